@@ -1,7 +1,7 @@
 # Each module lists its own sources, programs and suites in the fragment beside it.
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/lib -I$(srcdir)/examples \
-  -I$(srcdir)/tests $(CHECK_CFLAGS)
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/lib \
+  -I$(srcdir)/examples/programs -I$(srcdir)/tests $(CHECK_CFLAGS)
 AM_CFLAGS = $(SSKIN_CFLAGS)
 
 pkgincludedir = $(includedir)/sskin
@@ -14,12 +14,12 @@ noinst_PROGRAMS =
 check_PROGRAMS =
 CLEANFILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
-  examples/sweep.py lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
+  lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
   $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml \
   tests/data tests/fuzz tests/install tests/python tests/validate
 
 # The suites link the internal library, where hidden symbols are in reach.
-noinst_LTLIBRARIES = lib/libinternal.la examples/libcommon.la
+noinst_LTLIBRARIES = lib/libinternal.la
 lib_libinternal_la_SOURCES =
 lib_libinternal_la_LIBADD = $(SSKIN_LIBS)
 
@@ -30,22 +30,14 @@ lib_libsskin_la_LDFLAGS = -version-info 1:0:0 -no-undefined \
   -Wl,--version-script=$(srcdir)/lib/libsskin.map
 EXTRA_lib_libsskin_la_DEPENDENCIES = lib/libsskin.map
 
-examples_libcommon_la_SOURCES = \
-  examples/common/cli.c examples/common/cli.h \
-  examples/common/help.c \
-  examples/common/options.c examples/common/options.h \
-  examples/common/plot.c examples/common/plot.h \
-  examples/common/table.c examples/common/table.h \
-  lib/core/csv_text.c lib/core/number.c lib/core/outfile.c
-PROGRAM_LIBS = examples/libcommon.la lib/libsskin.la
-
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/suite.c tests/support/suite.h
 SUITE_LIBS = tests/libsupport.la lib/libinternal.la $(CHECK_LIBS)
 
 include lib/core/local.mk
+include lib/text/local.mk
 include lib/model/local.mk
-include lib/model/fit.mk
+include lib/fit/local.mk
 include lib/gait/local.mk
 include lib/take/local.mk
 include lib/io/local.mk
@@ -53,6 +45,17 @@ include lib/analysis/local.mk
 include lib/arena/local.mk
 include lib/segment/local.mk
 include lib/steer/local.mk
+
+include examples/local.mk
+include examples/programs/common/local.mk
+include examples/programs/fig6c/local.mk
+include examples/programs/fig6d/local.mk
+include examples/programs/gait/local.mk
+include examples/programs/fit/local.mk
+include examples/programs/analyze/local.mk
+include examples/programs/arena/local.mk
+include examples/programs/segment/local.mk
+include examples/programs/steer/local.mk
 
 if BUILD_MAN_PAGES
 man1_MANS = $(bin_PROGRAMS:=.1)

@@ -13,16 +13,6 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/slope.c \
   lib/analysis/times.c lib/analysis/times.h
 
-bin_PROGRAMS += examples/sskin-analyze
-examples_sskin_analyze_SOURCES = examples/sskin-analyze.c \
-  examples/analyze/charts.c \
-  examples/analyze/figure.c examples/analyze/figure.h \
-  examples/analyze/measure.c \
-  examples/analyze/recording.c \
-  examples/analyze/tables.c examples/analyze/tables.h \
-  examples/analyze/trial.h
-examples_sskin_analyze_LDADD = $(PROGRAM_LIBS)
-
 check_PROGRAMS += tests/analysis/test_measures tests/analysis/test_msd tests/analysis/test_times
 tests_analysis_test_measures_LDADD = $(SUITE_LIBS)
 tests_analysis_test_msd_LDADD = $(SUITE_LIBS)

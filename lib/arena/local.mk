@@ -13,14 +13,6 @@ lib_libinternal_la_SOURCES += \
   lib/arena/trials.c \
   lib/arena/world.c lib/arena/world.h
 
-bin_PROGRAMS += examples/sskin-arena
-examples_sskin_arena_SOURCES = examples/sskin-arena.c \
-  examples/arena/animation.c \
-  examples/arena/figure.c examples/arena/figure.h \
-  examples/arena/scenes.c examples/arena/scenes.h \
-  examples/arena/summary.c examples/arena/summary.h
-examples_sskin_arena_LDADD = $(PROGRAM_LIBS)
-
 if HAVE_CHIPMUNK
 noinst_PROGRAMS += tests/bench/plain_arena
 tests_bench_plain_arena_LDADD = lib/libsskin.la -lchipmunk

@@ -9,10 +9,6 @@ ROBOT_FILES = \
 lib_libinternal_la_SOURCES += $(ROBOT_FILES) \
   lib/gait/gait.c lib/gait/handle.h lib/gait/named.c lib/gait/play.c
 
-bin_PROGRAMS += examples/sskin-gait
-examples_sskin_gait_SOURCES = examples/sskin-gait.c examples/gait/plot_steps.c examples/gait/steps.h
-examples_sskin_gait_LDADD = $(PROGRAM_LIBS)
-
 include examples/firmware/local.mk
 
 check_PROGRAMS += tests/gait/test_gait tests/gait/test_sequencer tests/gait/test_firmware

@@ -1,28 +1,27 @@
 pkginclude_HEADERS += include/sskin/io.h
 
 lib_libinternal_la_SOURCES += \
-  lib/io/decimal.c lib/io/decimal.h \
-  lib/io/header.c \
-  lib/io/row.c lib/io/rows.h \
-  lib/io/table.c lib/io/table.h
+  lib/io/table/decimal.c lib/io/table/decimal.h \
+  lib/io/table/header.c \
+  lib/io/table/row.c lib/io/table/rows.h \
+  lib/io/table/table.c lib/io/table/table.h
 
 lib_libinternal_la_SOURCES += \
   lib/io/fields.c \
-  lib/io/long.c \
-  lib/io/motive.c lib/io/motive.h lib/io/motive_layout.c \
+  lib/io/forms/drift_table.c \
+  lib/io/forms/long.c \
+  lib/io/forms/motive.c lib/io/forms/motive.h lib/io/forms/motive_layout.c \
   lib/io/reader.c \
   lib/io/reading.c lib/io/reading.h \
   lib/io/rounded_times.c lib/io/rounded_times.h \
-  lib/io/wide.c \
+  lib/io/forms/wide.c \
   lib/io/write.c
 
-examples_libcommon_la_SOURCES += examples/common/take_input.c examples/common/take_input.h
-
 if HAVE_LIBCSV
-lib_libinternal_la_SOURCES += lib/io/rows.c
+lib_libinternal_la_SOURCES += lib/io/table/rows.c
 check_PROGRAMS += tests/io/test_table tests/io/test_read
 else
-lib_libinternal_la_SOURCES += lib/io/rows_missing.c
+lib_libinternal_la_SOURCES += lib/io/table/rows_missing.c
 endif
 
 check_PROGRAMS += tests/io/test_write

@@ -4,7 +4,7 @@
 #define SSKIN_IO_READING_H
 
 #include "io/rounded_times.h"
-#include "io/table.h"
+#include "io/table/table.h"
 #include "take/handle.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef SSKIN_IO_ROUNDED_TIMES_H
 #define SSKIN_IO_ROUNDED_TIMES_H
 
-#include "io/decimal.h"
+#include "io/table/decimal.h"
 
 #include <sskin/core.h>
 

@@ -1,10 +1,10 @@
 /* Writing the wide form. */
-#include "core/csv_text.h"
 #include "core/error.h"
 #include "core/number.h"
-#include "core/outfile.h"
 #include "core/work.h"
 #include "io/reading.h"
+#include "text/csv_text.h"
+#include "text/outfile.h"
 
 #include <sskin/io.h>
 

@@ -3,8 +3,8 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "core/outfile.h"
 #include "segment/series.h"
+#include "text/outfile.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -14,11 +14,6 @@ lib_libinternal_la_SOURCES += \
   lib/segment/series.c lib/segment/series.h \
   lib/segment/spanning_tree.c lib/segment/spanning_tree.h
 
-bin_PROGRAMS += examples/sskin-segment
-examples_sskin_segment_SOURCES = examples/sskin-segment.c \
-  examples/segment/draw.c examples/segment/robots.c examples/segment/study.h
-examples_sskin_segment_LDADD = $(PROGRAM_LIBS)
-
 check_PROGRAMS += tests/segment/test_koopman tests/segment/test_hdbscan tests/segment/test_dynamics
 tests_segment_test_koopman_LDADD = $(SUITE_LIBS)
 tests_segment_test_hdbscan_LDADD = $(SUITE_LIBS)

@@ -14,7 +14,3 @@ lib_libinternal_la_SOURCES += \
 check_PROGRAMS += tests/steer/test_controller tests/steer/test_plant
 tests_steer_test_controller_LDADD = $(SUITE_LIBS)
 tests_steer_test_plant_LDADD = $(SUITE_LIBS)
-
-bin_PROGRAMS += examples/sskin-steer
-examples_sskin_steer_LDADD = $(PROGRAM_LIBS)
-

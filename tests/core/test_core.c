@@ -1,12 +1,12 @@
-#include "core/csv_text.h"
 #include "core/error.h"
 #include "core/number.h"
-#include "core/outfile.h"
 #include "core/parameters.h"
 #include "core/random.h"
 #include "core/sort.h"
 #include "core/work.h"
 #include "support/suite.h"
+#include "text/csv_text.h"
+#include "text/outfile.h"
 
 #include <errno.h>
 #include <string.h>

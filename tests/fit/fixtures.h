@@ -2,8 +2,8 @@
 #ifndef FIT_FIXTURES_H
 #define FIT_FIXTURES_H
 
+#include "fit/drift_table.h"
 #include "model/handle.h"
-#include "model/measurements.h"
 #include "support/suite.h"
 
 #include <string.h>

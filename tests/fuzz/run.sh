@@ -18,7 +18,7 @@ read -ra libraries < <(sed -n 's/^Libs.private://p' sskin.pc)
 for target; do
     target=$(basename "$target" .c)
     target=${target#fuzz_}
-    clang "${flags[@]}" -fsanitize=fuzzer -include config.h -I"$source"/{include,lib,examples,tests} \
+    clang "${flags[@]}" -fsanitize=fuzzer -include config.h -I"$source"/{include,lib,examples/programs,tests} \
         "$source/tests/fuzz/fuzz_$target.c" examples/.libs/libcommon.a lib/.libs/libinternal.a \
         "${libraries[@]}" -o "fuzz_$target"
     mkdir -p "corpus/$target"

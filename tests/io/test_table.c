@@ -1,7 +1,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "io/scratch.h"
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct {
     double mass[4], speed[4];

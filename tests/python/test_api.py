@@ -39,15 +39,17 @@ def test_the_library_exports_what_the_reference_documents(build):
 
 
 # A public header counts as the module that implements it.
-OWNERS = {"piston": "model", "fit": "model"}
+OWNERS = {"piston": "model"}
 MAY_USE = {
     "core": [],
     "model": [],
     "analysis": [],
-    "segment": [],
+    "segment": ["text"],  # saved models
     "gait": [],
     "take": [],
-    "io": ["take", "model"],  # the model's drift table
+    "text": [],
+    "fit": ["model"],
+    "io": ["text", "take", "fit"],
     "arena": ["gait", "take"],
     "steer": ["segment", "model", "arena"],
 }
@@ -55,7 +57,7 @@ MAY_USE = {
 
 @pytest.mark.parametrize("module", MAY_USE)
 def test_modules_depend_as_designed(module):
-    source = "".join(path.read_text() for path in (TOP / "lib" / module).glob("*.[ch]"))
+    source = "".join(path.read_text() for path in (TOP / "lib" / module).rglob("*.[ch]"))
     found = re.findall(r'#include (?:"(\w+)/|<sskin/(\w+)\.h)', source)
     used = {OWNERS.get(inner or public, inner or public) for inner, public in found}
     assert used - {"core", *MAY_USE[module]} <= {module}

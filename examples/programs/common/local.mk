@@ -1,0 +1,17 @@
+noinst_LTLIBRARIES += examples/libcommon.la
+examples_libcommon_la_SOURCES = \
+  examples/programs/common/cli.c \
+  examples/programs/common/cli.h \
+  examples/programs/common/help.c \
+  examples/programs/common/measured.c \
+  examples/programs/common/measured.h \
+  examples/programs/common/options.c \
+  examples/programs/common/options.h \
+  examples/programs/common/plot.c \
+  examples/programs/common/plot.h \
+  examples/programs/common/table.c \
+  examples/programs/common/table.h \
+  examples/programs/common/take_input.c \
+  examples/programs/common/take_input.h \
+  lib/core/number.c lib/text/csv_text.c lib/text/outfile.c
+PROGRAM_LIBS = examples/libcommon.la lib/libsskin.la

@@ -1,0 +1,28 @@
+#include "common/table.h"
+
+#include "common/cli.h"
+#include "core/number.h"
+#include "text/csv_text.h"
+
+#include <errno.h>
+#include <string.h>
+
+static void end_cell(FILE *file, char end) {
+    if (fputc(end, file) == EOF || ferror(file))
+        cli_fail("cannot write the output: %s", strerror(errno));
+}
+
+void table_number(FILE *file, double value, char end) {
+    fputs(sskin_number(value).text, file);
+    end_cell(file, end);
+}
+
+void table_text(FILE *file, const char *text, char end) {
+    sskin_csv_write_text(file, text);
+    end_cell(file, end);
+}
+
+void table_row(FILE *file, const double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        table_number(file, values[i], i + 1 < count ? ',' : '\n');
+}

@@ -1,0 +1,19 @@
+pkginclude_HEADERS += include/sskin/fit.h
+
+lib_libinternal_la_SOURCES += \
+  lib/fit/fit.c lib/fit/handle.h \
+  lib/fit/errors.c \
+  lib/fit/problem.c \
+  lib/fit/search.c \
+  lib/fit/space.c lib/fit/space.h \
+  lib/fit/warnings.c \
+  lib/fit/drift_table.c lib/fit/drift_table.h \
+  lib/fit/plan.c
+
+check_PROGRAMS += tests/fit/test_drift_table tests/fit/test_fit tests/fit/test_fit_random \
+  tests/fit/test_plan
+tests_fit_test_drift_table_LDADD = $(SUITE_LIBS)
+tests_fit_test_fit_LDADD = $(SUITE_LIBS)
+tests_fit_test_fit_random_LDADD = $(SUITE_LIBS)
+tests_fit_test_plan_LDADD = $(SUITE_LIBS)
+EXTRA_DIST += tests/fit/fitting.h tests/fit/fixtures.h

@@ -1,0 +1,61 @@
+/* Coordinates for chosen parameters, in which a unit step is of like size for each and every
+ * point of a box is a valid model. */
+#ifndef SSKIN_FIT_SPACE_H
+#define SSKIN_FIT_SPACE_H
+
+#include "model/handle.h"
+
+enum { MAX_FREE = MODEL_PARAMETER_COUNT };
+
+/* For u from 0 to `top`, the value is min + scale u if `bounded`, and otherwise
+ * min + scale (e^u - 1): logarithmic, yet able to reach its minimum. The value of arm_mass is
+ * taken as a share of robot_mass. */
+typedef struct {
+    size_t parameter;
+    bool bounded;
+    double min, max, scale, top;
+} fit_axis;
+
+typedef struct {
+    double u[MAX_FREE];
+} fit_point;
+
+typedef struct {
+    sskin_model start;
+    size_t count;
+    fit_axis axis[MAX_FREE];
+} fit_space;
+
+sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const char *const *names,
+                              size_t count);
+
+const char *sskin_space_name(const fit_space *space, size_t axis);
+
+/* True if the parameter has an axis. */
+bool sskin_space_has(const fit_space *space, size_t parameter);
+
+/* The nearest point of the box. */
+fit_point sskin_space_clamp(const fit_space *space, fit_point point);
+
+fit_point sskin_space_point(const fit_space *space, const sskin_model *model);
+
+/* The model at a point of the box. It has the closed solver. */
+sskin_model sskin_space_model(const fit_space *space, const fit_point *point);
+
+/* The change of u that stands for a parameter's own size: its whole range if it is bounded, and
+ * otherwise its value or its first guess, whichever is larger. */
+double sskin_space_size(const fit_space *space, const fit_point *point, size_t axis);
+
+/* `count` numbers that depend on a model. One that does not exist is NaN. */
+typedef struct {
+    void (*evaluate)(const void *context, const sskin_model *model, double *values);
+    const void *context;
+    size_t count;
+} fit_function;
+
+/* Writes the function's derivatives by u, a row for each of its numbers. `scratch` has room for
+ * two evaluations. */
+void sskin_space_slopes(const fit_space *space, const fit_point *point, fit_function function,
+                        double *scratch, double *slopes);
+
+#endif

@@ -1,0 +1,3 @@
+lib_libinternal_la_SOURCES += \
+  lib/text/csv_text.c lib/text/csv_text.h \
+  lib/text/outfile.c lib/text/outfile.h
