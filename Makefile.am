@@ -13,6 +13,7 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 CLEANFILES =
+GNUPLOT_FILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
   lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
   $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml \

@@ -4,6 +4,7 @@
 
 #include <sskin/analysis.h>
 #include <sskin/arena.h>
+#include <sskin/columns.h>
 #include <sskin/core.h>
 #include <sskin/fit.h>
 #include <sskin/gait.h>

@@ -39,7 +39,7 @@ def test_the_library_exports_what_the_reference_documents(build):
 
 
 # A public header counts as the module that implements it.
-OWNERS = {"piston": "model"}
+OWNERS = {"piston": "model", "columns": "core"}
 MAY_USE = {
     "core": [],
     "model": [],

@@ -15,3 +15,11 @@ examples_libcommon_la_SOURCES = \
   examples/programs/common/take_input.h \
   lib/core/number.c lib/text/csv_text.c lib/text/outfile.c
 PROGRAM_LIBS = examples/libcommon.la lib/libsskin.la
+
+# Each program adds its gnuplot scripts to GNUPLOT_FILES.
+nodist_examples_libcommon_la_SOURCES = examples/plot_scripts.c
+examples/plot_scripts.c: examples/programs/common/scripts.awk $(GNUPLOT_FILES) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && LC_ALL=C $(AWK) -f $(filter-out Makefile,$^) >$@
+GNUPLOT_FILES += examples/programs/common/style.gp
+EXTRA_DIST += examples/programs/common/scripts.awk $(GNUPLOT_FILES)
+CLEANFILES += examples/plot_scripts.c

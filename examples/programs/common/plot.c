@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,20 +12,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const char style[] = "set encoding utf8\n"
-                            "set datafile separator ','\n"
-                            "set linetype 1 lc rgb '#0072B2' lw 1.5 pt 7\n"
-                            "set linetype 2 lc rgb '#D55E00' lw 1.5 pt 5\n"
-                            "set linetype 3 lc rgb '#009E73' lw 1.5 pt 9\n"
-                            "set linetype 4 lc rgb '#CC79A7' lw 1.5 pt 13\n"
-                            "set linetype 5 lc rgb '#E69F00' lw 1.5 pt 11\n"
-                            "set linetype 6 lc rgb '#56B4E9' lw 1.5 pt 6\n"
-                            "set linetype 7 lc rgb '#555555' lw 1.5 pt 4\n"
-                            "set linetype 8 lc rgb '#999933' lw 1.5 pt 8\n"
-                            "set linetype cycle 8\n"
-                            "set border 3\n"
-                            "set tics nomirror out scale 0.6\n"
-                            "set key Left reverse samplen 2 spacing 1.2\n";
+void plot_include(FILE *script, const char *name) {
+    const char *const *line = plot_script_lines;
+    while (*line != NULL && !(**line == '@' && strcmp(*line + 1, name) == 0))
+        line++;
+    if (*line == NULL)
+        cli_fail("this program was built without the script %s", name);
+
+    for (line++; *line != NULL && **line != '@'; line++)
+        fprintf(script, "%s\n", *line);
+}
+
+void plot_number(FILE *script, const char *name, double value) {
+    fprintf(script, "%s = ", name);
+    if (isfinite(value))
+        fprintf(script, "%.17e\n", value); /* with a point, or gnuplot would divide as integers */
+    else
+        fputs("NaN\n", script);
+}
 
 static bool ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
@@ -40,7 +45,7 @@ static FILE *new_script(void) {
     FILE *script = tmpfile();
     if (script == NULL)
         cli_fail("cannot make a temporary file for the plot: %s", strerror(errno));
-    fputs(style, script);
+    plot_include(script, "common/style.gp");
     return script;
 }
 

@@ -3,7 +3,7 @@
  *
  *     fputs("$curve << END\n", script);  TABLE_ROW(script, x, y);  fputs("END\n", script);
  *
- * Line types 1 to 8 are colours that colour-blind readers can tell apart. */
+ * It sets variables with plot_number, and then includes a .gp file from its folder, which draws. */
 #ifndef COMMON_PLOT_H
 #define COMMON_PLOT_H
 
@@ -17,6 +17,15 @@ FILE *plot_begin(const char *path, double width, double height);
 
 /* Starts a script for an animated GIF, in which each `plot` command is one frame. */
 FILE *plot_begin_animation(int width_pixels, int height_pixels, double frame_seconds);
+
+/* Appends one of the GNUPLOT_FILES of the build, named as "fig6c/figure.gp". */
+void plot_include(FILE *script, const char *name);
+
+/* The lines of those scripts; see scripts.awk. */
+extern const char *const plot_script_lines[];
+
+/* Sets a variable of the script. */
+void plot_number(FILE *script, const char *name, double value);
 
 /* Runs gnuplot and closes the script. The picture goes to `path` by cli_create. */
 void plot_end(FILE *script, const char *path);

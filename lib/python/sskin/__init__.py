@@ -18,9 +18,11 @@ from ._analysis import (
 )
 from ._arena import Arena, ModelInputs, Simulation, SimulationState
 from ._clusters import Clusters, adjusted_rand_index, count_transitions, hdbscan
+from ._columns import Columns
 from ._drift_table import DriftTable, read_drift_table
 from ._dynamics import Dynamics, HeldOut
 from ._errors import (
+    DataWarning,
     Error,
     FileError,
     InputError,
@@ -51,7 +53,9 @@ __all__ = [
     "MSD",
     "Arena",
     "Clusters",
+    "Columns",
     "Controller",
+    "DataWarning",
     "Drift",
     "DriftTable",
     "Dynamics",

@@ -1,6 +1,7 @@
 """The exceptions, one for each kind of status."""
 
 __all__ = [
+    "DataWarning",
     "Error",
     "FileError",
     "InputError",
@@ -50,6 +51,10 @@ class NotBuiltError(Error):
 
 class OutOfMemoryError(Error, MemoryError):
     """An allocation failed."""
+
+
+class DataWarning(UserWarning):
+    """A result was computed, but something about its data limits how far it can be trusted."""
 
 
 BY_STATUS: dict[int, type[Error]] = {

@@ -1,0 +1,22 @@
+"""pandas, matplotlib and tqdm, which are imported only when they are used."""
+
+import importlib
+from typing import Any
+
+from ._errors import NotBuiltError
+
+
+def optional(module: str) -> Any:
+    """The module, or an error that says how to get it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        package = module.partition(".")[0]
+        raise NotBuiltError(f"this needs {package}: pip install {package}") from error
+
+
+def axes(ax: Any) -> Any:
+    """`ax`, or the axes of a new figure if it is None."""
+    if ax is not None:
+        return ax
+    return optional("matplotlib.pyplot").subplots(layout="constrained")[1]
