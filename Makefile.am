@@ -3,6 +3,8 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/lib \
   -I$(srcdir)/examples/programs -I$(srcdir)/tests $(CHECK_CFLAGS)
 AM_CFLAGS = $(SSKIN_CFLAGS)
+AM_CXXFLAGS = -std=c++17 -fvisibility=hidden -fno-exceptions -Wall -Wextra \
+  $(filter -Werror,$(SSKIN_CFLAGS))
 
 pkgincludedir = $(includedir)/sskin
 pkgconfigdir = $(libdir)/pkgconfig
@@ -16,7 +18,7 @@ CLEANFILES =
 GNUPLOT_FILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
   lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
-  $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml \
+  $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml tests/bench/build-release \
   tests/data tests/fuzz tests/install tests/python tests/validate
 
 # The suites link the internal library, where hidden symbols are in reach.
@@ -43,7 +45,10 @@ include lib/gait/local.mk
 include lib/take/local.mk
 include lib/io/local.mk
 include lib/analysis/local.mk
+include lib/trial/local.mk
 include lib/arena/local.mk
+include lib/arena/scenes.mk
+include lib/design/local.mk
 include lib/segment/local.mk
 include lib/steer/local.mk
 
@@ -55,6 +60,8 @@ include examples/programs/gait/local.mk
 include examples/programs/fit/local.mk
 include examples/programs/analyze/local.mk
 include examples/programs/arena/local.mk
+include examples/programs/calibrate/local.mk
+include examples/programs/design/local.mk
 include examples/programs/segment/local.mk
 include examples/programs/steer/local.mk
 
@@ -97,8 +104,13 @@ PEERS = bench-env/bin/python
 bench-env/bin/python:
 	micromamba create -y -p ./bench-env -f $(srcdir)/tests/bench/environment.yml
 
-bench: all $(PEERS)
-	$(IN_BUILD) OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
+# RELEASE is the last release, built from git in RELEASE/build.
+RELEASE = release-1.0
+release-1.0:
+	$(srcdir)/tests/bench/build-release $@
+
+bench: all $(PEERS) $(RELEASE)
+	$(IN_BUILD) SSKIN_RELEASE='$(abspath $(RELEASE))' OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
 	  $(PEERS) $(srcdir)/tests/bench/run.py $(ONLY)
 
 validate: all

@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -30,6 +31,8 @@ AC_CHECK_LIB([gsl], [gsl_multifit_nlinear_alloc], [:],
   [AC_MSG_ERROR([GSL 2.2 or later was not found (Debian: libgsl-dev)])], [-lopenblas])
 SSKIN_LIBS="-lgsl -lopenblas -pthread"
 SSKIN_OPTIONAL([libcsv], [LIBCSV], [csv.h], [csv], [csv_parse], [libcsv-dev])
+AS_IF([test "$with_libcsv" = yes], [AC_CHECK_LIB([z], [gzread], [SSKIN_LIBS="-lz $SSKIN_LIBS"],
+  [AC_MSG_ERROR([reading files needs zlib as well as libcsv (Debian: zlib1g-dev)])])])
 SSKIN_OPTIONAL([chipmunk], [CHIPMUNK], [chipmunk/chipmunk.h], [chipmunk], [cpSpaceStep],
   [libchipmunk-dev])
 SSKIN_OPTIONAL([libsvm], [LIBSVM], [libsvm/svm.h], [svm], [svm_train], [libsvm-dev])

@@ -4,15 +4,20 @@
 
 #include <sskin/analysis.h>
 #include <sskin/arena.h>
+#include <sskin/calibrate.h>
 #include <sskin/columns.h>
 #include <sskin/core.h>
+#include <sskin/design.h>
 #include <sskin/fit.h>
 #include <sskin/gait.h>
 #include <sskin/io.h>
 #include <sskin/model.h>
 #include <sskin/piston.h>
+#include <sskin/scenes.h>
 #include <sskin/segment.h>
 #include <sskin/steer.h>
 #include <sskin/take.h>
+#include <sskin/text.h>
+#include <sskin/trial.h>
 
 #endif

@@ -3,124 +3,83 @@
 Units are SI, with angles in radians. A lost sample is NaN.
 """
 
-from ._analysis import (
-    Drift,
-    TrackReport,
-    area_fraction,
-    drift,
-    hull_area,
-    kept_rows,
-    moving_mean,
-    temperature,
-    time_step,
-    track_report,
-    unwrap,
+from . import (
+    _analysis,
+    _arena,
+    _calibrate,
+    _clusters,
+    _columns,
+    _design,
+    _drift_table,
+    _dynamics,
+    _errors,
+    _fit,
+    _gait,
+    _handle,
+    _inactivity,
+    _library,
+    _model,
+    _msd,
+    _observables,
+    _piston,
+    _plan,
+    _reader,
+    _scenes,
+    _segment,
+    _steer,
+    _take,
+    _trial,
 )
-from ._arena import Arena, ModelInputs, Simulation, SimulationState
-from ._clusters import Clusters, adjusted_rand_index, count_transitions, hdbscan
-from ._columns import Columns
-from ._drift_table import DriftTable, read_drift_table
-from ._dynamics import Dynamics, HeldOut
-from ._errors import (
-    DataWarning,
-    Error,
-    FileError,
-    InputError,
-    NoSolutionError,
-    NotBuiltError,
-    NotIdentifiableError,
-    NumericError,
-    OutOfMemoryError,
-    UnknownNameError,
-)
-from ._fit import Fit, Solution, fit
-from ._gait import Gait, Playback
-from ._handle import Parameter
-from ._inactivity import Patterns, gini, inactive_time, lorenz, patterns
+from ._analysis import *
+from ._arena import *
+from ._calibrate import *
+from ._clusters import *
+from ._columns import *
+from ._design import *
+from ._drift_table import *
+from ._dynamics import *
+from ._errors import *
+from ._fit import *
+from ._gait import *
+from ._handle import *
+from ._inactivity import *
+from ._library import *
 from ._library import __version__ as __version__
-from ._library import parts, progress, vector_path
-from ._model import Model, Prediction
-from ._msd import MSD, Exponent, ensemble_msd, msd
-from ._observables import observe_delay, observe_paper, observe_polynomial, observe_steering
-from ._piston import Nudge
-from ._plan import fastest_backward, ring_masses, sensitivity, trials_needed
-from ._reader import read_take
-from ._segment import Segmentation, Segmenter, cross_validate, koopman_windows
-from ._steer import Controller, Plant, Runs, observe_control
-from ._take import Take
+from ._model import *
+from ._msd import *
+from ._observables import *
+from ._piston import *
+from ._plan import *
+from ._reader import *
+from ._scenes import *
+from ._segment import *
+from ._steer import *
+from ._take import *
+from ._trial import *
 
-__all__ = [
-    "MSD",
-    "Arena",
-    "Clusters",
-    "Columns",
-    "Controller",
-    "DataWarning",
-    "Drift",
-    "DriftTable",
-    "Dynamics",
-    "Error",
-    "Exponent",
-    "FileError",
-    "Fit",
-    "Gait",
-    "HeldOut",
-    "InputError",
-    "Model",
-    "ModelInputs",
-    "NoSolutionError",
-    "NotBuiltError",
-    "NotIdentifiableError",
-    "Nudge",
-    "NumericError",
-    "OutOfMemoryError",
-    "Parameter",
-    "Patterns",
-    "Plant",
-    "Playback",
-    "Prediction",
-    "Runs",
-    "Segmentation",
-    "Segmenter",
-    "Simulation",
-    "SimulationState",
-    "Solution",
-    "Take",
-    "TrackReport",
-    "UnknownNameError",
-    "adjusted_rand_index",
-    "area_fraction",
-    "count_transitions",
-    "cross_validate",
-    "drift",
-    "ensemble_msd",
-    "fastest_backward",
-    "fit",
-    "gini",
-    "hdbscan",
-    "hull_area",
-    "inactive_time",
-    "kept_rows",
-    "koopman_windows",
-    "lorenz",
-    "moving_mean",
-    "msd",
-    "observe_control",
-    "observe_delay",
-    "observe_paper",
-    "observe_polynomial",
-    "observe_steering",
-    "parts",
-    "patterns",
-    "progress",
-    "read_drift_table",
-    "read_take",
-    "ring_masses",
-    "sensitivity",
-    "temperature",
-    "time_step",
-    "track_report",
-    "trials_needed",
-    "unwrap",
-    "vector_path",
-]
+__all__: list[str] = []
+__all__ += _analysis.__all__
+__all__ += _arena.__all__
+__all__ += _calibrate.__all__
+__all__ += _clusters.__all__
+__all__ += _columns.__all__
+__all__ += _design.__all__
+__all__ += _drift_table.__all__
+__all__ += _dynamics.__all__
+__all__ += _errors.__all__
+__all__ += _fit.__all__
+__all__ += _gait.__all__
+__all__ += _handle.__all__
+__all__ += _inactivity.__all__
+__all__ += _library.__all__
+__all__ += _model.__all__
+__all__ += _msd.__all__
+__all__ += _observables.__all__
+__all__ += _piston.__all__
+__all__ += _plan.__all__
+__all__ += _reader.__all__
+__all__ += _scenes.__all__
+__all__ += _segment.__all__
+__all__ += _steer.__all__
+__all__ += _take.__all__
+__all__ += _trial.__all__

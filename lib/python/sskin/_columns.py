@@ -13,6 +13,8 @@ from ._handle import Handle
 from ._library import __version__, decode, listed, plain
 from ._optional import optional
 
+__all__ = ["Columns"]
+
 _free = plain("columns_free", None, c_void_p)
 _rows = plain("columns_rows", c_size_t, c_void_p)
 _name = plain("columns_name", c_char_p, c_void_p, c_size_t)

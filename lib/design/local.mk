@@ -1,0 +1,2 @@
+pkginclude_HEADERS += include/sskin/calibrate.h
+pkginclude_HEADERS += include/sskin/design.h

@@ -1,0 +1,3 @@
+"""Fitting the arena to a lab's data."""
+
+__all__: list[str] = []

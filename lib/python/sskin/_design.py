@@ -1,0 +1,3 @@
+"""Sweeps of the arena."""
+
+__all__: list[str] = []

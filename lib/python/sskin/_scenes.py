@@ -1,0 +1,3 @@
+"""The paper's scenes."""
+
+__all__: list[str] = []

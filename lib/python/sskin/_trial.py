@@ -1,0 +1,3 @@
+"""The measures of a recording."""
+
+__all__: list[str] = []
