@@ -79,7 +79,7 @@ SSKIN_API sskin_status sskin_parameter_range(const sskin_parameter *parameter, c
                                              size_t size);
 
 /* Told that `done` (0 to 1) of the current stage of work is over. Returns 0 to go on.
- * It must not call the library. */
+ * It may call the library, but must leave alone any handle that the running call changes. */
 typedef int (*sskin_progress_fn)(void *user, double done);
 
 /* Sets this thread's progress function; NULL removes it. Long calls work in slices and call it

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -26,12 +27,21 @@ typedef struct {
     char message[SSKIN_MESSAGE_SIZE];
 } team;
 
-static _Thread_local struct {
+typedef struct {
     sskin_progress_fn report;
     void *user;
     int64_t next_report_ns;
     team *team;
-} this_thread;
+} thread_state;
+
+static _Thread_local thread_state this_thread;
+
+/* Reports need no finer clock than the kernel's tick, which is several times cheaper to read. */
+#ifdef CLOCK_MONOTONIC_COARSE
+#define REPORT_CLOCK CLOCK_MONOTONIC_COARSE
+#else
+#define REPORT_CLOCK CLOCK_MONOTONIC
+#endif
 
 void sskin_set_progress(sskin_progress_fn progress, void *user) {
     this_thread.report = progress;
@@ -48,11 +58,18 @@ static int64_t clock_ns(clockid_t clock) {
 static bool caller_stops(double done) {
     if (this_thread.report == NULL)
         return false;
-    const int64_t now = clock_ns(CLOCK_MONOTONIC);
+    const int64_t now = clock_ns(REPORT_CLOCK);
     if (now < this_thread.next_report_ns)
         return false;
-    const bool stop = this_thread.report(this_thread.user, done < 1 ? done : 1) != 0;
-    this_thread.next_report_ns = stop ? 0 : now + REPORT_INTERVAL_NS;
+
+    /* The function may call the library, which then starts from a clean state. */
+    const thread_state outer = this_thread;
+    this_thread = (thread_state){0};
+    const bool stop = outer.report(outer.user, fmin(done, 1)) != 0;
+    this_thread = outer;
+
+    /* From the end of the report, so that a slow one cannot take all the time. */
+    this_thread.next_report_ns = stop ? 0 : clock_ns(REPORT_CLOCK) + REPORT_INTERVAL_NS;
     return stop;
 }
 
@@ -116,7 +133,10 @@ static unsigned usable_processors(void) {
     if (sched_getaffinity(0, sizeof granted, &granted) == 0)
         count = CPU_COUNT(&granted);
 #endif
-    return count < 1 ? 1 : count > SSKIN_MAX_THREADS ? SSKIN_MAX_THREADS : (unsigned)count;
+
+    if (count < 1)
+        return 1;
+    return count < SSKIN_MAX_THREADS ? (unsigned)count : SSKIN_MAX_THREADS;
 }
 
 sskin_status sskin_parallel_for(size_t count, unsigned threads, sskin_task_fn task, void *context) {

@@ -102,3 +102,26 @@ def test_what_a_progress_report_raises_stops_the_call():
     with pytest.raises(LookupError), sskin.progress(report):
         sskin.Model(duration=1e8).sample(2.0, 1000)
     assert shares[0] < shares[1] < shares[2] < 1
+
+
+def test_a_progress_report_may_call_the_library():
+    model = sskin.Model()
+    expected = model.sample(2.0, 100, threads=2)
+    seen = []
+
+    def report(done):
+        seen.append((model.sample(2.0, 100, threads=2) == expected).all())
+        if len(seen) == 4:
+            raise LookupError
+
+    with pytest.raises(LookupError), sskin.progress(report):
+        sskin.Model(duration=1e8).sample(2.0, 1000, threads=2)
+    assert seen == [True] * 4
+
+
+@pytest.mark.needs("tqdm")
+@pytest.mark.usefixtures("ctrl_c_soon")
+def test_progress_with_no_report_draws_a_bar(capsys):
+    with pytest.raises(KeyboardInterrupt), sskin.progress():
+        sskin.Model(duration=1e8).sample(2.0, 1000)
+    assert "%|" in capsys.readouterr().err

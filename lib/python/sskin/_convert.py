@@ -3,6 +3,8 @@
 import ctypes
 import operator
 import os
+import sys
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,18 +19,24 @@ FilePath = str | os.PathLike[str]
 MAX_ELEMENTS = 2**30
 
 
+# Borrowing an array's buffer takes a quarter of the time of asking for its `ctypes`.
+_borrow = (ctypes.c_char * 0).from_buffer
+_DOUBLE = np.dtype(np.float64)
+
+
 def pointer_to(dtype: DTypeLike) -> Any:
     """An argument type that takes a C-contiguous array of `dtype`, or None for NULL."""
     wanted = np.dtype(dtype)
 
     class Pointer:
         @staticmethod
-        def from_param(array: NDArray[Any] | None) -> ctypes.c_void_p | None:
+        def from_param(array: Any) -> Any:
             if array is None:
                 return None
-            if array.dtype != wanted or not array.flags.c_contiguous:
+            flags = array.flags
+            if array.dtype != wanted or not flags.c_contiguous:
                 raise TypeError(f"expected a contiguous array of {wanted}")
-            return ctypes.c_void_p(array.ctypes.data)
+            return _borrow(array) if flags.writeable else ctypes.c_void_p(array.ctypes.data)
 
     return Pointer
 
@@ -36,21 +44,56 @@ def pointer_to(dtype: DTypeLike) -> Any:
 Doubles = pointer_to(np.float64)
 
 
+def _holds_masks(items: Sequence[Any]) -> bool:
+    """Whether nested lists hold a masked array, down to the axes (frame, robot, x and y)."""
+    for _ in range(3):
+        kinds = set(map(type, items))
+        if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):
+            return True
+        if kinds.isdisjoint((list, tuple)):
+            break
+        items = [inner for item in items if isinstance(item, list | tuple) for inner in item]
+    return False
+
+
+def _as_doubles(values: Any) -> Floats:
+    if isinstance(values, list | tuple) and _holds_masks(values):
+        values = [_as_doubles(item) for item in values]
+
+    array = np.asarray(values)
+    if array.dtype.kind not in "biufO" or values is None:
+        raise TypeError(f"it holds {'None' if values is None else array.dtype.name}")
+
+    if isinstance(values, np.ma.MaskedArray):
+        array = np.where(values.mask, np.nan, array)
+    if array.dtype.kind == "O" and (pandas := sys.modules.get("pandas")):
+        array = np.where(pandas.isna(array), np.nan, array)
+    return np.asarray(array, dtype=np.float64, order="C")
+
+
+def _fits(shape: tuple[int, ...], wanted: tuple[int | None, ...]) -> bool:
+    if len(shape) != len(wanted):
+        return False
+    for axis, length in enumerate(wanted):
+        if length is not None and length != shape[axis]:
+            return False
+    return True
+
+
 def floats(name: str, values: ArrayLike, shape: tuple[int | None, ...] | None = None) -> Floats:
-    """`values` as contiguous doubles, masked ones as NaN. None in `shape` is any length."""
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind not in "biufO" or values is None:
-            raise TypeError(f"it holds {'None' if values is None else array.dtype.name}")
-        array = np.asarray(array, dtype=np.float64, order="C")
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"{name} must be real numbers: {error}") from None
-    if type(values) is not np.ndarray and isinstance(values, np.ma.MaskedArray):
-        array = np.where(values.mask, np.nan, array).copy(order="C")
-    if shape is not None and (
-        array.ndim != len(shape)
-        or any(want not in (None, got) for want, got in zip(shape, array.shape, strict=True))
-    ):
+    """`values` as contiguous doubles, with masked ones and pandas.NA as NaN.
+
+    None in `shape` is any length.
+    """
+    if type(values) is np.ndarray and values.dtype is _DOUBLE and values.flags.c_contiguous:
+        array = values
+    else:
+        try:
+            array = _as_doubles(values)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"{name} must be real numbers: {error}") from None
+
+    if shape is not None and not _fits(array.shape, shape):
         wanted = ", ".join("n" if length is None else str(length) for length in shape)
         wanted = f"shape ({wanted})" if shape else "one number"
         raise InputError(f"{name} has shape {array.shape}; expected {wanted}")
@@ -59,7 +102,9 @@ def floats(name: str, values: ArrayLike, shape: tuple[int | None, ...] | None = 
 
 def real(name: str, value: Any) -> float:
     """`value` as one double."""
-    return value if type(value) is float else float(floats(name, value, ()))
+    if isinstance(value, float) or (type(value) is int and value.bit_length() < 64):
+        return float(value)
+    return float(floats(name, value, ()))
 
 
 def whole(name: str, value: Any, low: int = 0, high: int = 2**64 - 1) -> int:

@@ -4,20 +4,20 @@ import ctypes
 import itertools
 import os
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
 from ctypes import c_char_p, c_double, c_int, c_size_t, py_object
 from pathlib import Path
 from types import GeneratorType
 from typing import Any
 
 from ._errors import BY_STATUS, Error
+from ._optional import optional
 
 __all__ = ["parts", "progress", "vector_path"]
 
-_library = ctypes.CDLL(
-    os.environ.get("SSKIN_LIBRARY") or str(Path(__file__).with_name("libsskin.so"))
-)
+_PATH = os.environ.get("SSKIN_LIBRARY") or str(Path(__file__).with_name("libsskin.so"))
+_library = ctypes.CDLL(_PATH)
 
 
 def plain(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -59,11 +59,12 @@ def _watch(raised: list[BaseException]) -> Generator[int, float, None]:
     # ctypes drops what a callback raises, and Ctrl-C can strike before a function reaches its
     # `try`. A generator resumes inside the `try`, so nothing escapes.
     try:
-        report = _report.get()
         while True:
             done = yield 0
-            if report:
-                report(done)
+            if report := _report.get():
+                quiet = copy_context()  # calls that the report makes do not report in turn
+                quiet.run(_report.set, None)
+                quiet.run(report, done)
     except GeneratorExit:
         raise
     except BaseException as error:
@@ -74,8 +75,24 @@ def _watch(raised: list[BaseException]) -> Generator[int, float, None]:
 
 _Progress = ctypes.CFUNCTYPE(c_int, py_object, c_double)
 _resume = _Progress(GeneratorType.send)
-_set_progress = plain("set_progress", None, _Progress, py_object)
-_NO_PROGRESS: tuple[Any, Any] = (_Progress(0), py_object())
+_no_progress = _Progress(0)
+
+# Through PyDLL, since releasing the interpreter's lock would cost more than the call.
+_set_progress = ctypes.PyDLL(_PATH).sskin_set_progress
+_set_progress.restype = None
+
+# Watchers that no call is using, each with the list for what it catches.
+_idle: list[tuple[Any, list[BaseException]]] = []
+
+
+def _watcher() -> tuple[Any, list[BaseException]]:
+    try:
+        return _idle.pop()
+    except IndexError:
+        raised: list[BaseException] = []
+        generator = _watch(raised)
+        next(generator)
+        return py_object(generator), raised
 
 
 def interruptible(name: str, *arguments: Any) -> Callable[..., None]:
@@ -83,16 +100,16 @@ def interruptible(name: str, *arguments: Any) -> Callable[..., None]:
     function = plain(name, c_int, *arguments)
 
     def call(*values: Any) -> None:
-        raised: list[BaseException] = []
-        watcher = _watch(raised)
-        next(watcher)
+        watcher = generator, raised = _watcher()
         try:
-            _set_progress(_resume, watcher)
+            _set_progress(_resume, generator)
             status = 0 if raised else function(*values)
         finally:
-            _set_progress(*_NO_PROGRESS)
+            _set_progress(_no_progress, None)
+
         if raised:
             raise raised.pop()
+        _idle.append(watcher)
         if status:
             raise _failure(status)
 
@@ -100,16 +117,31 @@ def interruptible(name: str, *arguments: Any) -> Callable[..., None]:
 
 
 @contextmanager
-def progress(report: _Report) -> Iterator[None]:
-    """Within the block, long calls pass `report` the share of their current stage that is done.
+def _bar() -> Iterator[_Report]:
+    layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
+    with optional("tqdm.auto").tqdm(total=1.0, bar_format=layout, leave=False) as bar:
 
-    What `report` raises stops the call. It must not call sskin itself.
+        def show(done: float) -> None:
+            if done < bar.n:  # a new stage
+                bar.reset()
+            bar.update(done - bar.n)
+
+        yield show
+
+
+@contextmanager
+def progress(report: _Report | None = None) -> Iterator[None]:
+    """Within the block, long calls show a progress bar in the terminal or notebook, through tqdm.
+
+    Given `report`, they pass it the share of their current stage that is done instead. What it
+    raises stops the call.
     """
-    token = _report.set(report)
-    try:
-        yield
-    finally:
-        _report.reset(token)
+    with _bar() if report is None else nullcontext(report) as chosen:
+        token = _report.set(chosen)
+        try:
+            yield
+        finally:
+            _report.reset(token)
 
 
 def listed(item: Callable[[int], Any]) -> list[Any]:
