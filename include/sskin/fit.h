@@ -33,8 +33,21 @@ SSKIN_API sskin_status sskin_drift_table_new_trials(const double *ring_mass,
                                                     const double *v_perp, size_t trials,
                                                     sskin_drift_table **table);
 
-/* Reads a CSV file whose columns are named as the arguments of either function above. It needs
- * the part "files". */
+/* Makes either kind of table from `count` columns of `rows` numbers, named as the arguments above.
+ * `rules` is NULL, or says for each row how its drift was measured: "start" or "midpoint". Rows
+ * must share their rule, and under "start" their step too, if the columns "stride", "recorded" (s)
+ * and "frames" tell it. */
+SSKIN_API sskin_status sskin_drift_table_new_named(const char *const *names,
+                                                   const double *const *columns, size_t count,
+                                                   const char *const *rules, size_t rows,
+                                                   sskin_drift_table **table);
+
+/* Makes the table of the seven rings that Savoie et al. measured for their Fig. 6C, heaviest
+ * first, by the "start" rule at 10 Hz. Their robots are those of sskin_model_new. */
+SSKIN_API sskin_status sskin_drift_table_new_paper(sskin_drift_table **table);
+
+/* Reads a CSV file whose columns are named as for sskin_drift_table_new_named, with the rules in
+ * a column "rule". It needs the part "files". */
 SSKIN_API sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table);
 
 /* Frees a table; NULL is allowed. */
@@ -53,8 +66,7 @@ SSKIN_API const char *sskin_drift_table_column_name(size_t index);
 /* The column with this name, NaN where unknown; or NULL if no column has that name. */
 SSKIN_API const double *sskin_drift_table_column(const sskin_drift_table *table, const char *name);
 
-/* The rule by which the drift was measured, "start" or "midpoint", if the file had a column
- * `rule`; otherwise NULL. */
+/* The rule by which the drift was measured, "start" or "midpoint"; NULL if it was not stated. */
 SSKIN_API const char *sskin_drift_table_rule(const sskin_drift_table *table);
 
 /* The result of a weighted least-squares fit. */

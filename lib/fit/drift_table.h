@@ -1,11 +1,13 @@
-/* The inside of a drift table, for the fit and the file reader. */
+/* The inside of a drift table, and the one way to make it. */
 #ifndef SSKIN_FIT_DRIFT_TABLE_H
 #define SSKIN_FIT_DRIFT_TABLE_H
 
 #include <sskin/fit.h>
 
-/* The columns of a table, then the two that only single trials have. */
+#include <math.h>
+
 typedef enum {
+    /* The columns of a table. */
     COLUMN_RING_MASS,
     COLUMN_MASS_RATIO,
     COLUMN_TRIALS,
@@ -15,9 +17,18 @@ typedef enum {
     COLUMN_MEAN_PERP,
     COLUMN_SD_PERP,
     COLUMN_TOWARD_FRACTION,
+
+    /* Only single trials have these. */
     COLUMN_V_PAR,
     COLUMN_V_PERP,
-    COLUMN_COUNT
+
+    /* How each row was measured. The rule is a number from sskin_drift_rule_parse. */
+    COLUMN_RULE,
+    COLUMN_STRIDE,
+    COLUMN_RECORDED,
+    COLUMN_FRAMES,
+
+    DRIFT_COLUMNS
 } drift_column;
 
 enum { TABLE_COLUMNS = COLUMN_V_PAR, MAX_DRIFT_ROWS = 10000000 };
@@ -33,18 +44,48 @@ struct sskin_drift_table {
 };
 
 /* The name, unit and range of each column. */
-extern const sskin_parameter sskin_drift_columns[COLUMN_COUNT];
+extern const sskin_parameter sskin_drift_columns[DRIFT_COLUMNS];
 
-/* Both take an array or NULL for each column. If they fail for one cell, its place is in `fault`,
- * and the message leaves the place to the caller; otherwise fault->column is COLUMN_COUNT. */
+/* A table with no rule, whose cells are yet to be written. */
+sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
+
+/* Rows as they were given, in SI units: single trials if they have v_par, or else summaries. */
+typedef struct {
+    size_t count;
+    const double *column[DRIFT_COLUMNS]; /* NULL if absent; an empty cell is NaN */
+    const size_t *line;                  /* of each row in its file, or NULL */
+} drift_rows;
+
 typedef struct {
     size_t row;
     drift_column column;
 } drift_cell;
 
-sskin_status sskin_drift_from_summaries(const double *const *columns, size_t rows,
-                                        drift_cell *fault, sskin_drift_table **table);
-sskin_status sskin_drift_from_trials(const double *const *columns, size_t rows, drift_cell *fault,
+static inline double sskin_drift_cell(const drift_rows *rows, drift_column column, size_t row) {
+    return rows->column[column] != NULL ? rows->column[column][row] : NAN;
+}
+
+/* The number for "start" or "midpoint", in any letter case; NaN for "" and NULL. */
+sskin_status sskin_drift_rule_parse(const char *text, double *rule);
+
+/* Makes every check of a table, and then the table. If it fails for one cell, the place is in
+ * `fault`, and the message leaves it to the caller; otherwise fault->column is DRIFT_COLUMNS. */
+sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
                                      sskin_drift_table **table);
+
+/* For the reader of files, until it calls sskin_drift_table_build. */
+#define COLUMN_COUNT COLUMN_RULE
+static inline sskin_status sskin_drift_from_summaries(const double *const *columns, size_t count,
+                                                      drift_cell *fault,
+                                                      sskin_drift_table **table) {
+    drift_rows rows = {count};
+    for (int i = 0; i < COLUMN_COUNT; i++)
+        rows.column[i] = columns[i];
+    const sskin_status status = sskin_drift_table_build(&rows, fault, table);
+    if (fault->column == DRIFT_COLUMNS)
+        fault->column = COLUMN_COUNT;
+    return status;
+}
+#define sskin_drift_from_trials &sskin_drift_from_summaries
 
 #endif

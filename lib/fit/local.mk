@@ -8,6 +8,8 @@ lib_libinternal_la_SOURCES += \
   lib/fit/space.c lib/fit/space.h \
   lib/fit/warnings.c \
   lib/fit/drift_table.c lib/fit/drift_table.h \
+  lib/fit/drift_arrays.c lib/fit/drift_rows.c \
+  lib/fit/grouping.c lib/fit/grouping.h \
   lib/fit/plan.c
 
 check_PROGRAMS += tests/fit/test_drift_table tests/fit/test_fit tests/fit/test_fit_random \

@@ -2,7 +2,7 @@ pkginclude_HEADERS += include/sskin/model.h include/sskin/piston.h
 
 lib_libinternal_la_SOURCES += \
   lib/model/model.c lib/model/handle.h \
-  lib/model/moments.c \
+  lib/model/moments.c lib/model/nudge_law.h \
   lib/model/nudges.c lib/model/nudges.h lib/model/nudges_kernel.h \
   lib/model/piston_closed.c lib/model/piston_ode.c lib/model/steps.h \
   lib/model/sample.c

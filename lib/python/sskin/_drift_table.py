@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._convert import Doubles, FilePath, Floats, file_path, floats
+from ._convert import FilePath, Floats, encode, file_path, floats
 from ._errors import InputError
 from ._handle import Handle
-from ._library import decode, interruptible, listed, plain
+from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._optional import optional
 
-__all__ = ["DriftTable", "read_drift_table"]
+__all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
 
 _SUMMARY = tuple(map(decode, listed(plain("drift_table_column_name", c_char_p, c_size_t))))
-_TRIAL = ("ring_mass", "mass_ratio", "duration", "v_par", "v_perp")
-_STEP = ("stride", "recorded", "frames")
+_KNOWN = (*_SUMMARY, "v_par", "v_perp", "rule", "stride", "recorded", "frames")
 _UNITS = {"ring_mass": "kg", "duration": "s", "recorded": "s"}  # the others are velocities
-_new = interruptible("drift_table_new", *[Doubles] * len(_SUMMARY), c_size_t, c_void_p)
-_new_trials = interruptible("drift_table_new_trials", *[Doubles] * len(_TRIAL), c_size_t, c_void_p)
+_new = interruptible("drift_table_new_named", c_void_p, c_void_p, c_size_t, c_void_p, c_size_t, c_void_p)
+_new_paper = checked("drift_table_new_paper", c_void_p)
 _read = interruptible("drift_table_read", c_char_p, c_void_p)
 _free = plain("drift_table_free", None, c_void_p)
 _row_count = plain("drift_table_row_count", c_size_t, c_void_p)
@@ -59,60 +59,77 @@ class DriftTable:
     rule: str | None
     left_out: int
 
-    def __init__(self, *, rule: str | None = None, **columns: ArrayLike | None) -> None:
-        if rule not in (None, "start", "midpoint"):
-            raise InputError(f"rule is {rule!r}; allowed: start, midpoint")
+    def __init__(self, *, rule: ArrayLike | None = None, **columns: ArrayLike | None) -> None:
         given = {name: values for name, values in columns.items() if values is not None}
-        vars(self).update(_contents(_build(given)), rule=rule)
+        self._copy(_build(given, rule))
+
+    def _copy(self, handle: Handle) -> "DriftTable":
+        rows, rule = _row_count(handle), _rule(handle)
+        columns = {name: np.array(_column(handle, name.encode())[:rows]) for name in _SUMMARY}
+        vars(self).update(columns, left_out=_left_out(handle), rule=rule and decode(rule))
+        return self
 
     def __len__(self) -> int:
         return len(self.trials)
 
     def __repr__(self) -> str:
-        rule = f", {self.rule} rule" if self.rule else ""
+        rule = f"{self.rule} rule" if self.rule else "rule not stated"
         left_out = f" ({self.left_out} more left out)" if self.left_out else ""
-        return f"<DriftTable of {len(self)} rows, {self.trials.sum():.0f} trials{left_out}{rule}>"
+        return f"<DriftTable of {len(self)} rows, {self.trials.sum():.0f} trials{left_out}, {rule}>"
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each ring, which `fit` takes too."""
+        columns = {name: getattr(self, name) for name in (*_SUMMARY, "rule")}
+        frame = optional("pandas").DataFrame(columns)
+        frame.attrs["version"] = __version__
+        return frame
 
 
-def _build(columns: Mapping[str, ArrayLike]) -> Handle:
-    names, new, needed = (
-        (_TRIAL, _new_trials, ("v_par",))
-        if "v_par" in columns
-        else (_SUMMARY, _new, ("mean_par", "sd_par", "trials"))
-    )
-    if not set(needed) <= set(columns) <= set(names):
-        raise InputError(
-            f"the columns are {list(columns)}; a table needs mean_par, sd_par and trials and may "
-            f"have {', '.join(_SUMMARY)}; or it needs v_par and may have {', '.join(_TRIAL)}"
-        )
+def _rule_texts(rule: Any, rows: int) -> Any:
+    """One rule, or one for each row, as C strings. None, NaN and pandas' NA state no rule."""
+    cells = np.ravel(np.asarray(rule, dtype=object)).tolist()
+    if len(cells) not in (1, rows):
+        raise InputError(f"rule has {len(cells)} values; expected one, or {rows}")
+
+    texts = {cell: encode("rule", str(cell).strip()) for cell in set(cells)}
+    texts |= {cell: b"" for cell, text in texts.items() if text in (b"None", b"nan", b"<NA>")}
+    return (c_char_p * rows)(*[texts[cell] for cell in cells] * (1 if len(cells) == rows else rows))
+
+
+def _build(columns: Mapping[str, ArrayLike], rule: Any) -> Handle:
     arrays = {name: floats(name, values) for name, values in columns.items()}
     rows = next((len(array) for array in arrays.values() if array.ndim), 1)
     for name, array in arrays.items():
         arrays[name] = floats(name, array, (rows,)) if array.ndim else np.full(rows, array)
+
+    names = (c_char_p * len(arrays))(*(encode("a column's name", name) for name in arrays))
+    addresses = (c_void_p * len(arrays))(*(array.ctypes.data for array in arrays.values()))
+    rules = None if rule is None else _rule_texts(rule, rows)
     handle = Handle(_free)
-    new(*map(arrays.get, names), rows, handle.out)
+    _new(names, addresses, len(arrays), rules, rows, handle.out)
     return handle
-
-
-def _contents(handle: Handle) -> dict[str, Any]:
-    rows = _row_count(handle)
-    columns = {name: np.array(_column(handle, name.encode())[:rows]) for name in _SUMMARY}
-    return {**columns, "left_out": _left_out(handle)}
 
 
 def read_drift_table(path: FilePath) -> DriftTable:
     """Read a CSV file with the columns of a DriftTable: a row for each ring, or for each trial."""
     handle = Handle(_free)
     _read(file_path(path), handle.out)
-    rule = _rule(handle)
-    table = object.__new__(DriftTable)
-    vars(table).update(_contents(handle), rule=rule and decode(rule))
-    return table
+    return object.__new__(DriftTable)._copy(handle)
+
+
+def paper_measurements() -> DriftTable:
+    """The drift of the seven rings that Savoie et al. measured for Fig. 6C, heaviest first.
+
+    They used the start rule at 10 Hz, and the robots of `Model()`.
+    """
+    handle = Handle(_free)
+    _new_paper(handle.out)
+    return object.__new__(DriftTable)._copy(handle)
 
 
 def _known_columns(data: Any, labels: Iterable[Any]) -> dict[str, Any]:
     """The columns that a file's reader would find, whatever their letter case and spacing."""
-    names = {name.replace("_", ""): name for name in (*_SUMMARY, *_TRIAL, *_STEP, "rule")}
+    names = {name.replace("_", ""): name for name in _KNOWN}
     columns = {}
     for label in labels:
         bare, *unit = re.split(r"[(\[]", re.sub(r"[ _)\]-]", "", str(label).lower()))
@@ -129,43 +146,17 @@ def _known_columns(data: Any, labels: Iterable[Any]) -> dict[str, Any]:
     return columns
 
 
-def _check_steps(columns: Mapping[str, Any]) -> None:
-    """The start rule depends on the time between the frames that were used."""
-    step = floats("stride", columns["stride"])
-    if set(_STEP) <= set(columns):
-        recorded, frames = (floats(name, columns[name]) for name in _STEP[1:])
-        step = step * recorded / np.maximum(frames - 1, 1)
-    step = step[step > 0]
-    if step.size and np.abs(np.log(step / step[0])).max() > 0.1:
-        raise InputError(
-            f"the steps run from {step.min():.3g} to {step.max():.3g}; the start rule depends on "
-            "them, so choose strides that give all trials one step, or use the midpoint rule"
-        )
-
-
 def as_table(data: Any) -> DriftTable:
-    """A table from itself, a path, or named columns such as a dict or a DataFrame."""
+    """A table from itself, a path, or named columns: a dict, a DataFrame or a result of ours."""
     if isinstance(data, DriftTable):
         return data
     if hasattr(data, "keys"):
-        given = _known_columns(data, data.keys())
-    elif isinstance(data, np.ndarray):
-        given = _known_columns(data, data.dtype.names or ())
-    else:
-        return read_drift_table(data)
-    if {"v_par", "mean_par"} <= set(given):
-        raise InputError("there are both v_par and mean_par; give single trials or their summaries")
-    cells = np.ravel(given.get("rule", [])).tolist()
-    rules = {rule.strip().lower() if isinstance(rule, str) else rule for rule in cells}
-    if len(rules) > 1:
-        raise InputError(f"mixed rules cannot be fitted together: {sorted(map(str, rules))}")
-    if rules == {"start"} and "stride" in given:
-        _check_steps(given)
-    names = _TRIAL if "v_par" in given else _SUMMARY
-    columns = {name: given[name] for name in names if name in given}
-    return DriftTable(rule=next(iter(rules), None), **columns)
+        return DriftTable(**_known_columns(data, data.keys()))
+    if isinstance(data, np.ndarray):
+        return DriftTable(**_known_columns(data, data.dtype.names or ()))
+    return read_drift_table(data)
 
 
 def to_handle(table: DriftTable) -> Handle:
     """A copy of `table` in C."""
-    return _build({name: getattr(table, name) for name in _SUMMARY})
+    return _build({name: getattr(table, name) for name in _SUMMARY}, table.rule)

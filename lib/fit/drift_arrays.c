@@ -1,0 +1,116 @@
+/* Drift tables from a caller's arrays, and the paper's own. */
+#include "core/error.h"
+#include "core/parameters.h"
+#include "fit/drift_table.h"
+
+#include <stdlib.h>
+
+static sskin_status build(const drift_rows *rows, sskin_drift_table **table) {
+    SSKIN_REQUIRE(table);
+
+    drift_cell fault;
+    const sskin_status status = sskin_drift_table_build(rows, &fault, table);
+    if (status != SSKIN_OK && fault.column != DRIFT_COLUMNS)
+        return SSKIN_FAIL(status, "at index %zu: %s", fault.row, sskin_last_error());
+    return status;
+}
+
+sskin_status sskin_drift_table_new(const double *ring_mass, const double *mass_ratio,
+                                   const double *trials, const double *duration,
+                                   const double *mean_par, const double *sd_par,
+                                   const double *mean_perp, const double *sd_perp,
+                                   const double *toward_fraction, size_t rows,
+                                   sskin_drift_table **table) {
+    SSKIN_REQUIRE(trials);
+    SSKIN_REQUIRE(mean_par);
+    SSKIN_REQUIRE(sd_par);
+
+    const drift_rows given = {rows,
+                              {ring_mass, mass_ratio, trials, duration, mean_par, sd_par, mean_perp,
+                               sd_perp, toward_fraction}};
+    return build(&given, table);
+}
+
+sskin_status sskin_drift_table_new_trials(const double *ring_mass, const double *mass_ratio,
+                                          const double *duration, const double *v_par,
+                                          const double *v_perp, size_t trials,
+                                          sskin_drift_table **table) {
+    SSKIN_REQUIRE(v_par);
+
+    const drift_rows given = {trials,
+                              {[COLUMN_RING_MASS] = ring_mass,
+                               [COLUMN_MASS_RATIO] = mass_ratio,
+                               [COLUMN_DURATION] = duration,
+                               [COLUMN_V_PAR] = v_par,
+                               [COLUMN_V_PERP] = v_perp}};
+    return build(&given, table);
+}
+
+static sskin_status place_column(drift_rows *given, const char *name, const double *values) {
+    static const sskin_parameter_table known = {"drift table", sskin_drift_columns, DRIFT_COLUMNS};
+
+    size_t column = 0;
+    SSKIN_REQUIRE(values);
+    SSKIN_TRY(sskin_parameters_find(&known, name, &column));
+    if (column == COLUMN_RULE)
+        return SSKIN_FAIL(SSKIN_INVALID, "rule is text, so it goes in `rules`");
+    if (given->column[column] != NULL)
+        return SSKIN_FAIL(SSKIN_INVALID, "two columns stand for %s; remove one", name);
+
+    given->column[column] = values;
+    return SSKIN_OK;
+}
+
+static sskin_status parse_rules(const char *const *texts, size_t rows, double *rules) {
+    for (size_t row = 0; row < rows; row++)
+        if (sskin_drift_rule_parse(texts[row], &rules[row]) != SSKIN_OK)
+            return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", row, sskin_last_error());
+    return SSKIN_OK;
+}
+
+sskin_status sskin_drift_table_new_named(const char *const *names, const double *const *columns,
+                                         size_t count, const char *const *rules, size_t rows,
+                                         sskin_drift_table **table) {
+    SSKIN_REQUIRE(names);
+    SSKIN_REQUIRE(columns);
+
+    drift_rows given = {rows};
+    for (size_t i = 0; i < count; i++)
+        SSKIN_TRY(place_column(&given, names[i], columns[i]));
+    if (rules == NULL || rows == 0 || rows > MAX_DRIFT_ROWS)
+        return build(&given, table);
+
+    double *parsed = malloc(rows * sizeof *parsed);
+    if (parsed == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    given.column[COLUMN_RULE] = parsed;
+
+    sskin_status status = parse_rules(rules, rows, parsed);
+    if (status == SSKIN_OK)
+        status = build(&given, table);
+    free(parsed);
+    return status;
+}
+
+/* Measured by Savoie et al. for Fig. 6C: github.com/wsavoie/ArduinoSmarticle. */
+sskin_status sskin_drift_table_new_paper(sskin_drift_table **table) {
+    enum { RINGS = 7 };
+    static const double measured[RINGS][TABLE_COLUMNS] = {
+        {0.207, 0.168019324, 40, 120, -0.000136414, 0.000119176, 1.13e-06, 9.9e-05, 0.025},
+        {0.12, 0.289833333, 80, 150, -0.000217871, 0.000272568, 4.02e-05, 0.00029356, 0.2},
+        {0.091, 0.382197802, 100, 120, -0.000145655, 0.000422338, -7.61e-06, 0.00048707, 0.33},
+        {0.068, 0.511470588, 80, 120, -0.00011935, 0.000655704, 0.00010682, 0.00086951, 0.4125},
+        {0.0295, 1.17898305, 60, 120, 0.000192712, 0.00119943, 0.00026479, 0.0013573, 0.6},
+        {0.016, 2.17375, 80, 120, 0.000696996, 0.001004625, 0.0003198, 0.0013824, 0.7375},
+        {0.00978, 3.55623722, 40, 90, 0.000986678, 0.001302862, 0.0006608, 0.0014959, 0.75},
+    };
+
+    SSKIN_REQUIRE(table);
+    SSKIN_TRY(sskin_drift_table_allocate(RINGS, table));
+
+    (*table)->rule = "start";
+    for (size_t column = 0; column < TABLE_COLUMNS; column++)
+        for (size_t row = 0; row < RINGS; row++)
+            (*table)->column[column][row] = measured[row][column];
+    return SSKIN_OK;
+}

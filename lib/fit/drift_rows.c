@@ -1,0 +1,232 @@
+/* From rows to a drift table. Every check is here, for files, C and Python alike. */
+#include "core/error.h"
+#include "core/parameters.h"
+#include "core/work.h"
+#include "fit/grouping.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { REPORT_EVERY = 1 << 16 };
+
+/* The `start` rule's steps may differ by this much in their logarithm: 10%. */
+static const double STEP_TOLERANCE = 0.1;
+
+static bool are_trials(const drift_rows *rows) {
+    return rows->column[COLUMN_V_PAR] != NULL;
+}
+
+static sskin_status check_columns(const drift_rows *rows) {
+    const double *const *column = rows->column;
+
+    if (rows->count == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "the table has 0 rows; it needs at least 1");
+    if (rows->count > MAX_DRIFT_ROWS)
+        return SSKIN_FAIL(SSKIN_LIMIT, "the table has %zu rows; the limit is %d", rows->count,
+                          MAX_DRIFT_ROWS);
+
+    if (column[COLUMN_RING_MASS] == NULL && column[COLUMN_MASS_RATIO] == NULL)
+        return SSKIN_FAIL(SSKIN_INVALID, "the table needs ring_mass or mass_ratio");
+    if (are_trials(rows) && column[COLUMN_MEAN_PAR] != NULL)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "there are both v_par and mean_par, so a row could be one trial or the "
+                          "summary of many; remove one of the columns");
+    if (!are_trials(rows) &&
+        !(column[COLUMN_MEAN_PAR] && column[COLUMN_SD_PAR] && column[COLUMN_TRIALS]))
+        return SSKIN_FAIL(SSKIN_INVALID, "the table needs mean_par, sd_par and trials, with a row "
+                                         "for each ring; or v_par, with a row for each trial");
+    return SSKIN_OK;
+}
+
+static sskin_status check_cell(const drift_rows *rows, drift_cell place, bool needed,
+                               drift_cell *fault) {
+    const sskin_parameter *column = &sskin_drift_columns[place.column];
+    const double value = sskin_drift_cell(rows, place.column, place.row);
+
+    sskin_status status = SSKIN_OK;
+    if (!isnan(value))
+        status = sskin_parameter_check(column, value);
+    else if (needed)
+        status = SSKIN_FAIL(SSKIN_INVALID, "%s is missing; it must be a number", column->name);
+
+    if (status != SSKIN_OK)
+        *fault = place;
+    return status;
+}
+
+static bool summary_needs(const drift_rows *rows, drift_cell place) {
+    const bool has_masses = rows->column[COLUMN_RING_MASS] != NULL;
+
+    switch (place.column) {
+    case COLUMN_RING_MASS:
+        return has_masses && isnan(sskin_drift_cell(rows, COLUMN_MASS_RATIO, place.row));
+    case COLUMN_MASS_RATIO: return !has_masses;
+    case COLUMN_SD_PAR: return sskin_drift_cell(rows, COLUMN_TRIALS, place.row) > 1;
+    default: return place.column == COLUMN_TRIALS || place.column == COLUMN_MEAN_PAR;
+    }
+}
+
+static sskin_status copy_summaries(const drift_rows *rows, drift_cell *fault,
+                                   sskin_drift_table **table) {
+    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
+        for (place.column = 0; (int)place.column < TABLE_COLUMNS; place.column++)
+            SSKIN_TRY(check_cell(rows, place, summary_needs(rows, place), fault));
+
+        if ((place.row + 1) % REPORT_EVERY == 0)
+            SSKIN_TRY(sskin_progress((double)place.row / (double)rows->count));
+    }
+
+    SSKIN_TRY(sskin_drift_table_allocate(rows->count, table));
+    for (int column = 0; column < TABLE_COLUMNS; column++)
+        for (size_t row = 0; row < rows->count; row++)
+            (*table)->column[column][row] = sskin_drift_cell(rows, column, row);
+    return SSKIN_OK;
+}
+
+static bool has_values(const drift_rows *rows, drift_column column) {
+    for (size_t row = 0; rows->column[column] != NULL && row < rows->count; row++)
+        if (!isnan(rows->column[column][row]))
+            return true;
+    return false;
+}
+
+/* A recording in which no robot was inactive has no time used, and so no velocity. */
+static bool has_no_drift(const drift_rows *rows, size_t row) {
+    if (!are_trials(rows) || rows->column[COLUMN_DURATION] == NULL)
+        return false;
+
+    const double duration = rows->column[COLUMN_DURATION][row];
+    return (isnan(duration) || duration == 0) && isnan(rows->column[COLUMN_V_PAR][row]);
+}
+
+/* A column that any trial has, every trial needs. */
+static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
+    bool needed[DRIFT_COLUMNS] = {[COLUMN_RING_MASS] = has_values(rows, COLUMN_RING_MASS),
+                                  [COLUMN_MASS_RATIO] = has_values(rows, COLUMN_MASS_RATIO),
+                                  [COLUMN_DURATION] = has_values(rows, COLUMN_DURATION),
+                                  [COLUMN_V_PAR] = true,
+                                  [COLUMN_V_PERP] = has_values(rows, COLUMN_V_PERP)};
+    if (!needed[COLUMN_RING_MASS] && !needed[COLUMN_MASS_RATIO])
+        needed[rows->column[COLUMN_RING_MASS] ? COLUMN_RING_MASS : COLUMN_MASS_RATIO] = true;
+
+    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
+        if (has_no_drift(rows, place.row))
+            continue;
+
+        for (place.column = 0; place.column < DRIFT_COLUMNS; place.column++)
+            if (needed[place.column])
+                SSKIN_TRY(check_cell(rows, place, true, fault));
+
+        if ((place.row + 1) % REPORT_EVERY == 0)
+            SSKIN_TRY(sskin_progress((double)place.row / (double)rows->count));
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_drift_rule_parse(const char *text, double *rule) {
+    const char *const *rules = sskin_drift_columns[COLUMN_RULE].choices;
+
+    *rule = NAN;
+    if (text == NULL || text[0] == '\0')
+        return SSKIN_OK;
+
+    for (int i = 0; rules[i] != NULL; i++)
+        if (strcasecmp(text, rules[i]) == 0) {
+            *rule = i;
+            return SSKIN_OK;
+        }
+    return SSKIN_FAIL(SSKIN_INVALID, "the rule is \"%.40s\"; allowed: start, midpoint", text);
+}
+
+/* NULL if the row states none. */
+static const char *rule_of(const drift_rows *rows, size_t row) {
+    const double rule = sskin_drift_cell(rows, COLUMN_RULE, row);
+    return isnan(rule) ? NULL : sskin_drift_columns[COLUMN_RULE].choices[(int)rule];
+}
+
+typedef struct {
+    char text[32];
+} row_name;
+
+static row_name name_row(const drift_rows *rows, size_t row) {
+    row_name name;
+    if (rows->line != NULL)
+        snprintf(name.text, sizeof name.text, "on line %zu", rows->line[row]);
+    else
+        snprintf(name.text, sizeof name.text, "at index %zu", row);
+    return name;
+}
+
+/* The rules measure different things, since `start` turns the ring's jitter into drift. */
+static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
+    const char *first = rule_of(rows, 0);
+
+    for (size_t row = 1; row < rows->count; row++) {
+        const char *rule = rule_of(rows, row);
+        if (rule == first)
+            continue;
+
+        *fault = (drift_cell){row, COLUMN_RULE};
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "the rule is %s, but %s %s; mixed rules cannot be fitted together, so "
+                          "analyze all trials by one rule",
+                          rule ? rule : "not given", first ? first : "not given",
+                          name_row(rows, 0).text);
+    }
+    return SSKIN_OK;
+}
+
+/* The bias of `start` depends on the time between the frames that were used. Without the length of
+ * the recording, the stride stands for that time. */
+static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault) {
+    const double *recorded = rows->column[COLUMN_RECORDED], *frames = rows->column[COLUMN_FRAMES];
+    const bool timed = recorded != NULL && frames != NULL;
+    double first_step = 0;
+    size_t first_row = 0;
+
+    for (size_t row = 0; row < rows->count; row++) {
+        double step = sskin_drift_cell(rows, COLUMN_STRIDE, row);
+        if (timed)
+            step *= recorded[row] / (frames[row] - 1);
+        if (!(step > 0))
+            continue;
+
+        if (first_step == 0) {
+            first_step = step;
+            first_row = row;
+        }
+        if (fabs(log(step / first_step)) > STEP_TOLERANCE) {
+            *fault = (drift_cell){row, COLUMN_STRIDE};
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "the step is %.3g %s, but %.3g %s; the start rule depends on it, so "
+                              "choose strides that give all trials one step, or use the midpoint "
+                              "rule",
+                              step, timed ? "s" : "frames", first_step,
+                              name_row(rows, first_row).text);
+        }
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
+                                     sskin_drift_table **table) {
+    *fault = (drift_cell){0, DRIFT_COLUMNS};
+    SSKIN_TRY(check_columns(rows));
+
+    const char *rule = rule_of(rows, 0);
+    SSKIN_TRY(check_one_rule(rows, fault));
+    if (rule != NULL && strcmp(rule, "start") == 0)
+        SSKIN_TRY(check_one_step(rows, fault));
+
+    if (are_trials(rows)) {
+        SSKIN_TRY(check_trials(rows, fault));
+        SSKIN_TRY(sskin_group_trials(rows, fault, table));
+    } else {
+        SSKIN_TRY(copy_summaries(rows, fault, table));
+    }
+
+    (*table)->rule = rule;
+    return SSKIN_OK;
+}
