@@ -19,7 +19,7 @@ GNUPLOT_FILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
   lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
   $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml tests/bench/build-release \
-  tests/data tests/fuzz tests/install tests/python tests/validate
+  tests/data tests/fuzz tests/install tests/python tests/release tests/validate
 
 # The suites link the internal library, where hidden symbols are in reach.
 noinst_LTLIBRARIES = lib/libinternal.la
