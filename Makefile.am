@@ -10,14 +10,22 @@ pkgincludedir = $(includedir)/sskin
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = sskin.pc
 
+# Written by make, since only make knows the final folders.
+cmakedir = $(libdir)/cmake/sskin
+cmake_DATA = sskin-config.cmake sskin-config-version.cmake
+$(cmake_DATA): %: m4/%.in Makefile
+	$(AM_V_GEN)sed -e 's|[@]includedir@|$(includedir)|' -e 's|[@]libdir@|$(libdir)|' \
+	  -e 's|[@]SHARED_SUFFIX@|$(SHARED_SUFFIX)|' -e 's|[@]VERSION@|$(VERSION)|' $< >$@
+
 pkginclude_HEADERS =
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
-CLEANFILES =
+CLEANFILES = $(cmake_DATA)
 GNUPLOT_FILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
   lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
+  m4/build-wheel m4/sskin-config.cmake.in m4/sskin-config-version.cmake.in \
   $(wildcard $(srcdir)/tests/bench/*.py) tests/bench/environment.yml tests/bench/build-release \
   tests/data tests/fuzz tests/install tests/python tests/release tests/validate
 
@@ -29,8 +37,10 @@ lib_libinternal_la_LIBADD = $(SSKIN_LIBS)
 lib_LTLIBRARIES = lib/libsskin.la
 lib_libsskin_la_SOURCES =
 lib_libsskin_la_LIBADD = lib/libinternal.la
-lib_libsskin_la_LDFLAGS = -version-info 1:0:0 -no-undefined \
-  -Wl,--version-script=$(srcdir)/lib/libsskin.map
+lib_libsskin_la_LDFLAGS = -version-info 2:0:1 -no-undefined
+if HAVE_VERSION_SCRIPT
+lib_libsskin_la_LDFLAGS += -Wl,--version-script=$(srcdir)/lib/libsskin.map
+endif
 EXTRA_lib_libsskin_la_DEPENDENCIES = lib/libsskin.map
 
 check_LTLIBRARIES = tests/libsupport.la
@@ -86,7 +96,7 @@ endif
 # Runs Python on the package and the programs of this build.
 PROGRAMS_BUILD = $(abs_builddir)
 IN_BUILD = PYTHONDONTWRITEBYTECODE=1 PYTHONPATH='$(abs_srcdir)/lib/python' \
-  SSKIN_LIBRARY='$(abs_builddir)/lib/.libs/libsskin.so' SSKIN_BUILD='$(PROGRAMS_BUILD)'
+  SSKIN_LIBRARY='$(abs_builddir)/lib/.libs/libsskin$(SHARED_SUFFIX)' SSKIN_BUILD='$(PROGRAMS_BUILD)'
 
 check-python: all
 	$(IN_BUILD) $(PYTHON) -m pytest -q -p no:cacheprovider $(srcdir)/tests/python $(PYTEST_FLAGS)

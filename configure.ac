@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libsskin], [1.0.0], [], [sskin])
+AC_INIT([libsskin], [1.1.0], [], [sskin])
 AC_CONFIG_SRCDIR([include/sskin/sskin.h])
 AC_CONFIG_AUX_DIR([m4/helpers])
 AC_CONFIG_MACRO_DIR([m4])
@@ -12,6 +12,8 @@ AC_PROG_CXX
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 LT_INIT([disable-static])
+SSKIN_SHARED_LIBRARY
+SSKIN_CHARCONV
 
 # Never -ffast-math: it changes the arithmetic of the whole host process.
 SSKIN_CFLAGS="-std=c11 -pthread -fvisibility=hidden"
@@ -26,16 +28,18 @@ AC_SUBST([SSKIN_CFLAGS])
 # GSL's own link flags would add gslcblas, which would then win over OpenBLAS.
 AC_SEARCH_LIBS([cos], [m])
 AC_CHECK_LIB([openblas], [cblas_dgemm], [:],
-  [AC_MSG_ERROR([OpenBLAS was not found (Debian: libopenblas-dev)])])
-AC_CHECK_LIB([gsl], [gsl_multifit_nlinear_alloc], [:],
-  [AC_MSG_ERROR([GSL 2.2 or later was not found (Debian: libgsl-dev)])], [-lopenblas])
+  [SSKIN_MISSING([OpenBLAS], [libopenblas-dev], [openblas], [openblas])])
+# gsl_stats_median, of GSL 2.5, is the newest function that we call.
+AC_CHECK_LIB([gsl], [gsl_stats_median], [:],
+  [SSKIN_MISSING([GSL 2.5 or later], [libgsl-dev], [gsl], [gsl])], [-lopenblas])
 SSKIN_LIBS="-lgsl -lopenblas -pthread"
-SSKIN_OPTIONAL([libcsv], [LIBCSV], [csv.h], [csv], [csv_parse], [libcsv-dev])
+SSKIN_OPTIONAL([libcsv], [LIBCSV], [csv.h], [csv], [csv_parse], [libcsv-dev], [SSKIN_NO_LIBCSV])
 AS_IF([test "$with_libcsv" = yes], [AC_CHECK_LIB([z], [gzread], [SSKIN_LIBS="-lz $SSKIN_LIBS"],
-  [AC_MSG_ERROR([reading files needs zlib as well as libcsv (Debian: zlib1g-dev)])])])
+  [SSKIN_MISSING([zlib, which reading files needs,], [zlib1g-dev], [zlib], [zlib])])])
 SSKIN_OPTIONAL([chipmunk], [CHIPMUNK], [chipmunk/chipmunk.h], [chipmunk], [cpSpaceStep],
   [libchipmunk-dev])
-SSKIN_OPTIONAL([libsvm], [LIBSVM], [libsvm/svm.h], [svm], [svm_train], [libsvm-dev])
+SSKIN_OPTIONAL([libsvm], [LIBSVM], [libsvm/svm.h svm.h], [svm], [svm_train], [libsvm-dev],
+  [SSKIN_MISSING([libsvm], [libsvm-dev], [libsvm], [libsvm])])
 AC_SUBST([SSKIN_LIBS])
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [have_check=yes], [have_check="no (needs check)"])

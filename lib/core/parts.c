@@ -10,11 +10,13 @@ static const struct {
     const char *package;
     int built;
 } parts[] = {
-    [SSKIN_PART_FILES] = {"files", "reading tables", "libcsv (Debian: libcsv-dev)", HAVE_LIBCSV},
+    [SSKIN_PART_FILES] = {"files", "reading tables",
+                          "libcsv (Debian: libcsv-dev; elsewhere, see doc/installing.md)",
+                          HAVE_LIBCSV},
     [SSKIN_PART_ARENA] = {"arena", "the arena", "Chipmunk2D (Debian: libchipmunk-dev)",
                           HAVE_CHIPMUNK},
     [SSKIN_PART_CLASSIFIER] = {"classifier", "training the classifier",
-                               "libsvm (Debian: libsvm-dev)", HAVE_LIBSVM},
+                               "libsvm (Debian: libsvm-dev; conda-forge: libsvm)", HAVE_LIBSVM},
 };
 
 enum { PART_COUNT = sizeof parts / sizeof *parts };
