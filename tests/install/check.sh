@@ -1,17 +1,13 @@
 #!/bin/bash
-# Usage: tests/install/check.sh TARBALL
+# Usage: tests/install/check.sh TARBALL WHEEL-FOLDER
 # Installs libsskin in each way that the manual gives, outside the checkout, and runs the main job.
-# The git routes take the checkout's HEAD.
+# The git routes take the checkout's HEAD. The wheel and the sdist are left in WHEEL-FOLDER.
 set -euo pipefail
 tarball=$(realpath "$1")
-checkout=$(realpath "$(dirname "$0")/../..")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-unset PYTHONPATH SSKIN_LIBRARY
+dist=$(realpath "$2")
+# shellcheck source=tests/install/common.sh
+. "$(dirname "$0")/common.sh"
 
-quietly() { "$@" >"$work/log" 2>&1 || { tail -n 40 "$work/log"; exit 1; }; }
-expect() { grep -F -- "$1" >/dev/null || { echo "FAIL: no '$1' in the output" >&2; exit 1; }; }
 check_figure() {
     expect mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp <"$1.csv"
     head -c 4 "$1.png" | expect PNG
@@ -40,6 +36,18 @@ for compiler in "gcc -std=c99 -x c" "g++ -std=c++11 -x c++"; do
         $compiler -Wall -Wextra -pedantic -Werror -fsyntax-only -Iprefix/include "$header"
     done
 done
+
+echo "through CMake"
+cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.13)
+project(predict C)
+find_package(sskin 1.0 REQUIRED)
+add_executable(predict $checkout/examples/predict.c)
+target_link_libraries(predict sskin::sskin)
+END
+quietly cmake -B cmake -DCMAKE_PREFIX_PATH="$work/prefix"
+quietly cmake --build cmake
+cmake/predict | expect "drift 2.394 mm/s"
 rm -rf prefix
 
 echo "from a git URL, by ./quickstart"
@@ -53,11 +61,10 @@ check_pip() {
     echo "by pip, from $1"
     quietly venv/bin/pip install --no-index --no-build-isolation --no-cache-dir "$2"
     venv/bin/python "$checkout/examples/predict.py" | expect "reversal at 0.297"
-    venv/bin/python -c 'import sskin; assert all(sskin.parts().values())'
+    use venv/bin/python
     quietly venv/bin/pip uninstall -y sskin
 }
-(cd clone && quietly ../venv/bin/python -P -m build --no-isolation --outdir ../dist)
+PYTHON=$work/venv/bin/python quietly clone/m4/build-wheel "$dist"
 rm -rf clone
-check_pip "a wheel" dist/*.whl
-check_pip "an sdist" dist/*.tar.gz
+check_pip "the wheel" "$dist"/sskin-*-py3-none-manylinux*.whl
 check_pip "a git URL" "git+file://$checkout"

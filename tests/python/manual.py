@@ -1,24 +1,26 @@
-"""Running the code blocks of a page of the manual."""
+"""Running the code blocks of a page of the manual.
+
+As a program, it runs the page named on an installed libsskin, in the current folder.
+"""
 
 import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 WALKTHROUGHS = ("README.md", "tutorial.md")  # their shell blocks run too
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
-def as_script(page, top, build):
-    """One Python program that runs the page's blocks in order, with the headers of `top`."""
+def as_script(page, link="$(pkg-config --cflags --libs sskin)"):
+    """One Python program that runs the page's blocks in order, or None if it has none."""
     lines = ["import subprocess as _process"]
-    library = build / "lib/.libs"
-    compiler = f"cc -std=c99 -Wall -Wextra -Werror -I'{top}/include' -x c - -L'{library}' -lsskin"
     for language, code in BLOCK.findall(page.read_text()):
         if language == "python":
             lines.append(code)
         elif language == "c" and "int main" in code:
-            command = f"{compiler} -lm -Wl,-rpath,'{library}' && ./a.out"
+            command = f"cc -std=c99 -Wall -Wextra -Werror -x c - {link} -lm && ./a.out"
             lines.append(
                 f"_process.run({command!r}, input={code.encode()!r}, shell=True, check=True)"
             )
@@ -28,8 +30,11 @@ def as_script(page, top, build):
 
 
 def run_page(page, top, build, folder):
+    """Run a page with the headers and test data of `top`, on the library in `build`."""
+    library = build / "lib/.libs"
+    link = f"-I'{top}/include' -L'{library}' -Wl,-rpath,'{library}' -lsskin"
     (folder / "tests").symlink_to(top / "tests")
-    (folder / "page.py").write_text(as_script(page, top, build))
+    (folder / "page.py").write_text(as_script(page, link))
     settings = {"PATH": f"{build / 'examples'}:{os.environ['PATH']}", "MPLBACKEND": "Agg"}
     subprocess.run(
         [sys.executable, "page.py"],
@@ -39,3 +44,7 @@ def run_page(page, top, build, folder):
         timeout=600,
         check=True,
     )
+
+
+if __name__ == "__main__":
+    exec(as_script(Path(sys.argv[1])), {})

@@ -13,7 +13,7 @@ PAGES = [TOP / "README.md", *sorted((TOP / "doc").glob("*.md"))]
 
 @pytest.mark.needs("files", "classifier", "gnuplot", "matplotlib", "pandas")
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if as_script(page, TOP, TOP)], ids=lambda page: page.name
+    "page", [page for page in PAGES if as_script(page)], ids=lambda page: page.name
 )
 def test_the_code_runs(page, build, tmp_path):
     run_page(page, TOP, build, tmp_path)
