@@ -32,7 +32,10 @@ EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quicksta
 # The suites link the internal library, where hidden symbols are in reach.
 noinst_LTLIBRARIES = lib/libinternal.la
 lib_libinternal_la_SOURCES =
-lib_libinternal_la_LIBADD = $(SSKIN_LIBS)
+# For lib/core/charconv.cpp; clang takes this name for its own C++ library too. Linked as C++,
+# libtool would not pass it on to the C programs.
+lib_libinternal_la_LIBADD = $(SSKIN_LIBS) -lstdc++
+lib_libinternal_la_LINK = $(LINK)
 
 lib_LTLIBRARIES = lib/libsskin.la
 lib_libsskin_la_SOURCES =

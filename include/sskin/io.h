@@ -3,8 +3,7 @@
 #define SSKIN_IO_H
 
 #include <sskin/take.h>
-
-#include <stdio.h>
+#include <sskin/text.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,6 +45,10 @@ SSKIN_API sskin_status sskin_take_write(const sskin_take *take, const char *path
 
 /* The same, to an open stream, which is flushed. */
 SSKIN_API sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream);
+
+/* Call this before sskin_outputs_commit. It closes the streams, and returns SSKIN_INVALID if a file
+ * that looks like a recording would be replaced by one that does not. */
+SSKIN_API sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,7 @@ pkginclude_HEADERS += include/sskin/sskin.h include/sskin/core.h include/sskin/c
 lib_libinternal_la_SOURCES += \
   lib/core/cpu.c lib/core/cpu.h \
   lib/core/error.c lib/core/error.h \
-  lib/core/number.c lib/core/number.h \
+  lib/core/number.c lib/core/number.h lib/core/charconv.cpp \
   lib/core/parameters.c lib/core/parameters.h \
   lib/core/parts.c lib/core/parts.h \
   lib/core/random.c lib/core/random.h \

@@ -2,8 +2,6 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static locale_t c_locale;
@@ -23,26 +21,33 @@ void sskin_locale_leave(locale_t host) {
 }
 
 bool sskin_number_parse(const char *text, double *value) {
-    char *end = NULL;
-    const locale_t host = sskin_locale_enter();
-    const double parsed = strtod(text, &end);
-    sskin_locale_leave(host);
-    if (end == text || end[strspn(end, " \t\r\n")] != '\0')
+    static const char spaces[] = " \t\r\n";
+    text += strspn(text, spaces);
+    if (text[0] == '+' && text[1] != '-')
+        text++;
+
+    const char *end = text + strcspn(text, spaces);
+    double parsed;
+    if (end[strspn(end, spaces)] != '\0' || !sskin_from_chars(text, end, &parsed))
         return false;
+
     *value = parsed;
     return true;
 }
 
-sskin_number_text sskin_number(double value) {
-    sskin_number_text number = {"nan"};
+size_t sskin_number_format(double value, char text[SSKIN_NUMBER_SIZE]) {
     if (isnan(value))
-        return number;
-    const locale_t host = sskin_locale_enter();
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (strtod(number.text, NULL) == value)
-            break;
-    }
-    sskin_locale_leave(host);
+        value = fabs(value); /* never "-nan" */
+
+    /* An exponent stands where "%.15g" has one, so that a count of 100000 is not 1e+05. */
+    const bool scientific = value != 0 && (fabs(value) < 1e-4 || fabs(value) >= 1e15);
+    char *end = sskin_to_chars(text, text + SSKIN_NUMBER_SIZE - 1, value, scientific);
+    *end = '\0';
+    return (size_t)(end - text);
+}
+
+sskin_number_text sskin_number(double value) {
+    sskin_number_text number;
+    sskin_number_format(value, number.text);
     return number;
 }

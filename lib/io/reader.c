@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/parameters.h"
 #include "io/reading.h"
+#include "text/outputs.h"
 
 #include <sskin/io.h>
 
@@ -193,4 +194,27 @@ sskin_status sskin_reader_read(const sskin_reader *reader, const char *path, ssk
     free(reading.lines);
     free(reading.order);
     return status;
+}
+
+static bool is_recording(const char *path) {
+    sskin_table *table = NULL;
+    bool more, found = false;
+    if (sskin_table_open(path, &table) != SSKIN_OK)
+        return false;
+    for (int i = 0; i < 20 && !found && sskin_table_next(table, &more) == SSKIN_OK && more; i++)
+        found = is_motive_keys(&table->row) || form_of(&table->row) != NULL;
+    sskin_table_close(table);
+    return found;
+}
+
+sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {
+    SSKIN_TRY(sskin_outputs_close(outputs, NULL));
+    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
+        if (file->is_stored && file->temporary != NULL && is_recording(file->target) &&
+            !is_recording(file->temporary))
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "%s is a recording, and this output is not; name another file, or "
+                              "remove it first",
+                              file->path);
+    return SSKIN_OK;
 }

@@ -4,7 +4,7 @@
 #include "core/work.h"
 #include "io/reading.h"
 #include "text/csv_text.h"
-#include "text/outfile.h"
+#include "text/outputs.h"
 
 #include <sskin/io.h>
 
@@ -75,18 +75,11 @@ sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream) {
     return write_take(take, stream, "the take");
 }
 
+static sskin_status write_content(const void *take, FILE *stream) {
+    return write_take(take, stream, "the take");
+}
+
 sskin_status sskin_take_write(const sskin_take *take, const char *path) {
     SSKIN_REQUIRE(take);
-    SSKIN_REQUIRE(path);
-    sskin_outfile file;
-    int error = sskin_outfile_open(&file, path);
-    if (error != 0)
-        return cannot_write(path, error);
-    const sskin_status status = write_take(take, file.stream, path);
-    if (status != SSKIN_OK) {
-        sskin_outfile_discard(&file);
-        return status;
-    }
-    error = sskin_outfile_commit(&file);
-    return error == 0 ? SSKIN_OK : cannot_write(path, error);
+    return sskin_write_file(path, write_content, take);
 }

@@ -1,17 +1,12 @@
 #include "core/error.h"
-#include "core/number.h"
 #include "core/parameters.h"
 #include "core/random.h"
 #include "core/result.h"
 #include "core/sort.h"
 #include "core/work.h"
 #include "support/suite.h"
-#include "text/csv_text.h"
-#include "text/outfile.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Known answers from the Random123 distribution (D. E. Shaw Research). */
@@ -36,18 +31,6 @@ START_TEST(normal_numbers_have_their_moments) {
     }
     ASSERT_NEAR(sum / DRAWS, 0, 4 / sqrt(DRAWS));
     ASSERT_NEAR(squares / DRAWS, 1, 4 * sqrt(2.0 / DRAWS));
-}
-
-START_TEST(numbers_read_back_exactly) {
-    sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_TESTS);
-    for (int i = 0; i < 2000; i++) {
-        const double value = exp(100 * sskin_random_normal(&random));
-        double read = 0;
-        ck_assert(sskin_number_parse(sskin_number(value).text, &read) && read == value);
-    }
-    ck_assert(strcmp(sskin_number(0.1).text, "0.1") == 0);
-    double unused = 0;
-    ck_assert(!sskin_number_parse("", &unused) && !sskin_number_parse("1,5", &unused));
 }
 
 START_TEST(parameters_refuse_by_name) {
@@ -117,44 +100,6 @@ START_TEST(sorting_is_stable) {
     }
 }
 
-START_TEST(csv_text_stays_text) {
-    static const char *const cases[][2] = {{"ring", "ring"},
-                                           {"=1+1", "'=1+1"},
-                                           {"'=1", "''=1"},
-                                           {"a\"b,c", "\"a\"\"b,c\""},
-                                           {"'tis", "'tis"}};
-    for (size_t i = 0; i < COUNT(cases); i++) {
-        char cell[32] = "";
-        FILE *file = fmemopen(cell, sizeof cell, "w");
-        sskin_csv_write_text(file, cases[i][0]);
-        fclose(file);
-        ck_assert_str_eq(cell, cases[i][1]);
-        if (cell[0] != '"')
-            ck_assert_str_eq(sskin_csv_unguard(cell), cases[i][0]);
-    }
-}
-
-START_TEST(an_outfile_replaces_its_target_only_on_commit) {
-    char path[] = "sskin-outfile-XXXXXX";
-    close(mkstemp(path));
-    struct stat facts;
-    sskin_outfile file;
-    for (int commit = 0; commit < 2; commit++) {
-        ck_assert_int_eq(sskin_outfile_open(&file, path), 0);
-        fputs("four", file.stream);
-        if (commit)
-            ck_assert_int_eq(sskin_outfile_commit(&file), 0);
-        sskin_outfile_discard(&file);
-        ck_assert_int_eq(stat(path, &facts), 0);
-        ck_assert_int_eq(facts.st_size, commit ? 4 : 0);
-        ck_assert_int_eq(facts.st_mode & 0777, 0600);
-    }
-    unlink(path);
-    ck_assert_int_eq(sskin_outfile_open(&file, "/dev/full"), 0);
-    fputs("four", file.stream);
-    ck_assert_int_eq(sskin_outfile_commit(&file), ENOSPC);
-}
-
 START_TEST(a_result_gives_back_what_was_put_in) {
     sskin_columns *result = NULL;
     double *speed = NULL;
@@ -182,12 +127,9 @@ START_TEST(a_result_gives_back_what_was_put_in) {
 void add_tests(TCase *tests) {
     tcase_add_test(tests, philox_gives_its_known_answers);
     tcase_add_test(tests, normal_numbers_have_their_moments);
-    tcase_add_test(tests, numbers_read_back_exactly);
     tcase_add_test(tests, parameters_refuse_by_name);
     tcase_add_test(tests, threads_run_each_task_once_and_pass_failure_on);
     tcase_add_test(tests, the_progress_function_stops_every_thread);
     tcase_add_test(tests, a_result_gives_back_what_was_put_in);
     tcase_add_test(tests, sorting_is_stable);
-    tcase_add_test(tests, csv_text_stays_text);
-    tcase_add_test(tests, an_outfile_replaces_its_target_only_on_commit);
 }

@@ -37,7 +37,7 @@ static const cli_program program = {
                                     {"each", "X", "", .each = read_mass},
                                     {0}},
     .operand = refuse_empty,
-    .tables = {sskin_model_parameter, sskin_model_parameter}};
+    .tables = {sskin_model_parameter}};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     enum { MAX_WORDS = 300 };

@@ -9,8 +9,8 @@ cd "$1"
 seconds=$2
 shift 2
 flags=(-O1 -g "-fsanitize=address,undefined" -fno-sanitize-recover=all)
-[ -f Makefile ] || "$source/configure" -q --enable-werror CC=clang \
-    CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link"
+[ -f Makefile ] || "$source/configure" -q --enable-werror CC=clang CXX=clang++ \
+    CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link" CXXFLAGS="${flags[*]}"
 make -s -j "$(nproc)" V=0 lib/libinternal.la examples/libcommon.la >/dev/null
 read -ra libraries < <(sed -n 's/^Libs.private://p' sskin.pc)
 
@@ -26,6 +26,7 @@ for target; do
     options) start=(-dict="$source/tests/fuzz/fuzz_options.dict") ;;
     dynamics) start=(-seed_inputs="$source/tests/data/segment/version1.model") ;;
     drift_table) start=(-seed_inputs="$source/tests/data/fig6c_measured.csv") ;;
+    gait | arena) start=("$source/tests/data/${target}s") ;;
     *) start=("$source/tests/data/takes") ;;
     esac
     "./fuzz_$target" -seed=1 -max_total_time="$seconds" -max_len=4096 -timeout=10 \

@@ -1,27 +1,22 @@
 #include "common/cli.h"
 
 #include "common/plot.h"
-#include "text/outfile.h"
 
-#include <errno.h>
+#include <sskin/io.h>
+
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_BAD_DATA = 1, EXIT_BAD_USAGE = 2 };
 
-typedef struct named_file {
-    struct named_file *next;
-    sskin_outfile file; /* unused for an input */
-    char path[];
-} named_file;
-
 static const char *program_name = "sskin";
-static named_file *volatile outputs;
-static named_file *inputs;
+static sskin_outputs *outputs;
 static FILE *main_output;
 static bool on_terminal, progress_shown;
 
@@ -59,28 +54,22 @@ void cli_note(const char *format, ...) {
     PRINT_MESSAGE(format);
 }
 
-static void remove_temporaries(void) {
-    for (const named_file *output = outputs; output != NULL; output = output->next)
-        if (output->file.temporary != NULL)
-            unlink(output->file.temporary);
-}
-
 /* _Exit, so that half a table in the buffer of standard output stays unwritten. */
 void cli_fail(const char *format, ...) {
     PRINT_MESSAGE(format);
-    remove_temporaries();
+    sskin_outputs_abandon(outputs);
     _Exit(EXIT_BAD_DATA);
 }
 
 void cli_fail_usage(const char *format, ...) {
     PRINT_MESSAGE(format);
     fprintf(stderr, "Try '%s --help'.\n", program_name);
-    remove_temporaries();
+    sskin_outputs_abandon(outputs);
     _Exit(EXIT_BAD_USAGE);
 }
 
 static void stop_on_signal(int number) {
-    remove_temporaries();
+    sskin_outputs_abandon(outputs);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -92,53 +81,44 @@ void *cli_allocate(size_t count, size_t size) {
     return memory;
 }
 
-static named_file *name_file(const char *path, named_file *next) {
-    const size_t size = strlen(path) + 1;
-    named_file *named = cli_allocate(1, sizeof *named + size);
-    named->next = next;
-    memcpy(named->path, path, size);
-    return named;
+/* A slow writer cannot be told from an inherited pipe that will never deliver. To give up would
+ * answer with the wrong data, so this waits, and says why. */
+const char *cli_piped_input(void) {
+    enum { PATIENCE_MS = 3000 };
+    struct stat facts;
+    if (fstat(STDIN_FILENO, &facts) != 0 || S_ISCHR(facts.st_mode))
+        return NULL;
+    if (S_ISREG(facts.st_mode))
+        return lseek(STDIN_FILENO, 0, SEEK_CUR) < facts.st_size ? "-" : NULL;
+
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    if (poll(&input, 1, PATIENCE_MS) == 0) {
+        cli_note("waiting for standard input; if none is meant, add </dev/null");
+        poll(&input, 1, -1);
+    }
+    int bytes = 0;
+    return ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0 ? "-" : NULL;
 }
 
-static void refuse_overlap(const char *path, const named_file *others, const char *clash) {
-    struct stat own, other;
-    const bool exists = stat(path, &own) == 0;
-    if (exists && !S_ISREG(own.st_mode))
-        return;
-    for (; others != NULL; others = others->next)
-        if (strcmp(path, others->path) == 0 ||
-            (exists && stat(others->path, &other) == 0 && own.st_dev == other.st_dev &&
-             own.st_ino == other.st_ino))
-            cli_fail_usage("%s is %s", path, clash);
+/* Files that clash are bad usage. */
+static void check_files(sskin_status status) {
+    if (status == SSKIN_INVALID)
+        cli_check_usage(status);
+    cli_check(status);
 }
 
 void cli_protect(const char *path) {
-    refuse_overlap(path, outputs, "both an input and an output");
-    inputs = name_file(path, inputs);
+    check_files(sskin_outputs_protect(outputs, path));
 }
 
 FILE *cli_create(const char *path) {
-    refuse_overlap(path, inputs, "both an input and an output");
-    refuse_overlap(path, outputs, "named for two outputs");
-    named_file *output = name_file(path, outputs);
-    outputs = output;
-    const int error = sskin_outfile_open(&output->file, path);
-    if (error != 0)
-        cli_fail("cannot write %s: %s", path, strerror(error));
-    return output->file.stream;
-}
-
-static void close_output(named_file *output) {
-    const int error = sskin_outfile_close(&output->file);
-    if (error != 0)
-        cli_fail("cannot write %s: %s", output->path, strerror(error));
+    FILE *file = NULL;
+    check_files(sskin_outputs_open(outputs, path, &file));
+    return file;
 }
 
 void cli_close(FILE *file) {
-    named_file *output = outputs;
-    while (output->file.stream != file)
-        output = output->next;
-    close_output(output);
+    cli_check(sskin_outputs_close(outputs, file));
 }
 
 FILE *cli_output(void) {
@@ -148,21 +128,18 @@ FILE *cli_output(void) {
 
 int cli_finish(void) {
     clear_progress();
-    if (fflush(stdout) != 0 || ferror(stdout))
-        cli_fail("cannot write to standard output: %s", strerror(errno));
-    for (named_file *output = outputs; output != NULL; output = output->next)
-        close_output(output);
-    for (named_file *output = outputs; output != NULL; output = output->next) {
-        const int error = sskin_outfile_commit(&output->file);
-        if (error != 0)
-            cli_fail("cannot write %s: %s", output->path, strerror(error));
-    }
+    check_files(sskin_outputs_spare_recordings(outputs));
+    cli_check(sskin_outputs_commit(outputs));
     return EXIT_SUCCESS;
 }
 
 const cli_request *cli_start(const cli_program *program, int argc, char **argv) {
     static cli_request request;
     program_name = program->name;
+    if (fcntl(STDIN_FILENO, F_GETFD) < 0) /* or the next file opened would take its place */
+        open("/dev/null", O_RDONLY);
+    cli_check(sskin_outputs_new(&outputs));
+
     /* Before the command line changes the defaults that the help shows. */
     char *help = NULL;
     size_t help_size = 0;
@@ -175,9 +152,9 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv) 
     if (!cli_parse(program, argc, argv, &request))
         cli_fail_usage("%s", request.problem);
     if (request.help)
-        fputs(help, stdout);
+        fputs(help, cli_create("-"));
     else if (request.version)
-        printf("%s (libsskin) %s\n", program->name, sskin_version());
+        fprintf(cli_create("-"), "%s (libsskin) %s\n", program->name, sskin_version());
     free(help);
     if (request.help || request.version)
         exit(cli_finish());
@@ -189,8 +166,8 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv) 
     on_terminal = isatty(STDERR_FILENO);
     if (on_terminal)
         sskin_set_progress(report_progress, NULL);
-    if (request.plot != NULL)
-        plot_check_path(request.plot);
-    main_output = request.output ? cli_create(request.output) : stdout;
+
+    plot_prepare(request.plot, request.plot_size);
+    main_output = cli_create(request.output ? request.output : "-");
     return &request;
 }

@@ -15,6 +15,10 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv);
     cli_check_usage(                                                                               \
         set(handle, (request)->settings[applied].name, (request)->settings[applied].value))
 
+/* For a run with no FILE: "-", which every reader takes, if standard input is a pipe or a file that
+ * has data; otherwise NULL. */
+const char *cli_piped_input(void);
+
 /* Where the main table goes: standard output, or the file of --output. */
 FILE *cli_output(void);
 
@@ -27,7 +31,7 @@ void cli_close(FILE *file);
 /* Refuses to go on if an output of this run is the input file `path`. */
 void cli_protect(const char *path);
 
-/* Puts all output in place, and returns main's exit status. */
+/* Puts all output in place, but no table over a recording, and returns main's exit status. */
 int cli_finish(void);
 
 /* A line on standard error. */

@@ -62,8 +62,9 @@ void cli_print_help(const cli_program *program, FILE *file) {
     for (const cli_option *option = program->options; option->name != NULL; option++)
         print_option(file, option);
     if (program->tables[0] != NULL)
-        print_entry(file, "--set=NAME=VALUE", "set a parameter; may be repeated");
+        print_entry(file, "--set=NAME=VALUE", "set a parameter; may be repeated for others");
     print_entry(file, "--plot=FILE", "draw to a .png, .svg or .pdf file, through gnuplot");
+    print_entry(file, "--plot-size=WxH", "its size, as 3.4x2.5in or 8.6x6cm");
     print_entry(file, "-o, --output=FILE", "write the table to FILE, not to standard output");
     print_entry(file, "-h, --help", "show this text");
     print_entry(file, "--version", "show the version");

@@ -12,8 +12,7 @@ examples_libcommon_la_SOURCES = \
   examples/programs/common/table.c \
   examples/programs/common/table.h \
   examples/programs/common/take_input.c \
-  examples/programs/common/take_input.h \
-  lib/core/number.c lib/text/csv_text.c lib/text/outfile.c
+  examples/programs/common/take_input.h
 PROGRAM_LIBS = examples/libcommon.la lib/libsskin.la
 
 # Each program adds its gnuplot scripts to GNUPLOT_FILES.

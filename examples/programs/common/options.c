@@ -8,18 +8,16 @@
 #define REFUSE(request, ...)                                                                       \
     (snprintf((request)->problem, sizeof(request)->problem, __VA_ARGS__), false)
 
-enum { OPERAND = 1, HELP = 'h', OUTPUT = 'o', SHOW_VERSION = 256, PLOT, SET, FIRST_OWN };
-
-static bool refuse_name(const cli_program *program, const char *name, int length,
-                        cli_request *request) {
-    return REFUSE(request, "--set: there is no parameter '%.*s'; %s --help lists them",
-                  length < 80 ? length : 80, name, program->name);
-}
+enum { OPERAND = 1, HELP = 'h', OUTPUT = 'o', SHOW_VERSION = 256, PLOT, SIZE, SET, FIRST_OWN };
 
 static bool add_setting(cli_table table, const sskin_parameter *parameter, const char *text,
                         cli_request *request) {
     if (request->setting_count == CLI_MAX_SETTINGS)
         return REFUSE(request, "--set is given more than %d times", CLI_MAX_SETTINGS);
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (request->settings[i].table == table && request->settings[i].name == parameter->name)
+            return REFUSE(request, "--set: %s is given twice", parameter->name);
+
     cli_setting *setting = &request->settings[request->setting_count++];
     *setting = (cli_setting){table, parameter->name, 0};
     return sskin_parameter_parse(parameter, text, &setting->value) == SSKIN_OK ||
@@ -38,7 +36,10 @@ static bool read_setting(const cli_program *program, const char *text, cli_reque
                 !add_setting(program->tables[t], row, equals + 1, request))
                 return false;
     }
-    return request->setting_count > before || refuse_name(program, text, (int)length, request);
+
+    return request->setting_count > before ||
+           REFUSE(request, "--set: there is no parameter '%.*s'; %s --help lists them",
+                  length < 80 ? (int)length : 80, text, program->name);
 }
 
 static bool read_integer(const cli_option *option, const char *text, cli_request *request) {
@@ -98,6 +99,7 @@ static bool read_word(const cli_program *program, int code, const char *word,
     case SHOW_VERSION: request->version = true; return true;
     case OUTPUT: request->output = optarg; return true;
     case PLOT: request->plot = optarg; return true;
+    case SIZE: request->plot_size = optarg; return true;
     case SET: return read_setting(program, optarg, request);
     case OPERAND: return read_operand(program, optarg, request);
     case ':': return REFUSE(request, "%.80s needs a value", word);
@@ -107,11 +109,11 @@ static bool read_word(const cli_program *program, int code, const char *word,
 }
 
 bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *request) {
-    enum { SHARED = 5 };
+    enum { SHARED = 6 };
     struct option known[SHARED + CLI_MAX_OPTIONS + 1] = {
         {"help", no_argument, NULL, HELP},           {"version", no_argument, NULL, SHOW_VERSION},
         {"output", required_argument, NULL, OUTPUT}, {"plot", required_argument, NULL, PLOT},
-        {"set", required_argument, NULL, SET},
+        {"set", required_argument, NULL, SET},       {"plot-size", required_argument, NULL, SIZE},
     };
     for (int i = 0; i < CLI_MAX_OPTIONS && program->options[i].name != NULL; i++) {
         const cli_option *option = &program->options[i];

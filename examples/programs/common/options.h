@@ -50,8 +50,7 @@ typedef struct {
 /* What the options that every program has asked for. */
 typedef struct {
     bool help, version;
-    const char *output; /* --output, or NULL */
-    const char *plot;   /* --plot, or NULL */
+    const char *output, *plot, *plot_size; /* or NULL */
     cli_setting settings[CLI_MAX_SETTINGS];
     size_t setting_count;
     char problem[1400];

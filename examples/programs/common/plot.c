@@ -1,9 +1,8 @@
 #include "common/plot.h"
 
-#include "common/cli.h"
+#include "common/table.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -11,6 +10,10 @@
 #include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
+
+static double chosen_width, chosen_height; /* in inches; 0 without --plot-size */
 
 void plot_include(FILE *script, const char *name) {
     const char *const *line = plot_script_lines;
@@ -31,26 +34,68 @@ void plot_number(FILE *script, const char *name, double value) {
         fputs("NaN\n", script);
 }
 
+void plot_columns(FILE *script, const char *name, const sskin_columns *columns) {
+    fprintf(script, "$%s << END", name);
+    for (size_t row = 0; row <= sskin_columns_rows(columns); row++) {
+        char before = '\n';
+        for (size_t i = 0; (name = sskin_columns_name(columns, i)) != NULL; i++) {
+            const double *numbers = sskin_columns_numbers(columns, name);
+            char text[SSKIN_NUMBER_SIZE];
+            if (numbers == NULL)
+                continue;
+            if (row > 0)
+                sskin_number_format(numbers[row - 1], text);
+            fprintf(script, "%c%s", before, row > 0 ? text : name);
+            before = ',';
+        }
+    }
+    fputs("\nEND\n", script);
+}
+
 static bool ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
     return dot != NULL && strcasecmp(dot, ending) == 0;
 }
 
-void plot_check_path(const char *path) {
-    if (!ends_in(path, ".png") && !ends_in(path, ".svg") && !ends_in(path, ".pdf"))
+void plot_prepare(const char *path, const char *size) {
+    if (path != NULL && !ends_in(path, ".png") && !ends_in(path, ".svg") && !ends_in(path, ".pdf"))
         cli_fail_usage("cannot plot to '%s': the name must end in .png, .svg or .pdf", path);
+    if (size == NULL)
+        return;
+    if (path == NULL)
+        cli_fail_usage("--plot-size needs --plot");
+
+    char *rest = NULL;
+    const double width = strtod(size, &rest);
+    const double height = *rest == 'x' ? strtod(rest + 1, &rest) : 0;
+    const double per_inch = strcmp(rest, "cm") == 0 ? 2.54 : 1;
+    chosen_width = width / per_inch;
+    chosen_height = height / per_inch;
+    if (!(chosen_width >= 1 && chosen_width <= 40 && chosen_height >= 1 && chosen_height <= 40) ||
+        (per_inch == 1 && *rest != '\0' && strcmp(rest, "in") != 0))
+        cli_fail_usage("--plot-size is '%s'; give 1 to 40 inches, as 3.4x2.5in or 8.6x6cm", size);
+}
+
+static FILE *new_temporary(void) {
+    FILE *file = tmpfile();
+    if (file == NULL)
+        cli_fail("cannot make a temporary file for the plot: %s", strerror(errno));
+    return file;
 }
 
 static FILE *new_script(void) {
-    FILE *script = tmpfile();
-    if (script == NULL)
-        cli_fail("cannot make a temporary file for the plot: %s", strerror(errno));
+    FILE *script = new_temporary();
     plot_include(script, "common/style.gp");
     return script;
 }
 
 FILE *plot_begin(const char *path, double width, double height) {
-    plot_check_path(path);
+    plot_prepare(path, NULL);
+    if (chosen_width > 0) {
+        width = chosen_width;
+        height = chosen_height;
+    }
+
     FILE *script = new_script();
     if (ends_in(path, ".png"))
         fprintf(script,
@@ -73,28 +118,61 @@ FILE *plot_begin_animation(int width_pixels, int height_pixels, double frame_sec
     return script;
 }
 
-/* Single quotes stop escapes, macros and backticks; `noenhanced` stops markup. */
+/* Single quotes stop escapes, macros and backticks; `noenhanced` stops markup. An apostrophe goes
+ * in as its code, since even between double quotes it would turn the macros (@name) back on. */
 void plot_text(FILE *script, const char *text) {
     fputc('\'', script);
     for (; *text != '\0'; text++) {
         if (*text == '\'')
-            fputs("'.\"'\".'", script);
+            fputs("'.\"\\047\".'", script);
         else
             fputc((unsigned char)*text < ' ' ? ' ' : *text, script);
     }
     fputs("' noenhanced", script);
 }
 
+static void rewind_script(FILE *script) {
+    if (fflush(script) != 0 || ferror(script))
+        cli_fail("cannot write the plot's script: %s", strerror(errno));
+    rewind(script);
+}
+
+/* gnuplot 6.0.5 breaks a command of over 2,047 bytes, unless it is continued by backslashes. The
+ * lines of a data block may be of any length, and cannot be continued. */
+static FILE *fold_commands(FILE *script) {
+    enum { PIECE = 900 };
+    FILE *folded = new_temporary();
+    char *line = NULL;
+    size_t capacity = 0;
+    bool in_data = false;
+
+    rewind_script(script);
+    for (ssize_t length; (length = getline(&line, &capacity, script)) > 0;) {
+        const char *rest = line;
+        for (; !in_data && length > PIECE + 2; length -= PIECE, rest += PIECE)
+            fprintf(folded, "%.*s\\\n", PIECE, rest);
+        fputs(rest, folded);
+        in_data = in_data ? strcmp(line, "END\n") != 0 : strstr(line, "<< END\n") != NULL;
+    }
+
+    free(line);
+    fclose(script);
+    rewind_script(folded);
+    return folded;
+}
+
 /* The picture comes back through a pipe, since gnuplot does not report a failed write. */
 static pid_t start_gnuplot(FILE *script, int *picture) {
     int ends[2];
-    if (fflush(script) != 0 || ferror(script) || pipe2(ends, O_CLOEXEC) != 0)
-        cli_fail("cannot write the plot's script: %s", strerror(errno));
-    rewind(script);
+    if (pipe(ends) != 0)
+        cli_fail("cannot start gnuplot: %s", strerror(errno));
+
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addclose(&actions, ends[0]);
+
     char *arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
     setenv("LC_ALL", "C.UTF-8", 1); /* the script's encoding, whatever the user's */
     pid_t child = 0;
@@ -110,6 +188,8 @@ static pid_t start_gnuplot(FILE *script, int *picture) {
 void plot_end(FILE *script, const char *path) {
     FILE *file = cli_create(path);
     fputs("\nunset multiplot\nunset output\n", script);
+    script = fold_commands(script);
+
     int picture = -1, outcome = 0;
     const pid_t child = start_gnuplot(script, &picture);
     char bytes[BUFSIZ];

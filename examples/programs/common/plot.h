@@ -7,12 +7,12 @@
 #ifndef COMMON_PLOT_H
 #define COMMON_PLOT_H
 
-#include <stdio.h>
+#include <sskin/text.h>
 
-/* Exits unless `path` ends in .png, .svg or .pdf. */
-void plot_check_path(const char *path);
+/* Checks --plot and takes note of --plot-size. Either may be NULL. */
+void plot_prepare(const char *path, const char *size);
 
-/* Starts a script for the kind of file that `path` names, of this size in inches. */
+/* Starts a script for the kind of file that `path` names, by default of this size in inches. */
 FILE *plot_begin(const char *path, double width, double height);
 
 /* Starts a script for an animated GIF, in which each `plot` command is one frame. */
@@ -26,6 +26,10 @@ extern const char *const plot_script_lines[];
 
 /* Sets a variable of the script. */
 void plot_number(FILE *script, const char *name, double value);
+
+/* Writes a result's columns of numbers as a data block, under a row of their names, for
+ * `plot $name using "lag":"value"`. Give `name` without the $. */
+void plot_columns(FILE *script, const char *name, const sskin_columns *columns);
 
 /* Runs gnuplot and closes the script. The picture goes to `path` by cli_create. */
 void plot_end(FILE *script, const char *path);

@@ -2,9 +2,9 @@
 #ifndef COMMON_TABLE_H
 #define COMMON_TABLE_H
 
-#include <sskin/columns.h>
+#include "common/cli.h"
 
-#include <stdio.h>
+#include <sskin/text.h>
 
 /* One cell, then `end`: ',' or '\n'. */
 void table_number(FILE *file, double value, char end);
@@ -15,11 +15,9 @@ void table_text(FILE *file, const char *text, char end);
 /* Numbers to the end of the row. Serves gnuplot's data blocks too. */
 void table_row(FILE *file, const double *values, size_t count);
 
-/* The names of a result's columns, as a row. */
-void table_header(FILE *file, const sskin_columns *columns);
-
-/* All the rows of a result. */
-void table_rows(FILE *file, const sskin_columns *columns);
+/* The names of a result's columns, and its rows. */
+#define table_header(file, columns) cli_check(sskin_csv_write_header(file, columns))
+#define table_rows(file, columns) cli_check(sskin_csv_write_rows(file, columns))
 
 #define TABLE_ROW(file, ...)                                                                       \
     table_row(file, (const double[]){__VA_ARGS__},                                                 \

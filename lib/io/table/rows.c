@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { BLOCK = 1 << 18, MAX_ROW = 1 << 26, SAMPLE_BYTES = 1 << 13, SAMPLE_LINES = 24 };
 
@@ -230,7 +231,7 @@ static sskin_status find_separator(sskin_rows *rows) {
 static sskin_status start(sskin_rows *rows) {
     csv_init(&rows->parser, CSV_STRICT);
     csv_set_blk_size(&rows->parser, BLOCK);
-    rows->file = fopen(rows->path, "rbe");
+    rows->file = strcmp(rows->path, "-") == 0 ? fdopen(dup(0), "rb") : fopen(rows->path, "rbe");
     if (!rows->file)
         return SSKIN_FAIL(SSKIN_IO, "cannot open %s: %s", rows->path, strerror(errno));
     struct stat facts;
