@@ -1,0 +1,270 @@
+/* Signs of a slip in a recording. Each refusal names the sign, its likely cause and the way out. */
+#include "trial/handle.h"
+
+#include <string.h>
+
+#define REFUSE(...) SSKIN_FAIL(SSKIN_FORMAT, __VA_ARGS__)
+
+/* Flagged robots must move this many times as much as the rest before the flags count as inverted.
+ * In the authors' trial, read the wrong way, it is 5. */
+static const double INVERTED_RATIO = 1.25;
+
+static size_t seen_count(const sskin_trial *trial, const sskin_body *body) {
+    size_t seen = 0;
+    for (size_t row = 0; row < trial->rows; row++)
+        seen += sskin_is_seen(body, row);
+    return seen;
+}
+
+bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body) {
+    for (size_t row = 0; row < trial->rows; row++)
+        if (!isnan(body->heading[row]))
+            return true;
+    return false;
+}
+
+/* Faults of tracking are rare: a few, or up to a tenth of the samples. */
+static bool is_common(size_t faults, size_t samples) {
+    return faults > 2 + samples / 10;
+}
+
+static sskin_status check_seconds(const sskin_trial *trial) {
+    /* Whole numbers may come out a rounding error short of the limit. */
+    if (trial->step < trial->value[TRIAL_MAX_STEP] * (1 - 1e-9))
+        return SSKIN_OK;
+
+    return REFUSE("the usual step of time is %.6g, so its unit seems not to be the second. Name "
+                  "the column 'time (ms)' or the like, or name it 'frame' and set frame_rate. If "
+                  "frames truly are %.6g s apart, set max_step above that",
+                  trial->step, trial->step);
+}
+
+static sskin_status check_metres(const sskin_trial *trial) {
+    if (trial->jump_count == 0)
+        return SSKIN_OK;
+
+    /* A strict limit for jumps is no evidence about the unit. */
+    const double limit = fmax(trial->value[TRIAL_MAX_SPEED], SSKIN_JUMP_SPEED);
+    size_t fast = 0, seen = 0;
+    for (const sskin_jump *jump = trial->jumps; jump < trial->jumps + trial->jump_count; jump++) {
+        const double seconds = trial->time[jump->to] - trial->time[jump->from];
+        fast += jump->moves && hypot(jump->shift[0], jump->shift[1]) > limit * seconds;
+    }
+    for (size_t i = 0; i < trial->take->body_count; i++)
+        seen += seen_count(trial, &trial->take->bodies[i]);
+
+    if (!is_common(fast, seen))
+        return SSKIN_OK;
+    return REFUSE("%.0f%% of the steps are faster than %g m/s, so the unit of length seems not to "
+                  "be the metre. Read the file with scale=METRES (0.001 for mm), or raise "
+                  "max_speed if the bodies truly are so fast",
+                  100 * (double)fast / (double)seen, limit);
+}
+
+/* In radians, neither wrapping nor a turn changes a heading by much more than 2 pi. Degrees that
+ * never wrap show as turns that are often too fast, among headings that go beyond 2 pi. */
+static sskin_status check_radians(const sskin_trial *trial, const sskin_body *body) {
+    const double *heading = body->heading, *time = trial->time;
+    const double rate = fmax(trial->value[TRIAL_MAX_TURN_RATE], SSKIN_JUMP_TURN_RATE);
+    size_t fast = 0, steps = 0;
+
+    for (size_t row = 1; row < trial->rows; row++) {
+        const double change = fabs(heading[row] - heading[row - 1]);
+        const double reach = rate * (time[row] - time[row - 1]);
+        steps += !isnan(change);
+        fast += change > reach && fabs(heading[row]) > 2 * M_PI;
+
+        if (change > 2 * M_PI + 1 + reach)
+            return REFUSE("the heading of '%.80s' goes from %g to %g at %g s, so its unit is not "
+                          "the radian. For degrees, write (deg) after the name of each column of "
+                          "angles",
+                          body->name, heading[row - 1], heading[row], time[row]);
+    }
+
+    if (!is_common(fast, steps))
+        return SSKIN_OK;
+    return REFUSE("%.0f%% of the turns of '%.80s' are faster than %g rad/s, so their unit seems "
+                  "not to be the radian. For degrees, write (deg) after the name of each column "
+                  "of angles; or raise max_turn_rate",
+                  100 * (double)fast / (double)steps, body->name, rate);
+}
+
+/* The next letter or digit of a name in lower case, or 0 at its end. */
+static unsigned char next_letter(const char **name) {
+    *name += strspn(*name, " \t_-.");
+    const unsigned char letter = (unsigned char)**name;
+    *name += letter != 0;
+    return letter >= 'A' && letter <= 'Z' ? (unsigned char)(letter - 'A' + 'a') : letter;
+}
+
+static bool look_alike(const char *a, const char *b) {
+    for (unsigned char letter = 1; letter != 0;) {
+        letter = next_letter(&a);
+        if (letter != next_letter(&b))
+            return false;
+    }
+    return true;
+}
+
+static bool are_seen_together(const sskin_trial *trial, const sskin_body *a, const sskin_body *b) {
+    for (size_t row = 0; row < trial->rows; row++)
+        if (sskin_is_seen(a, row) && sskin_is_seen(b, row))
+            return true;
+    return false;
+}
+
+/* A mistyped name makes a rare body, which shows just where the true one is missing. */
+static sskin_status check_names(const sskin_trial *trial) {
+    const sskin_body *bodies = trial->take->bodies, *end = bodies + trial->take->body_count;
+    const sskin_body *rare = NULL, *twin = NULL;
+    size_t rare_count = trial->rows;
+
+    for (const sskin_body *body = bodies; body < end; body++) {
+        const size_t seen = seen_count(trial, body);
+        if (seen > 0 && seen < rare_count) {
+            rare = body;
+            rare_count = seen;
+        }
+    }
+    if (rare == NULL)
+        return SSKIN_OK;
+
+    for (const sskin_body *body = bodies; body < end; body++) {
+        if (are_seen_together(trial, body, rare))
+            continue;
+
+        const size_t seen = seen_count(trial, body);
+        const bool fills_gap = seen >= 10 * rare_count && 2 * seen > trial->rows;
+        if (look_alike(body->name, rare->name) || (fills_gap && twin == NULL))
+            twin = body;
+    }
+    if (twin == NULL)
+        return SSKIN_OK;
+
+    return REFUSE("'%.80s' is seen in %zu of %zu frames, and only where '%.80s' is not, so they "
+                  "seem to be one body. Give them one name, or ignore the first",
+                  rare->name, rare_count, trial->rows, twin->name);
+}
+
+/* The temperature would quietly leave out the turns of all robots. */
+static sskin_status check_headings(const sskin_trial *trial) {
+    const char *without = NULL;
+    size_t with = 0, seen = 0;
+
+    for (size_t i = 0; i < trial->robots; i++) {
+        const sskin_body *robot = &trial->take->bodies[i];
+        if (sskin_trial_has_heading(trial, robot))
+            with++;
+        else if (seen_count(trial, robot) == 0)
+            continue;
+        else if (without == NULL)
+            without = robot->name;
+        seen++;
+    }
+
+    if (without == NULL || 2 * with < seen || trial->value[TRIAL_TURN_LENGTH] == 0)
+        return SSKIN_OK;
+    return REFUSE("%zu of %zu robots have headings, but '%.80s' has none. Mend the name of its "
+                  "column '%.80s_heading', or set turn_length=0 to leave out all turns",
+                  with, seen, without, without);
+}
+
+static sskin_status check_flag_columns(const sskin_trial *trial) {
+    const char *without = NULL;
+    size_t flagged = 0, zeros = 0, blanks = 0;
+
+    for (size_t i = 0; i < trial->robots; i++) {
+        const sskin_body *robot = &trial->take->bodies[i];
+        if (robot->inactive == NULL) {
+            without = without != NULL ? without : robot->name;
+            continue;
+        }
+
+        flagged++;
+        for (size_t row = 0; row < trial->rows; row++) {
+            zeros += robot->inactive[row] == 0;
+            blanks += isnan(robot->inactive[row]) && sskin_is_seen(robot, row);
+        }
+    }
+
+    if (without != NULL && 2 * flagged > trial->robots)
+        return REFUSE("%zu of %zu robots have inactive flags, but there is no column "
+                      "'%.80s_inactive'. Mend its name, or add it with 0 throughout",
+                      flagged, trial->robots, without);
+    if (blanks > 0 && zeros == 0)
+        return REFUSE("the inactive flags are 1 or blank, and never 0. A blank means unknown, so "
+                      "write 0 where a robot is active and 1 where it is not");
+    if (without != NULL && flagged > 0)
+        return sskin_columns_warn(trial->notes,
+                                  "%zu of %zu robots, such as '%.80s', have no inactive flag and "
+                                  "count as active",
+                                  trial->robots - flagged, trial->robots, without);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_check_recorded(const sskin_trial *trial) {
+    SSKIN_TRY(check_seconds(trial));
+    SSKIN_TRY(check_metres(trial));
+    for (size_t i = 0; i < trial->take->body_count; i++)
+        SSKIN_TRY(check_radians(trial, &trial->take->bodies[i]));
+
+    SSKIN_TRY(check_names(trial));
+    SSKIN_TRY(check_headings(trial));
+    return trial->flags_named ? SSKIN_OK : check_flag_columns(trial);
+}
+
+static sskin_status check_flag_sense(const sskin_trial *trial) {
+    double travel[2] = {0, 0}, steps[2] = {0, 0}; /* by flag */
+
+    for (size_t i = 0; i < trial->robots; i++) {
+        const sskin_body *robot = &trial->take->bodies[i];
+        for (size_t row = 0; row + 1 < trial->rows; row++) {
+            const double *point = robot->xy + 2 * row;
+            const double dx = point[2] - point[0], dy = point[3] - point[1];
+            const double flag = robot->inactive != NULL ? robot->inactive[row] : 0;
+            if (isnan(dx + flag))
+                continue;
+
+            travel[flag != 0] += sqrt(dx * dx + dy * dy);
+            steps[flag != 0]++;
+        }
+    }
+
+    if (steps[1] <= steps[0] || steps[0] == 0 ||
+        travel[1] / steps[1] <= INVERTED_RATIO * travel[0] / steps[0])
+        return SSKIN_OK;
+    return REFUSE("the robots are flagged inactive %.0f%% of the time, and move more then than "
+                  "when they are not, so the flags seem inverted. 1 must mean inactive: use 1 - "
+                  "flag. If they are right, set checks=0",
+                  100 * steps[1] / (steps[0] + steps[1]));
+}
+
+/* If the ring and a robot trade places for good, nothing tells which half of the take is right. */
+static sskin_status check_swaps(const sskin_trial *trial) {
+    const sskin_jump *jumps = trial->jumps, *end = jumps + trial->jump_count;
+
+    for (const sskin_jump *split = jumps; split < end; split++) {
+        if (!split->splits || split->body != trial->robots)
+            continue;
+
+        const double near = hypot(split->shift[0], split->shift[1]) / 4;
+        const double *ring_before = trial->ring->xy + 2 * split->from;
+        const double *ring_after = trial->ring->xy + 2 * split->to;
+        for (size_t i = 0; i < trial->robots; i++) {
+            const sskin_body *robot = &trial->take->bodies[i];
+            const double *before = robot->xy + 2 * split->from, *after = robot->xy + 2 * split->to;
+
+            if (hypot(before[0] - ring_after[0], before[1] - ring_after[1]) < near &&
+                hypot(after[0] - ring_before[0], after[1] - ring_before[1]) < near)
+                return REFUSE("the ring and '%.80s' trade places at %g s, and never trade back. "
+                              "Mend their names, or cut the take there",
+                              robot->name, trial->time[split->to]);
+        }
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_check_cleaned(const sskin_trial *trial) {
+    SSKIN_TRY(check_swaps(trial));
+    return trial->flags_named ? SSKIN_OK : check_flag_sense(trial);
+}

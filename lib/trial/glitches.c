@@ -1,0 +1,270 @@
+/* Tracking glitches. Jumps cut a body's track into pieces. The longest piece that moves is taken to
+ * be true, and from it we walk to each end of the take. A jump that a later one undoes leads to
+ * false samples, which are lost. A jump that never comes back splits the track. */
+#include "trial/handle.h"
+
+/* A piece shorter than this (s) adds nothing to the exponent, whose lags start at 1.2 s, and is
+ * more likely a tracker's mistake than the body. */
+static const double BRIEF = 1.0;
+
+/* How many jumps ahead we look for the one that comes back. It bounds the work. */
+enum { LOOK_AHEAD = 32 };
+
+static double wrapped(double angle) {
+    return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
+}
+
+static sskin_status append_jump(sskin_trial *trial, sskin_jump jump, size_t *capacity) {
+    if (trial->jump_count == *capacity) {
+        *capacity = 2 * *capacity + 16;
+        sskin_jump *jumps = realloc(trial->jumps, *capacity * sizeof *jumps);
+        if (jumps == NULL)
+            return SSKIN_OUT_OF_MEMORY();
+        trial->jumps = jumps;
+    }
+
+    trial->jumps[trial->jump_count++] = jump;
+    return SSKIN_OK;
+}
+
+static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
+    const sskin_body *body = &trial->take->bodies[index];
+    size_t from = SIZE_MAX;
+
+    for (size_t to = 0; to < trial->rows; to++) {
+        if (!sskin_is_seen(body, to))
+            continue;
+        const size_t start = from;
+        from = to;
+        if (start == SIZE_MAX)
+            continue;
+
+        /* A frame that is stamped early was still taken about a step after the last. */
+        double seconds = trial->time[to] - trial->time[start];
+        if (seconds < trial->step)
+            seconds = trial->step;
+
+        const double dx = body->xy[2 * to] - body->xy[2 * start];
+        const double dy = body->xy[2 * to + 1] - body->xy[2 * start + 1];
+        const double turn = wrapped(body->heading[to] - body->heading[start]);
+        const double reach = trial->value[TRIAL_MAX_SPEED] * seconds;
+        const bool moves = dx * dx + dy * dy > reach * reach;
+        const bool turns = fabs(turn) > trial->value[TRIAL_MAX_TURN_RATE] * seconds;
+
+        if (moves || turns)
+            SSKIN_TRY(append_jump(
+                trial, (sskin_jump){index, start, to, {dx, dy}, turn, moves, turns}, capacity));
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
+    const size_t bodies = trial->take->body_count;
+    size_t capacity = 0;
+
+    for (size_t i = 0; i < bodies; i++) {
+        SSKIN_TRY(sskin_progress((double)i / (double)bodies));
+        SSKIN_TRY(find_jumps_of(trial, i, &capacity));
+    }
+    return SSKIN_OK;
+}
+
+/* A body's position or its heading, with the jumps in it. Piece k ends at jump k. */
+typedef struct {
+    sskin_trial *trial;
+    sskin_body *body;
+    bool is_heading;
+    sskin_jump **jumps;
+    long count;
+} track;
+
+static size_t first_row(const track *own, long piece) {
+    return piece > 0 ? own->jumps[piece - 1]->to : 0;
+}
+
+static size_t last_row(const track *own, long piece) {
+    return piece < own->count ? own->jumps[piece]->from : own->trial->rows - 1;
+}
+
+static size_t seen_count(const track *own, long piece) {
+    size_t seen = 0;
+    for (size_t row = first_row(own, piece); row <= last_row(own, piece); row++)
+        seen += sskin_is_seen(own->body, row);
+    return seen;
+}
+
+/* In a very short take nothing is brief. */
+static bool is_brief(const track *own, size_t samples) {
+    return (double)samples * own->trial->step < BRIEF && 10 * samples <= own->trial->rows;
+}
+
+/* Trackers hold a lost body at a fixed place, such as the origin. */
+static bool is_frozen(const track *own, long piece) {
+    const double *first = NULL;
+
+    for (size_t row = first_row(own, piece); row <= last_row(own, piece); row++) {
+        const double *point = own->body->xy + 2 * row;
+        if (!sskin_is_seen(own->body, row))
+            continue;
+        if (first == NULL)
+            first = point;
+        if (point[0] != first[0] || point[1] != first[1])
+            return false;
+    }
+    return true;
+}
+
+/* A piece that shows the body moving for some time. */
+static bool is_lively(const track *own, long piece) {
+    return !is_brief(own, seen_count(own, piece)) && (own->is_heading || !is_frozen(own, piece));
+}
+
+static long truest_piece(const track *own) {
+    long best = 0;
+    size_t best_score = 0;
+
+    for (long piece = 0; piece <= own->count; piece++) {
+        size_t score = seen_count(own, piece);
+        if (is_lively(own, piece))
+            score += own->trial->rows;
+        if (score > best_score) {
+            best = piece;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void lose_piece(track *own, long piece) {
+    sskin_body *body = own->body;
+
+    for (size_t row = first_row(own, piece); row <= last_row(own, piece); row++) {
+        body->heading[row] = NAN;
+        if (own->is_heading || !sskin_is_seen(body, row))
+            continue;
+        body->xy[2 * row] = body->xy[2 * row + 1] = NAN;
+        own->trial->glitch_samples++;
+    }
+}
+
+/* The jump by which a walk in `direction` (1 or -1) leaves a piece. */
+static sskin_jump *exit_of(const track *own, long piece, long direction) {
+    return own->jumps[direction > 0 ? piece : piece - 1];
+}
+
+/* True if the jumps from one piece to a later one undo each other: they cancel, or they end where
+ * they began, to within half the size of `leaving`. */
+static bool comes_back(const track *own, long early, long late, const sskin_jump *leaving) {
+    double x = 0, y = 0, turn = 0;
+    for (long k = early; k < late; k++) {
+        x += own->jumps[k]->shift[0];
+        y += own->jumps[k]->shift[1];
+        turn += own->jumps[k]->turn;
+    }
+
+    const size_t before = last_row(own, early), after = first_row(own, late);
+    if (own->is_heading)
+        return is_brief(own, after - before - 1) && fabs(wrapped(turn)) < fabs(leaving->turn) / 2;
+
+    const double *a = own->body->xy + 2 * before, *b = own->body->xy + 2 * after;
+    const double miss = fmin(hypot(x, y), hypot(b[0] - a[0], b[1] - a[1]));
+    return miss < hypot(leaving->shift[0], leaving->shift[1]) / 2;
+}
+
+/* The nearest piece in `direction` that continues a true one, or -1. */
+static long continuation(const track *own, long piece, long direction) {
+    const sskin_jump *leaving = exit_of(own, piece, direction);
+
+    for (long ahead = 2; ahead <= LOOK_AHEAD; ahead++) {
+        const long next = piece + direction * ahead;
+        if (next < 0 || next > own->count)
+            break;
+
+        const long early = direction > 0 ? piece : next;
+        if (comes_back(own, early, early + ahead, leaving))
+            return next;
+    }
+    return -1;
+}
+
+/* Past a jump that never comes back: the first piece that can be the body, or one past the end. */
+static long restart(const track *own, long piece, long direction, bool body_moves) {
+    long next = piece + direction;
+
+    for (; next >= 0 && next <= own->count; next += direction) {
+        const bool plausible =
+            body_moves ? is_lively(own, next) : !is_brief(own, seen_count(own, next));
+        if (plausible)
+            break;
+    }
+    return next;
+}
+
+static void walk(track *own, long start, long direction) {
+    const bool body_moves = is_lively(own, start);
+    const long end = direction > 0 ? own->count : 0;
+
+    for (long piece = start; direction * (end - piece) > 0;) {
+        long next = continuation(own, piece, direction);
+        if (next < 0) {
+            next = restart(own, piece, direction, body_moves);
+            if (next >= 0 && next <= own->count && !own->is_heading)
+                exit_of(own, next, -direction)->splits = true;
+        }
+
+        for (piece += direction; piece != next; piece += direction)
+            lose_piece(own, piece);
+    }
+}
+
+/* `jumps` are all those of one body, and `room` has a place for each. */
+static void clean_track(sskin_trial *trial, sskin_jump *jumps, size_t count, bool is_heading,
+                        sskin_jump **room) {
+    track own = {trial, &trial->take->bodies[jumps->body], is_heading, room, 0};
+
+    for (size_t i = 0; i < count; i++) {
+        const bool seen =
+            sskin_is_seen(own.body, jumps[i].from) && sskin_is_seen(own.body, jumps[i].to);
+        if (is_heading ? jumps[i].turns && seen : jumps[i].moves)
+            room[own.count++] = &jumps[i];
+    }
+    if (own.count == 0)
+        return;
+
+    const long start = truest_piece(&own);
+    walk(&own, start, 1);
+    walk(&own, start, -1);
+}
+
+sskin_status sskin_trial_drop_glitches(sskin_trial *trial) {
+    sskin_jump *jumps = trial->jumps;
+    const size_t count = trial->jump_count;
+    sskin_jump **room = malloc((count + 1) * sizeof(sskin_jump *));
+    if (room == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_status status = SSKIN_OK;
+    for (size_t first = 0, end = 0; first < count && status == SSKIN_OK; first = end) {
+        while (end < count && jumps[end].body == jumps[first].body)
+            end++;
+
+        clean_track(trial, jumps + first, end - first, false, room);
+        clean_track(trial, jumps + first, end - first, true, room);
+        status = sskin_progress((double)end / (double)count);
+    }
+
+    free(room);
+    return status;
+}
+
+void sskin_trial_open_splits(sskin_trial *trial) {
+    for (size_t i = 0; i < trial->jump_count; i++) {
+        const sskin_jump *jump = &trial->jumps[i];
+        sskin_body *body = &trial->take->bodies[jump->body];
+        if (!jump->splits || !sskin_is_seen(body, jump->from) || !sskin_is_seen(body, jump->to))
+            continue;
+
+        body->xy[2 * jump->to] = body->xy[2 * jump->to + 1] = body->heading[jump->to] = NAN;
+        trial->glitch_samples++;
+    }
+}

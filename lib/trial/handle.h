@@ -1,0 +1,100 @@
+/* The trial's layout. Its take holds the robots, and then the ring if there is one. */
+#ifndef SSKIN_TRIAL_HANDLE_H
+#define SSKIN_TRIAL_HANDLE_H
+
+#include "core/error.h"
+#include "core/result.h"
+#include "core/work.h"
+#include "take/handle.h"
+#include "trial/analyzer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* A step of one body, from a row in which it is seen to the next, that is too fast to be true. */
+typedef struct {
+    size_t body, from, to;
+    double shift[2]; /* m */
+    double turn;     /* rad, within +-pi */
+    bool moves;      /* the shift is too fast */
+    bool turns;      /* the turn is too fast */
+    bool splits;     /* the body never comes back from the shift */
+} sskin_jump;
+
+struct sskin_trial {
+    double value[TRIAL_PARAMETER_COUNT];
+    sskin_take *take;
+    size_t robots;
+    const sskin_body *ring; /* or NULL */
+    bool flags_named;       /* the user's names took the place of the take's flags */
+
+    size_t rows;
+    const double *time;
+    uint64_t *frame; /* of each row; it leaps where the times skip frames */
+    double step;     /* the mean time from frame to frame (s) */
+    size_t stride;
+    size_t kept;      /* the number of rows that the stride keeps */
+    size_t *kept_row; /* and which they are */
+
+    sskin_jump *jumps; /* as recorded, by body and then by row */
+    size_t jump_count;
+    size_t glitch_samples; /* positions that were recorded, and are now lost */
+
+    sskin_columns *notes; /* only its warnings are used */
+};
+
+static inline bool sskin_is_seen(const sskin_body *body, size_t row) {
+    return !isnan(body->xy[2 * row]);
+}
+
+/* With those that the times skip. */
+static inline uint64_t sskin_trial_frames(const sskin_trial *trial) {
+    return trial->frame[trial->rows - 1] + 1;
+}
+
+/* In kg, or NaN. */
+static inline double sskin_trial_mass(const sskin_trial *trial) {
+    const double mass = trial->value[TRIAL_RING_MASS];
+    return mass > 0 ? mass : (double)NAN;
+}
+
+static inline const char *sskin_trial_rule(const sskin_trial *trial) {
+    return sskin_analyzer_parameter(TRIAL_RULE)->choices[(size_t)trial->value[TRIAL_RULE]];
+}
+
+/* The index of the last kept row at or before `row`, which starts the step that leaves `row`. */
+static inline size_t sskin_trial_step_of(const sskin_trial *trial, size_t row) {
+    size_t low = 0, high = trial->kept;
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        if (trial->kept_row[middle] <= row)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* glitches.c */
+
+/* Lists the jumps of every body. */
+sskin_status sskin_trial_find_jumps(sskin_trial *trial);
+
+/* Turns glitches into lost samples, and marks the jumps that split a track. */
+sskin_status sskin_trial_drop_glitches(sskin_trial *trial);
+
+/* Loses the sample after each split, so that no step from frame to frame crosses one. */
+void sskin_trial_open_splits(sskin_trial *trial);
+
+/* checks.c: each refuses signs of a slip. */
+
+/* Units, names and columns, once the jumps are listed. */
+sskin_status sskin_trial_check_recorded(const sskin_trial *trial);
+
+/* What shows only once the glitches are gone. */
+sskin_status sskin_trial_check_cleaned(const sskin_trial *trial);
+
+/* True if the body has a heading in any frame. */
+bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body);
+
+#endif

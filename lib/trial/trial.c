@@ -1,0 +1,185 @@
+/* From a take to a trial: the parts that its bodies play, its frames, its checks. */
+#include "trial/handle.h"
+
+typedef enum { ROLE_ROBOT, ROLE_INACTIVE, ROLE_IGNORED, ROLE_RING } role;
+
+static sskin_status assign_roles(const sskin_analyzer *analyzer, const sskin_take *take,
+                                 role *roles) {
+    size_t body = 0;
+
+    for (size_t i = 0; i < analyzer->ignored.count; i++) {
+        SSKIN_TRY(sskin_take_find(take, analyzer->ignored.names[i], &body));
+        roles[body] = ROLE_IGNORED;
+    }
+
+    if (analyzer->ring.count > 0) {
+        if (sskin_take_find(take, analyzer->ring.names[0], &body) != SSKIN_OK)
+            return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
+                              "%s. Name the ring, or say that there is none (--no-ring, or "
+                              "ring=None)",
+                              sskin_last_error());
+        roles[body] = ROLE_RING;
+    }
+
+    for (size_t i = 0; i < analyzer->inactive.count; i++) {
+        const char *name = analyzer->inactive.names[i];
+        SSKIN_TRY(sskin_take_find(take, name, &body));
+        if (roles[body] == ROLE_RING || roles[body] == ROLE_IGNORED)
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "inactive names '%.80s', which is the ring or is ignored", name);
+        roles[body] = ROLE_INACTIVE;
+    }
+    return SSKIN_OK;
+}
+
+/* A robot that was named is inactive whenever anything is seen, so that a blank row is the same
+ * as an absent one. */
+static double *named_flags(const sskin_take *take, const role *roles) {
+    double *flags = malloc(take->frames * sizeof *flags);
+
+    for (size_t row = 0; flags != NULL && row < take->frames; row++) {
+        flags[row] = NAN;
+        for (size_t i = 0; i < take->body_count && isnan(flags[row]); i++)
+            if (roles[i] != ROLE_IGNORED && sskin_is_seen(&take->bodies[i], row))
+                flags[row] = 1;
+    }
+    return flags;
+}
+
+/* `named` is NULL, or the flags that stand in for the take's own. */
+static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, const role *roles,
+                                const double *named) {
+    SSKIN_TRY(sskin_take_new(take->time, take->frames, &trial->take));
+    const sskin_body *ring = NULL;
+
+    for (size_t i = 0; i < take->body_count; i++) {
+        const sskin_body *body = &take->bodies[i];
+        if (roles[i] == ROLE_RING)
+            ring = body;
+        if (roles[i] == ROLE_RING || roles[i] == ROLE_IGNORED)
+            continue;
+
+        const double *flags = body->inactive;
+        if (named != NULL)
+            flags = roles[i] == ROLE_INACTIVE ? named : NULL;
+        SSKIN_TRY(sskin_take_add_body(trial->take, body->name, body->xy, body->heading, flags,
+                                      body->joints));
+        SSKIN_TRY(sskin_progress((double)i / (double)take->body_count));
+        trial->robots++;
+    }
+
+    if (ring != NULL) {
+        SSKIN_TRY(sskin_take_add_body(trial->take, ring->name, ring->xy, ring->heading, NULL, NULL));
+        trial->ring = &trial->take->bodies[trial->robots];
+    }
+    if (trial->take->body_count == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "no body is left to analyze");
+    return SSKIN_OK;
+}
+
+static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyzer,
+                                const sskin_take *take) {
+    role *roles = calloc(take->body_count + 1, sizeof *roles);
+    if (roles == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    sskin_status status = assign_roles(analyzer, take, roles);
+
+    double *named = NULL;
+    trial->flags_named = analyzer->inactive.count > 0;
+    if (status == SSKIN_OK && trial->flags_named) {
+        named = named_flags(take, roles);
+        if (named == NULL)
+            status = SSKIN_OUT_OF_MEMORY();
+    }
+
+    if (status == SSKIN_OK)
+        status = copy_bodies(trial, take, roles, named);
+    free(named);
+    free(roles);
+    return status;
+}
+
+static sskin_status number_frames(sskin_trial *trial) {
+    const size_t rows = trial->take->frames;
+    trial->rows = rows;
+    trial->time = trial->take->time;
+    trial->stride = (size_t)trial->value[TRIAL_STRIDE];
+
+    trial->frame = malloc(rows * sizeof *trial->frame);
+    trial->kept_row = malloc(rows * sizeof *trial->kept_row);
+    if (trial->frame == NULL || trial->kept_row == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    size_t count = 0;
+    SSKIN_TRY(sskin_kept_rows(trial->time, rows, 1, NULL, trial->frame, &count));
+    for (size_t row = 0; row < rows; row++)
+        if (trial->frame[row] % trial->stride == 0)
+            trial->kept_row[trial->kept++] = row;
+
+    if (rows > 1)
+        trial->step = (trial->time[rows - 1] - trial->time[0]) / (double)trial->frame[rows - 1];
+    return SSKIN_OK;
+}
+
+static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
+                          const sskin_take *take) {
+    const double *value = analyzer->value;
+    if (value[TRIAL_MIN_LAG] >= value[TRIAL_MAX_LAG])
+        return SSKIN_FAIL(SSKIN_INVALID, "min_lag is %g; it must be below max_lag, %g",
+                          value[TRIAL_MIN_LAG], value[TRIAL_MAX_LAG]);
+    for (size_t i = 0; i < TRIAL_PARAMETER_COUNT; i++)
+        trial->value[i] = value[i];
+
+    SSKIN_TRY(sskin_columns_new(0, &trial->notes));
+    SSKIN_TRY(cast_bodies(trial, analyzer, take));
+    SSKIN_TRY(number_frames(trial));
+    SSKIN_TRY(sskin_trial_find_jumps(trial));
+
+    if (value[TRIAL_CHECKS] != 0)
+        SSKIN_TRY(sskin_trial_check_recorded(trial));
+    if (value[TRIAL_KEEP_JUMPS] == 0)
+        SSKIN_TRY(sskin_trial_drop_glitches(trial));
+    if (value[TRIAL_CHECKS] != 0)
+        SSKIN_TRY(sskin_trial_check_cleaned(trial));
+
+    sskin_trial_open_splits(trial);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_new(const sskin_analyzer *analyzer, const sskin_take *take,
+                             sskin_trial **trial) {
+    SSKIN_REQUIRE(take);
+    SSKIN_REQUIRE(trial);
+
+    sskin_analyzer *defaults = NULL;
+    if (analyzer == NULL) {
+        SSKIN_TRY(sskin_analyzer_new(&defaults));
+        analyzer = defaults;
+    }
+
+    sskin_trial *made = calloc(1, sizeof *made);
+    const sskin_status status = made != NULL ? build(made, analyzer, take) : SSKIN_OUT_OF_MEMORY();
+    sskin_analyzer_free(defaults);
+
+    if (status == SSKIN_OK)
+        *trial = made;
+    else
+        sskin_trial_free(made);
+    return status;
+}
+
+void sskin_trial_free(sskin_trial *trial) {
+    if (trial == NULL)
+        return;
+
+    sskin_take_free(trial->take);
+    sskin_columns_free(trial->notes);
+    free(trial->frame);
+    free(trial->kept_row);
+    free(trial->jumps);
+    free(trial);
+}
+
+const sskin_take *sskin_trial_take(const sskin_trial *trial) {
+    return trial != NULL ? trial->take : NULL;
+}
