@@ -111,9 +111,9 @@ sskin_status sskin_trial_temperatures(const sskin_trial *trial, double *temperat
     if (xy == NULL || (turns && heading == NULL))
         status = SSKIN_OUT_OF_MEMORY();
     else
-        status = sskin_temperature(xy, heading, trial->time, trial->rows, trial->robots,
-                                   trial->stride, trial->value[TRIAL_TURN_LENGTH], INFINITY,
-                                   INFINITY, temperature);
+        status =
+            sskin_temperature(xy, heading, trial->time, trial->rows, trial->robots, trial->stride,
+                              trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY, temperature);
     free(xy);
     free(heading);
 

@@ -60,9 +60,9 @@ static int by_value(const void *left, const void *right) {
 
 static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, const double **order,
                                  sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"body"},           {"inactive_time", "s"},
-                                              {"robot_share", ""}, {"time_share", ""},
-                                              {"known_time", "s"}, {0}};
+    static const sskin_column_head heads[] = {
+        {"body"},           {"inactive_time", "s"}, {"robot_share", ""},
+        {"time_share", ""}, {"known_time", "s"},    {0}};
     const size_t robots = trial->robots;
 
     double *share = seconds + robots, known_time = 0;

@@ -73,8 +73,9 @@ static sskin_status note_faults(const sskin_trial *trial, sskin_columns *notes, 
 
     if (trial->glitch_samples > 0)
         SSKIN_TRY(sskin_columns_warn(
-            notes, "%.0f of %.0f samples are lost, %zu of them as glitches, and there are %zu jumps",
-            lost, samples, trial->glitch_samples, trial->jump_count));
+            notes,
+            "%.0f of %.0f samples are lost, %zu of them as glitches, and there are %zu jumps", lost,
+            samples, trial->glitch_samples, trial->jump_count));
     else if (lost > 0 || trial->jump_count > 0)
         SSKIN_TRY(sskin_columns_warn(notes,
                                      "%.0f of %.0f samples are lost, and there are %zu jumps", lost,

@@ -8,8 +8,9 @@ sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
         if (trial->take->bodies[robot].inactive != NULL)
             return SSKIN_OK;
 
-    return SSKIN_FAIL(SSKIN_NO_SOLUTION,
-                      "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
+    return SSKIN_FAIL(
+        SSKIN_NO_SOLUTION,
+        "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
 }
 
 /* 1 within a spell, 0 outside, and NaN where nothing tells. */
@@ -93,9 +94,9 @@ sskin_status sskin_table_seen(const sskin_trial *trial, sskin_columns **table) {
 }
 
 sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"body"},      {"frames", ""}, {"lost", ""}, {"gaps", ""}, {"longest_gap", ""},
-        {"jumps", ""}, {0}};
+    static const sskin_column_head heads[] = {{"body"},     {"frames", ""},      {"lost", ""},
+                                              {"gaps", ""}, {"longest_gap", ""}, {"jumps", ""},
+                                              {0}};
 
     sskin_sheet sheet = sskin_sheet_open(heads, trial->take->body_count);
     for (size_t i = 0, jump = 0; i < trial->take->body_count && sheet.status == SSKIN_OK; i++) {
@@ -116,8 +117,8 @@ sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
 
 sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {
-        {"body"},        {"frame", ""},  {"time", "s"}, {"distance", "m"},
-        {"turn", "rad"}, {"splits", ""}, {0}};
+        {"body"}, {"frame", ""}, {"time", "s"}, {"distance", "m"}, {"turn", "rad"}, {"splits", ""},
+        {0}};
 
     sskin_sheet sheet = sskin_sheet_open(heads, trial->jump_count);
     for (size_t i = 0; i < trial->jump_count; i++) {

@@ -180,7 +180,9 @@ sskin_status sskin_trial_measure_exponent(const sskin_trial *trial, sskin_column
 }
 
 #define CURVE_HEADS                                                                                \
-    {"lag", "s"}, {"msd", "m^2"}, {"msd_about_mean", "m^2"}, {"pairs", ""}, {"local_slope", ""}
+    {"lag", "s"}, {"msd", "m^2"}, {"msd_about_mean", "m^2"}, {"pairs", ""}, {                      \
+        "local_slope", ""                                                                          \
+    }
 
 #define CURVE_CELLS(msd, i)                                                                        \
     (msd).lag[i], (msd).value[i], (msd).about_mean[i], (double)(msd).pairs[i], (msd).slope[i]
@@ -210,9 +212,9 @@ static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
 /* `curves` has a place for each trial. Those that start no ensemble stay empty. */
 static sskin_status write_ensembles(const sskin_trial *const *trials, size_t count, curve *curves,
                                     sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"ring_mass", "kg"}, CURVE_HEADS,       {"exponent", ""},
-        {"first_lag", "s"},  {"last_lag", "s"}, {0}};
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"}, CURVE_HEADS,
+                                              {"exponent", ""},    {"first_lag", "s"},
+                                              {"last_lag", "s"},   {0}};
 
     size_t rows = 0;
     for (size_t k = 0; k < count; k++) {

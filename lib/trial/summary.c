@@ -43,10 +43,18 @@ static double shared_stride(const drifts *all) {
 
 static sskin_sheet write_summary(const drifts *all, const sskin_drift_table *grouped) {
     /* The columns before "rule" are those of the drift table. */
-    static const sskin_column_head heads[] = {
-        {"ring_mass", "kg"}, {"trials", ""},       {"duration", "s"},         {"mean_par", "m/s"},
-        {"sd_par", "m/s"},   {"mean_perp", "m/s"}, {"sd_perp", "m/s"},        {"toward_fraction", ""},
-        {"rule"},            {"stride", ""},       {"mean_par_error", "m/s"}, {0}};
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"},
+                                              {"trials", ""},
+                                              {"duration", "s"},
+                                              {"mean_par", "m/s"},
+                                              {"sd_par", "m/s"},
+                                              {"mean_perp", "m/s"},
+                                              {"sd_perp", "m/s"},
+                                              {"toward_fraction", ""},
+                                              {"rule"},
+                                              {"stride", ""},
+                                              {"mean_par_error", "m/s"},
+                                              {0}};
 
     const size_t rows = sskin_drift_table_row_count(grouped);
     const double *trials = sskin_drift_table_column(grouped, "trials");

@@ -69,7 +69,8 @@ static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, cons
     }
 
     if (ring != NULL) {
-        SSKIN_TRY(sskin_take_add_body(trial->take, ring->name, ring->xy, ring->heading, NULL, NULL));
+        SSKIN_TRY(
+            sskin_take_add_body(trial->take, ring->name, ring->xy, ring->heading, NULL, NULL));
         trial->ring = &trial->take->bodies[trial->robots];
     }
     if (trial->take->body_count == 0)

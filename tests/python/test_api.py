@@ -49,6 +49,7 @@ MAY_USE = {
     "take": [],
     "text": [],
     "fit": ["model"],
+    "trial": ["take", "analysis", "fit"],  # a summary is a drift table
     "io": ["text", "take", "fit"],
     "arena": ["gait", "take"],
     "steer": ["segment", "model", "arena"],

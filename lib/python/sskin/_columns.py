@@ -44,14 +44,14 @@ class Columns(Mapping[str, Any]):
     version: the version of libsskin that made it
     """
 
-    def __init__(self, handle: Any) -> None:
+    def __init__(self, handle: Any, quiet: bool = False) -> None:
         names = listed(lambda index: _name(handle, index))
         self._columns = {decode(name): _copy(handle, name) for name in names}
         self.units = {decode(name): decode(_unit(handle, name)) for name in names}
         self.version = __version__
 
         self.warnings = [decode(text) for text in listed(lambda index: _warning(handle, index))]
-        for text in self.warnings:
+        for text in [] if quiet else self.warnings:
             warnings.warn(text, DataWarning, stacklevel=3)
 
     def __getitem__(self, name: str) -> Any:

@@ -1,3 +1,214 @@
-"""The measures of a recording."""
+"""The measures of recordings."""
 
-__all__: list[str] = []
+import os
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from ctypes import c_char_p, c_size_t, c_void_p
+from typing import Any
+
+import numpy as np
+
+from ._columns import Columns, columns_handle
+from ._convert import encode
+from ._errors import DataWarning, Error, InputError
+from ._handle import Handle, Parameterized
+from ._library import __version__, checked, interruptible, plain
+from ._reader import _Reader, read_take
+from ._take import Take, to_handle
+
+__all__ = ["Analysis", "analyze"]
+
+_set_ring = checked("analyzer_set_ring", c_void_p, c_char_p)
+_set_inactive = checked("analyzer_set_inactive", c_void_p, c_void_p, c_size_t)
+_set_ignored = checked("analyzer_set_ignored", c_void_p, c_void_p, c_size_t)
+_new = interruptible("trial_new", c_void_p, c_void_p, c_void_p)
+_free = plain("trial_free", None, c_void_p)
+_table = interruptible("trial_table", c_void_p, c_char_p, c_void_p)
+_ensemble = interruptible("trials_ensemble", c_void_p, c_size_t, c_void_p)
+_summary = interruptible("trials_summary", c_void_p, c_size_t, c_void_p)
+
+Names = str | Iterable[str] | None
+
+
+class _Analyzer(Parameterized, kind="analyzer"):
+    """Check and measure recordings, as `sskin-analyze` does.
+
+    recordings: a Take, a path or a DataFrame; or a list of them, or a dict of them by name
+    table: "trials" has a row of all the measures for each recording. The others are those of
+        `sskin-analyze --table`, such as "drift", "msd" and "summary".
+    ring: the body that is the ring, or None. All other bodies are robots.
+    inactive: the robots that are inactive throughout, in place of any flags
+    ignore: the bodies to leave out
+
+    With many recordings, a list gives a value for each: `ring_mass=[0.068, 0.030]`, or
+    `inactive=["robot1", ["robot2", "robot3"]]`. A set of names holds for them all.
+    The keywords of `read_take` say how to read files.
+    """
+
+
+def _set_names(setter: Callable[..., None], analyzer: Handle, what: str, names: Names) -> None:
+    if names is None:
+        return
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        names = [names]
+    texts = [encode(what, name) for name in names]
+    setter(analyzer, (c_char_p * len(texts))(*texts), len(texts))
+
+
+def analyzer_handle(
+    ring: str | None = "ring", inactive: Names = None, ignore: Names = None, **parameters: Any
+) -> Handle:
+    """A `sskin_analyzer` with these settings."""
+    analyzer = _Analyzer(**parameters)._handle
+    _set_ring(analyzer, None if ring is None else encode("ring", ring))
+    _set_names(_set_inactive, analyzer, "inactive", inactive)
+    _set_names(_set_ignored, analyzer, "ignore", ignore)
+    return analyzer
+
+
+def trial_handle(take: Take, analyzer: Handle) -> Handle:
+    """A `sskin_trial`: the take, checked and without its glitches."""
+    trial = Handle(_free)
+    _new(analyzer, to_handle(take), trial.out)
+    return trial
+
+
+class Analysis(Columns):
+    """The columns of `sskin-analyze`, by name: `analysis["v_par"]`.
+
+    Each is an array, but the table "trials" of a single recording gives plain values.
+    """
+
+    def __init__(self, parts: list[tuple[str | None, Columns]], single_row: bool) -> None:
+        self._single_row = single_row
+        self.version = __version__
+
+        tables = [table for _, table in parts]
+        self._columns = {name: np.concatenate([t[name] for t in tables]) for name in tables[0]}
+        self.units = tables[0].units
+        if parts[0][0] is not None:
+            rows = [len(next(iter(table.values()))) for table in tables]
+            files = np.repeat([str(file) for file, _ in parts], rows)
+            self._columns = {"file": files} | self._columns
+            self.units = {"file": ""} | self.units
+
+        self.warnings = [_about(file, text) for file, table in parts for text in table.warnings]
+
+    def __getitem__(self, name: str) -> Any:
+        column = super().__getitem__(name)
+        return column[0].item() if self._single_row else column
+
+    def __repr__(self) -> str:
+        if not self._single_row:
+            return super().__repr__()
+        return "\n".join(
+            f"{name:>22} {value:{'.6g' * isinstance(value, float)}} {self.units[name]}".rstrip()
+            for name, value in self.items()
+        )
+
+
+def _about(file: str | None, text: object) -> str:
+    return f"{file}: {text}" if file else str(text)
+
+
+def _is_one(recording: Any) -> bool:
+    if isinstance(recording, Take | str | bytes | os.PathLike):
+        return True
+    return hasattr(recording, "columns") or not isinstance(recording, Iterable)
+
+
+def _file_name(recording: Any, otherwise: str) -> str:
+    is_path = isinstance(recording, str | bytes | os.PathLike)
+    return os.fsdecode(recording) if is_path else otherwise
+
+
+def _named(recordings: Any) -> list[tuple[str, Any]]:
+    """Each recording with the name that it has in the column `file`."""
+    if _is_one(recordings):
+        return [(_file_name(recordings, ""), recordings)]
+    if isinstance(recordings, Mapping):
+        return [(str(name), recording) for name, recording in recordings.items()]
+    return [(_file_name(item, f"take{index}"), item) for index, item in enumerate(recordings)]
+
+
+def _for_each(settings: dict[str, Any], count: int) -> list[dict[str, Any]]:
+    each = [dict(settings) for _ in range(count)]
+    for name, value in settings.items():
+        if isinstance(value, str | set | frozenset) or not np.iterable(value):
+            continue
+        values = list(value)
+        if len(values) != count:
+            raise InputError(
+                f"{name} has {len(values)} values for {count} recordings; give one for each, "
+                "or a single value or a set of names for them all"
+            )
+        for own, item in zip(each, values, strict=True):
+            own[name] = item
+    return each
+
+
+def _measure(file: str, take: Take, analyzer: Handle, table: str) -> Handle:
+    """What `table` needs of one recording: its trial, its row, or that table itself."""
+    try:
+        trial = trial_handle(take, analyzer)
+        if table == "ensemble":
+            return trial
+        result = columns_handle()
+        _table(trial, encode("table", "trials" if table == "summary" else table), result.out)
+    except Error as error:
+        raise type(error)(_about(file, error)) from None
+    return result
+
+
+def _pool(function: Callable[..., None], handles: list[Handle]) -> Columns:
+    result = columns_handle()
+    pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
+    function(pointers, len(handles), result.out)
+    return Columns(result, quiet=True)
+
+
+def analyze(
+    recordings: Any,
+    *,
+    table: str = "trials",
+    ring: str | None = "ring",
+    inactive: Any = None,
+    ignore: Any = None,
+    **parameters: Any,
+) -> Analysis:
+    named = _named(recordings)
+    if not named:
+        raise InputError("there are no recordings to analyze")
+
+    for_reader = {"columns", *_Reader._table.rows}
+    reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
+    settings = parameters | {"ring": ring, "inactive": inactive, "ignore": ignore}
+    each = [settings] if _is_one(recordings) else _for_each(settings, len(named))
+
+    results = []
+    for (file, recording), own in zip(named, each, strict=True):
+        analyzer = analyzer_handle(**own)
+        if reading and isinstance(recording, Take):
+            raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
+        take = recording if isinstance(recording, Take) else read_take(recording, **reading)
+        results.append(_measure(file, take, analyzer, table))
+
+    def by_file() -> Analysis:
+        tables = [Columns(result, quiet=True) for result in results]
+        parts = [(file, own) for (file, _), own in zip(named, tables, strict=True)]
+        return Analysis(list(parts), _is_one(recordings) and table == "trials")
+
+    if table == "ensemble":
+        analysis = Analysis([(None, _pool(_ensemble, results))], False)
+    elif table == "summary":
+        analysis = Analysis([(None, _pool(_summary, results))], False)
+        analysis.warnings = by_file().warnings + analysis.warnings
+    else:
+        analysis = by_file()
+
+    for text in analysis.warnings:
+        warnings.warn(text, DataWarning, stacklevel=2)
+    return analysis
+
+
+analyze.__doc__ = _Analyzer.__doc__
