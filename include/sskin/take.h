@@ -55,6 +55,25 @@ SSKIN_API const double *sskin_take_inactive(const sskin_take *take, size_t body)
 /* A row of the two joint angles for each frame (rad), or NULL if the body has none. */
 SSKIN_API const double *sskin_take_joints(const sskin_take *take, size_t body);
 
+/* What a take holds of each body. */
+typedef enum {
+    SSKIN_TAKE_XY = 0,       /* two values a sample */
+    SSKIN_TAKE_HEADING = 1,  /* one */
+    SSKIN_TAKE_INACTIVE = 2, /* one; a body without the flag is active throughout */
+    SSKIN_TAKE_JOINTS = 3    /* two; NaN for a body without them */
+} sskin_take_field;
+
+/* Copies one field of `count` bodies frame by frame, as the measures take it: `values` is
+ * [frames][count], or [frames][count][2]. `bodies` has their indices; NULL means 0, 1, 2, ... */
+SSKIN_API sskin_status sskin_take_by_frame(const sskin_take *take, sskin_take_field field,
+                                           const size_t *bodies, size_t count, double *values);
+
+/* Adds a copy of a warning: something to know before trusting the take. */
+SSKIN_API sskin_status sskin_take_add_warning(sskin_take *take, const char *text);
+
+/* One of the take's warnings, such as a reader gives of a file cut short; NULL past the last. */
+SSKIN_API const char *sskin_take_warning(const sskin_take *take, size_t index);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,5 @@
 /* The ring's drift in the frame of the inactive robot. */
-#include "analysis/times.h"
+#include "analysis/input.h"
 
 typedef struct {
     const double *ring, *robot, *inactive;
@@ -40,9 +40,11 @@ static bool add_step(const scene *seen, sskin_drift_rule rule, size_t from, size
     return true;
 }
 
-sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const double *inactive,
-                         const double *time, size_t frames, size_t robots, sskin_drift_rule rule,
-                         size_t stride, double *path, double velocity[2], double *time_used) {
+sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
+                                 const double *inactive, const sskin_clock *clock, size_t robots,
+                                 sskin_drift_rule rule, size_t stride, double *path,
+                                 double velocity[2], double *time_used) {
+    const size_t frames = clock->rows;
     SSKIN_TRY(sskin_check_shape(frames, robots));
     SSKIN_TRY(sskin_check_samples("ring_xy", ring_xy, frames, 2));
     SSKIN_TRY(sskin_check_samples("robot_xy", robot_xy, frames, 2 * robots));
@@ -51,24 +53,20 @@ sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const do
     if (rule != SSKIN_RULE_MIDPOINT && rule != SSKIN_RULE_START)
         return SSKIN_FAIL(SSKIN_INVALID, "rule is %d; allowed: 0 (midpoint), 1 (start)", (int)rule);
     SSKIN_TRY(sskin_check_stride(stride));
-    sskin_clock clock;
-    SSKIN_TRY(sskin_clock_read(time, frames, &clock));
 
     const scene seen = {ring_xy, robot_xy, inactive, robots};
-    const size_t steps = (size_t)(clock.frame[frames - 1] / stride);
+    const size_t steps = (size_t)(sskin_clock_frame(clock, frames - 1) / stride);
     double sums[2] = {0, 0}, ticks = 0;
     sskin_status status = SSKIN_OK;
-    for (size_t from = 0, to = 0; to < frames && status == SSKIN_OK; to++) {
+    for (size_t from = 0, to = 0; to < frames && status == SSKIN_OK;
+         to = sskin_clock_next_kept(clock, to, stride)) {
         status = sskin_row_progress(to, frames, robots);
-        if (!sskin_clock_keeps(&clock, to, stride))
-            continue;
-        if (sskin_clock_frames(&clock, from, to) == stride && add_step(&seen, rule, from, to, sums))
-            ticks += clock.ticks[to] - clock.ticks[from];
+        if (sskin_clock_frames(clock, from, to) == stride && add_step(&seen, rule, from, to, sums))
+            ticks += sskin_clock_tick(clock, to) - sskin_clock_tick(clock, from);
         if (path != NULL)
             *path++ = sums[0], *path++ = sums[1];
         from = to;
     }
-    sskin_clock_release(&clock);
     SSKIN_TRY(status);
     if (ticks == 0)
         return SSKIN_FAIL(
@@ -76,10 +74,22 @@ sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const do
             "none of the %zu steps at stride %zu has the ring in view, all flags known and an "
             "inactive robot away from its centre",
             steps, stride);
-    const double seconds = ticks * clock.grid.step;
+    const double seconds = ticks * clock->grid.step;
     if (velocity != NULL)
         velocity[0] = sums[0] / seconds, velocity[1] = sums[1] / seconds;
     if (time_used != NULL)
         *time_used = seconds;
     return SSKIN_OK;
+}
+
+sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const double *inactive,
+                         const double *time, size_t frames, size_t robots, sskin_drift_rule rule,
+                         size_t stride, double *path, double velocity[2], double *time_used) {
+    sskin_clock clock;
+    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
+
+    const sskin_status status = sskin_clocked_drift(ring_xy, robot_xy, inactive, &clock, robots,
+                                                    rule, stride, path, velocity, time_used);
+    sskin_clock_release(&clock);
+    return status;
 }

@@ -1,35 +1,45 @@
 /* How long each robot is inactive, and how unequally that time is shared. */
-#include "analysis/times.h"
+#include "analysis/input.h"
 #include "core/number.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-sskin_status sskin_inactive_time(const double *inactive, const double *time, size_t frames,
-                                 size_t robots, double *inactive_time) {
+sskin_status sskin_clocked_inactive_time(const double *inactive, const sskin_clock *clock,
+                                         size_t robots, double *inactive_time) {
+    const size_t frames = clock->rows;
     SSKIN_REQUIRE(inactive_time);
     SSKIN_TRY(sskin_check_shape(frames, robots));
     SSKIN_TRY(sskin_check_flags(inactive, frames, robots));
-    sskin_clock clock;
-    SSKIN_TRY(sskin_clock_read(time, frames, &clock));
     memset(inactive_time, 0, robots * sizeof *inactive_time);
     size_t next = frames; /* the next row with all its flags */
     for (size_t row = frames; row-- > 0;) {
         const double *flags = inactive + row * robots;
         if (!sskin_all_known(flags, robots))
             continue;
-        const bool held = next < frames && sskin_clock_holds(&clock, row, next);
-        const double ticks = held ? clock.ticks[next] - clock.ticks[row] : clock.usual;
+        const bool held = next < frames && sskin_flags_hold(clock, row, next);
+        const double ticks =
+            held ? sskin_clock_tick(clock, next) - sskin_clock_tick(clock, row) : clock->usual;
         for (size_t robot = 0; robot < robots; robot++)
             inactive_time[robot] += flags[robot] * ticks;
         next = row;
     }
     for (size_t robot = 0; robot < robots; robot++)
-        inactive_time[robot] *= clock.grid.step;
-    sskin_clock_release(&clock);
+        inactive_time[robot] *= clock->grid.step;
     if (next == frames)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "in no frame are the flags of all robots known");
     return SSKIN_OK;
+}
+
+sskin_status sskin_inactive_time(const double *inactive, const double *time, size_t frames,
+                                 size_t robots, double *inactive_time) {
+    sskin_clock clock;
+    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
+
+    const sskin_status status =
+        sskin_clocked_inactive_time(inactive, &clock, robots, inactive_time);
+    sskin_clock_release(&clock);
+    return status;
 }
 
 static sskin_status sort_amounts(const double *values, size_t count, double *sorted) {

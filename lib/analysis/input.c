@@ -14,6 +14,12 @@ sskin_status sskin_check_shape(size_t frames, size_t robots) {
     return SSKIN_OK;
 }
 
+sskin_status sskin_check_clock(const double *time, size_t frames, size_t robots,
+                               sskin_clock *clock) {
+    SSKIN_TRY(sskin_check_shape(frames, robots));
+    return sskin_clock_read(time, frames, clock);
+}
+
 sskin_status sskin_check_samples(const char *name, const double *values, size_t rows,
                                  size_t width) {
     if (values == NULL)

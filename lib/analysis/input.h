@@ -2,8 +2,7 @@
 #ifndef SSKIN_ANALYSIS_INPUT_H
 #define SSKIN_ANALYSIS_INPUT_H
 
-#include <sskin/analysis.h>
-
+#include "analysis/clocked.h"
 #include "core/error.h"
 #include "core/sort.h"
 #include "core/work.h"
@@ -16,6 +15,10 @@
 
 /* At least one frame and one robot, and few enough that no size overflows. */
 sskin_status sskin_check_shape(size_t frames, size_t robots);
+
+/* Checks the shape, and reads the clock of `time` for the caller to release. */
+sskin_status sskin_check_clock(const double *time, size_t frames, size_t robots,
+                               sskin_clock *clock);
 
 /* `rows` rows of `width` values, each NaN or within SSKIN_LARGEST. */
 sskin_status sskin_check_samples(const char *name, const double *values, size_t rows, size_t width);
@@ -36,6 +39,11 @@ static inline bool sskin_all_known(const double *flags, size_t robots) {
         if (isnan(flags[i]))
             return false;
     return true;
+}
+
+/* True if the flags of one row hold until a later one. */
+static inline bool sskin_flags_hold(const sskin_clock *clock, size_t from, size_t to) {
+    return sskin_clock_frames(clock, from, to) <= SSKIN_HELD_FRAMES + 1;
 }
 
 /* Reports progress now and then from a loop whose every turn handles `width` values. */

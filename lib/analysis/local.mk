@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/sskin/analysis.h
 
 lib_libinternal_la_SOURCES += \
+  lib/analysis/clocked.h \
   lib/analysis/drift.c \
   lib/analysis/fft.c lib/analysis/fft.h \
   lib/analysis/hull.c \
@@ -11,7 +12,7 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/patterns.c \
   lib/analysis/series.c \
   lib/analysis/slope.c \
-  lib/analysis/times.c lib/analysis/times.h
+  lib/analysis/times.c
 
 check_PROGRAMS += tests/analysis/test_measures tests/analysis/test_msd tests/analysis/test_times
 tests_analysis_test_measures_LDADD = $(SUITE_LIBS)

@@ -1,7 +1,6 @@
 /* The MSD of tracks as they are given: sorting, the grid, and the choice of method. */
 #include "analysis/msd.h"
 
-#include "analysis/times.h"
 #include "core/number.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Patterns of inactive robots, and the graph of switches between them. */
-#include "analysis/times.h"
+#include "analysis/input.h"
 
 #include <stdlib.h>
 
@@ -86,7 +86,7 @@ static sskin_status count_switches(sskin_patterns *found, const sskin_clock *clo
     size_t *edges = found->edges, switches = 0;
     for (size_t known = 0, row = 1; row < frames; row++) {
         const int from = found->labels[known], to = found->labels[row];
-        if (from != to && from >= 0 && to >= 0 && sskin_clock_holds(clock, known, row)) {
+        if (from != to && from >= 0 && to >= 0 && sskin_flags_hold(clock, known, row)) {
             edges[3 * switches] = (size_t)from;
             edges[3 * switches++ + 1] = (size_t)to;
         }
@@ -118,13 +118,12 @@ static sskin_status fill(sskin_patterns *found, spell *spells, size_t count, siz
     return SSKIN_OK;
 }
 
-sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
-                                size_t robots, sskin_patterns **patterns) {
+sskin_status sskin_clocked_patterns(const double *inactive, const sskin_clock *clock, size_t robots,
+                                    sskin_patterns **patterns) {
+    const size_t frames = clock->rows;
     SSKIN_REQUIRE(patterns);
     SSKIN_TRY(sskin_check_shape(frames, robots));
     SSKIN_TRY(sskin_check_flags(inactive, frames, robots));
-    sskin_clock clock;
-    SSKIN_TRY(sskin_clock_read(time, frames, &clock));
     spell *spells = calloc(find_spells(inactive, frames, robots, NULL) + 1, sizeof *spells);
     sskin_patterns *found = calloc(1, sizeof *found);
     sskin_status status =
@@ -132,13 +131,22 @@ sskin_status sskin_patterns_new(const double *inactive, const double *time, size
             ? SSKIN_OUT_OF_MEMORY()
             : fill(found, spells, find_spells(inactive, frames, robots, spells), frames, robots);
     if (status == SSKIN_OK)
-        status = count_switches(found, &clock, frames);
-    sskin_clock_release(&clock);
+        status = count_switches(found, clock, frames);
     free(spells);
     if (status == SSKIN_OK)
         *patterns = found;
     else
         sskin_patterns_free(found);
+    return status;
+}
+
+sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
+                                size_t robots, sskin_patterns **patterns) {
+    sskin_clock clock;
+    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
+
+    const sskin_status status = sskin_clocked_patterns(inactive, &clock, robots, patterns);
+    sskin_clock_release(&clock);
     return status;
 }
 

@@ -1,4 +1,4 @@
-/* The grid behind recorded times. */
+/* The grid behind recorded times. Files, takes and measures all find it here. */
 #ifndef SSKIN_CORE_TIME_GRID_H
 #define SSKIN_CORE_TIME_GRID_H
 
@@ -9,19 +9,21 @@
 /* Times may be no closer than this (s), so that squared speeds stay finite. */
 #define SSKIN_SHORTEST_STEP 1e-30
 
+/* Nor may they be larger than this (s). */
+#define SSKIN_LATEST_TIME 1e60
+
 typedef struct {
     double step; /* the grid's, or else the median step */
     bool on_grid;
+    bool filled; /* on a grid, with no holes */
 } sskin_grid;
 
-/* A step as a ratio, so that k / 120 comes out correctly rounded. */
-typedef struct {
-    double seconds, frames;
-} sskin_step_ratio;
+/* Each within SSKIN_LATEST_TIME, and none NaN. */
+sskin_status sskin_check_times(const double *time, size_t count);
 
-/* The plainest step within `slack` of an estimate: a rate of two digits such as 120 Hz, or else
- * the first convergent of its continued fraction, such as 1001/30000. */
-sskin_step_ratio sskin_plainest_step(double estimate, double slack);
+/* The usual case, in one quick pass over times that need not have been checked: true if they fill
+ * a grid and were not rounded. They are then valid and rising, and `grid` is set. */
+bool sskin_grid_is_exact(const double *time, size_t count, sskin_grid *grid);
 
 /* The grid that `tracks` runs of rising times share, each run from an origin of its own. */
 sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t tracks,
@@ -29,5 +31,16 @@ sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t t
 
 /* Rising times since the first, counted in steps: whole numbers on a grid. May work in place. */
 void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double *ticks);
+
+/* How times were written: to a decimal place, or to a count of significant digits. */
+typedef struct {
+    double last_place; /* the value of the lowest digit (s) */
+    double span;       /* 10 ^ the most significant digits that a time has */
+} sskin_time_format;
+
+/* If rising times lie on a grid, perhaps with holes, up to the rounding of their format, moves them
+ * onto it. `rates` are two frame rates (Hz) to try first; 0 is none. */
+sskin_status sskin_grid_restore(double *time, size_t count, sskin_time_format format,
+                                const double rates[2]);
 
 #endif

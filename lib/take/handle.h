@@ -2,6 +2,8 @@
 #ifndef SSKIN_TAKE_HANDLE_H
 #define SSKIN_TAKE_HANDLE_H
 
+#include "core/clock.h"
+
 #include <sskin/take.h>
 
 #include <stdbool.h>
@@ -24,7 +26,20 @@ struct sskin_take {
     size_t body_capacity;
     sskin_body *bodies;
     uint32_t *slots; /* a hash table of 2 * body_capacity entries: a body's index + 1, or 0 */
+
+    _Atomic(sskin_clock *) clock; /* NULL until sskin_take_clock has found it */
+    char **warnings;
+    size_t warning_count;
 };
+
+/* The clock of the take's times, which must not change afterwards. It is found on the first call,
+ * and lives as long as the take. Threads may call at once. Reading accepts times that no measure
+ * can use, so this can fail. */
+sskin_status sskin_take_clock(const sskin_take *take, const sskin_clock **clock);
+
+/* sskin_take_add_warning, with a format. */
+sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 /* SSKIN_LIMIT if a take of this size is not allowed. */
 sskin_status sskin_take_check_size(size_t frames, size_t bodies);

@@ -4,6 +4,8 @@
 #include "core/number.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -61,6 +63,15 @@ void sskin_take_free(sskin_take *take) {
         return;
     for (size_t i = 0; i < take->body_count; i++)
         sskin_body_release(&take->bodies[i]);
+    for (size_t i = 0; i < take->warning_count; i++)
+        free(take->warnings[i]);
+
+    sskin_clock *clock = take->clock;
+    if (clock != NULL)
+        sskin_clock_release(clock);
+
+    free(clock);
+    free(take->warnings);
     free(take->bodies);
     free(take->slots);
     free(take->time);
@@ -218,6 +229,41 @@ sskin_status sskin_take_add_body(sskin_take *take, const char *name, const doubl
     if (joints)
         memcpy(body->joints, joints, 2 * frames * sizeof *joints);
     return SSKIN_OK;
+}
+
+sskin_status sskin_take_add_warning(sskin_take *take, const char *text) {
+    SSKIN_REQUIRE(take);
+    SSKIN_REQUIRE(text);
+
+    char **warnings = realloc(take->warnings, (take->warning_count + 1) * sizeof *warnings);
+    if (warnings == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    take->warnings = warnings;
+
+    warnings[take->warning_count] = strdup(text);
+    if (warnings[take->warning_count] == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    take->warning_count++;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
+    char text[SSKIN_MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    const locale_t host = sskin_locale_enter();
+    vsnprintf(text, sizeof text, format, arguments);
+    sskin_locale_leave(host);
+    va_end(arguments);
+
+    return sskin_take_add_warning(take, text);
+}
+
+const char *sskin_take_warning(const sskin_take *take, size_t index) {
+    if (take == NULL || index >= take->warning_count)
+        return NULL;
+    return take->warnings[index];
 }
 
 static sskin_status unknown_body(const sskin_take *take, const char *name) {

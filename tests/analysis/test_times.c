@@ -1,4 +1,4 @@
-#include "analysis/times.h"
+#include "analysis/clocked.h"
 #include "core/random.h"
 #include "support/suite.h"
 
@@ -39,8 +39,8 @@ START_TEST(rounded_grids_give_their_exact_step) {
                               "format %zu, origin %zu, loss %zu: rate %.17g", format, origin, loss,
                               1 / clock.grid.step);
                 for (size_t i = 0; i < count; i++) {
-                    ASSERT_NEAR(clock.ticks[i], frame[i] - frame[0], 0);
-                    ASSERT_NEAR((double)clock.frame[i], frame[i] - frame[0], 0);
+                    ASSERT_NEAR(sskin_clock_tick(&clock, i), frame[i] - frame[0], 0);
+                    ASSERT_NEAR((double)sskin_clock_frame(&clock, i), frame[i] - frame[0], 0);
                 }
                 sskin_clock_release(&clock);
             }

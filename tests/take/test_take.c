@@ -68,7 +68,65 @@ START_TEST(the_limit_is_above_an_hour_of_twenty_bodies_at_360_hz) {
 }
 END_TEST
 
+START_TEST(views_by_frame_hold_each_bodys_samples) {
+    enum { FRAMES = 300, VALUES = 2 * FRAMES };
+    static double time[FRAMES], first[VALUES], second[VALUES], flags[FRAMES], view[2 * VALUES];
+    for (size_t i = 0; i < VALUES; i++) {
+        first[i] = (double)i;
+        second[i] = -0.5 - (double)i;
+    }
+    for (size_t i = 0; i < FRAMES; i++) {
+        time[i] = (double)i;
+        flags[i] = (double)(i % 2);
+    }
+
+    sskin_take *take;
+    ASSERT_OK(sskin_take_new(time, FRAMES, &take));
+    ASSERT_OK(sskin_take_add_body(take, "a", first, NULL, NULL, NULL));
+    ASSERT_OK(sskin_take_add_body(take, "b", second, first, flags, first));
+
+    ASSERT_OK(sskin_take_by_frame(take, SSKIN_TAKE_XY, (size_t[]){1, 0}, 2, view));
+    for (size_t i = 0; i < VALUES; i++)
+        ck_assert(view[i / 2 * 4 + i % 2] == second[i] && view[i / 2 * 4 + 2 + i % 2] == first[i]);
+    ASSERT_OK(sskin_take_by_frame(take, SSKIN_TAKE_JOINTS, NULL, 2, view));
+    for (size_t i = 0; i < VALUES; i++)
+        ck_assert(isnan(view[i / 2 * 4 + i % 2]) && view[i / 2 * 4 + 2 + i % 2] == first[i]);
+    ASSERT_OK(sskin_take_by_frame(take, SSKIN_TAKE_HEADING, NULL, 2, view));
+    for (size_t i = 0; i < FRAMES; i++)
+        ck_assert(isnan(view[2 * i]) && view[2 * i + 1] == first[i]);
+    ASSERT_OK(sskin_take_by_frame(take, SSKIN_TAKE_INACTIVE, NULL, 2, view));
+    for (size_t i = 0; i < FRAMES; i++)
+        ck_assert(view[2 * i] == 0 && view[2 * i + 1] == flags[i]);
+
+    ASSERT_FAILS(sskin_take_by_frame(take, SSKIN_TAKE_XY, NULL, 3, view), SSKIN_INVALID, "body 2");
+    ASSERT_FAILS(sskin_take_by_frame(take, (sskin_take_field)4, NULL, 1, view), SSKIN_INVALID,
+                 "field is 4");
+    sskin_take_free(take);
+}
+END_TEST
+
+START_TEST(a_take_keeps_its_clock_and_its_warnings) {
+    sskin_take *take;
+    const sskin_clock *clock, *again;
+    ASSERT_OK(sskin_take_new(times, 3, &take));
+    ASSERT_OK(sskin_take_clock(take, &clock));
+    ASSERT_OK(sskin_take_clock(take, &again));
+    ck_assert(clock == again && clock->grid.step == 0.5 && sskin_clock_frame(clock, 2) == 4);
+
+    ASSERT_OK(sskin_take_warn(take, "%d of %g frames", 3, 9.5));
+    ck_assert_str_eq(sskin_take_warning(take, 0), "3 of 9.5 frames");
+    ck_assert(!sskin_take_warning(take, 1) && !sskin_take_warning(NULL, 0));
+    sskin_take_free(take);
+
+    ASSERT_OK(sskin_take_new((double[]){0, 1e-40}, 2, &take));
+    ASSERT_FAILS(sskin_take_clock(take, &clock), SSKIN_INVALID, "shortest step");
+    sskin_take_free(take);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, views_by_frame_hold_each_bodys_samples);
+    tcase_add_test(tests, a_take_keeps_its_clock_and_its_warnings);
     tcase_add_test(tests, a_take_gives_back_its_bodies);
     tcase_add_test(tests, an_exact_name_comes_before_one_in_another_case);
     tcase_add_test(tests, bad_input_leaves_the_take_as_it_was);

@@ -19,6 +19,8 @@ _new = checked("take_new", Doubles, c_size_t, c_void_p)
 _free = plain("take_free", None, c_void_p)
 _add_body = checked("take_add_body", c_void_p, c_char_p, Doubles, Doubles, Doubles, Doubles)
 _write = interruptible("take_write", c_void_p, c_char_p)
+_add_warning = checked("take_add_warning", c_void_p, c_char_p)
+_warning = plain("take_warning", c_char_p, c_void_p, c_size_t)
 _frame_count = plain("take_frame_count", c_size_t, c_void_p)
 _body_name = plain("take_body_name", c_char_p, c_void_p, c_size_t)
 _time = plain("take_time", POINTER(c_double), c_void_p)
@@ -45,12 +47,14 @@ class Take:
     bodies: for each name (n, 3): x and y in m, heading in rad. Given (n, 2), headings are NaN.
     inactive: for each body that has the flag (n,): 1 where inactive, 0 where active.
     joints: for each body that has them (n, 2): the joint angles in rad.
+    warnings: what to know before trusting it, such as that its file was cut short.
     """
 
     time: Floats
     bodies: dict[str, Floats]
     inactive: dict[str, Floats]
     joints: dict[str, Floats]
+    warnings: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -110,7 +114,11 @@ def to_handle(take: Take) -> Handle:
     """A copy of `take` in C."""
     if not isinstance(take, Take):
         raise InputError(f"expected a Take, not a {type(take).__name__}")
-    return _build(take.time, take.bodies, take.inactive, take.joints)
+
+    handle = _build(take.time, take.bodies, take.inactive, take.joints)
+    for text in take.warnings:
+        _add_warning(handle, encode("a warning", text))
+    return handle
 
 
 def from_handle(handle: Handle) -> Take:
@@ -127,8 +135,13 @@ def from_handle(handle: Handle) -> Take:
             inactive[name] = view(flags).copy()
         if angles := _joints(handle, index):
             joints[name] = view(angles, 2).copy()
+    warnings = tuple(map(decode, listed(lambda index: _warning(handle, index))))
     take = object.__new__(Take)
     vars(take).update(
-        time=view(_time(handle)).copy(), bodies=bodies, inactive=inactive, joints=joints
+        time=view(_time(handle)).copy(),
+        bodies=bodies,
+        inactive=inactive,
+        joints=joints,
+        warnings=warnings,
     )
     return take

@@ -1,0 +1,97 @@
+#include "core/clock.h"
+
+#include "core/error.h"
+#include "core/number.h"
+
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdlib.h>
+
+static sskin_status check_rising(const double *time, size_t rows) {
+    SSKIN_TRY(sskin_check_times(time, rows));
+
+    for (size_t i = 1; i < rows; i++)
+        if (time[i] <= time[i - 1])
+            return SSKIN_FAIL(SSKIN_INVALID, "time is %s in row %zu, after %s; it must rise",
+                              sskin_number(time[i]).text, i, sskin_number(time[i - 1]).text);
+    return SSKIN_OK;
+}
+
+/* Off a grid a tick is the median step. On one, if under a quarter of the steps are single ticks,
+ * then the recording was thinned, and it is not that most of it was lost. */
+static sskin_status find_usual_step(sskin_clock *clock) {
+    if (!clock->grid.on_grid)
+        return SSKIN_OK;
+
+    const size_t steps = clock->rows - 1;
+    size_t single = 0;
+    for (size_t i = 0; i < steps; i++)
+        single += clock->ticks[i + 1] - clock->ticks[i] == 1;
+    if (4 * single >= steps)
+        return SSKIN_OK;
+
+    double *step = malloc(steps * sizeof *step);
+    if (step == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < steps; i++)
+        step[i] = clock->ticks[i + 1] - clock->ticks[i];
+
+    clock->usual = gsl_stats_median(step, 1, steps);
+    free(step);
+    return SSKIN_OK;
+}
+
+/* A step that is nearer to two usual steps than to one skips frames. */
+static uint64_t frames_before(const sskin_clock *clock, size_t row) {
+    const double ticks = clock->ticks[row] - clock->ticks[row - 1];
+    if (ticks <= 1.5 * clock->usual)
+        return 1;
+    return (uint64_t)rint(ticks / clock->usual);
+}
+
+static sskin_status number_frames(sskin_clock *clock) {
+    size_t first_skip = 1;
+    while (first_skip < clock->rows && frames_before(clock, first_skip) == 1)
+        first_skip++;
+    if (first_skip == clock->rows)
+        return SSKIN_OK;
+
+    clock->frame = malloc(clock->rows * sizeof *clock->frame);
+    if (clock->frame == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    clock->frame[0] = 0;
+    for (size_t row = 1; row < clock->rows; row++)
+        clock->frame[row] = clock->frame[row - 1] + frames_before(clock, row);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *clock) {
+    *clock = (sskin_clock){rows, {.step = 1, .on_grid = true, .filled = true}, .usual = 1};
+    if (time == NULL || sskin_grid_is_exact(time, rows, &clock->grid))
+        return SSKIN_OK;
+
+    SSKIN_TRY(check_rising(time, rows));
+    SSKIN_TRY(sskin_grid_find(time, &rows, 1, &clock->grid));
+    if (clock->grid.filled)
+        return SSKIN_OK;
+
+    clock->ticks = malloc(rows * sizeof *clock->ticks);
+    if (clock->ticks == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    sskin_grid_ticks(clock->grid, time, rows, clock->ticks);
+
+    sskin_status status = find_usual_step(clock);
+    if (status == SSKIN_OK)
+        status = number_frames(clock);
+    if (status != SSKIN_OK)
+        sskin_clock_release(clock);
+    return status;
+}
+
+void sskin_clock_release(sskin_clock *clock) {
+    free(clock->ticks);
+    free(clock->frame);
+    clock->ticks = NULL;
+    clock->frame = NULL;
+}
