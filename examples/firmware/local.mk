@@ -1,5 +1,6 @@
 FIRMWARE_FILES = \
   examples/firmware/board.c examples/firmware/board.h \
+  examples/firmware/firmware.mk \
   examples/firmware/main.c \
   examples/firmware/seed.c examples/firmware/seed.h \
   examples/firmware/settings.h
@@ -7,28 +8,22 @@ ARDUINO_FILES = \
   examples/firmware/arduino/Phototaxis/Phototaxis.ino \
   examples/firmware/arduino/SskinGait.h \
   examples/firmware/arduino/library.properties.in
-EXTRA_DIST += $(FIRMWARE_FILES) $(ARDUINO_FILES)
+EXTRA_DIST += $(ARDUINO_FILES)
 
-# $(call build_hex,FILE,FLAGS). GNU C, since the sequencer reads through __flash pointers.
-build_hex = $(AVR_CC) -mmcu=atmega328p -DF_CPU=8000000UL -std=gnu11 -Os -Wall -Wextra \
-  $(filter -Werror,$(SSKIN_CFLAGS)) -I$(srcdir)/lib $(2) -o '$(basename $(1)).elf' \
-  $(addprefix $(srcdir)/,$(filter %.c,$(FIRMWARE_FILES) $(ROBOT_FILES))) && \
-  $(AVR_OBJCOPY) -O ihex -j .text -j .data '$(basename $(1)).elf' '$(1)'
+# Installed, so that a gait becomes a .hex file without the source tree.
+firmwaredir = $(pkgdatadir)/firmware
+firmware_gaitdir = $(firmwaredir)/gait
+dist_firmware_DATA = $(FIRMWARE_FILES)
+firmware_gait_DATA = $(ROBOT_FILES)
 
-# make firmware [GAIT=name|file.h] [SERVO1=D10] [SERVO2=D11] [SENSOR1=A5] [SENSOR2=A1] [SEED=n]
-# It always compiles, so the file can never hold the settings of an earlier call.
-HEX = firmware.hex
-gait_macro = SSKIN_GAIT_$(shell echo '$(GAIT)' | tr a-z- A-Z_)
-gait_flags = $(if $(filter %.h,$(GAIT)),-include '$(GAIT)' -DGAIT=SSKIN_GAIT_CUSTOM,$(if \
-  $(shell grep -w 'define $(gait_macro)' $(srcdir)/lib/gait/table.h),-DGAIT=$(gait_macro),$(error \
-  GAIT is "$(GAIT)"; allowed: a name from sskin-gait --list, or a .h file from its --header)))
-firmware_flags = $(if $(GAIT),$(gait_flags)) \
-  $(foreach name,SERVO1 SERVO2 SENSOR1 SENSOR2 SEED,$(if $($(name)),-D$(name)='$($(name))'))
+# The settings on make's command line, such as GAIT=diamond, pass on to firmware.mk.
+MAKE_FIRMWARE = $(MAKE) -s -f $(srcdir)/examples/firmware/firmware.mk LIBRARY=$(srcdir)/lib \
+  SSKIN_GAIT=examples/sskin-gait AVR_CC='$(AVR_CC)' AVR_OBJCOPY='$(AVR_OBJCOPY)' \
+  AVR_FLAGS='$(filter -Werror,$(SSKIN_CFLAGS))'
 
 if HAVE_AVR
-firmware:
-	$(AM_V_at)$(call build_hex,$(HEX),$(firmware_flags))
-	@echo "Wrote $(HEX)"
+firmware: examples/sskin-gait$(EXEEXT)
+	$(AM_V_at)$(MAKE_FIRMWARE)
 else
 firmware:
 	@echo "The firmware needs gcc-avr and avr-libc; install them and configure again." >&2; exit 1

@@ -4,7 +4,9 @@
 #ifndef SSKIN_GAIT_H
 #define SSKIN_GAIT_H
 
-#include <sskin/core.h>
+#include <sskin/columns.h>
+
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -25,6 +27,21 @@ SSKIN_API sskin_status sskin_gait_new_named(const char *name, sskin_gait **gait)
 SSKIN_API sskin_status sskin_gait_new(const double *angles, const double *duration,
                                       const double *jitter, size_t count, sskin_gait **gait);
 
+/* Makes the built-in gait of this name, or else reads the gait file at this path. It is a firmware
+ * header, or a table, which needs the part "files". */
+SSKIN_API sskin_status sskin_gait_open(const char *name, sskin_gait **gait);
+
+/* Saves a gait file: a firmware header if `path` ends in .h, and otherwise a table. On failure
+ * `path` is untouched. */
+SSKIN_API sskin_status sskin_gait_save(const sskin_gait *gait, const char *path);
+
+/* The two forms of a gait file. */
+typedef enum { SSKIN_GAIT_TABLE = 0, SSKIN_GAIT_HEADER = 1 } sskin_gait_form;
+
+/* Writes a gait file to a stream, which stays open. */
+SSKIN_API sskin_status sskin_gait_save_stream(const sskin_gait *gait, sskin_gait_form form,
+                                              FILE *stream);
+
 /* Frees a gait; NULL is allowed. */
 SSKIN_API void sskin_gait_free(sskin_gait *gait);
 
@@ -43,6 +60,15 @@ SSKIN_API double sskin_gait_period(const sskin_gait *gait);
  * holds one pose. It is a rule of thumb, checked only for the square gait. */
 SSKIN_API sskin_status sskin_gait_nudge_rate(const sskin_gait *gait, size_t active_robots,
                                              double *rate);
+
+/* The speed of the paper's servos with no load (rad/s), from their datasheet. */
+#define SSKIN_SERVO_SPEED 8.72
+
+/* A row for each step: its "start" and "end" in a cycle of mean length (s), the angles "servo1" and
+ * "servo2" (rad), and the time "needed" to reach them from the step before at `servo_speed` (s). It
+ * warns of steps that are shorter than that even with all their jitter. */
+SSKIN_API sskin_status sskin_gait_timing(const sskin_gait *gait, double servo_speed,
+                                         sskin_columns **timing);
 
 /* Plays the gait on a robot that powers up at time[0]. Times (s) never decrease, span at most
  * 1e7 s, and count to the nearest ms from the first. `light` has a row of two sensor readings

@@ -19,6 +19,7 @@ static sskin_status to_pulse(size_t step, int servo, double angle, uint16_t *pul
                           "step %zu: the angle of servo %d is %.8g degrees (%.8g rad); "
                           "allowed: 0 to 180 degrees (0 to pi rad)",
                           step + 1, servo + 1, degrees, angle);
+
     *pulse_us = (uint16_t)lround(SSKIN_PULSE_US(degrees));
     return SSKIN_OK;
 }
@@ -29,20 +30,42 @@ static sskin_status to_ms(size_t step, const char *name, double seconds, int lea
     if (!(ms >= least_ms - MS_SLACK && ms <= MAX_STEP_MS))
         return SSKIN_FAIL(SSKIN_INVALID, "step %zu: the %s is %s s; allowed: %d ms to %d s",
                           step + 1, name, sskin_number(seconds).text, least_ms, MAX_STEP_MS / 1000);
+
     *stored_ms = (uint16_t)lround(ms);
     return SSKIN_OK;
 }
 
-static sskin_status fill_steps(sskin_gait *gait, const double *angles, const double *duration,
-                               const double *jitter) {
-    for (size_t i = 0; i < gait->count; i++) {
-        sskin_step *step = &gait->steps[i];
-        for (int servo = 0; servo < 2; servo++)
-            SSKIN_TRY(to_pulse(i, servo, angles[2 * i + servo], &step->pulse_us[servo]));
-        SSKIN_TRY(to_ms(i, "duration", duration[i], MIN_STEP_MS, &step->duration_ms));
-        SSKIN_TRY(to_ms(i, "jitter", jitter ? jitter[i] : 0, 0, &step->jitter_ms));
-    }
+static sskin_status add_step(sskin_gait *gait, const double angles[2], double duration,
+                             double jitter) {
+    const size_t index = gait->count;
+    sskin_step *step = &gait->steps[index];
+
+    for (int servo = 0; servo < 2; servo++)
+        SSKIN_TRY(to_pulse(index, servo, angles[servo], &step->pulse_us[servo]));
+    SSKIN_TRY(to_ms(index, "duration", duration, MIN_STEP_MS, &step->duration_ms));
+    SSKIN_TRY(to_ms(index, "jitter", jitter, 0, &step->jitter_ms));
+
+    gait->count++;
     return SSKIN_OK;
+}
+
+sskin_status sskin_gait_append(sskin_gait *gait, const double numbers[4]) {
+    if (gait->count == SSKIN_GAIT_MAX_STEPS)
+        return SSKIN_FAIL(SSKIN_LIMIT, "a gait has at most %d steps", SSKIN_GAIT_MAX_STEPS);
+
+    double angles[2];
+    for (int servo = 0; servo < 2; servo++) {
+        const double pulse = numbers[servo];
+        if (!(pulse >= SSKIN_PULSE_US(0) && pulse <= SSKIN_PULSE_US(180)))
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "step %d: the pulse of servo %d is %s us; allowed: %d to %d us, "
+                              "which are 0 to 180 degrees",
+                              gait->count + 1, servo + 1, sskin_number(pulse).text,
+                              SSKIN_PULSE_US(0), SSKIN_PULSE_US(180));
+        angles[servo] = sskin_servo_angle((uint16_t)lround(pulse));
+    }
+
+    return add_step(gait, angles, numbers[2] / 1e3, numbers[3] / 1e3);
 }
 
 sskin_status sskin_gait_new(const double *angles, const double *duration, const double *jitter,
@@ -53,16 +76,21 @@ sskin_status sskin_gait_new(const double *angles, const double *duration, const 
     SSKIN_REQUIRE(angles);
     SSKIN_REQUIRE(duration);
     SSKIN_REQUIRE(gait);
-    sskin_gait *made = calloc(1, sizeof *made);
+
+    sskin_gait made = {0};
+    for (size_t i = 0; i < count; i++)
+        SSKIN_TRY(add_step(&made, &angles[2 * i], duration[i], jitter ? jitter[i] : 0));
+    return sskin_gait_clone(&made, gait);
+}
+
+sskin_status sskin_gait_clone(const sskin_gait *gait, sskin_gait **copy) {
+    sskin_gait *made = malloc(sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    made->count = (uint16_t)count;
-    const sskin_status status = fill_steps(made, angles, duration, jitter);
-    if (status == SSKIN_OK)
-        *gait = made;
-    else
-        free(made);
-    return status;
+
+    *made = *gait;
+    *copy = made;
+    return SSKIN_OK;
 }
 
 void sskin_gait_free(sskin_gait *gait) {
@@ -76,6 +104,7 @@ size_t sskin_gait_step_count(const sskin_gait *gait) {
 sskin_status sskin_gait_steps(const sskin_gait *gait, double *angles, double *duration,
                               double *jitter, double *pulse_widths) {
     SSKIN_REQUIRE(gait);
+
     for (size_t i = 0; i < gait->count; i++) {
         const sskin_step *step = &gait->steps[i];
         for (size_t servo = 0; servo < 2; servo++) {
@@ -95,6 +124,7 @@ sskin_status sskin_gait_steps(const sskin_gait *gait, double *angles, double *du
 double sskin_gait_period(const sskin_gait *gait) {
     if (gait == NULL)
         return NAN;
+
     double ms = 0;
     for (size_t i = 0; i < gait->count; i++)
         ms += gait->steps[i].duration_ms + gait->steps[i].jitter_ms / 2.0;
@@ -115,6 +145,7 @@ sskin_status sskin_gait_nudge_rate(const sskin_gait *gait, size_t active_robots,
     if (active_robots > MAX_ROBOTS)
         return SSKIN_FAIL(SSKIN_LIMIT, "active_robots is %zu; allowed: 0 to %d", active_robots,
                           MAX_ROBOTS);
+
     *rate = moves(gait) ? (double)active_robots * gait->count / sskin_gait_period(gait) : 0;
     return SSKIN_OK;
 }

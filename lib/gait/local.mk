@@ -7,7 +7,8 @@ ROBOT_FILES = \
   lib/gait/step.h lib/gait/table.h
 
 lib_libinternal_la_SOURCES += $(ROBOT_FILES) \
-  lib/gait/gait.c lib/gait/handle.h lib/gait/named.c lib/gait/play.c
+  lib/gait/file.c lib/gait/gait.c lib/gait/handle.h lib/gait/named.c lib/gait/open.c \
+  lib/gait/play.c lib/gait/timing.c lib/text/small_file.c lib/text/small_file.h
 
 include examples/firmware/local.mk
 
@@ -26,10 +27,10 @@ tests_gait_test_firmware_SOURCES = tests/gait/no_simulator.c
 endif
 
 tests/gait/default.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(call build_hex,$@,)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MAKE_FIRMWARE) HEX=$@
 tests/gait/rewired.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) tests/gait/long_gait.h Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(call build_hex,$@,-include $(srcdir)/tests/gait/long_gait.h \
-	  -DGAIT=LONG_GAIT -DSERVO1=D5 -DSERVO2=A2 -DSENSOR1=A0 -DSENSOR2=A7 -DSEED=7)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MAKE_FIRMWARE) HEX=$@ GAIT=$(srcdir)/tests/gait/long_gait.h \
+	  SERVO1=D5 SERVO2=A2 SENSOR1=A0 SENSOR2=A7 SEED=7
 CLEANFILES += tests/gait/default.hex tests/gait/default.elf \
   tests/gait/rewired.hex tests/gait/rewired.elf
 

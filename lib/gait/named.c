@@ -4,7 +4,6 @@
 #include "gait/table.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define STEPS(...)                                                                                 \
@@ -41,6 +40,7 @@ static sskin_status unknown_gait(const char *name) {
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i > 0 ? ", " : "", gaits[i].name);
     }
+
     return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "no gait is named \"%.100s\"; there are: %s", name,
                       known);
 }
@@ -48,17 +48,14 @@ static sskin_status unknown_gait(const char *name) {
 sskin_status sskin_gait_new_named(const char *name, sskin_gait **gait) {
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(gait);
+
     size_t index = 0;
     while (index < GAIT_COUNT && strcmp(name, gaits[index].name) != 0)
         index++;
     if (index == GAIT_COUNT)
         return unknown_gait(name);
 
-    sskin_gait *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    made->count = gaits[index].count;
-    memcpy(made->steps, gaits[index].steps, made->count * sizeof *made->steps);
-    *gait = made;
-    return SSKIN_OK;
+    sskin_gait made = {.count = gaits[index].count};
+    memcpy(made.steps, gaits[index].steps, made.count * sizeof *made.steps);
+    return sskin_gait_clone(&made, gait);
 }

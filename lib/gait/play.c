@@ -25,6 +25,7 @@ static sskin_status check_signal(const double *time, const double *light, size_t
     for (size_t i = 0; i < count; i++) {
         if (i % SLICE == SLICE - 1)
             SSKIN_TRY(sskin_progress(0));
+
         SSKIN_TRY(check_time(time, i));
         for (size_t k = 2 * i; light && k < 2 * i + 2; k++)
             if (!(light[k] >= 0 && light[k] <= SSKIN_LIGHT_FULL))
@@ -64,6 +65,7 @@ sskin_status sskin_gait_play(const sskin_gait *gait, const double *time, const d
         const uint64_t now = clock_ms(time, i);
         if (turn % SLICE == 0)
             SSKIN_TRY(sskin_progress(fmin((double)step_end, (double)now) / span_ms));
+
         if (step_end <= now) {
             const size_t row = step_end == now ? i : i - 1;
             sskin_sequencer_advance(&robot, (uint32_t)step_end, reading(light, row, 0),
@@ -71,6 +73,7 @@ sskin_status sskin_gait_play(const sskin_gait *gait, const double *time, const d
             step_end += robot.length_ms;
             continue;
         }
+
         for (size_t servo = 0; angles && servo < 2; servo++)
             angles[2 * i + servo] = sskin_servo_angle(robot.pulse_us[servo]);
         if (inactive)

@@ -1,5 +1,6 @@
-/* The built-in gaits, with the values of Savoie et al.'s firmware. Freestanding. Each is a list of
- * initializers, so a robot carries only the one that it walks:
+/* The built-in gaits. They join two sketches of Savoie et al.: the square gait is that of their
+ * phototaxis sketch, and the 199 ms jitter that of their cloud sketch. Freestanding. Each is a list
+ * of initializers, so a robot carries only the one that it walks:
  *
  *     static const sskin_step steps[] SSKIN_IN_FLASH = {SSKIN_GAIT_SQUARE};
  *

@@ -106,7 +106,7 @@ END_TEST
 /* Other pins, a gait of 62 steps and a fixed seed: every frame is what the host's build of the
  * sequencer commands at that millisecond. */
 START_TEST(the_chip_does_what_the_library_does) {
-    static const sskin_step steps[] = {LONG_GAIT};
+    static const sskin_step steps[] = {SSKIN_GAIT_CUSTOM};
     const sim_light light[] = {
         {0, {0, 0}}, {8100, {900, 0}}, {9100, {0, 0}}, {20100, {0, 900}}, {21100, {0, 0}}};
     const sim_run *run = simulate(&rewired, light, COUNT(light), 30100);

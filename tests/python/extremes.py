@@ -49,8 +49,9 @@ def fit(ring_mass=0.2, trials=40, mean_par=-1.4e-4, sd_par=1.2e-4, **parameters)
     yield [result.chi2, *result.values.values(), *result.errors.values(), *result.band(1.0)]
 
 
-def gait(angle=1.0, duration=0.4, jitter=0.1, time=1.0, light=0.0):
+def gait(angle=1.0, duration=0.4, jitter=0.1, time=1.0, light=0.0, servo_speed=9.0):
     made = sskin.Gait([[angle, 0], [2, 2]], duration, jitter)
+    yield made.timing(servo_speed)["needed"]
     yield made.period, made.nudge_rate(4)
     yield made.play([0, time], light).angles
 

@@ -45,7 +45,7 @@ MAY_USE = {
     "model": [],
     "analysis": [],
     "segment": ["text"],  # saved models
-    "gait": [],
+    "gait": ["text", "io"],  # gait files, in the hosted API only
     "take": [],
     "text": [],
     "fit": ["model"],

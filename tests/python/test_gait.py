@@ -132,10 +132,97 @@ def test_the_program_refuses_bad_usage_and_keeps_the_header(run, tmp_path, argum
 @pytest.mark.needs("gnuplot")
 @pytest.mark.parametrize("name", ["square", "circle", "straight"])
 def test_the_program_plots(run, tmp_path, name):
-    assert run("sskin-gait", name, "--plot", "gait.svg").stderr.count("\n") == 1  # no warnings
+    notes = run("sskin-gait", name, "--plot", "gait.svg").stderr.splitlines()
+    assert all(line.startswith("sskin-gait: ") for line in notes)  # none is gnuplot's
     picture = (tmp_path / "gait.svg").read_text()
     assert "Servo 2 (degrees)" in picture
     assert "Time (s)" in picture
+
+
+def random_gait(random):
+    steps = random.choice([1, 2, 7, 1024])
+    angles = random.uniform(0, np.pi, (steps, 2))
+    return Gait(angles, random.uniform(0.02, 60, steps), random.uniform(0, 60, steps))
+
+
+@pytest.mark.parametrize("name", [pytest.param("g.csv", marks=pytest.mark.needs("files")), "g.h"])
+def test_any_gait_comes_back_from_its_file(tmp_path, name):
+    random = np.random.default_rng(0)
+    for gait in [*map(Gait.named, Gait.names()), *(random_gait(random) for _ in range(20))]:
+        gait.save(tmp_path / name)
+        assert Gait.load(tmp_path / name) == gait
+
+
+@pytest.mark.needs("files")
+def test_the_program_and_python_share_gait_files(run, tmp_path):
+    steps = ["--step", "0,180,450", "--step", "12.3,90,600,7"]
+    table = run("sskin-gait", *steps, "--header", "own.inc").stdout
+    (tmp_path / "own").write_text(table)
+    gait = Gait(np.radians([[0, 180], [12.3, 90]]), [0.45, 0.6], [0, 0.007])
+    gait.save(tmp_path / "python.h")
+    gait.save(tmp_path / "python.csv")
+
+    assert (tmp_path / "python.h").read_text() == (tmp_path / "own.inc").read_text()
+    assert (tmp_path / "python.csv").read_text() == table
+    assert run("sskin-gait", "-", input=table).stdout == table
+    for name in ("own", "own.inc"):
+        assert run("sskin-gait", name).stdout == table
+        assert Gait.load(tmp_path / name) == gait
+
+
+HEAD = "servo1_us,servo2_us,duration_ms,jitter_ms\n"
+MACRO = "#define SSKIN_GAIT_CUSTOM "
+
+
+@pytest.mark.needs("files")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + HEAD.replace("\n", "\r\n") + "2400,2400,500,0\r\n\r\n600,600,500,0",
+        "My gait\nJitter ms;Duration ms;Servo1 us;Servo2 us\n0;500,0;2400;2400\n0;500;600;600\n",
+        "," + HEAD + "0,2400.0,2400.0,500.0,0.0\n1,600.0,600.0,500.0,0.0\n",
+        "// " + MACRO + "{{600,600},20,0}\n" + MACRO + "{{2400,2400},500,0}, /* {{1,1},1,1} */"
+        "\\\r\n { { 600, 600 }, 500, 0 } // the last\n",
+    ],
+)
+def test_gait_files_as_people_save_them(tmp_path, text):
+    (tmp_path / "gait").write_bytes(text.encode())
+    assert Gait.load(tmp_path / "gait") == Gait.named("z")
+
+
+@pytest.mark.needs("files")
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (HEAD + "180,0,400,0\n", "line 2.*pulse of servo 1 is 180 us"),
+        (HEAD + "600,600,0.4,0\n", "line 2.*duration"),
+        (HEAD + "600,600,400,\n600,600,400,0\n", "line 2.*needs a number"),
+        (HEAD.replace("jitter", "jiter") + "600,600,400,9\n", "jitter_ms"),
+        (HEAD, "no rows|no data"),
+        pytest.param(HEAD + "600,600,400,0\n" * 1025, "1024 steps", id="long"),
+        (MACRO + "{{600, 600}, 400, 0}, {{600, 600}, 400", "step 2 is not"),
+        (MACRO + "{{600, 600}, 0400, 0}", "step 1 is not"),  # octal to a compiler
+        ("#define OTHER 1", "no gait's header"),
+    ],
+)
+def test_a_broken_gait_file_is_refused(tmp_path, text, words):
+    (tmp_path / "gait").write_text(text)
+    with pytest.raises(sskin.Error, match=words):
+        Gait.load(tmp_path / "gait")
+
+
+def test_a_step_that_is_too_short_for_the_servo_is_told(run):
+    # Half a turn at 8.72 rad/s takes 360.3 ms.
+    assert "warning" not in run("sskin-gait", "--step", "0,0,361", "--step", "0,180,361").stderr
+    assert "warning" not in run("sskin-gait", "square").stderr
+    notes = run("sskin-gait", "--step", "0,0,361", "--step", "0,180,360").stderr
+    assert "step 2 is too short" in notes
+    assert "4 of 4 steps" in run("sskin-gait", "square", "--servo-speed", 5).stderr
+
+    with pytest.warns(sskin.DataWarning, match="step 1 is too short"):
+        timing = Gait([[0, 0], [1, 2]], [0.1, 0.3], [0.1, 0]).timing(servo_speed=8)
+    np.testing.assert_allclose(timing["needed"], 0.25, rtol=1e-3)
+    np.testing.assert_allclose(timing["end"], [0.15, 0.45])
 
 
 @pytest.fixture
@@ -175,7 +262,7 @@ def test_each_setting_rebuilds_the_firmware(make, run, tmp_path):
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
-        ("GAIT=waltz", "sskin-gait --list"),
+        ("GAIT=waltz", "there are: square"),
         ("SERVO1=D11", "different pins"),
         ("SERVO2=A6", "SERVO2 must be"),
         ("SERVO1=A1", "sensor pin"),
@@ -188,6 +275,19 @@ def test_bad_firmware_settings_are_refused(make, tmp_path, setting, words):
     assert result.returncode != 0
     assert words in result.stderr
     assert not (tmp_path / "robot.hex").exists()
+
+
+@pytest.mark.needs("avr-gcc", "files")
+def test_the_installed_sources_turn_a_gait_file_into_a_hex_file(make, run, build, tmp_path):
+    targets = ["install-dist_firmwareDATA", "install-firmware_gaitDATA"]
+    assert make(*targets, f"pkgdatadir={tmp_path}/share/sskin").returncode == 0
+    assert make("firmware", "GAIT=diamond", f"HEX={tmp_path}/expected.hex").returncode == 0
+    (tmp_path / "bin").symlink_to(build / "examples")
+    run("sskin-gait", "diamond", "-o", "my gait.csv")
+
+    command = ["make", "-f", tmp_path / "share/sskin/firmware/firmware.mk", "GAIT=my gait.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"MAKEFLAGS": ""})
+    assert (tmp_path / "firmware.hex").read_text() == (tmp_path / "expected.hex").read_text()
 
 
 @pytest.mark.needs("avr-gcc")

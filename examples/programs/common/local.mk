@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += examples/libcommon.la
 examples_libcommon_la_SOURCES = \
+  examples/programs/common/arena_input.c \
+  examples/programs/common/arena_input.h \
   examples/programs/common/cli.c \
   examples/programs/common/cli.h \
   examples/programs/common/help.c \

@@ -1,7 +1,7 @@
 /* Prints, plots or exports a gait. */
-#include "common/cli.h"
+#include "common/arena_input.h"
+#include "common/plot.h"
 #include "common/table.h"
-#include "gait/steps.h"
 
 #include <sskin/gait.h>
 
@@ -12,6 +12,7 @@ enum { MAX_STEPS = 1024 };
 static const char *name, *header;
 static bool list;
 static uint64_t active_robots = 4;
+static double servo_speed = SSKIN_SERVO_SPEED;
 
 /* What --step has given, in the library's units. */
 static double own_angles[2 * MAX_STEPS], own_duration[MAX_STEPS], own_jitter[MAX_STEPS];
@@ -33,6 +34,7 @@ static const char *add_step(const char *text) {
         return "expected two angles, a duration and perhaps a jitter, such as 180,0,400";
     if (own_count == MAX_STEPS)
         return "a gait has at most 1024 steps";
+
     own_angles[2 * own_count] = degrees1 / 180 * M_PI;
     own_angles[2 * own_count + 1] = degrees2 / 180 * M_PI;
     own_duration[own_count] = ms / 1e3;
@@ -47,6 +49,8 @@ static const cli_option options[] = {
      .each = add_step},
     {"header", "FILE", "also write the gait as a C header for the firmware", .text = &header},
     {"active", "N", "active robots, for the nudge rate", .integer = &active_robots, .max = 1e6},
+    {"servo-speed", "RAD/S", "speed of a servo with no load, to tell which steps are too short",
+     .number = &servo_speed, .min = 0.01, .max = 100},
     {0},
 };
 
@@ -54,9 +58,10 @@ static const cli_program program = {
     .name = "sskin-gait",
     .operands = "[GAIT]",
     .summary = "Print, plot or export a smarticle gait.",
-    .description = "Prints a row for each step of GAIT (default: square), or of the gait that\n"
-                   "--step gives: the two servo pulses, the duration, and the jitter, which is\n"
-                   "the largest random delay that is added. 90 degrees is a straight arm.",
+    .description = "Prints a row for each step of GAIT, a name or a file (default: square), or of\n"
+                   "the gait that --step gives: the two servo pulses, the duration, and the\n"
+                   "jitter, which is the largest random delay that is added. 90 degrees is a\n"
+                   "straight arm. That table is the gait file, which every tool reads.",
     .options = options,
     .operand = set_name,
 };
@@ -79,47 +84,37 @@ static void list_gaits(FILE *file) {
     }
 }
 
-static size_t read_steps(const sskin_gait *gait, step_row *steps) {
-    double angles[2 * MAX_STEPS], duration[MAX_STEPS], jitter[MAX_STEPS], pulses[2 * MAX_STEPS];
-    const size_t count = sskin_gait_step_count(gait);
-    cli_check(sskin_gait_steps(gait, angles, duration, jitter, pulses));
-    for (size_t i = 0; i < count; i++)
-        steps[i] = (step_row){{angles[2 * i] / M_PI * 180, angles[2 * i + 1] / M_PI * 180},
-                              {round(pulses[2 * i] * 1e6), round(pulses[2 * i + 1] * 1e6)},
-                              round(duration[i] * 1e3),
-                              round(jitter[i] * 1e3)};
-    return count;
-}
-
-static void write_table(FILE *file, const step_row *steps, size_t count) {
-    fputs("servo1_us,servo2_us,duration_ms,jitter_ms\n", file);
-    for (const step_row *step = steps; step < steps + count; step++)
-        TABLE_ROW(file, step->pulse_us[0], step->pulse_us[1], step->duration_ms, step->jitter_ms);
-}
-
-static void write_header(FILE *file, const step_row *steps, size_t count) {
-    fputs("/* A gait for the libsskin firmware, written by sskin-gait.\n"
-          " * Each step is {{servo1_us, servo2_us}, duration_ms, jitter_ms}. */\n"
-          "#define SSKIN_GAIT_CUSTOM",
-          file);
-    for (const step_row *step = steps; step < steps + count; step++)
-        fprintf(file, "%s \\\n    {{%.0f, %.0f}, %.0f, %.0f}", step > steps ? "," : "",
-                step->pulse_us[0], step->pulse_us[1], step->duration_ms, step->jitter_ms);
-    fputc('\n', file);
-}
-
 static sskin_gait *chosen_gait(void) {
-    sskin_gait *gait = NULL;
     if (own_count > 0 && name != NULL)
         cli_fail_usage("give a gait's name or --step, not both");
-    if (own_count > 0) {
-        name = "custom";
-        cli_check_usage(sskin_gait_new(own_angles, own_duration, own_jitter, own_count, &gait));
-    } else {
-        name = name ? name : "square";
-        cli_check_usage(sskin_gait_new_named(name, &gait));
-    }
+    if (own_count == 0)
+        return arena_input_gait(name = name ? name : "square");
+
+    sskin_gait *gait = NULL;
+    name = "custom";
+    cli_check_usage(sskin_gait_new(own_angles, own_duration, own_jitter, own_count, &gait));
     return gait;
+}
+
+static void plot(const char *path, const sskin_columns *timing, double period) {
+    const size_t count = sskin_columns_rows(timing);
+    const double *start = sskin_columns_numbers(timing, "start");
+    const double *end = sskin_columns_numbers(timing, "end");
+    const double *servo1 = sskin_columns_numbers(timing, "servo1");
+    const double *servo2 = sskin_columns_numbers(timing, "servo2");
+
+    FILE *script = plot_begin(path, 8, 3.6);
+    fputs("$steps << END\n", script);
+    for (size_t i = 0; i < count; i++)
+        TABLE_ROW(script, start[i], end[i], servo1[i], servo2[i], servo1[(i + 1) % count],
+                  servo2[(i + 1) % count]);
+    fprintf(script, "END\nset multiplot title 'Mean period %.10g s, of the gait '.", period);
+    plot_text(script, name);
+    fputc('\n', script);
+
+    plot_number(script, "period", period);
+    plot_include(script, "gait/figure.gp");
+    plot_end(script, path);
 }
 
 int main(int argc, char **argv) {
@@ -131,16 +126,22 @@ int main(int argc, char **argv) {
         return cli_finish();
     }
 
-    static step_row steps[MAX_STEPS];
     sskin_gait *gait = chosen_gait();
-    const size_t count = read_steps(gait, steps);
+    sskin_columns *timing = NULL;
+    cli_check(sskin_gait_timing(gait, servo_speed, &timing));
+
     if (header != NULL)
-        write_header(cli_create(header), steps, count);
+        cli_check(sskin_gait_save_stream(gait, SSKIN_GAIT_HEADER, cli_create(header)));
     if (request->plot != NULL)
-        plot_steps(request->plot, name, steps, count);
-    write_table(cli_output(), steps, count);
+        plot(request->plot, timing, sskin_gait_period(gait));
+    cli_check(sskin_gait_save_stream(gait, SSKIN_GAIT_TABLE, cli_output()));
+
     cli_note("%s: mean period %.10g s; nudge rate %.3g /s with %.0f active", name,
              sskin_gait_period(gait), nudge_rate(gait), (double)active_robots);
+    for (size_t i = 0; sskin_columns_warning(timing, i) != NULL; i++)
+        cli_note("warning: %s", sskin_columns_warning(timing, i));
+
+    sskin_columns_free(timing);
     sskin_gait_free(gait);
     return cli_finish();
 }

@@ -1,5 +1,6 @@
 """Gaits, played by the firmware's own sequencer."""
 
+import os
 from ctypes import POINTER, c_char_p, c_double, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._convert import Doubles, Floats, encode, floats, output, whole
+from ._columns import Columns, columns_handle
+from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, output, real, whole
 from ._errors import InputError
 from ._handle import Handle
 from ._library import checked, decode, interruptible, listed, plain
@@ -17,6 +19,9 @@ __all__ = ["Gait", "Playback"]
 _name = plain("gait_name", c_char_p, c_size_t)
 _new_named = checked("gait_new_named", c_char_p, c_void_p)
 _new = checked("gait_new", Doubles, Doubles, Doubles, c_size_t, c_void_p)
+_open = interruptible("gait_open", c_char_p, c_void_p)
+_save = checked("gait_save", c_void_p, c_char_p)
+_timing = checked("gait_timing", c_void_p, c_double, c_void_p)
 _free = plain("gait_free", None, c_void_p)
 _step_count = plain("gait_step_count", c_size_t, c_void_p)
 _steps = checked("gait_steps", c_void_p, Doubles, Doubles, Doubles, Doubles)
@@ -90,9 +95,34 @@ class Gait:
     @classmethod
     def named(cls, name: str) -> "Gait":
         """A built-in gait."""
+        return cls._from_handle(to_handle(name))
+
+    @classmethod
+    def _from_handle(cls, handle: Any) -> "Gait":
         gait = object.__new__(cls)
-        gait._read(to_handle(name))
+        gait._read(handle)
         return gait
+
+    @classmethod
+    def load(cls, path: FilePath) -> "Gait":
+        """Read a gait file, as `save` or sskin-gait wrote it."""
+        handle = Handle(_free)
+        # With a folder in front, no file is taken for the built-in gait of the same name.
+        _open(os.path.join(b".", file_path(path)), handle.out)
+        return cls._from_handle(handle)
+
+    def save(self, path: FilePath) -> None:
+        """Write the firmware's header if `path` ends in .h, and otherwise the table of steps."""
+        _save(to_handle(self), file_path(path))
+
+    def timing(self, servo_speed: float = 8.72) -> Columns:
+        """Each step's `start` and `end`, its angles, and the time `needed` to reach them.
+
+        It warns of steps too short for a servo of this speed in rad/s (default: the paper's).
+        """
+        handle = columns_handle()
+        _timing(to_handle(self), real("servo_speed", servo_speed), handle.out)
+        return Columns(handle)
 
     @property
     def period(self) -> float:

@@ -1,0 +1,14 @@
+#include "common/arena_input.h"
+
+sskin_gait *arena_input_gait(const char *name) {
+    sskin_gait *gait = NULL;
+    if (sskin_gait_new_named(name, &gait) == SSKIN_OK)
+        return gait;
+
+    cli_protect(name);
+    const sskin_status status = sskin_gait_open(name, &gait);
+    if (status == SSKIN_UNKNOWN_NAME)
+        cli_check_usage(status);
+    cli_check(status);
+    return gait;
+}

@@ -1,0 +1,138 @@
+/* Gait files, as a table or as a header for the firmware. open.c reads the table. */
+#include "core/error.h"
+#include "core/number.h"
+#include "gait/handle.h"
+#include "text/outputs.h"
+#include "text/small_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MACRO "#define SSKIN_GAIT_CUSTOM"
+
+/* The longest gait takes 35 kB. */
+enum { MAX_HEADER_BYTES = 1 << 18 };
+
+static void write_table(const sskin_gait *gait, FILE *stream) {
+    fputs("servo1_us,servo2_us,duration_ms,jitter_ms\n", stream);
+    for (const sskin_step *step = gait->steps; step < gait->steps + gait->count; step++)
+        fprintf(stream, "%d,%d,%d,%d\n", step->pulse_us[0], step->pulse_us[1], step->duration_ms,
+                step->jitter_ms);
+}
+
+static void write_header(const sskin_gait *gait, FILE *stream) {
+    fputs("/* A gait for the libsskin firmware, written by sskin-gait.\n"
+          " * Each step is {{servo1_us, servo2_us}, duration_ms, jitter_ms}. */\n" MACRO,
+          stream);
+    for (const sskin_step *step = gait->steps; step < gait->steps + gait->count; step++)
+        fprintf(stream, "%s \\\n    {{%d, %d}, %d, %d}", step > gait->steps ? "," : "",
+                step->pulse_us[0], step->pulse_us[1], step->duration_ms, step->jitter_ms);
+    fputc('\n', stream);
+}
+
+sskin_status sskin_gait_save_stream(const sskin_gait *gait, sskin_gait_form form, FILE *stream) {
+    SSKIN_REQUIRE(gait);
+    SSKIN_REQUIRE(stream);
+
+    if (form == SSKIN_GAIT_TABLE)
+        write_table(gait, stream);
+    else if (form == SSKIN_GAIT_HEADER)
+        write_header(gait, stream);
+    else
+        return SSKIN_FAIL(SSKIN_INVALID, "form is %d; allowed: 0 (table), 1 (header)", (int)form);
+
+    if (fflush(stream) != 0 || ferror(stream))
+        return SSKIN_FAIL(SSKIN_IO, "cannot write the gait: %s", strerror(errno));
+    return SSKIN_OK;
+}
+
+static sskin_status save_table(const void *gait, FILE *stream) {
+    return sskin_gait_save_stream(gait, SSKIN_GAIT_TABLE, stream);
+}
+
+static sskin_status save_header(const void *gait, FILE *stream) {
+    return sskin_gait_save_stream(gait, SSKIN_GAIT_HEADER, stream);
+}
+
+sskin_status sskin_gait_save(const sskin_gait *gait, const char *path) {
+    SSKIN_REQUIRE(gait);
+    SSKIN_REQUIRE(path);
+
+    const char *ending = strrchr(path, '.');
+    if (ending != NULL && strcmp(ending, ".h") == 0)
+        return sskin_write_file(path, save_header, gait);
+    return sskin_write_file(path, save_table, gait);
+}
+
+static void blank_comments(char *text) {
+    for (char *at = text; (at = strchr(at, '/')) != NULL; at++) {
+        const char *end = NULL;
+        if (at[1] == '/')
+            memset(at, ' ', strcspn(at, "\n"));
+        else if (at[1] == '*' && (end = strstr(at + 2, "*/")) != NULL)
+            memset(at, ' ', (size_t)(end + 2 - at));
+        else if (at[1] == '*')
+            return;
+    }
+}
+
+/* Takes what write_header writes, with any spacing and comments. It is no C compiler. */
+static sskin_status parse_header(char *text, sskin_gait *gait) {
+    blank_comments(text);
+
+    static const char *const between = ", \\\t\r\n";
+    const char *at = strstr(text, MACRO);
+    if (at == NULL)
+        return SSKIN_FAIL(SSKIN_FORMAT, "it has no '" MACRO "', so it is no gait's header");
+
+    at += strlen(MACRO);
+    do {
+        char cells[4][10];
+        int length = 0;
+        at += strspn(at, between);
+        sscanf(at, "{ { %9[0-9] , %9[0-9] } , %9[0-9] , %9[0-9] }%n", cells[0], cells[1], cells[2],
+               cells[3], &length);
+
+        /* To a compiler, a number that starts with 0 is octal. */
+        double step[4];
+        bool good = length > 0;
+        for (size_t i = 0; good && i < 4; i++)
+            good = sskin_number_parse(cells[i], &step[i]) && (cells[i][0] != '0' || step[i] == 0);
+        if (!good)
+            return SSKIN_FAIL(SSKIN_FORMAT,
+                              "step %d is not {{servo1_us, servo2_us}, duration_ms, jitter_ms}, "
+                              "in plain whole numbers",
+                              gait->count + 1);
+
+        SSKIN_TRY(sskin_gait_append(gait, step));
+        at += length;
+    } while (at[strspn(at, between)] != '\0');
+
+    return SSKIN_OK;
+}
+
+/* A pipe can be read only once, so it is taken for a table. */
+bool sskin_gait_is_header(const char *path) {
+    struct stat kind;
+    char *text = NULL;
+    if (stat(path, &kind) != 0 || !S_ISREG(kind.st_mode) ||
+        sskin_read_small_file(path, MAX_HEADER_BYTES, &text) != SSKIN_OK)
+        return false;
+
+    const bool found = strstr(text, "#define") != NULL;
+    free(text);
+    return found;
+}
+
+sskin_status sskin_gait_read_header(const char *path, sskin_gait *gait) {
+    char *text = NULL;
+    SSKIN_TRY(sskin_read_small_file(path, MAX_HEADER_BYTES, &text));
+
+    const sskin_status status = parse_header(text, gait);
+    free(text);
+    if (status != SSKIN_OK)
+        return SSKIN_FAIL(SSKIN_FORMAT, "%s: %s", path, sskin_last_error());
+    return SSKIN_OK;
+}
