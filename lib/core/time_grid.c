@@ -22,6 +22,9 @@ enum {
 /* A gap that is exactly one rounding longer than another must still count as that. */
 #define MARGIN 1.01
 
+/* Digits are sought down to ten places below the shortest step. */
+#define FINEST_SCALE 1e40
+
 sskin_status sskin_check_times(const double *time, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!(fabs(time[i]) <= SSKIN_LATEST_TIME))
@@ -136,11 +139,9 @@ static bool is_whole(double units, double noise) {
 
 /* The last decimal place that the values use: 1, 0.1, 0.01, ... */
 static double last_digit(const double *values, size_t count, double noise) {
-    const double finest = 1e40; /* ten places below the shortest step */
-
     double scale = 1;
     for (size_t i = 0; i < count; i++)
-        while (values[i] != 0 && scale < finest &&
+        while (values[i] != 0 && scale < FINEST_SCALE &&
                !is_whole(fabs(values[i]) * scale, noise * scale))
             scale *= 10;
     return 1 / scale;
@@ -368,28 +369,52 @@ void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double 
     }
 }
 
-/* Times as a file had them. */
+/* Times as a file had them: rounded to a decimal place, or to a count of significant digits. */
 typedef struct {
     double *time;
     size_t count;
-    sskin_time_format format;
+    double last_place; /* the value of the lowest digit that any has, and at most the unit (s) */
+    double span;       /* 10 ^ the most significant digits that any has */
     double noise;
 } written_times;
+
+/* Finds the digits of each time as the shortest decimal that gives it. */
+static void find_format(written_times *times, double unit) {
+    const double conversions = 2 * DBL_EPSILON; /* from text, to seconds, and back */
+    double finest = 1;
+    times->span = 1;
+
+    for (size_t i = 0; i < times->count; i++) {
+        const double written = fabs(times->time[i]) / unit;
+        double scale = 1;
+        while (scale < FINEST_SCALE &&
+               fabs(written * scale - rint(written * scale)) > conversions * written * scale)
+            scale *= 10;
+        finest = fmax(finest, scale);
+
+        double digits = rint(written * scale);
+        while (digits >= times->span && rint(digits / 10) * 10 == digits)
+            digits /= 10;
+        while (digits >= times->span)
+            times->span *= 10;
+    }
+    times->last_place = unit / finest;
+}
 
 /* Half a last digit. A clock that reads 0 was set to 0. */
 static double tolerance(const written_times *times, size_t i) {
     if (times->time[i] == 0)
         return times->noise;
 
-    double digit = times->format.last_place;
-    while (fabs(times->time[i]) >= digit * times->format.span)
+    double digit = times->last_place;
+    while (fabs(times->time[i]) >= digit * times->span)
         digit *= 10;
     return digit / 2 + times->noise;
 }
 
 /* Moves the times to whole frames at this rate, if each is within its tolerance of one. */
 static bool snap_to_rate(const written_times *times, double rate) {
-    if (rate <= 0 || times->format.last_place * rate > 1)
+    if (rate <= 0 || times->last_place * rate > 1)
         return false;
 
     double previous = -INFINITY;
@@ -437,9 +462,12 @@ static void snap_to_grid(const written_times *times, sskin_grid grid) {
         time[i] = origin + (time[i] + first_tick) * exact.seconds / exact.frames;
 }
 
-sskin_status sskin_grid_restore(double *time, size_t count, sskin_time_format format,
-                                const double rates[2]) {
-    const written_times times = {time, count, format, binary_noise(time[0], time[count - 1])};
+sskin_status sskin_grid_restore(double *time, size_t count, double unit, const double rates[2]) {
+    if (fmax(fabs(time[0]), fabs(time[count - 1])) > SSKIN_LATEST_TIME)
+        return SSKIN_OK;
+
+    written_times times = {time, count, .noise = binary_noise(time[0], time[count - 1])};
+    find_format(&times, unit);
     if (snap_to_rate(&times, rates[0]) || snap_to_rate(&times, rates[1]) || count < 3)
         return SSKIN_OK;
 

@@ -32,15 +32,9 @@ sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t t
 /* Rising times since the first, counted in steps: whole numbers on a grid. May work in place. */
 void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double *ticks);
 
-/* How times were written: to a decimal place, or to a count of significant digits. */
-typedef struct {
-    double last_place; /* the value of the lowest digit (s) */
-    double span;       /* 10 ^ the most significant digits that a time has */
-} sskin_time_format;
-
-/* If rising times lie on a grid, perhaps with holes, up to the rounding of their format, moves them
- * onto it. `rates` are two frame rates (Hz) to try first; 0 is none. */
-sskin_status sskin_grid_restore(double *time, size_t count, sskin_time_format format,
-                                const double rates[2]);
+/* For rising times (s) that a file gave as decimals in `unit` (s). If they lie on a grid, perhaps
+ * with holes, up to the rounding of their last digit, moves them onto it. `rates` are two frame
+ * rates (Hz) to try first; 0 is none. */
+sskin_status sskin_grid_restore(double *time, size_t count, double unit, const double rates[2]);
 
 #endif

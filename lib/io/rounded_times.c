@@ -2,8 +2,6 @@
 
 #include "core/time_grid.h"
 
-#include <math.h>
-
 void sskin_rounding_note(sskin_rounding *rounding, const sskin_decimal *number) {
     uint64_t digits = number->digits;
     int place = number->exponent;
@@ -19,13 +17,5 @@ void sskin_rounding_note(sskin_rounding *rounding, const sskin_decimal *number) 
 
 sskin_status sskin_snap_to_grid(double *time, size_t count, const sskin_rounding *rounding,
                                 const double rates[2]) {
-    const double largest = fmax(fabs(time[0]), fabs(time[count - 1]));
-    if (rounding->digits == 0 || rounding->last_place < -30 || largest > 1e30)
-        return SSKIN_OK;
-
-    const sskin_time_format format = {
-        .last_place = rounding->unit * pow(10, rounding->last_place),
-        .span = pow(10, floor(log10((double)rounding->digits)) + 1),
-    };
-    return sskin_grid_restore(time, count, format, rates);
+    return sskin_grid_restore(time, count, rounding->unit, rates);
 }
