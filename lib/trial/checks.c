@@ -9,13 +9,6 @@
  * In the authors' trial, read the wrong way, it is 5. */
 static const double INVERTED_RATIO = 1.25;
 
-static size_t seen_count(const sskin_trial *trial, const sskin_body *body) {
-    size_t seen = 0;
-    for (size_t row = 0; row < trial->rows; row++)
-        seen += sskin_is_seen(body, row);
-    return seen;
-}
-
 bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body) {
     for (size_t row = 0; row < trial->rows; row++)
         if (!isnan(body->heading[row]))
@@ -51,7 +44,7 @@ static sskin_status check_metres(const sskin_trial *trial) {
         fast += jump->moves && hypot(jump->shift[0], jump->shift[1]) > limit * seconds;
     }
     for (size_t i = 0; i < trial->take->body_count; i++)
-        seen += seen_count(trial, &trial->take->bodies[i]);
+        seen += sskin_trial_seen_count(trial, &trial->take->bodies[i]);
 
     if (!is_common(fast, seen))
         return SSKIN_OK;
@@ -120,7 +113,7 @@ static sskin_status check_names(const sskin_trial *trial) {
     size_t rare_count = trial->rows;
 
     for (const sskin_body *body = bodies; body < end; body++) {
-        const size_t seen = seen_count(trial, body);
+        const size_t seen = sskin_trial_seen_count(trial, body);
         if (seen > 0 && seen < rare_count) {
             rare = body;
             rare_count = seen;
@@ -133,7 +126,7 @@ static sskin_status check_names(const sskin_trial *trial) {
         if (are_seen_together(trial, body, rare))
             continue;
 
-        const size_t seen = seen_count(trial, body);
+        const size_t seen = sskin_trial_seen_count(trial, body);
         const bool fills_gap = seen >= 10 * rare_count && 2 * seen > trial->rows;
         if (look_alike(body->name, rare->name) || (fills_gap && twin == NULL))
             twin = body;
@@ -155,7 +148,7 @@ static sskin_status check_headings(const sskin_trial *trial) {
         const sskin_body *robot = &trial->take->bodies[i];
         if (sskin_trial_has_heading(trial, robot))
             with++;
-        else if (seen_count(trial, robot) == 0)
+        else if (sskin_trial_seen_count(trial, robot) == 0)
             continue;
         else if (without == NULL)
             without = robot->name;
@@ -244,22 +237,11 @@ static sskin_status check_swaps(const sskin_trial *trial) {
     const sskin_jump *jumps = trial->jumps, *end = jumps + trial->jump_count;
 
     for (const sskin_jump *split = jumps; split < end; split++) {
-        if (!split->splits || split->body != trial->robots)
-            continue;
-
-        const double near = hypot(split->shift[0], split->shift[1]) / 4;
-        const double *ring_before = trial->ring->xy + 2 * split->from;
-        const double *ring_after = trial->ring->xy + 2 * split->to;
-        for (size_t i = 0; i < trial->robots; i++) {
-            const sskin_body *robot = &trial->take->bodies[i];
-            const double *before = robot->xy + 2 * split->from, *after = robot->xy + 2 * split->to;
-
-            if (hypot(before[0] - ring_after[0], before[1] - ring_after[1]) < near &&
-                hypot(after[0] - ring_before[0], after[1] - ring_before[1]) < near)
-                return REFUSE("the ring and '%.80s' trade places at %g s, and never trade back. "
-                              "Mend their names, or cut the take there",
-                              robot->name, trial->time[split->to]);
-        }
+        if (split->splits && split->body == trial->robots && split->partner != NULL)
+            return REFUSE(
+                "the ring and '%.80s' trade places at %g s, and are not seen to trade back. Mend "
+                "their names, or cut the take there",
+                split->partner->name, trial->time[split->to]);
     }
     return SSKIN_OK;
 }

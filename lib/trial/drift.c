@@ -1,14 +1,13 @@
 /* A trial's drift, and its standard error by blocks. */
 #include "trial/tables.h"
 
-/* Blocks of a 120 s trial then last 7.5 s, well past the ring's jitter, and the error is itself
- * known to a fifth. */
-enum { BLOCKS = 16 };
+/* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
+static const double LONGEST_BRIDGE = 2;
 
 /* The arrays that sskin_drift takes, for the robots that are ever anything but active. */
 typedef struct {
     size_t robots;
-    double *xy, *inactive;
+    double *ring, *xy, *inactive;
 } references;
 
 static bool is_ever_flagged(const sskin_trial *trial, const sskin_body *robot) {
@@ -32,7 +31,35 @@ static void leave_out_splits(const sskin_trial *trial, references *toward) {
     }
 }
 
-/* The caller frees `toward->xy`, which holds the flags too. */
+/* Copies a body's track into every `width`th pair of `xy`. Across a brief glitch the body's net
+ * step is known, and it is spread evenly. To leave it out would add the ring's jitter to the sums:
+ * half a second of it is a third of the authors' drift in two minutes. */
+static void copy_bridged(const sskin_trial *trial, const sskin_body *body, size_t width,
+                         double *xy) {
+    const double *time = trial->time;
+    for (size_t row = 0; row < trial->rows; row++) {
+        xy[2 * row * width] = body->xy[2 * row];
+        xy[2 * row * width + 1] = body->xy[2 * row + 1];
+    }
+
+    const size_t index = (size_t)(body - trial->take->bodies);
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, index),
+                          *end = sskin_trial_jumps_from(trial, index + 1);
+         jump < end; jump++) {
+        const double span = time[jump->back] - time[jump->from];
+        if (jump->back == 0 || span > LONGEST_BRIDGE)
+            continue;
+
+        const double *first = body->xy + 2 * jump->from, *last = body->xy + 2 * jump->back;
+        for (size_t row = jump->from + 1; row < jump->back; row++) {
+            const double share = (time[row] - time[jump->from]) / span;
+            xy[2 * row * width] = first[0] + share * (last[0] - first[0]);
+            xy[2 * row * width + 1] = first[1] + share * (last[1] - first[1]);
+        }
+    }
+}
+
+/* The caller frees `toward->ring`, which holds the rest too. */
 static sskin_status gather(const sskin_trial *trial, references *toward) {
     const sskin_body *robots = trial->take->bodies;
     if (trial->ring == NULL)
@@ -45,20 +72,20 @@ static sskin_status gather(const sskin_trial *trial, references *toward) {
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no robot is flagged inactive; name one with "
                                              "--inactive, or inactive=NAME");
 
-    double *xy = malloc(3 * trial->rows * count * sizeof *xy);
-    if (xy == NULL)
+    const size_t rows = trial->rows;
+    double *room = malloc((2 + 3 * count) * rows * sizeof *room);
+    if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    *toward = (references){count, xy, xy + 2 * trial->rows * count};
+    *toward = (references){count, room, room + 2 * rows, room + (2 + 2 * count) * rows};
 
+    copy_bridged(trial, trial->ring, 1, toward->ring);
     for (size_t i = 0, place = 0; i < trial->robots; i++) {
         if (!is_ever_flagged(trial, &robots[i]))
             continue;
-        for (size_t row = 0; row < trial->rows; row++) {
-            const size_t cell = row * count + place;
-            xy[2 * cell] = robots[i].xy[2 * row];
-            xy[2 * cell + 1] = robots[i].xy[2 * row + 1];
-            toward->inactive[cell] = robots[i].inactive[row];
-        }
+
+        copy_bridged(trial, &robots[i], count, toward->xy + 2 * place);
+        for (size_t row = 0; row < rows; row++)
+            toward->inactive[row * count + place] = robots[i].inactive[row];
         place++;
     }
 
@@ -73,9 +100,9 @@ static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, d
     SSKIN_TRY(gather(trial, &toward));
 
     const sskin_status status =
-        sskin_drift(trial->ring->xy, toward.xy, toward.inactive, trial->time, trial->rows,
+        sskin_drift(toward.ring, toward.xy, toward.inactive, trial->time, trial->rows,
                     toward.robots, rule, trial->stride, path, velocity, duration);
-    free(toward.xy);
+    free(toward.ring);
     return status;
 }
 
@@ -96,12 +123,61 @@ static sskin_status trace(const sskin_trial *trial, sskin_drift_measure *drift, 
     return sum_steps(trial, rule, *path, drift->velocity, &drift->duration);
 }
 
+/* A step that the drift used adds to the sums, unless the ring stood still in it. */
+static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
+    const double *sums = path + 2 * step;
+    if (sums[2] != sums[0] || sums[3] != sums[1])
+        return true;
+
+    const size_t from = trial->kept_row[step], to = trial->kept_row[step + 1];
+    const double *xy = trial->ring->xy;
+    return xy[2 * from] == xy[2 * to] && xy[2 * from + 1] == xy[2 * to + 1] &&
+           trial->frame[to] - trial->frame[from] == trial->stride;
+}
+
+/* The used steps are cut into B runs, of n_b steps and with sums s_b. If those are independent,
+ * var S = B / (B - 1) sum (s_b - n_b S / n)^2. */
+static void estimate_errors(const sskin_trial *trial, const double *path,
+                            sskin_drift_measure *drift) {
+    uint64_t used = 0, rank = 0;
+    for (size_t step = 0; step + 1 < trial->kept; step++)
+        used += is_used(trial, path, step);
+
+    drift->error[0] = drift->error[1] = NAN;
+    if (used < SSKIN_BLOCKS)
+        return;
+
+    const double mean[2] = {drift->sums[0] / (double)used, drift->sums[1] / (double)used};
+    double excess[2] = {0, 0}, squares[2] = {0, 0};
+    for (size_t step = 0, block = 1; step + 1 < trial->kept; step++) {
+        if (!is_used(trial, path, step))
+            continue;
+        for (size_t axis = 0; axis < 2; axis++)
+            excess[axis] += path[2 * step + 2 + axis] - path[2 * step + axis] - mean[axis];
+        if (++rank * SSKIN_BLOCKS < block * used)
+            continue;
+
+        for (size_t axis = 0; axis < 2; axis++) {
+            squares[axis] += excess[axis] * excess[axis];
+            excess[axis] = 0;
+        }
+        block++;
+    }
+
+    for (size_t axis = 0; axis < 2; axis++)
+        drift->error[axis] =
+            sqrt(squares[axis] * SSKIN_BLOCKS / (SSKIN_BLOCKS - 1)) / drift->duration;
+}
+
 sskin_status sskin_trial_measure_drift(const sskin_trial *trial, sskin_drift_measure *drift) {
     double *path = NULL;
     const sskin_status status = trace(trial, drift, &path);
 
-    for (size_t axis = 0; axis < 2 && status == SSKIN_OK; axis++)
-        drift->sums[axis] = path[2 * (trial->kept - 1) + axis];
+    if (status == SSKIN_OK) {
+        drift->sums[0] = path[2 * trial->kept - 2];
+        drift->sums[1] = path[2 * trial->kept - 1];
+        estimate_errors(trial, path, drift);
+    }
     free(path);
     return status;
 }

@@ -10,65 +10,6 @@ static const double BRIEF = 1.0;
 /* How many jumps ahead we look for the one that comes back. It bounds the work. */
 enum { LOOK_AHEAD = 32 };
 
-static double wrapped(double angle) {
-    return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
-}
-
-static sskin_status append_jump(sskin_trial *trial, sskin_jump jump, size_t *capacity) {
-    if (trial->jump_count == *capacity) {
-        *capacity = 2 * *capacity + 16;
-        sskin_jump *jumps = realloc(trial->jumps, *capacity * sizeof *jumps);
-        if (jumps == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        trial->jumps = jumps;
-    }
-
-    trial->jumps[trial->jump_count++] = jump;
-    return SSKIN_OK;
-}
-
-static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
-    const sskin_body *body = &trial->take->bodies[index];
-    size_t from = SIZE_MAX;
-
-    for (size_t to = 0; to < trial->rows; to++) {
-        if (!sskin_is_seen(body, to))
-            continue;
-        const size_t start = from;
-        from = to;
-        if (start == SIZE_MAX)
-            continue;
-
-        /* A frame that is stamped early was still taken about a step after the last. */
-        double seconds = trial->time[to] - trial->time[start];
-        if (seconds < trial->step)
-            seconds = trial->step;
-
-        const double dx = body->xy[2 * to] - body->xy[2 * start];
-        const double dy = body->xy[2 * to + 1] - body->xy[2 * start + 1];
-        const double turn = wrapped(body->heading[to] - body->heading[start]);
-        const double reach = trial->value[TRIAL_MAX_SPEED] * seconds;
-        const bool moves = dx * dx + dy * dy > reach * reach;
-        const bool turns = fabs(turn) > trial->value[TRIAL_MAX_TURN_RATE] * seconds;
-
-        if (moves || turns)
-            SSKIN_TRY(append_jump(
-                trial, (sskin_jump){index, start, to, {dx, dy}, turn, moves, turns}, capacity));
-    }
-    return SSKIN_OK;
-}
-
-sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
-    const size_t bodies = trial->take->body_count;
-    size_t capacity = 0;
-
-    for (size_t i = 0; i < bodies; i++) {
-        SSKIN_TRY(sskin_progress((double)i / (double)bodies));
-        SSKIN_TRY(find_jumps_of(trial, i, &capacity));
-    }
-    return SSKIN_OK;
-}
-
 /* A body's position or its heading, with the jumps in it. Piece k ends at jump k. */
 typedef struct {
     sskin_trial *trial;
@@ -152,8 +93,8 @@ static sskin_jump *exit_of(const track *own, long piece, long direction) {
     return own->jumps[direction > 0 ? piece : piece - 1];
 }
 
-/* True if the jumps from one piece to a later one undo each other: they cancel, or they end where
- * they began, to within half the size of `leaving`. */
+/* True if the jumps from one piece to a later one undo each other: the body trades back, or they
+ * cancel or end where they began, to within half the size of `leaving`. */
 static bool comes_back(const track *own, long early, long late, const sskin_jump *leaving) {
     double x = 0, y = 0, turn = 0;
     for (long k = early; k < late; k++) {
@@ -164,7 +105,12 @@ static bool comes_back(const track *own, long early, long late, const sskin_jump
 
     const size_t before = last_row(own, early), after = first_row(own, late);
     if (own->is_heading)
-        return is_brief(own, after - before - 1) && fabs(wrapped(turn)) < fabs(leaving->turn) / 2;
+        return is_brief(own, after - before - 1) &&
+               fabs(sskin_wrapped(turn)) < fabs(leaving->turn) / 2;
+
+    const sskin_body *partner = leaving->partner;
+    if (partner != NULL && own->jumps[early]->partner == own->jumps[late - 1]->partner)
+        return true;
 
     const double *a = own->body->xy + 2 * before, *b = own->body->xy + 2 * after;
     const double miss = fmin(hypot(x, y), hypot(b[0] - a[0], b[1] - a[1]));
@@ -210,6 +156,9 @@ static void walk(track *own, long start, long direction) {
             next = restart(own, piece, direction, body_moves);
             if (next >= 0 && next <= own->count && !own->is_heading)
                 exit_of(own, next, -direction)->splits = true;
+        } else if (!own->is_heading) {
+            const long early = direction > 0 ? piece : next, late = piece + next - early;
+            own->jumps[early]->back = first_row(own, late);
         }
 
         for (piece += direction; piece != next; piece += direction)

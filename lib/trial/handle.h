@@ -19,6 +19,8 @@ typedef struct {
     bool moves;      /* the shift is too fast */
     bool turns;      /* the turn is too fast */
     bool splits;     /* the body never comes back from the shift */
+    size_t back;     /* if the shift starts a glitch, the row in which the body is back; or 0 */
+    const sskin_body *partner; /* with which the body trades places in this step, or NULL */
 } sskin_jump;
 
 struct sskin_trial {
@@ -75,10 +77,27 @@ static inline size_t sskin_trial_step_of(const sskin_trial *trial, size_t row) {
     return low;
 }
 
-/* glitches.c */
+static inline size_t sskin_trial_seen_count(const sskin_trial *trial, const sskin_body *body) {
+    size_t seen = 0;
+    for (size_t row = 0; row < trial->rows; row++)
+        seen += sskin_is_seen(body, row);
+    return seen;
+}
+
+/* The same turn, within +-pi. */
+static inline double sskin_wrapped(double angle) {
+    return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
+}
+
+/* jumps.c */
 
 /* Lists the jumps of every body. */
 sskin_status sskin_trial_find_jumps(sskin_trial *trial);
+
+/* The first jump of a body. Its jumps end where those of the next body start. */
+const sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body);
+
+/* glitches.c */
 
 /* Turns glitches into lost samples, and marks the jumps that split a track. */
 sskin_status sskin_trial_drop_glitches(sskin_trial *trial);

@@ -8,6 +8,7 @@ lib_libinternal_la_SOURCES += \
   lib/trial/glitches.c \
   lib/trial/handle.h \
   lib/trial/inactivity.c \
+  lib/trial/jumps.c \
   lib/trial/row.c \
   lib/trial/sheet.c lib/trial/sheet.h \
   lib/trial/spells.c \

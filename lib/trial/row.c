@@ -51,9 +51,7 @@ static sskin_status count_lost(const sskin_trial *trial, sskin_columns *notes, d
 
     for (size_t i = 0; i < trial->take->body_count; i++) {
         const sskin_body *body = &trial->take->bodies[i];
-        size_t seen = 0;
-        for (size_t row = 0; row < trial->rows; row++)
-            seen += sskin_is_seen(body, row);
+        const size_t seen = sskin_trial_seen_count(trial, body);
         *lost += (double)(sskin_trial_frames(trial) - seen);
 
         if (seen == 0) {
@@ -248,6 +246,9 @@ sskin_status sskin_table_trials(const sskin_trial *trial, sskin_columns **table)
         {"temperature_left_out", "", m.temperature.left_out},
         {"known_time", "s", m.known_time},
         {"glitch_samples", "", (double)trial->glitch_samples},
+        {"v_par_error", "m/s", m.drift.error[0]},
+        {"v_perp_error", "m/s", m.drift.error[1]},
+        {"exponent_error", "", m.exponent.error},
     };
 
     for (size_t i = 0; i < sizeof cells / sizeof *cells && sheet.status == SSKIN_OK; i++)

@@ -2,6 +2,12 @@
  * all the robots. A track that is split counts as several. */
 #include "trial/tables.h"
 
+#include <gsl/gsl_statistics_double.h>
+#include <string.h>
+
+/* With fewer, the error of the exponent is left undefined. */
+enum { FEWEST_BLOCKS = 4 };
+
 /* The local slope is fitted from half of each lag to twice it. */
 static const double SLOPE_FACTOR = 2;
 
@@ -29,17 +35,15 @@ static size_t first_tracked(const sskin_trial *trial) {
 }
 
 static void add_tracks(track_set *tracks, const sskin_trial *trial) {
-    const sskin_jump *jump = trial->jumps, *end = jump + trial->jump_count;
-
     for (size_t index = first_tracked(trial); index < trial->take->body_count; index++) {
         const double *xy = trial->take->bodies[index].xy;
-        while (jump < end && jump->body < index)
-            jump++;
+        const sskin_jump *jump = sskin_trial_jumps_from(trial, index);
+        const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
 
         for (size_t i = 0; i < trial->kept; i++) {
             const size_t row = trial->kept_row[i];
             bool starts = i == 0;
-            for (; jump < end && jump->body == index && jump->to <= row; jump++)
+            for (; jump < end && jump->to <= row; jump++)
                 starts = starts || jump->splits;
 
             if (starts)
@@ -163,19 +167,101 @@ static sskin_status fit_exponent(const curve *msd, const double *value, sskin_co
     return SSKIN_OK;
 }
 
-sskin_status sskin_trial_measure_exponent(const sskin_trial *trial, sskin_columns *notes,
-                                          sskin_exponent_measure *exponent) {
+/* The curve up to the last lag of the exponent. Release it even after a failure. */
+static sskin_status short_curve(const sskin_trial *trial, curve *msd) {
     track_set tracks = {0};
-    curve msd = {0};
-
     sskin_status status = pool_tracks(&trial, 1, &tracks);
     if (status == SSKIN_OK)
-        status = measure_curve(&tracks, trial->value, trial->value[TRIAL_MAX_LAG], &msd);
+        status = measure_curve(&tracks, trial->value, trial->value[TRIAL_MAX_LAG], msd);
+    release_tracks(&tracks);
+    return status;
+}
+
+/* The exponent alone, or NaN. */
+static sskin_status bare_exponent(const sskin_trial *trial, double *exponent) {
+    curve msd = {0};
+    sskin_status status = short_curve(trial, &msd);
+    if (status == SSKIN_OK)
+        status = sskin_msd_exponent(msd.lag, msd.fitted, msd.count, trial->value[TRIAL_MIN_LAG],
+                                    trial->value[TRIAL_MAX_LAG], exponent, NULL);
+    release_curve(&msd);
+
+    if (status != SSKIN_NO_SOLUTION)
+        return status;
+    *exponent = NAN;
+    return SSKIN_OK;
+}
+
+/* Lists the rows of every `stride`th frame in which a tracked body is seen, and counts them. */
+static size_t thin_rows(const sskin_trial *trial, uint64_t stride, size_t *rows) {
+    size_t count = 0;
+    uint64_t next = 0;
+
+    for (size_t i = 0; i < trial->kept; i++) {
+        const size_t row = trial->kept_row[i];
+        if (trial->frame[row] < next || trial->frame[row] % stride != 0)
+            continue;
+        next = trial->frame[row] + stride;
+
+        size_t body = first_tracked(trial);
+        while (body < trial->take->body_count && !sskin_is_seen(&trial->take->bodies[body], row))
+            body++;
+        if (body < trial->take->body_count)
+            rows[count++] = row;
+    }
+    return count;
+}
+
+/* The jackknife: with each of B blocks left out in turn, var = (B - 1) / B sum (g_b - mean g)^2.
+ * `rows` has two places for each kept row. */
+static sskin_status jackknife(const sskin_trial *trial, size_t *rows,
+                              sskin_exponent_measure *exponent) {
+    /* Frames much closer than the lags add nothing but work. */
+    const double kept_step = trial->step * (double)trial->stride;
+    const double wanted =
+        fmin(exponent->range[0] / 4, (exponent->range[1] - exponent->range[0]) / 32);
+    const double thinning = fmax(floor(wanted / kept_step), 1);
+    const size_t count = thin_rows(trial, (uint64_t)thinning * trial->stride, rows);
+
+    /* Blocks of much less than half the last lag would give too small an error. */
+    const double span = (double)count * thinning * kept_step;
+    const size_t blocks = (size_t)fmin(round(2 * span / exponent->range[1]), SSKIN_BLOCKS);
+    if (blocks < FEWEST_BLOCKS || count < 2 * blocks)
+        return SSKIN_OK;
+
+    sskin_trial rest = *trial;
+    rest.kept_row = rows + count;
+    if (thinning > 1 && rest.value[TRIAL_LAG_STEP] < thinning * kept_step)
+        rest.value[TRIAL_LAG_STEP] = 0;
+
+    double found[SSKIN_BLOCKS];
+    for (size_t block = 0; block < blocks; block++) {
+        const size_t start = block * count / blocks, end = (block + 1) * count / blocks;
+        memcpy(rest.kept_row, rows, start * sizeof *rows);
+        memcpy(rest.kept_row + start, rows + end, (count - end) * sizeof *rows);
+        rest.kept = count - (end - start);
+        SSKIN_TRY(bare_exponent(&rest, &found[block]));
+    }
+
+    exponent->error = sqrt(gsl_stats_tss(found, 1, blocks) * (double)(blocks - 1) / (double)blocks);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_measure_exponent(const sskin_trial *trial, sskin_columns *notes,
+                                          sskin_exponent_measure *exponent) {
+    curve msd = {0};
+    sskin_status status = short_curve(trial, &msd);
     if (status == SSKIN_OK)
         status = fit_exponent(&msd, trial->value, notes, exponent);
-
     release_curve(&msd);
-    release_tracks(&tracks);
+    if (status != SSKIN_OK || isnan(exponent->value))
+        return status;
+
+    size_t *rows = malloc(2 * trial->kept * sizeof *rows);
+    if (rows == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    status = jackknife(trial, rows, exponent);
+    free(rows);
     return status;
 }
 

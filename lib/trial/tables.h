@@ -5,6 +5,10 @@
 #include "trial/handle.h"
 #include "trial/sheet.h"
 
+/* Standard errors come from this many blocks of time. Those of a 120 s trial then last 7.5 s, well
+ * past the ring's jitter, and an error is itself known to a fifth. */
+enum { SSKIN_BLOCKS = 16 };
+
 /* drift.c */
 
 typedef struct {

@@ -1,0 +1,138 @@
+/* Jumps: the steps of a body, from a row in which it is seen to the next, that cannot be true. */
+#include "trial/handle.h"
+
+/* A ring is slower than this (m/s), and a tracker's noise is well below this length (m). A step
+ * beyond both, in which the ring and a robot each end where the other was, is no chance. */
+static const double TRADE_SPEED = 0.2, TRADE_LENGTH = 0.004;
+
+static double square(double x, double y) {
+    return x * x + y * y;
+}
+
+static bool trade_places(const sskin_body *a, const sskin_body *b, size_t from, size_t to) {
+    const double *a0 = a->xy + 2 * from, *a1 = a->xy + 2 * to;
+    const double *b0 = b->xy + 2 * from, *b1 = b->xy + 2 * to;
+
+    /* With their names traded back, their steps would be less than half as long. */
+    const double steps =
+        square(a1[0] - a0[0], a1[1] - a0[1]) + square(b1[0] - b0[0], b1[1] - b0[1]);
+    const double mended =
+        square(a1[0] - b0[0], a1[1] - b0[1]) + square(b1[0] - a0[0], b1[1] - a0[1]);
+    return 5 * mended < steps;
+}
+
+/* The ring and a robot can lie so close that they trade places at a speed that is allowed. */
+static const sskin_body *find_partner(const sskin_trial *trial, const sskin_body *body, size_t from,
+                                      size_t to) {
+    if (trial->ring == NULL)
+        return NULL;
+    if (body != trial->ring)
+        return trade_places(trial->ring, body, from, to) ? trial->ring : NULL;
+
+    for (size_t i = 0; i < trial->robots; i++)
+        if (trade_places(body, &trial->take->bodies[i], from, to))
+            return &trial->take->bodies[i];
+    return NULL;
+}
+
+static sskin_jump measure_step(const sskin_trial *trial, size_t index, size_t from, size_t to) {
+    const sskin_body *body = &trial->take->bodies[index];
+    const double dx = body->xy[2 * to] - body->xy[2 * from];
+    const double dy = body->xy[2 * to + 1] - body->xy[2 * from + 1];
+    sskin_jump step = {index, from, to, {dx, dy}};
+    step.turn = sskin_wrapped(body->heading[to] - body->heading[from]);
+
+    /* A frame that is stamped early was still taken about a step after the last. */
+    double seconds = trial->time[to] - trial->time[from];
+    if (seconds < trial->step)
+        seconds = trial->step;
+
+    const double reach = trial->value[TRIAL_MAX_SPEED] * seconds;
+    step.turns = fabs(step.turn) > trial->value[TRIAL_MAX_TURN_RATE] * seconds;
+    step.moves = square(dx, dy) > reach * reach;
+
+    const double distance = square(dx, dy), trade_reach = TRADE_SPEED * seconds;
+    if (distance > TRADE_LENGTH * TRADE_LENGTH && distance > trade_reach * trade_reach)
+        step.partner = find_partner(trial, body, from, to);
+    step.moves = step.moves || step.partner != NULL;
+    return step;
+}
+
+/* True if two shifts cancel, to within a quarter of the first. */
+static bool undoes(const sskin_jump *first, const sskin_jump *second) {
+    const double *a = first->shift, *b = second->shift;
+    return 16 * square(a[0] + b[0], a[1] + b[1]) < square(a[0], a[1]);
+}
+
+static sskin_status append(sskin_trial *trial, sskin_jump jump, size_t *capacity) {
+    if (trial->jump_count == *capacity) {
+        *capacity *= 2;
+        sskin_jump *jumps = realloc(trial->jumps, *capacity * sizeof *jumps);
+        if (jumps == NULL)
+            return SSKIN_OUT_OF_MEMORY();
+        trial->jumps = jumps;
+    }
+
+    /* A step across a gap proves to be a jump only later, and then takes its place in time. */
+    sskin_jump *place = trial->jumps + trial->jump_count++;
+    for (; place > trial->jumps && place[-1].body == jump.body && place[-1].to > jump.to; place--)
+        *place = place[-1];
+    *place = jump;
+    return SSKIN_OK;
+}
+
+/* A gap hides how fast the step across it is. So a long step across one counts as a jump if it
+ * undoes the jump before it, or the next undoes it. */
+static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
+    const sskin_body *body = &trial->take->bodies[index];
+    const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
+    sskin_jump open = {0}; /* the latest long step, unless it undid another */
+    size_t from = SIZE_MAX;
+
+    for (size_t to = 0; to < trial->rows; to++) {
+        if (!sskin_is_seen(body, to))
+            continue;
+        sskin_jump step = measure_step(trial, index, from == SIZE_MAX ? to : from, to);
+        from = to;
+
+        if (step.moves || square(step.shift[0], step.shift[1]) > reach * reach) {
+            const bool closes = (open.moves || step.moves) && undoes(&open, &step);
+            step.moves = step.moves || closes;
+            if (closes && !open.moves && !open.turns) {
+                open.moves = true;
+                SSKIN_TRY(append(trial, open, capacity));
+            }
+            open = closes ? (sskin_jump){0} : step;
+        }
+
+        if (step.moves || step.turns)
+            SSKIN_TRY(append(trial, step, capacity));
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
+    const size_t bodies = trial->take->body_count;
+    size_t capacity = 16;
+    trial->jumps = malloc(capacity * sizeof *trial->jumps);
+    if (trial->jumps == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    for (size_t i = 0; i < bodies; i++) {
+        SSKIN_TRY(sskin_progress((double)i / (double)bodies));
+        SSKIN_TRY(find_jumps_of(trial, i, &capacity));
+    }
+    return SSKIN_OK;
+}
+
+const sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) {
+    size_t low = 0, high = trial->jump_count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (trial->jumps[middle].body < body)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return trial->jumps + low;
+}
