@@ -10,12 +10,21 @@
 
 #if HAVE_LIBSVM
 
+#ifdef HAVE_SVM_H /* as conda-forge installs it */
+#include <svm.h>
+#else
 #include <libsvm/svm.h>
+#endif
+
 #include <pthread.h>
 #include <stdlib.h>
 
 /* The two behaviours share PAIR_SAMPLES by their sizes, but a rare one keeps FEWEST. */
 enum { PAIR_SAMPLES = 2000, FEWEST = 50, MOST_SAMPLES = PAIR_SAMPLES + FEWEST };
+
+/* An observable counts as constant if it varies by a share of its mean that rounding could give, or
+ * by so little that the squares underflow. */
+static const double ROUNDING_SHARE = 1e-10, SMALLEST_SPREAD = 1e-150;
 
 typedef struct {
     const sskin_series *series;
@@ -36,25 +45,29 @@ static void silence_libsvm(void) {
     svm_set_print_string_function(say_nothing);
 }
 
+/* Each behaviour's samples, shuffled as they come (Fisher and Yates, inside out). */
 static void gather_members(training *t, const int *labels, size_t behaviours) {
     sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_SEGMENT);
-    size_t count = 0;
+
     for (size_t b = 0; b < behaviours; b++) {
+        size_t *own = t->members + t->first[b], count = 0;
         for (size_t k = 0; k < t->series->samples; k++) {
             if (labels[k] != (int)b)
                 continue;
-            const size_t slot =
-                t->first[b] + sskin_random_bits(&random) % (count - t->first[b] + 1);
-            t->members[count++] = t->members[slot];
-            t->members[slot] = k;
+
+            const size_t slot = sskin_random_bits(&random) % (count + 1);
+            own[count++] = own[slot];
+            own[slot] = k;
         }
-        t->first[b + 1] = count;
+        t->first[b + 1] = t->first[b] + count;
     }
 }
 
+/* Welford's running mean and sum of squares. */
 static void standardise(training *t, size_t count) {
     const size_t width = t->series->width;
     double squares[SSKIN_MAX_WIDTH] = {0};
+
     for (size_t i = 0; i < count; i++) {
         const double *state = sskin_series_row(t->series, t->members[i]);
         for (size_t d = 0; d < width; d++) {
@@ -63,9 +76,11 @@ static void standardise(training *t, size_t count) {
             squares[d] += deviation * (state[d] - t->mean[d]);
         }
     }
+
     for (size_t d = 0; d < width; d++) {
         const double spread = sqrt(squares[d] / (double)count);
-        t->gain[d] = spread > 1e-10 * fabs(t->mean[d]) && spread > 1e-150 ? 1 / spread : 0;
+        if (spread > ROUNDING_SHARE * fabs(t->mean[d]) && spread > SMALLEST_SPREAD)
+            t->gain[d] = 1 / spread;
     }
 }
 
@@ -77,12 +92,15 @@ static void add_samples(training *t, size_t behaviour, size_t in_pair, double si
                         struct svm_problem *problem) {
     const size_t width = t->series->width, size = size_of(t, behaviour);
     size_t share = size * PAIR_SAMPLES / in_pair;
-    share = share > FEWEST ? share : FEWEST;
+    if (share < FEWEST)
+        share = FEWEST;
+
     for (size_t i = 0; i < share && i < size; i++) {
         const double *state = sskin_series_row(t->series, t->members[t->first[behaviour] + i]);
         struct svm_node *node = t->nodes + (size_t)problem->l * (width + 1);
         problem->x[problem->l] = node;
         problem->y[problem->l++] = side;
+
         for (size_t d = 0; d < width; d++)
             if (t->gain[d] != 0)
                 *node++ = (struct svm_node){(int)d, (state[d] - t->mean[d]) * t->gain[d]};
@@ -96,9 +114,11 @@ static void train_pair(training *t, size_t i, size_t j, double *plane) {
         plane[width] = size_of(t, j) == 0 ? 1 : -1;
         return;
     }
+
     struct svm_problem problem = {0, t->sides, t->rows};
     add_samples(t, i, size_of(t, i) + size_of(t, j), 1, &problem);
     add_samples(t, j, size_of(t, i) + size_of(t, j), -1, &problem);
+
     const struct svm_parameter settings = {.svm_type = C_SVC,
                                            .kernel_type = LINEAR,
                                            .cache_size = 20, /* MB: the whole kernel matrix */
@@ -106,13 +126,16 @@ static void train_pair(training *t, size_t i, size_t j, double *plane) {
                                            .C = 1,
                                            .shrinking = 1};
     struct svm_model *model = svm_train(&problem, &settings);
-    /* libsvm's decision is positive for the label that it met first. */
+
+    /* w = sum of alpha y x. libsvm's decision is positive for the label that it met first. */
     for (int v = 0; v < model->l; v++)
         for (const struct svm_node *node = model->SV[v]; node->index >= 0; node++)
             plane[node->index] += model->sv_coef[0][v] * node->value;
     plane[width] = -model->rho[0];
     svm_free_and_destroy_model(&model);
-    for (size_t d = 0; d < width; d++) { /* back to the units of the observables */
+
+    /* Back to the units of the observables. */
+    for (size_t d = 0; d < width; d++) {
         plane[d] *= t->gain[d];
         plane[width] -= plane[d] * t->mean[d];
     }
@@ -122,6 +145,7 @@ static sskin_status train_pairs(training *t, const int *labels, sskin_dynamics *
     const size_t behaviours = dynamics->behaviours, pairs = behaviours * (behaviours - 1) / 2;
     gather_members(t, labels, behaviours);
     standardise(t, t->first[behaviours]);
+
     size_t pair = 0;
     for (size_t i = 0; i < behaviours; i++)
         for (size_t j = i + 1; j < behaviours; j++, pair++) {
@@ -135,14 +159,17 @@ sskin_status sskin_classifier_train(const sskin_series *series, const int *label
                                     sskin_dynamics *dynamics) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, silence_libsvm);
+
     training *t = calloc(1, sizeof *t);
     if (t == NULL)
         return SSKIN_OUT_OF_MEMORY();
     t->series = series;
     t->members = calloc(series->samples, sizeof *t->members);
     t->nodes = calloc(MOST_SAMPLES * (series->width + 1), sizeof *t->nodes);
+
     const sskin_status status =
         t->members && t->nodes ? train_pairs(t, labels, dynamics) : SSKIN_OUT_OF_MEMORY();
+
     free(t->members);
     free(t->nodes);
     free(t);

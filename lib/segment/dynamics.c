@@ -4,6 +4,7 @@
 #include "core/work.h"
 #include "segment/koopman.h"
 
+#include <cblas.h>
 #include <stdlib.h>
 
 size_t sskin_dynamics_size(size_t width, size_t behaviours) {
@@ -15,6 +16,7 @@ sskin_status sskin_dynamics_allocate(size_t width, size_t behaviours, sskin_dyna
         calloc(1, sizeof *made + sskin_dynamics_size(width, behaviours) * sizeof(double));
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     made->width = width;
     made->behaviours = behaviours;
     made->planes = made->operators + behaviours * width * width;
@@ -30,10 +32,12 @@ sskin_status sskin_dynamics_fit(const double *psi, size_t samples, size_t width,
                                 sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(dynamics);
     SSKIN_TRY(sskin_check_series("psi", psi, samples, width));
+
     sskin_dynamics *made = NULL;
     SSKIN_TRY(sskin_dynamics_allocate(width, 1, &made));
-    const sskin_status status =
-        sskin_koopman_weighted(&(sskin_series){psi, samples, width}, NULL, made->operators);
+
+    const sskin_series series = {psi, samples, width};
+    const sskin_status status = sskin_koopman_whole(&series, made->operators);
     if (status == SSKIN_OK)
         *dynamics = made;
     else
@@ -55,51 +59,113 @@ const double *sskin_dynamics_operator(const sskin_dynamics *dynamics, size_t beh
     return dynamics->operators + behaviour * dynamics->width * dynamics->width;
 }
 
-/* Not BLAS: a saved model gives the same bits on any processor, and threads may share it. */
-static double dot(const double *a, const double *b, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
+/* The winner of the vote between behaviours i < j. */
+static size_t duel(const sskin_dynamics *dynamics, const double *state, size_t i, size_t j) {
+    const size_t width = dynamics->width;
+    const size_t pairs_before = i * (2 * dynamics->behaviours - i - 1) / 2 + (j - i - 1);
+    const double *plane = dynamics->planes + pairs_before * (width + 1);
+
+    const double side = cblas_ddot((int)width, plane, 1, state, 1) + plane[width];
+    return side > 0 ? i : j;
 }
 
-int sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state) {
-    const size_t width = dynamics->width, behaviours = dynamics->behaviours;
-    const double *plane = dynamics->planes;
+static size_t count_votes(const sskin_dynamics *dynamics, const double *state) {
     uint8_t votes[SSKIN_MAX_BEHAVIOURS] = {0};
     size_t winner = 0;
-    for (size_t i = 0; i < behaviours; i++) {
-        for (size_t j = i + 1; j < behaviours; j++, plane += width + 1)
-            votes[dot(plane, state, width) + plane[width] > 0 ? i : j]++;
+
+    for (size_t i = 0; i < dynamics->behaviours; i++) {
+        for (size_t j = i + 1; j < dynamics->behaviours; j++)
+            votes[duel(dynamics, state, i, j)]++;
         if (votes[i] > votes[winner])
             winner = i;
     }
-    return (int)winner;
+    return winner;
 }
 
-sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *state,
-                                    double *next) {
-    const size_t width = dynamics->width;
-    const int behaviour = sskin_dynamics_vote(dynamics, state);
+/* Nearly always one behaviour wins all its duels. A knockout finds it without holding the rest. */
+size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state) {
+    size_t winner = 0;
+    for (size_t j = 1; j < dynamics->behaviours; j++)
+        winner = duel(dynamics, state, winner, j);
+
+    for (size_t i = 0; i < winner; i++)
+        if (duel(dynamics, state, i, winner) == i)
+            return count_votes(dynamics, state);
+    return winner;
+}
+
+static int label_of(const sskin_dynamics *dynamics, const double *state) {
+    if (sskin_any_lost(state, dynamics->width))
+        return -1;
+    return (int)sskin_dynamics_vote(dynamics, state);
+}
+
+size_t sskin_dynamics_block(const sskin_dynamics *dynamics) {
+    enum { MOST_STATES = 512, MOST_PRODUCTS = 1 << 27 };
+    const size_t width = dynamics->width, behaviours = dynamics->behaviours;
+    const size_t states = MOST_PRODUCTS / (width * (width + behaviours * behaviours));
+    return states < MOST_STATES ? states + 1 : MOST_STATES;
+}
+
+/* next = K state, for states that all have one behaviour, or are all lost. */
+static sskin_status apply_operator(const sskin_dynamics *dynamics, int behaviour,
+                                   const double *states, size_t stride, size_t count, double *next,
+                                   size_t next_stride) {
+    const int width = (int)dynamics->width;
+    if (behaviour < 0) {
+        for (size_t k = 0; k < count; k++)
+            sskin_mark_lost(next + k * next_stride, dynamics->width);
+        return SSKIN_OK;
+    }
+
     const double *koopman = sskin_dynamics_operator(dynamics, (size_t)behaviour);
-    for (size_t row = 0; row < width; row++)
-        next[row] = dot(koopman + row * width, state, width);
-    if (!sskin_all_bounded(next, width))
-        return SSKIN_FAIL(SSKIN_NUMERIC,
-                          "the prediction grows beyond 1e100 in behaviour %d; take fewer steps",
-                          behaviour);
+    if (count == 1)
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, width, width, 1, koopman, width, states, 1, 0,
+                    next, 1);
+    else
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, width, width, 1, states,
+                    (int)stride, koopman, width, 0, next, (int)next_stride);
+
+    for (size_t k = 0; k < count; k++)
+        if (!sskin_all_bounded(next + k * next_stride, dynamics->width))
+            return SSKIN_FAIL(SSKIN_NUMERIC,
+                              "the prediction grows beyond 1e100 in behaviour %d; take fewer steps",
+                              behaviour);
     return SSKIN_OK;
+}
+
+/* A behaviour lasts for many samples of a series, so each run of one is a single product. */
+sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *states,
+                                    size_t stride, size_t count, double *next, size_t next_stride) {
+    size_t first = 0;
+    int behaviour = label_of(dynamics, states);
+
+    for (size_t k = 1; k < count; k++) {
+        const int own = label_of(dynamics, states + k * stride);
+        if (own == behaviour)
+            continue;
+
+        SSKIN_TRY(apply_operator(dynamics, behaviour, states + first * stride, stride, k - first,
+                                 next + first * next_stride, next_stride));
+        first = k;
+        behaviour = own;
+    }
+
+    return apply_operator(dynamics, behaviour, states + first * stride, stride, count - first,
+                          next + first * next_stride, next_stride);
 }
 
 sskin_status sskin_dynamics_classify(const sskin_dynamics *dynamics, const double *states,
                                      size_t count, int *labels) {
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(labels);
-    const size_t width = dynamics->width;
-    SSKIN_TRY(sskin_check_series("states", states, count, width));
-    for (size_t k = 0; k < count; k++, states += width) {
-        SSKIN_TRY(sskin_row_progress(k, count));
-        labels[k] = sskin_any_lost(states, width) ? -1 : sskin_dynamics_vote(dynamics, states);
+    SSKIN_TRY(sskin_check_series("states", states, count, dynamics->width));
+
+    const size_t block = sskin_dynamics_block(dynamics);
+    for (size_t k = 0; k < count; k++) {
+        if (k % block == block - 1)
+            SSKIN_TRY(sskin_progress((double)k / (double)count));
+        labels[k] = label_of(dynamics, states + k * dynamics->width);
     }
     return SSKIN_OK;
 }
@@ -108,20 +174,24 @@ sskin_status sskin_dynamics_predict(const sskin_dynamics *dynamics, const double
                                     size_t count, size_t steps, double *predicted) {
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(predicted);
-    const size_t width = dynamics->width;
-    SSKIN_TRY(sskin_check_series("states", states, count, width));
+    const size_t width = dynamics->width, block = sskin_dynamics_block(dynamics);
+    SSKIN_TRY(sskin_check_series_shape("states", states, count, width));
     if (steps == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "steps is 0; it must be at least 1");
     SSKIN_TRY(sskin_check_array("the prediction", steps, count * width));
-    for (size_t k = 0; k < count; k++) {
-        const double *state = states + k * width;
-        const bool lost = sskin_any_lost(state, width);
-        for (size_t step = 0; step < steps; step++, state = predicted, predicted += width) {
-            SSKIN_TRY(sskin_row_progress(k * steps + step, count * steps));
-            if (lost)
-                sskin_mark_lost(predicted, width);
-            else
-                SSKIN_TRY(sskin_dynamics_advance(dynamics, state, predicted));
+
+    const size_t path = steps * width; /* the numbers predicted from one state */
+    for (size_t first = 0; first < count; first += block) {
+        const size_t rows = count - first < block ? count - first : block;
+        SSKIN_TRY(sskin_check_series_rows("states", states, first, first + rows, width));
+
+        const double *from = states + first * width;
+        double *to = predicted + first * path;
+        for (size_t step = 0; step < steps; step++, from = to, to += width) {
+            SSKIN_TRY(
+                sskin_progress((double)(first * steps + rows * step) / (double)(count * steps)));
+            SSKIN_TRY(
+                sskin_dynamics_advance(dynamics, from, step == 0 ? width : path, rows, to, path));
         }
     }
     return SSKIN_OK;

@@ -20,11 +20,15 @@ size_t sskin_dynamics_size(size_t width, size_t behaviours);
 /* A model of zeros. */
 sskin_status sskin_dynamics_allocate(size_t width, size_t behaviours, sskin_dynamics **dynamics);
 
-/* The behaviour of a state that is not lost. */
-int sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state);
+/* The behaviour of a state that is not lost. It starts no threads. */
+size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state);
 
-/* One step ahead from a state that is not lost. */
-sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *state,
-                                    double *next);
+/* How many states to advance at once: they stay in the cache, and take well under 0.1 s. */
+size_t sskin_dynamics_block(const sskin_dynamics *dynamics);
+
+/* One step ahead from each of `count` states, which are `stride` numbers apart. So are the
+ * results, `next_stride` apart. OpenBLAS may use its threads for this. */
+sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *states,
+                                    size_t stride, size_t count, double *next, size_t next_stride);
 
 #endif

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "segment/series.h"
-#include "text/outfile.h"
+#include "text/outputs.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -20,12 +20,14 @@ static const double MAX_ENTRY = 1e200;
 static void write_checksum(const sskin_dynamics *dynamics, char text[WORD_SIZE]) {
     uint64_t hash = 0xCBF29CE484222325U;
     const size_t size = sskin_dynamics_size(dynamics->width, dynamics->behaviours);
+
     for (size_t i = 0; i < size; i++) {
         uint64_t bits = 0;
         memcpy(&bits, &dynamics->operators[i], sizeof bits);
         for (int byte = 0; byte < 8; byte++, bits >>= 8)
             hash = (hash ^ (bits & 0xFF)) * 0x100000001B3U;
     }
+
     snprintf(text, WORD_SIZE, "%016" PRIx64, hash);
 }
 
@@ -38,13 +40,17 @@ static sskin_status write_rows(FILE *file, const double *values, size_t rows, si
     return SSKIN_OK;
 }
 
-static sskin_status write_model(FILE *file, const sskin_dynamics *dynamics) {
+static sskin_status write_model(const void *content, FILE *file) {
+    const sskin_dynamics *dynamics = content;
     const size_t width = dynamics->width, behaviours = dynamics->behaviours;
+
     fprintf(file, "sskin-dynamics %d\nwidth %zu\nbehaviours %zu\noperators\n", FILE_VERSION, width,
             behaviours);
     SSKIN_TRY(write_rows(file, dynamics->operators, behaviours * width, width));
+
     fputs("planes\n", file);
     SSKIN_TRY(write_rows(file, dynamics->planes, behaviours * (behaviours - 1) / 2, width + 1));
+
     char checksum[WORD_SIZE];
     write_checksum(dynamics, checksum);
     fprintf(file, "checksum %s\n", checksum);
@@ -54,7 +60,8 @@ static sskin_status write_model(FILE *file, const sskin_dynamics *dynamics) {
 sskin_status sskin_dynamics_save_stream(const sskin_dynamics *dynamics, FILE *stream) {
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(stream);
-    SSKIN_TRY(write_model(stream, dynamics));
+    SSKIN_TRY(write_model(dynamics, stream));
+
     if (fflush(stream) != 0 || ferror(stream))
         return SSKIN_FAIL(SSKIN_IO, "cannot write the model: %s", strerror(errno));
     return SSKIN_OK;
@@ -63,18 +70,7 @@ sskin_status sskin_dynamics_save_stream(const sskin_dynamics *dynamics, FILE *st
 sskin_status sskin_dynamics_save(const sskin_dynamics *dynamics, const char *path) {
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(path);
-    sskin_outfile file;
-    int error = sskin_outfile_open(&file, path);
-    if (error == 0) {
-        const sskin_status status = write_model(file.stream, dynamics);
-        if (status != SSKIN_OK) {
-            sskin_outfile_discard(&file);
-            return status;
-        }
-        error = sskin_outfile_commit(&file);
-    }
-    return error == 0 ? SSKIN_OK
-                      : SSKIN_FAIL(SSKIN_IO, "cannot write %s: %s", path, strerror(error));
+    return sskin_write_file(path, write_model, dynamics);
 }
 
 static sskin_status read_word(FILE *file, char word[WORD_SIZE]) {
@@ -110,6 +106,7 @@ static sskin_status read_count(FILE *file, const char *name, int most, size_t *c
     double value = 0;
     SSKIN_TRY(expect_word(file, name));
     SSKIN_TRY(read_numbers(file, &value, 1));
+
     if (value < 1 || value > most || value != floor(value))
         return SSKIN_FAIL(SSKIN_FORMAT, "the file is damaged: %s is %s; allowed: 1 to %d", name,
                           sskin_number(value).text, most);
@@ -122,6 +119,7 @@ static sskin_status read_version(FILE *file) {
     SSKIN_TRY(read_word(file, word));
     if (strcmp(word, "sskin-dynamics") != 0 && strcmp(word, "\xEF\xBB\xBFsskin-dynamics") != 0)
         return SSKIN_FAIL(SSKIN_FORMAT, "not a saved model, which begins with 'sskin-dynamics'");
+
     double version = 0;
     SSKIN_TRY(read_numbers(file, &version, 1));
     if (version != FILE_VERSION)
@@ -135,17 +133,20 @@ static sskin_status read_version(FILE *file) {
 static sskin_status read_body(FILE *file, sskin_dynamics *dynamics) {
     const size_t size = sskin_dynamics_size(dynamics->width, dynamics->behaviours);
     const size_t in_operators = (size_t)(dynamics->planes - dynamics->operators);
+
     SSKIN_TRY(expect_word(file, "operators"));
     SSKIN_TRY(read_numbers(file, dynamics->operators, in_operators));
     SSKIN_TRY(expect_word(file, "planes"));
     SSKIN_TRY(read_numbers(file, dynamics->planes, size - in_operators));
-    SSKIN_TRY(expect_word(file, "checksum"));
+
     char word[WORD_SIZE], checksum[WORD_SIZE];
+    SSKIN_TRY(expect_word(file, "checksum"));
     SSKIN_TRY(read_word(file, word));
     write_checksum(dynamics, checksum);
     if (strcmp(word, checksum) != 0)
         return SSKIN_FAIL(SSKIN_FORMAT,
                           "the file is damaged: its numbers do not match its checksum");
+
     if (fscanf(file, "%63s", word) == 1)
         return SSKIN_FAIL(SSKIN_FORMAT, "the file is damaged: '%s' follows its checksum", word);
     return SSKIN_OK;
@@ -159,6 +160,7 @@ static sskin_status read_model(FILE *file, sskin_dynamics **dynamics) {
     if (sskin_dynamics_size(width, behaviours) > SSKIN_MAX_MODEL_SIZE)
         return SSKIN_FAIL(SSKIN_FORMAT, "the file is damaged: it declares more than %d numbers",
                           SSKIN_MAX_MODEL_SIZE);
+
     sskin_dynamics *made = NULL;
     SSKIN_TRY(sskin_dynamics_allocate(width, behaviours, &made));
     const sskin_status status = read_body(file, made);
@@ -172,10 +174,14 @@ static sskin_status read_model(FILE *file, sskin_dynamics **dynamics) {
 sskin_status sskin_dynamics_load(const char *path, sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(path);
     SSKIN_REQUIRE(dynamics);
+
     FILE *file = fopen(path, "rbe");
     if (file == NULL)
         return SSKIN_FAIL(SSKIN_IO, "cannot read %s: %s", path, strerror(errno));
     const sskin_status status = read_model(file, dynamics);
     fclose(file);
-    return status == SSKIN_OK ? SSKIN_OK : SSKIN_FAIL(status, "%s: %s", path, sskin_last_error());
+
+    if (status != SSKIN_OK)
+        return SSKIN_FAIL(status, "%s: %s", path, sskin_last_error());
+    return SSKIN_OK;
 }

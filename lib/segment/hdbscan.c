@@ -1,12 +1,13 @@
-/* The cluster tree is built from its leaves, by joining runs of Prim's order along edges of rising
- * weight. Density is 1 / weight. Edges of equal weight join at once, so that the result does not
- * depend on the order of the points. */
+/* The cluster tree is built from its leaves, by joining runs of the spanning tree's chain along
+ * edges of rising weight. Density is 1 / weight. Edges of equal weight join at once, so that the
+ * result does not depend on the order of the points. */
 #include "segment/hdbscan.h"
 
 #include <sskin/segment.h>
 
 #include "core/error.h"
 #include "core/number.h"
+#include "core/sort.h"
 #include "segment/series.h"
 
 #include <stdlib.h>
@@ -15,10 +16,10 @@ enum { NONE = -1 };
 
 typedef struct {
     double weight;
-    size_t place; /* it joins places `place` and `place + 1` of the order */
+    size_t place; /* it joins places `place` and `place + 1` of the chain */
 } edge;
 
-/* A place in Prim's order. */
+/* A place in the chain. */
 typedef struct {
     size_t other_end; /* at either end of a run */
     int run_cluster;  /* at the start of a run: its cluster, or NONE while it is too small */
@@ -44,18 +45,11 @@ typedef struct {
     int cluster_count;
 } hierarchy;
 
-static int by_weight(const void *left, const void *right) {
-    const edge *a = left, *b = right;
-    if (a->weight != b->weight)
-        return a->weight < b->weight ? -1 : 1;
-    return (a->place > b->place) - (a->place < b->place);
-}
-
-/* A cluster is selected, unless an ancestor is, if it is as stable as the best of its descendants.
- */
+/* A cluster as stable as the best of its descendants is selected, unless an ancestor is. */
 static void close_cluster(hierarchy *h, int index, size_t size, int parent, double density) {
     cluster *child = &h->clusters[index];
     const double stability = child->mass - (double)size * density;
+
     child->parent = parent;
     child->chosen = stability >= child->children || child->children == 0 ? index : NONE;
     h->clusters[parent].children += fmax(stability, child->children);
@@ -72,41 +66,54 @@ static int joint_cluster(hierarchy *h, size_t first, size_t last, double density
         }
     if (large == 1)
         return found;
+
     h->clusters[h->cluster_count] =
         (cluster){.parent = NONE, .peak = density, .chosen = NONE, .label = NONE};
     return h->cluster_count++;
 }
 
+/* A large run's cluster ends in the joint one. A small run's points fall out of it here. */
+static void absorb_run(hierarchy *h, size_t run, int joint, double density) {
+    const size_t size = h->places[run].other_end - run + 1;
+    const int own = h->places[run].run_cluster;
+    if (own == joint)
+        return;
+
+    h->clusters[joint].mass += (double)size * density;
+    if (own != NONE) {
+        close_cluster(h, own, size, joint, density);
+        return;
+    }
+
+    for (size_t i = run; i < run + size; i++) {
+        h->places[i].cluster = joint;
+        h->places[i].density = density;
+    }
+}
+
 static void join_runs(hierarchy *h, size_t first, size_t last, double density) {
     if (last - first + 1 >= h->min_cluster_size) {
         const int joint = joint_cluster(h, first, last, density);
-        for (size_t run = first; run <= last; run = h->places[run].other_end + 1) {
-            const size_t size = h->places[run].other_end - run + 1;
-            const int own = h->places[run].run_cluster;
-            if (own == joint)
-                continue;
-            h->clusters[joint].mass += (double)size * density;
-            if (own != NONE)
-                close_cluster(h, own, size, joint, density);
-            for (size_t i = run; own == NONE && i < run + size; i++) {
-                h->places[i].cluster = joint;
-                h->places[i].density = density;
-            }
-        }
+        for (size_t run = first; run <= last; run = h->places[run].other_end + 1)
+            absorb_run(h, run, joint, density);
         h->places[first].run_cluster = joint;
     }
+
     h->places[first].other_end = last;
     h->places[last].other_end = first;
 }
 
-static void build(hierarchy *h, const double *weights) {
+static sskin_status build(hierarchy *h, const double *weights) {
     const size_t edges = h->count - 1;
     for (size_t i = 0; i < h->count; i++)
         h->places[i] = (place){.other_end = i, .run_cluster = NONE, .cluster = NONE};
     for (size_t i = 0; i < edges; i++)
         h->edges[i] = (edge){weights[i], i};
-    qsort(h->edges, edges, sizeof *h->edges, by_weight);
+
+    /* The sort is stable, so edges of one weight stay in the order of the chain. */
+    SSKIN_TRY(sskin_sort(h->edges, edges, sizeof *h->edges, sskin_double_before, NULL));
     h->unit = h->edges[edges - 1].weight;
+
     for (size_t i = 0; i < edges;) {
         const double weight = h->edges[i].weight;
         const size_t first = h->places[h->edges[i].place].other_end;
@@ -115,27 +122,36 @@ static void build(hierarchy *h, const double *weights) {
             last = h->places[last + 1].other_end;
         join_runs(h, first, last, weight > 0 ? h->unit / weight : INFINITY);
     }
-    for (int c = h->cluster_count - 2; c >= 0; c--) { /* the last is the root, never selected */
+
+    /* A selected cluster holds all its descendants. The last is the root, never selected. */
+    for (int c = h->cluster_count - 2; c >= 0; c--) {
         const int above = h->clusters[h->clusters[c].parent].chosen;
         if (above != NONE)
             h->clusters[c].chosen = above;
     }
+    return SSKIN_OK;
 }
 
 static void label_points(hierarchy *h, const size_t *place_of, int *labels, double *probabilities) {
     int next_label = 0;
+
     for (size_t i = 0; i < h->count; i++) {
         const place *point = &h->places[place_of[i]];
-        const int chosen = point->cluster == NONE ? NONE : h->clusters[point->cluster].chosen;
-        cluster *home = chosen == NONE ? NULL : &h->clusters[chosen];
-        if (home != NULL && home->label == NONE)
-            home->label = next_label++;
+        int label = NONE;
+        double probability = 0;
+
+        if (point->cluster != NONE && h->clusters[point->cluster].chosen != NONE) {
+            cluster *home = &h->clusters[h->clusters[point->cluster].chosen];
+            if (home->label == NONE)
+                home->label = next_label++;
+            label = home->label;
+            probability = point->density >= home->peak ? 1 : point->density / home->peak;
+        }
+
         if (labels != NULL)
-            labels[i] = home == NULL ? NONE : home->label;
-        if (probabilities != NULL && home == NULL)
-            probabilities[i] = 0;
-        else if (probabilities != NULL)
-            probabilities[i] = point->density >= home->peak ? 1 : point->density / home->peak;
+            labels[i] = label;
+        if (probabilities != NULL)
+            probabilities[i] = probability;
     }
 }
 
@@ -148,23 +164,29 @@ sskin_status sskin_hdbscan_points(const sskin_points *points, size_t min_cluster
                    .edges = calloc(count, sizeof *h.edges),
                    .places = calloc(count, sizeof *h.places),
                    .clusters = calloc(count, sizeof *h.clusters)};
-    double *core = calloc(2 * count, sizeof *core);
-    size_t *order = calloc(2 * count, sizeof *order);
-    const sskin_status status =
-        h.edges && h.places && h.clusters && core && order
-            ? sskin_spanning_tree(points, min_samples, core, order, core + count)
-            : SSKIN_OUT_OF_MEMORY();
+    double *core = calloc(2 * count, sizeof *core);   /* and then the chain's weights */
+    size_t *order = calloc(2 * count, sizeof *order); /* and then its inverse */
+
+    sskin_status status = SSKIN_OK;
+    if (!h.edges || !h.places || !h.clusters || !core || !order)
+        status = SSKIN_OUT_OF_MEMORY();
+    if (status == SSKIN_OK)
+        status = sskin_spanning_tree(points, min_samples, core, order, core + count);
+    if (status == SSKIN_OK)
+        status = build(&h, core + count);
+
     if (status == SSKIN_OK) {
         size_t *place_of = order + count;
         for (size_t i = 0; i < count; i++)
             place_of[order[i]] = i;
-        build(&h, core + count);
         label_points(&h, place_of, labels, probabilities);
+
         for (size_t i = 0; core_distances != NULL && i < count; i++)
             core_distances[i] = core[i];
         for (size_t i = 0; tree_weights != NULL && i + 1 < count; i++)
             tree_weights[i] = h.edges[i].weight;
     }
+
     free(h.edges);
     free(h.places);
     free(h.clusters);
@@ -190,11 +212,14 @@ sskin_status sskin_hdbscan(const double *points, size_t count, size_t dimensions
         return SSKIN_FAIL(SSKIN_INVALID,
                           "min_samples is %zu; it must be at least 1 and less than the %zu points",
                           min_samples, count);
+
     for (size_t i = 0; i < count * dimensions; i++)
-        if (!sskin_all_bounded(points + i, 1))
+        if (!(fabs(points[i]) <= SSKIN_MAX_VALUE))
             return SSKIN_FAIL(SSKIN_INVALID,
                               "points is %s in row %zu, column %zu; allowed: -1e100 to 1e100",
                               sskin_number(points[i]).text, i / dimensions, i % dimensions);
-    return sskin_hdbscan_points(&(sskin_points){points, count, dimensions}, min_cluster_size,
-                                min_samples, labels, probabilities, core_distances, tree_weights);
+
+    const sskin_points checked = {points, count, dimensions};
+    return sskin_hdbscan_points(&checked, min_cluster_size, min_samples, labels, probabilities,
+                                core_distances, tree_weights);
 }

@@ -6,58 +6,80 @@
 #include "core/work.h"
 #include "segment/regression.h"
 
-#include <cblas.h>
+#include <stdlib.h>
 
-static sskin_status fit_weighted(sskin_regression *regression, const sskin_series *series,
-                                 const double *weight, double *koopman) {
-    size_t pairs = 0;
-    for (size_t k = 0; k + 1 < series->samples; k++) {
-        if ((weight != NULL && weight[k] == 0) || !sskin_series_whole(series, k, 2))
-            continue;
-        SSKIN_TRY(sskin_regression_add(regression, sskin_series_row(series, k),
-                                       weight != NULL ? weight[k] : 1,
-                                       (double)k / (double)series->samples));
-        pairs++;
-    }
-    if (pairs == 0)
+static sskin_status solve(sskin_regression *regression, double *koopman) {
+    if (regression->pairs == 0)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "the %zu samples hold no two in a row that are not lost; an operator "
                           "needs at least one such pair",
-                          series->samples);
-    return sskin_regression_solve(regression, koopman);
+                          regression->samples);
+
+    bool solved = false;
+    SSKIN_TRY(sskin_solve_normal(regression, koopman, &solved));
+    if (!solved)
+        SSKIN_TRY(sskin_solve_orthogonal(regression, koopman));
+
+    const size_t width = (size_t)regression->width;
+    if (!sskin_all_bounded(koopman, width * width))
+        return SSKIN_FAIL(SSKIN_NUMERIC, "an operator has an entry beyond 1e100; bring the "
+                                         "observables to like scales");
+    return SSKIN_OK;
 }
 
 sskin_status sskin_koopman_weighted(const sskin_series *series, const double *weight,
                                     double *koopman) {
-    sskin_regression *regression = NULL;
-    SSKIN_TRY(sskin_regression_new(series->width, &regression));
-    const sskin_status status = fit_weighted(regression, series, weight, koopman);
-    sskin_regression_free(regression);
+    sskin_regression regression;
+    SSKIN_TRY(sskin_regression_start(&regression, series->width));
+
+    sskin_regression_pose(&regression, series->psi, series->samples, weight);
+    const sskin_status status = solve(&regression, koopman);
+
+    sskin_regression_end(&regression);
+    return status;
+}
+
+sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman) {
+    if (sskin_series_whole(series, 0, series->samples))
+        return sskin_koopman_weighted(series, NULL, koopman);
+
+    double *weight = calloc(series->samples, sizeof *weight);
+    if (weight == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t k = 0; k + 1 < series->samples; k++)
+        weight[k] = sskin_series_whole(series, k, 2);
+
+    const sskin_status status = sskin_koopman_weighted(series, weight, koopman);
+    free(weight);
     return status;
 }
 
 static sskin_status fit_window(sskin_regression *regression, const sskin_series *series,
                                size_t start, size_t window, double *koopman) {
-    const double done = (double)start / (double)series->samples;
-    SSKIN_TRY(sskin_progress(done));
     if (!sskin_series_whole(series, start, window)) {
         sskin_mark_lost(koopman, series->width * series->width);
-        return SSKIN_OK;
+        return sskin_progress(regression->done);
     }
-    for (size_t k = start; k + 1 < start + window; k++)
-        SSKIN_TRY(sskin_regression_add(regression, sskin_series_row(series, k), 1, done));
-    return sskin_regression_solve(regression, koopman);
+
+    sskin_regression_pose(regression, sskin_series_row(series, start), window, NULL);
+    return solve(regression, koopman);
 }
 
 /* Window i begins at starts[i], or at i * stride if `starts` is NULL. */
 static sskin_status fit_windows(const sskin_series *series, size_t window, const size_t *starts,
                                 size_t stride, size_t count, double *operators) {
-    sskin_regression *regression = NULL;
-    sskin_status status = sskin_regression_new(series->width, &regression);
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++)
-        status = fit_window(regression, series, starts != NULL ? starts[i] : i * stride, window,
-                            operators + i * series->width * series->width);
-    sskin_regression_free(regression);
+    sskin_regression regression;
+    SSKIN_TRY(sskin_regression_start(&regression, series->width));
+
+    sskin_status status = SSKIN_OK;
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+        const size_t start = starts != NULL ? starts[i] : i * stride;
+        regression.done = (double)i / (double)count;
+        status = fit_window(&regression, series, start, window, operators);
+        operators += series->width * series->width;
+    }
+
+    sskin_regression_end(&regression);
     return status;
 }
 
@@ -66,8 +88,9 @@ sskin_status sskin_koopman_at(const sskin_series *series, size_t window, const s
     return fit_windows(series, window, starts, 0, count, operators);
 }
 
-static double direction(const double *vector, size_t width, double *unit) {
-    const double norm = cblas_dnrm2((int)width, vector, 1);
+/* Returns the vector's length. The direction of zero is zero. */
+static double find_direction(const double *vector, size_t width, double *unit) {
+    const double norm = sskin_norm(vector, width);
     for (size_t i = 0; i < width; i++)
         unit[i] = norm > 0 ? vector[i] / norm : 0;
     return norm;
@@ -76,11 +99,14 @@ static double direction(const double *vector, size_t width, double *unit) {
 sskin_status sskin_koopman_factors_at(const sskin_series *series, const size_t *starts,
                                       size_t count, double *factors) {
     const size_t width = series->width;
+
     for (size_t i = 0; i < count; i++, factors += 1 + 2 * width) {
         SSKIN_TRY(sskin_row_progress(i, count));
+
         const double *pair = sskin_series_row(series, starts[i]);
-        const double after = direction(pair + width, width, factors + 1);
-        const double before = direction(pair, width, factors + 1 + width);
+        const double after = find_direction(pair + width, width, factors + 1);
+        const double before = find_direction(pair, width, factors + 1 + width);
+
         factors[0] = before > 0 ? after / before : 0;
         if (factors[0] > SSKIN_MAX_VALUE)
             return SSKIN_FAIL(SSKIN_NUMERIC, "psi grows more than 1e100 times after row %zu",
@@ -90,7 +116,9 @@ sskin_status sskin_koopman_factors_at(const sskin_series *series, const size_t *
 }
 
 size_t sskin_window_count(size_t samples, size_t window, size_t stride) {
-    return window == 0 || stride == 0 || samples < window ? 0 : (samples - window) / stride + 1;
+    if (window == 0 || stride == 0 || samples < window)
+        return 0;
+    return (samples - window) / stride + 1;
 }
 
 sskin_status sskin_koopman_windows(const double *psi, size_t samples, size_t width, size_t window,
@@ -102,8 +130,10 @@ sskin_status sskin_koopman_windows(const double *psi, size_t samples, size_t wid
                           window, samples);
     if (stride == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "stride is 0; it must be at least 1");
+
     const size_t count = sskin_window_count(samples, window, stride);
     SSKIN_TRY(sskin_check_array("operators", count, width * width));
-    return fit_windows(&(sskin_series){psi, samples, width}, window, NULL, stride, count,
-                       operators);
+
+    const sskin_series series = {psi, samples, width};
+    return fit_windows(&series, window, NULL, stride, count, operators);
 }

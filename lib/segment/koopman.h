@@ -4,9 +4,12 @@
 
 #include "segment/series.h"
 
-/* The operator of all whole pairs (k, k + 1), each with weight[k], or 1 if `weight` is NULL. */
+/* The operator of the pairs (k, k + 1), each with weight[k]. That must be 0 if either is lost. */
 sskin_status sskin_koopman_weighted(const sskin_series *series, const double *weight,
                                     double *koopman);
+
+/* The operator of all the pairs that hold no lost sample. */
+sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman);
 
 /* The operators of the whole windows that begin at `starts`. */
 sskin_status sskin_koopman_at(const sskin_series *series, size_t window, const size_t *starts,

@@ -1,16 +1,24 @@
 pkginclude_HEADERS += include/sskin/segment.h
 
 lib_libinternal_la_SOURCES += \
+  lib/segment/boruvka.c lib/segment/boruvka.h \
   lib/segment/classifier.c lib/segment/classifier.h \
   lib/segment/dynamics.c lib/segment/dynamics.h \
   lib/segment/dynamics_file.c \
   lib/segment/hdbscan.c lib/segment/hdbscan.h \
   lib/segment/held_out.c \
+  lib/segment/kd_tree.c lib/segment/kd_tree.h \
   lib/segment/koopman.c lib/segment/koopman.h \
   lib/segment/labels.c \
-  lib/segment/observables.c \
+  lib/segment/lapack.h \
+  lib/segment/neighbours.c lib/segment/neighbours.h \
+  lib/segment/normal_equations.c \
+  lib/segment/observables.c lib/segment/observables.h \
+  lib/segment/orthogonal.c \
+  lib/segment/panels.c lib/segment/panels.h \
   lib/segment/regression.c lib/segment/regression.h \
   lib/segment/segmenter.c \
+  lib/segment/select.c lib/segment/select.h \
   lib/segment/series.c lib/segment/series.h \
   lib/segment/spanning_tree.c lib/segment/spanning_tree.h
 

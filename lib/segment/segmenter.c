@@ -7,6 +7,7 @@
 #include "segment/classifier.h"
 #include "segment/hdbscan.h"
 #include "segment/koopman.h"
+#include "segment/select.h"
 
 #include <cblas.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* Checks on a series of observables. */
+/* A series of observables, and its checks. */
 #ifndef SSKIN_SEGMENT_SERIES_H
 #define SSKIN_SEGMENT_SERIES_H
 
@@ -20,24 +20,26 @@ typedef struct {
 /* An array of rows * columns numbers is within the limit. */
 sskin_status sskin_check_array(const char *name, size_t rows, size_t columns);
 
-/* The array is there, its shape is allowed, and each value is NaN or within the limit. */
+/* The array is there, and its shape is allowed. */
+sskin_status sskin_check_series_shape(const char *name, const double *values, size_t samples,
+                                      size_t width);
+
+/* Each value in rows `first` to `end - 1` is NaN or within the limit. */
+sskin_status sskin_check_series_rows(const char *name, const double *values, size_t first,
+                                     size_t end, size_t width);
+
+/* Both checks, on the whole array. */
 sskin_status sskin_check_series(const char *name, const double *values, size_t samples,
                                 size_t width);
 
-static inline bool sskin_any_lost(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (isnan(values[i]))
-            return true;
-    return false;
-}
+/* True if any is NaN. */
+bool sskin_any_lost(const double *values, size_t count);
 
 /* True if all are within the limit, which NaN is not. */
-static inline bool sskin_all_bounded(const double *values, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i]) <= SSKIN_MAX_VALUE))
-            return false;
-    return true;
-}
+bool sskin_all_bounded(const double *values, size_t count);
+
+/* The Euclidean length of values that are within the limit. */
+double sskin_norm(const double *values, size_t count);
 
 static inline void sskin_mark_lost(double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -53,7 +55,7 @@ static inline bool sskin_series_whole(const sskin_series *series, size_t first, 
     return !sskin_any_lost(sskin_series_row(series, first), count * series->width);
 }
 
-/* Reports progress at every 64th row, for loops whose rows are cheap. */
+/* Reports progress at every 256th row, for loops whose rows are cheap. */
 sskin_status sskin_row_progress(size_t row, size_t rows);
 
 #endif

@@ -12,15 +12,13 @@ typedef struct {
     size_t count, dimensions;
     bool rank_one;     /* a row is (s, u, v) and stands for the matrix s u v' */
     double resolution; /* no core distance is taken as less than this */
+    enum { SSKIN_QUICKER_SEARCH, SSKIN_ALL_PAIRS, SSKIN_KD_TREE } search; /* for tests */
 } sskin_points;
 
-/* The tree as Prim's algorithm visits it: `order` has the points, and weights[i] is the edge by
- * which order[i + 1] joined. At any level, each connected component is a run of that order.
+/* The tree as a chain: `order` has the points, and weights[i] is the level at which order[i] and
+ * order[i + 1] become connected. At any level, each connected component is a run of that order.
  * Needs 1 <= min_samples < count. */
 sskin_status sskin_spanning_tree(const sskin_points *points, size_t min_samples, double *core,
                                  size_t *order, double *weights);
-
-/* Rearranges values so that values[k] is in its sorted place, with none larger before it. */
-double sskin_select(double *values, size_t count, size_t k);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 #include "core/work.h"
+#include "segment/dynamics.h"
+#include "segment/series.h"
 
 #include <string.h>
 
@@ -27,16 +29,33 @@ typedef struct {
     double best_change;
 } search;
 
+/* The first two observables of the next state. Runs are threaded, so this is no job for BLAS. */
+static void predict_step(const sskin_dynamics *dynamics, const double *state, double step[2]) {
+    const size_t width = dynamics->width;
+    const size_t behaviour = sskin_dynamics_vote(dynamics, state);
+    const double *koopman = sskin_dynamics_operator(dynamics, behaviour);
+
+    step[0] = step[1] = 0;
+    for (size_t j = 0; j < width; j++) {
+        step[0] += koopman[j] * state[j];
+        step[1] += koopman[width + j] * state[j];
+    }
+}
+
 static sskin_status try_pattern(search *s, uint64_t pattern) {
     if (++s->tried % 4096 == 0)
         SSKIN_TRY(sskin_progress(s->done));
-    double inactive[STEER_MAX_ROBOTS], state[STEER_MAX_WIDTH], next[STEER_MAX_WIDTH];
+
+    double inactive[STEER_MAX_ROBOTS], state[STEER_MAX_WIDTH], next[2];
     for (size_t i = 0; i < s->robots; i++)
         inactive[i] = (double)(pattern >> i & 1);
-    const bool with_flags = sskin_dynamics_width(s->dynamics) > STEER_BASE_WIDTH;
-    SSKIN_TRY(sskin_control_state(s->view.step, s->view.centre, *s->xy, inactive, s->robots,
-                                  with_flags, state));
-    SSKIN_TRY(sskin_dynamics_predict(s->dynamics, state, 1, 1, next));
+
+    const bool with_flags = s->dynamics->width > STEER_BASE_WIDTH;
+    sskin_control_state(s->view.step, s->view.centre, *s->xy, inactive, s->robots, with_flags,
+                        state);
+    predict_step(s->dynamics, state, next);
+    if (!sskin_all_bounded(next, 2))
+        return SSKIN_FAIL(SSKIN_NUMERIC, "the model predicts a step beyond 1e100 m");
 
     /* |c + d - g|^2 - |c - g|^2, in a form that does not cancel for a far goal. */
     double change = 0;

@@ -4,10 +4,11 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/random.h"
+#include "model/nudge_law.h"
 
 #include <stdlib.h>
 
-#define MAX_NUDGES_PER_PERIOD 1e6
+static const double MAX_NUDGES_PER_PERIOD = 1e6;
 
 typedef struct {
     double r_a, r_b, contact_fraction, shielded_cosine;
@@ -25,11 +26,13 @@ static sskin_status read_model(const sskin_plant *plant, nudge_world *world) {
     SSKIN_TRY(sskin_model_get(plant->model, "nudge_rate", &rate));
     SSKIN_TRY(sskin_model_get(plant->model, "half_angle", &half_angle));
     SSKIN_TRY(sskin_model_get(plant->model, "contact_fraction", &world->contact_fraction));
+
     const double ratio = robot_mass / plant->value[PLANT_RING_MASS];
     SSKIN_TRY(
         sskin_model_predict(plant->model, &ratio, 1, &world->r_a, &world->r_b, NULL, NULL, NULL));
     if (plant->value[PLANT_R_B] > 0)
         world->r_b = plant->value[PLANT_R_B];
+
     world->shielded_cosine = cos(half_angle);
     world->nudges_per_period = rate * plant->value[PLANT_PERIOD];
     if (world->nudges_per_period > MAX_NUDGES_PER_PERIOD)
@@ -48,9 +51,12 @@ static sskin_status start(const sskin_plant *plant, uint64_t seed, uint64_t tria
         .random = sskin_random_stream(seed, trial, SSKIN_STREAM_PLANT),
     };
     SSKIN_TRY(read_model(plant, &world));
+
+    /* Evenly spaced, at a random turn. */
     const double turn = sskin_random_uniform(&world.random);
     for (size_t i = 0; i < world.robots; i++)
         world.bearing[i] = 2 * M_PI * (turn + (double)i / (double)world.robots);
+
     nudge_world *copy = malloc(sizeof *copy);
     if (copy == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -63,6 +69,7 @@ static sskin_status observe(const void *opaque, double ring[2], double *xy) {
     const nudge_world *world = opaque;
     ring[0] = world->ring[0];
     ring[1] = world->ring[1];
+
     for (size_t i = 0; i < world->robots; i++) {
         xy[2 * i] = ring[0] + world->distance * cos(world->bearing[i]);
         xy[2 * i + 1] = ring[1] + world->distance * sin(world->bearing[i]);
@@ -70,17 +77,26 @@ static sskin_status observe(const void *opaque, double ring[2], double *xy) {
     return SSKIN_OK;
 }
 
-/* Eq. 1 and 2, for a nudge whose angle from the inactive robot has this cosine. */
-static double step_length(const nudge_world *world, double cosine, bool touching) {
-    if (cosine > world->shielded_cosine)
-        return touching ? world->r_b : 0;
-    return cosine < 0 && touching ? world->r_b : world->r_a;
+/* The direction is drawn in the floor's frame, from the same numbers whoever is inactive: so
+ * policies that are compared on one trial meet the same nudges. `toward` is the direction of the
+ * inactive robot, or NULL. */
+static void nudge(nudge_world *world, const double *toward) {
+    const double angle = 2 * M_PI * sskin_random_uniform(&world->random);
+    const bool touching = sskin_random_uniform(&world->random) < world->contact_fraction;
+    const double x = cos(angle), y = sin(angle);
+
+    double length = world->r_a;
+    if (toward != NULL)
+        length = sskin_nudge_length(x * toward[0] + y * toward[1], world->shielded_cosine, touching,
+                                    world->r_a, world->r_b);
+
+    world->ring[0] += length * x;
+    world->ring[1] += length * y;
 }
 
-/* Directions are drawn in the floor's frame, and the same numbers whoever is inactive: so policies
- * that are compared on one trial meet the same nudges. */
 static sskin_status advance(void *opaque, const double *inactive) {
     nudge_world *world = opaque;
+
     size_t stopped = 0;
     double bearing = 0;
     for (size_t i = 0; i < world->robots; i++)
@@ -93,19 +109,15 @@ static sskin_status advance(void *opaque, const double *inactive) {
                           "%zu robots are inactive, but the nudge process allows one; leave "
                           "max_inactive and radio_range at their defaults, or steer an arena",
                           stopped);
-    const double toward[2] = {cos(bearing), sin(bearing)};
+
     world->owed += world->nudges_per_period;
     const size_t nudges = (size_t)world->owed;
     world->owed -= (double)nudges;
-    for (size_t k = 0; k < nudges; k++) {
-        const double angle = 2 * M_PI * sskin_random_uniform(&world->random);
-        const bool touching = sskin_random_uniform(&world->random) < world->contact_fraction;
-        const double x = cos(angle), y = sin(angle);
-        const double length =
-            stopped ? step_length(world, x * toward[0] + y * toward[1], touching) : world->r_a;
-        world->ring[0] += length * x;
-        world->ring[1] += length * y;
-    }
+
+    const double toward[2] = {cos(bearing), sin(bearing)};
+    for (size_t k = 0; k < nudges; k++)
+        nudge(world, stopped > 0 ? toward : NULL);
+
     for (size_t i = 0; i < world->robots; i++)
         world->bearing[i] += world->bearing_step * sskin_random_normal(&world->random);
     return SSKIN_OK;

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
+#include "segment/observables.h"
 
 #include <sskin/steer.h>
 
@@ -25,16 +26,16 @@ sskin_status sskin_observe_control_width(size_t robots, int with_flags, size_t *
     return SSKIN_OK;
 }
 
-sskin_status sskin_control_state(const double step[2], const double centre[2], const double *xy,
-                                 const double *inactive, size_t robots, bool with_flags,
-                                 double *state) {
+void sskin_control_state(const double step[2], const double centre[2], const double *xy,
+                         const double *inactive, size_t robots, bool with_flags, double *state) {
     state[0] = step[0];
     state[1] = step[1];
+    sskin_sum_directions(centre, xy, inactive, robots, state + 2);
+
     if (with_flags) {
         memcpy(state + STEER_BASE_WIDTH, inactive, robots * sizeof *state);
         state[STEER_BASE_WIDTH + robots] = 1;
     }
-    return sskin_observe_steering(centre, xy, inactive, 1, robots, state + 2);
 }
 
 /* Lost if any robot is: the centroid of the others would seem to jump. */
@@ -53,10 +54,7 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
     SSKIN_TRY(sskin_observe_control_width(robots, with_flags, &width));
     SSKIN_TRY(sskin_steer_check_points("xy", xy, samples * robots));
     SSKIN_TRY(sskin_steer_check_points("ring_xy", ring_xy, ring_xy != NULL ? samples : 0));
-    for (size_t i = 0; i < samples * robots; i++)
-        if (inactive[i] != 0 && inactive[i] != 1 && !isnan(inactive[i]))
-            return SSKIN_FAIL(SSKIN_INVALID, "inactive is %s in sample %zu; allowed: 0, 1 or NaN",
-                              sskin_number(inactive[i]).text, i / robots);
+    SSKIN_TRY(sskin_check_inactive(inactive, samples, robots));
 
     double centre[2] = {NAN, NAN};
     for (size_t k = 0; k < samples; k++) {
@@ -68,8 +66,8 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
         else
             find_centroid(xy + 2 * k * robots, robots, centre);
         const double step[2] = {centre[0] - before[0], centre[1] - before[1]};
-        SSKIN_TRY(sskin_control_state(step, centre, xy + 2 * k * robots, inactive + k * robots,
-                                      robots, with_flags, psi + k * width));
+        sskin_control_state(step, centre, xy + 2 * k * robots, inactive + k * robots, robots,
+                            with_flags, psi + k * width);
     }
     return SSKIN_OK;
 }

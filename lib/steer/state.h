@@ -27,8 +27,7 @@ static inline double sskin_squared_distance(const double a[2], const double b[2]
 sskin_status sskin_steer_check_points(const char *name, const double *xy, size_t count);
 
 /* One row of sskin_observe_control. */
-sskin_status sskin_control_state(const double step[2], const double centre[2], const double *xy,
-                                 const double *inactive, size_t robots, bool with_flags,
-                                 double *state);
+void sskin_control_state(const double step[2], const double centre[2], const double *xy,
+                         const double *inactive, size_t robots, bool with_flags, double *state);
 
 #endif

@@ -2,7 +2,6 @@ pkginclude_HEADERS += include/sskin/text.h
 
 lib_libinternal_la_SOURCES += \
   lib/text/csv_text.c lib/text/csv_text.h \
-  lib/text/outfile.c lib/text/outfile.h \
   lib/text/outputs.c lib/text/outputs.h \
   lib/text/paths.c lib/text/paths.h
 

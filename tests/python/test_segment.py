@@ -54,7 +54,44 @@ def test_an_operator_is_numpys_least_norm_solution(samples):
     )
 
 
-def test_the_thread_count_of_openblas_changes_no_bit():
+def exact_operator(x, y):
+    """(X^+ Y)' for X of full rank, in 60 digits."""
+    mpmath = pytest.importorskip("mpmath")
+    with mpmath.workdps(60):
+        x, y = mpmath.matrix(x.tolist()), mpmath.matrix(y.tolist())
+        inverse = (x.T * x) ** -1 * x.T if x.rows >= x.cols else x.T * (x * x.T) ** -1
+        return np.array((inverse * y).T.tolist(), float)
+
+
+@pytest.mark.parametrize("samples", [5, 9, 40, 300])
+@pytest.mark.parametrize("digits", range(9))
+def test_an_operator_loses_only_the_digits_that_its_condition_costs(samples, digits):
+    """From the normal equations, through their corrections, to the orthogonal decomposition."""
+    random = np.random.default_rng([samples, digits])
+    u, _, v = np.linalg.svd(random.normal(size=(samples, 8)), full_matrices=False)
+    psi = u * np.logspace(0, -digits, len(v)) @ v
+    expected = exact_operator(psi[:-1], psi[1:])
+    tolerance = 1e-14 * np.linalg.cond(psi[:-1]) * abs(expected).max()
+    assert_allclose(sskin.Dynamics.fit(psi).operators[0], expected, rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_windows_agree_with_numpy(seed):
+    random = np.random.default_rng(seed)
+    width, window, stride = random.integers([1, 2, 20], [30, [12, 60, 400][seed % 3], 90])
+    psi = random.normal(size=(600, width)).cumsum(axis=0)
+    psi[:, random.random(width) < 0.2 * (seed % 2)] = 3
+    psi[random.integers(600)] = np.nan
+
+    for index, found in enumerate(sskin.koopman_windows(psi, window, stride)):
+        own = psi[index * stride :][:window]
+        expected = np.full_like(found, np.nan)
+        if np.isfinite(own).all():
+            expected = np.linalg.lstsq(own[:-1], own[1:], rcond=1e-12)[0].T
+        assert_allclose(found, expected, atol=1e-8)
+
+
+def test_the_thread_count_of_openblas_changes_only_the_last_bits():
     code = (
         "import numpy, sskin, sys; x = numpy.random.default_rng(0).normal(size=(1500, 150));"
         "sys.stdout.buffer.write(sskin.Dynamics.fit(numpy.hstack([x, x])).operators.tobytes())"
@@ -65,7 +102,60 @@ def test_the_thread_count_of_openblas_changes_no_bit():
         )
         for n in "12"
     )
-    assert one == two
+    assert_allclose(np.frombuffer(one), np.frombuffer(two), rtol=0, atol=1e-14)
+
+
+def fnv1a(numbers):
+    checksum = 0xCBF29CE484222325
+    for byte in numbers.astype("<f8").tobytes():
+        checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
+    return f"{checksum:016x}"
+
+
+def direct_labels(planes, behaviours, states):
+    sides = states @ planes[:, :-1].T + planes[:, -1]
+    pairs = np.array([*itertools.combinations(range(behaviours), 2)], int).reshape(-1, 2)
+    return np.array(
+        [np.bincount(row, minlength=1).argmax() for row in np.where(sides > 0, *pairs.T)]
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_votes_predictions_and_errors_agree_with_direct_sums(seed, tmp_path):
+    """Random planes often leave no behaviour that wins all its votes."""
+    random = np.random.default_rng(seed)
+    behaviours, width, steps = 1 + seed % 6, random.integers(1, 40), random.integers(1, 5)
+    operators = random.normal(size=(behaviours, width, width)) / np.sqrt(width)
+    planes = random.normal(size=(behaviours * (behaviours - 1) // 2, width + 1))
+    words = ["sskin-dynamics 1 width", width, "behaviours", behaviours, "operators"]
+    words += [*operators.flat, "planes", *planes.flat]
+    words += ["checksum", fnv1a(np.append(operators, planes))]
+    (tmp_path / "model").write_text(" ".join(map(str, words)))
+    model = sskin.Dynamics.load(tmp_path / "model")
+
+    psi = random.normal(size=(1300, width)).cumsum(axis=0)
+    psi[random.integers(1300, size=3)] = np.nan
+    seen = np.isfinite(psi[:, 0])
+    assert_array_equal(
+        model.classify(psi), np.where(seen, direct_labels(planes, behaviours, psi), -1)
+    )
+
+    path = [psi]
+    for _ in range(steps):
+        own = operators[direct_labels(planes, behaviours, path[-1])]
+        path.append(np.einsum("nij,nj->ni", own, path[-1]))
+    predicted = np.stack(path[1:], axis=1)
+    assert_allclose(model.predict(psi, steps), predicted, atol=1e-10)
+
+    columns, increments = random.integers(1, width + 1), seed % 4 > 1
+    truth = np.stack([psi[k : len(psi) - steps + k] for k in range(steps + 1)], axis=1)
+    whole = np.isfinite(truth).all(axis=(1, 2))
+    missed, moved = predicted[:-steps] - truth[:, 1:], truth[:, 1:] - truth[:, :1]
+    if increments:
+        missed, moved = missed.cumsum(axis=1), truth[:, 1:].cumsum(axis=1)
+    held = model.error(psi, steps, columns, increments)
+    for ours, direct in ((held.error, missed), (held.still, moved)):
+        assert_allclose(ours**2, (direct[whole, :, :columns] ** 2).sum(axis=2).mean(axis=0))
 
 
 def test_observables_take_natural_shapes():
@@ -103,18 +193,13 @@ def test_the_file_follows_its_documented_format(data, tmp_path):
         np.array(text.split(start)[1].split(end)[0].split(), float)
         for start, end in (("operators", "planes"), ("planes", "checksum"))
     )
-    checksum = 0xCBF29CE484222325
-    for byte in np.r_[operators, planes].astype("<f8").tobytes():
-        checksum = (checksum ^ byte) * 0x100000001B3 % 2**64
-    assert text.endswith(f"checksum {checksum:016x}\n")
+    assert text.endswith(f"checksum {fnv1a(np.r_[operators, planes])}\n")
 
     (tmp_path / "edited").write_text(text, encoding="utf-8-sig", newline="\r\n")
     model = sskin.Dynamics.load(tmp_path / "edited")
     assert_array_equal(model.operators.ravel(), operators)
     states = np.random.default_rng(0).normal(2, 2, (200, 3))
-    sides = np.c_[states, np.ones(200)] @ planes.reshape(3, 4).T
-    votes = np.where(sides > 0, *zip(*itertools.combinations(range(3), 2), strict=True))
-    assert_array_equal(model.classify(states), [np.bincount(row).argmax() for row in votes])
+    assert_array_equal(model.classify(states), direct_labels(planes.reshape(3, 4), 3, states))
 
 
 @pytest.mark.needs("classifier")
@@ -143,7 +228,7 @@ class TestSegmenter:
             pickle.loads(pickle.dumps(found)).dynamics,
         ):
             assert_array_equal(model.predict(psi, 5), expected)
-        assert_array_equal(found.dynamics.predict(psi[7], 5), expected[7])
+        assert_allclose(found.dynamics.predict(psi[7], 5), expected[7], rtol=0, atol=1e-14)
 
     def test_the_error_is_that_of_the_predictions(self, psi, found):
         held = found.dynamics.error(psi, 3, columns=2)

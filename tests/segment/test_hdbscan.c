@@ -135,6 +135,78 @@ START_TEST(factors_give_the_distances_of_the_full_operators) {
     }
 }
 
+enum { CLOUD = 400, MOST_DIMENSIONS = 5 };
+
+static double direct_distance(const double *points, size_t dimensions, size_t i, size_t j) {
+    double sum = 0;
+    for (size_t d = 0; d < dimensions; d++) {
+        const double difference = points[i * dimensions + d] - points[j * dimensions + d];
+        sum += difference * difference;
+    }
+    return sqrt(sum);
+}
+
+static int rising(const void *left, const void *right) {
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Core distances by sorting, and the tree's weights by the textbook form of Prim's algorithm. */
+static void span_directly(const sskin_points *p, size_t neighbours, clusters *c) {
+    double reach[CLOUD];
+    for (size_t i = 0; i < p->count; i++) {
+        for (size_t j = 0; j < p->count; j++)
+            reach[j] = direct_distance(p->values, p->dimensions, i, j);
+        qsort(reach, p->count, sizeof *reach, rising);
+        c->core[i] = reach[neighbours];
+    }
+
+    bool joined[CLOUD] = {true};
+    for (size_t edge = 0, last = 0; edge + 1 < p->count; edge++) {
+        size_t next = 0;
+        for (size_t j = 1; j < p->count; j++) {
+            const double mutual = fmax(direct_distance(p->values, p->dimensions, last, j),
+                                       fmax(c->core[last], c->core[j]));
+            reach[j] = edge == 0 ? mutual : fmin(reach[j], mutual);
+            if (!joined[j] && (next == 0 || reach[j] < reach[next]))
+                next = j;
+        }
+        c->weights[edge] = reach[next];
+        joined[last = next] = true;
+    }
+    qsort(c->weights, p->count - 1, sizeof *c->weights, rising);
+}
+
+/* Clumps of any size and dimension. Two in three are on a lattice, for ties and duplicates. */
+START_TEST(both_searches_agree_with_direct_sums) {
+    sskin_random random = sskin_random_stream(4, (uint64_t)_i, SSKIN_STREAM_TESTS);
+    const size_t count = 2 + sskin_random_bits(&random) % (CLOUD - 1);
+    const size_t dimensions = 1 + sskin_random_bits(&random) % MOST_DIMENSIONS;
+    const size_t neighbours = 1 + sskin_random_bits(&random) % (_i % 4 ? 9 : CLOUD) % (count - 1);
+
+    static double points[CLOUD * MOST_DIMENSIONS];
+    for (size_t i = 0; i < count * dimensions; i++) {
+        const double value = 7.0 * (double)(i / dimensions % 3) + sskin_random_normal(&random);
+        points[i] = _i % 3 ? round(value * (_i % 3)) : value;
+    }
+
+    static clusters direct, found[2];
+    sskin_points given = {points, count, dimensions};
+    span_directly(&given, neighbours, &direct);
+
+    sskin_cpu_limit((sskin_path)(_i / 3 % SSKIN_PATH_COUNT));
+    for (int tree = 0; tree < 2; tree++) {
+        clusters *c = &found[tree];
+        given.search = tree ? SSKIN_KD_TREE : SSKIN_ALL_PAIRS;
+        ASSERT_OK(sskin_hdbscan_points(&given, 8, neighbours, c->labels, c->probabilities, c->core,
+                                       c->weights));
+        ck_assert_mem_eq(c->core, direct.core, count * sizeof *c->core);
+        ck_assert_mem_eq(c->weights, direct.weights, (count - 1) * sizeof *c->weights);
+    }
+    ck_assert_mem_eq(found[0].labels, found[1].labels, count * sizeof(int));
+    ck_assert_mem_eq(found[0].probabilities, found[1].probabilities, count * sizeof(double));
+}
+
 static int stop(void *user, double done) {
     (void)user;
     return done >= 0;
@@ -175,6 +247,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, excess_of_mass_picks_the_more_stable, 0, 2);
     tcase_add_test(tests, duplicates_and_too_few_points);
     tcase_add_loop_test(tests, factors_give_the_distances_of_the_full_operators, 0, 2);
+    tcase_add_loop_test(tests, both_searches_agree_with_direct_sums, 0, 60);
     tcase_add_test(tests, bad_points_are_refused);
     tcase_add_test(tests, transitions_and_the_rand_index_by_hand);
 }
