@@ -20,7 +20,7 @@ SSKIN_API sskin_status sskin_observe_control_width(size_t robots, int with_flags
                                                    size_t *psi_width);
 
 /* Those observables for a recording with one sample in each control period, ready for
- * sskin_dynamics_fit or, with the flags, for sskin_segmenter_run. For each sample `xy` has a point
+ * sskin_learn_control, whose segmenter needs the flags. For each sample `xy` has a point
  * for each robot, and `inactive` is 1 for those that hold still from then to the next sample,
  * otherwise 0. If `ring_xy` is NULL, the robots' centroid stands for the ring's centre. A row of
  * `psi` is the ring's last step (m) and S; then, if `with_flags` is not 0, the flags and 1. The
@@ -28,6 +28,12 @@ SSKIN_API sskin_status sskin_observe_control_width(size_t robots, int with_flags
 SSKIN_API sskin_status sskin_observe_control(const double *ring_xy, const double *xy,
                                              const double *inactive, size_t samples, size_t robots,
                                              int with_flags, double *psi);
+
+/* Learns a controller's model from those observables: the segmenter's, or a single operator if
+ * `segmenter` is NULL. If the effect of the control cannot be told from zero, the status is
+ * SSKIN_NOT_IDENTIFIABLE, and the message says about how much data is needed. */
+SSKIN_API sskin_status sskin_learn_control(const sskin_segmenter *segmenter, const double *psi,
+                                           size_t samples, size_t width, sskin_dynamics **dynamics);
 
 /* The controller's settings, its route, and how far along that it has come. */
 typedef struct sskin_controller sskin_controller;
@@ -55,7 +61,7 @@ SSKIN_API sskin_status sskin_controller_set_route(sskin_controller *controller,
                                                   const double *waypoints, size_t count);
 
 /* Decides one control period: `inactive` gets 1 for each robot that is to hold still, otherwise 0.
- * `dynamics` was learned from sskin_observe_control. `xy` has a point for each robot; one that is
+ * `dynamics` is from sskin_learn_control. `xy` has a point for each robot; one that is
  * lost stays active. `ring_xy` is the ring's centre, or NULL if that is not tracked. */
 SSKIN_API sskin_status sskin_controller_step(sskin_controller *controller,
                                              const sskin_dynamics *dynamics, const double *ring_xy,
@@ -80,8 +86,11 @@ SSKIN_API sskin_status sskin_plant_new(sskin_plant **plant);
 /* Frees a plant; NULL is allowed. */
 SSKIN_API void sskin_plant_free(sskin_plant *plant);
 
-/* Row `index` of the plant's parameter table, or NULL past the last. */
+/* Row `index` of the parameter table of all plants, or NULL past the last. */
 SSKIN_API const sskin_parameter *sskin_plant_parameter(size_t index);
+
+/* The number of parameters that this kind of plant has. They are the first rows of the table. */
+SSKIN_API size_t sskin_plant_parameter_count(const sskin_plant *plant);
 
 /* Sets a parameter. */
 SSKIN_API sskin_status sskin_plant_set(sskin_plant *plant, const char *name, double value);
@@ -92,8 +101,8 @@ SSKIN_API sskin_status sskin_plant_get(const sskin_plant *plant, const char *nam
 /* Makes the plant the nudge process of a copy of `model`. */
 SSKIN_API sskin_status sskin_plant_use_model(sskin_plant *plant, const sskin_model *model);
 
-/* Makes the plant a copy of `arena`, which must have a ring and no light. Of the plant's own
- * parameters only "period" and "switch_chance" then apply; to set or read another is an error. */
+/* Makes the plant a copy of `arena`, which must have a ring and no light. Such a plant has
+ * only the parameters "period" and "switch_chance". */
 SSKIN_API sskin_status sskin_plant_use_arena(sskin_plant *plant, const sskin_arena *arena);
 
 /* The number of robots. */
@@ -105,8 +114,8 @@ SSKIN_API sskin_status sskin_plant_sample_count(const sskin_plant *plant, double
                                                 size_t *samples);
 
 /* Learns a model from `duration` (s) of the random policy, in runs of 75 periods that share no
- * random numbers with sskin_plant_run. The model is the segmenter's, on the observables with the
- * flags, or a single operator if `segmenter` is NULL. The controller gives the allowed patterns. */
+ * random numbers with sskin_plant_run. The model, and its failure on too little data, are those of
+ * sskin_learn_control. The controller gives the allowed patterns. */
 SSKIN_API sskin_status sskin_plant_train(const sskin_plant *plant,
                                          const sskin_controller *controller,
                                          const sskin_segmenter *segmenter, double duration,

@@ -21,6 +21,7 @@ static sskin_status start(const sskin_plant *plant, uint64_t seed, uint64_t tria
     arena_world *world = malloc(sizeof *world);
     if (world == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     *world = (arena_world){NULL, sskin_plant_robot_count(plant), plant->value[PLANT_PERIOD]};
     const sskin_status status = sskin_simulation_new(plant->arena, seed, trial, &world->simulation);
     if (status == SSKIN_OK)
@@ -37,6 +38,7 @@ static sskin_status observe(const void *opaque, double ring[2], double *xy) {
     if (!isnan(light[0]))
         return SSKIN_FAIL(SSKIN_INVALID, "the arena has a light or a route, which would stop "
                                          "robots behind the policy's back; a plant must be dark");
+
     for (size_t axis = 0; axis < 2; axis++) {
         ring[axis] = ring_pose[axis];
         for (size_t i = 0; i < world->robots; i++)

@@ -5,11 +5,13 @@ void sskin_policy_oracle(const sskin_controller *controller, const sskin_scene *
                          sskin_journey *journey, double *inactive) {
     sskin_consensus consensus;
     const double *goal = sskin_controller_navigate(controller, scene, journey, &consensus);
+
     size_t nearest = 0;
     for (size_t i = 1; i < scene->robots; i++)
         if (sskin_squared_distance(scene->xy + 2 * i, goal) <
             sskin_squared_distance(scene->xy + 2 * nearest, goal))
             nearest = i;
+
     for (size_t i = 0; i < scene->robots; i++)
         inactive[i] = i == nearest;
 }
@@ -30,7 +32,9 @@ static size_t draw_size(size_t robots, size_t most, sskin_random *random) {
 void sskin_policy_random(const sskin_controller *controller, size_t robots, sskin_random *random,
                          double *inactive) {
     size_t wanted = draw_size(robots, (size_t)controller->value[CONTROLLER_MAX_INACTIVE], random);
-    for (size_t i = 0; i < robots; i++) { /* selection sampling */
+
+    /* Each robot is picked with the chance wanted / left (Knuth's selection sampling). */
+    for (size_t i = 0; i < robots; i++) {
         const bool picked = sskin_random_uniform(random) * (double)(robots - i) < (double)wanted;
         inactive[i] = picked;
         wanted -= picked;

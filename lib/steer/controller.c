@@ -27,6 +27,7 @@ sskin_status sskin_controller_new(sskin_controller **controller) {
     sskin_controller *made = calloc(1, sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     sskin_parameters_reset(&table, made->value);
     *controller = made;
     return SSKIN_OK;
@@ -59,16 +60,19 @@ sskin_status sskin_controller_set_route(sskin_controller *controller, const doub
     if (count < 1 || count > MAX_WAYPOINTS)
         return SSKIN_FAIL(count < 1 ? SSKIN_INVALID : SSKIN_LIMIT,
                           "there are %zu waypoints; a route has 1 to %d", count, MAX_WAYPOINTS);
+
     SSKIN_REQUIRE(waypoints);
     SSKIN_TRY(sskin_steer_check_points("the route", waypoints, count));
     for (size_t i = 0; i < count; i++)
         if (sskin_point_lost(waypoints + 2 * i))
             return SSKIN_FAIL(SSKIN_INVALID, "point %zu of the route holds NaN; it must be finite",
                               i);
+
     double *copy = malloc(2 * count * sizeof *copy);
     if (copy == NULL)
         return SSKIN_OUT_OF_MEMORY();
     memcpy(copy, waypoints, 2 * count * sizeof *copy);
+
     free(controller->waypoints);
     controller->waypoints = copy;
     controller->waypoint_count = count;
@@ -92,6 +96,7 @@ sskin_status sskin_controller_check_model(const sskin_dynamics *dynamics, size_t
     if (dynamics == NULL)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "dynamics is missing; the controller needs a learned model");
+
     const size_t width = sskin_dynamics_width(dynamics);
     if (width != STEER_BASE_WIDTH && width != flagged)
         return SSKIN_FAIL(SSKIN_INVALID,
@@ -117,11 +122,14 @@ const double *sskin_controller_navigate(const sskin_controller *controller,
     const size_t count = controller->waypoint_count;
     sskin_consensus_reach(scene->xy, scene->robots, value[CONTROLLER_RADIO_RANGE],
                           (size_t)value[CONTROLLER_CONSENSUS_ROUNDS], consensus);
+
     while (journey->reached < count &&
            has_arrived(consensus, scene->robots, controller->waypoints + 2 * journey->reached,
                        value[CONTROLLER_ARRIVAL_RADIUS]))
         journey->reached++;
-    return controller->waypoints + 2 * (journey->reached < count ? journey->reached : count - 1);
+
+    const size_t next = journey->reached < count ? journey->reached : count - 1;
+    return controller->waypoints + 2 * next;
 }
 
 sskin_status sskin_controller_step(sskin_controller *controller, const sskin_dynamics *dynamics,
@@ -132,10 +140,13 @@ sskin_status sskin_controller_step(sskin_controller *controller, const sskin_dyn
     SSKIN_REQUIRE(inactive);
     SSKIN_TRY(sskin_controller_check_route(controller));
     SSKIN_TRY(sskin_controller_check_model(dynamics, robots));
+
     const double untracked[2] = {NAN, NAN};
     const sskin_scene scene = {ring_xy != NULL ? ring_xy : untracked, xy, robots};
     SSKIN_TRY(sskin_steer_check_points("ring_xy", scene.ring, 1));
     SSKIN_TRY(sskin_steer_check_points("xy", xy, robots));
+
+    /* On a copy, so that a failure leaves the controller as it was. */
     sskin_journey journey = controller->journey;
     SSKIN_TRY(sskin_policy_learned(controller, dynamics, &scene, &journey, inactive));
     controller->journey = journey;

@@ -61,6 +61,7 @@ static sskin_status try_pattern(search *s, uint64_t pattern) {
     double change = 0;
     for (size_t axis = 0; axis < 2; axis++)
         change += next[axis] * (2 * (s->view.centroid[axis] - s->goal[axis]) + next[axis]);
+
     if (change < s->best_change) {
         s->best = pattern;
         s->best_change = change;
@@ -86,13 +87,15 @@ static view view_of(size_t robot, const sskin_scene *scene, const sskin_consensu
     const bool tracked = !sskin_point_lost(scene->ring);
     const double *centre = tracked ? scene->ring : centroid;
     const double *before = tracked ? journey->ring : journey->centroid[robot];
+    view own = {consensus->hears[robot], {centroid[0], centroid[1]}, {centre[0], centre[1]}};
+
     /* A centroid jumps when a robot is lost or found, and that is no step. */
-    const bool known = journey->robots == scene->robots && !sskin_point_lost(before) &&
-                       (tracked || journey->present == present);
-    return (view){consensus->hears[robot],
-                  {centroid[0], centroid[1]},
-                  {centre[0], centre[1]},
-                  {known ? centre[0] - before[0] : 0, known ? centre[1] - before[1] : 0}};
+    const bool comparable = tracked || journey->present == present;
+    if (journey->robots == scene->robots && !sskin_point_lost(before) && comparable) {
+        own.step[0] = centre[0] - before[0];
+        own.step[1] = centre[1] - before[1];
+    }
+    return own;
 }
 
 static bool same_view(const view *a, const view *b) {
@@ -109,6 +112,7 @@ sskin_status sskin_policy_learned(const sskin_controller *controller,
     sskin_consensus consensus;
     search s = {.dynamics = dynamics, .robots = robots};
     s.goal = sskin_controller_navigate(controller, scene, journey, &consensus);
+
     uint64_t present = 0, stopped = 0;
     for (size_t i = 0; i < robots; i++)
         if (consensus.hears[i] != 0) { /* a lost robot is in no pattern, so any place will do */
@@ -119,6 +123,7 @@ sskin_status sskin_policy_learned(const sskin_controller *controller,
     for (size_t i = 0; i < robots; i++) {
         if (consensus.hears[i] == 0)
             continue;
+
         const view own = view_of(i, scene, &consensus, journey, present);
         if (!same_view(&own, &s.view)) { /* robots that know the same choose the same */
             s.view = own;
@@ -133,6 +138,7 @@ sskin_status sskin_policy_learned(const sskin_controller *controller,
 
     for (size_t i = 0; i < robots; i++)
         inactive[i] = (double)(stopped >> i & 1);
+
     journey->robots = robots;
     journey->present = present;
     memcpy(journey->ring, scene->ring, sizeof journey->ring);

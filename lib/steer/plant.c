@@ -27,6 +27,7 @@ sskin_status sskin_plant_new(sskin_plant **plant) {
     sskin_plant *made = calloc(1, sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     sskin_parameters_reset(&table, made->value);
     const sskin_status status = sskin_model_new(&made->model);
     if (status == SSKIN_OK)
@@ -53,6 +54,12 @@ const sskin_parameter *sskin_plant_parameter(size_t index) {
     return sskin_parameters_row(&table, index);
 }
 
+size_t sskin_plant_parameter_count(const sskin_plant *plant) {
+    if (plant == NULL)
+        return 0;
+    return plant->arena != NULL ? PLANT_SHARED_COUNT : PLANT_PARAMETER_COUNT;
+}
+
 static sskin_status refuse_beside_arena(const char *name) {
     return SSKIN_FAIL(
         SSKIN_INVALID,
@@ -61,15 +68,20 @@ static sskin_status refuse_beside_arena(const char *name) {
 
 static sskin_status find_parameter(const sskin_plant *plant, const char *name, size_t *index) {
     SSKIN_REQUIRE(plant);
-    SSKIN_TRY(sskin_parameters_find(&table, name, index));
-    return plant->arena != NULL && *index >= PLANT_RING_MASS ? refuse_beside_arena(name) : SSKIN_OK;
+    if (sskin_parameters_find(&table, name, index) == SSKIN_OK)
+        return *index < sskin_plant_parameter_count(plant) ? SSKIN_OK : refuse_beside_arena(name);
+
+    /* For a message that lists only this plant's parameters. */
+    const sskin_parameter_table own = {table.owner, rows, sskin_plant_parameter_count(plant)};
+    return sskin_parameters_find(&own, name, index);
 }
 
 sskin_status sskin_plant_set(sskin_plant *plant, const char *name, double value) {
     size_t index = 0;
     SSKIN_TRY(find_parameter(plant, name, &index));
     SSKIN_TRY(sskin_parameters_set(&table, plant->value, name, value));
-    if (index >= PLANT_RING_MASS)
+
+    if (index >= PLANT_SHARED_COUNT)
         plant->nudge_setting = rows[index].name;
     return SSKIN_OK;
 }
@@ -83,6 +95,7 @@ sskin_status sskin_plant_get(const sskin_plant *plant, const char *name, double 
 sskin_status sskin_plant_use_model(sskin_plant *plant, const sskin_model *model) {
     SSKIN_REQUIRE(plant);
     SSKIN_TRY(sskin_model_check(model));
+
     sskin_model *copy = NULL;
     SSKIN_TRY(sskin_model_copy(model, &copy));
     replace_process(plant, copy, NULL);
@@ -94,12 +107,14 @@ sskin_status sskin_plant_use_arena(sskin_plant *plant, const sskin_arena *arena)
     SSKIN_TRY(sskin_arena_check(arena));
     if (plant->nudge_setting != NULL)
         return refuse_beside_arena(plant->nudge_setting);
+
     double ring = 0, robots = 0;
     SSKIN_TRY(sskin_arena_get(arena, "ring", &ring));
     SSKIN_TRY(sskin_arena_get(arena, "robots", &robots));
     if (ring == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "ring is 0; an arena needs a ring to be steered");
     SSKIN_TRY(sskin_parameter_check(&rows[PLANT_ROBOTS], robots));
+
     sskin_arena *copy = NULL;
     SSKIN_TRY(sskin_arena_copy(arena, &copy));
     const sskin_status status = sskin_arena_set(copy, "frame_rate", 1); /* no take is made */
@@ -113,6 +128,7 @@ sskin_status sskin_plant_use_arena(sskin_plant *plant, const sskin_arena *arena)
 size_t sskin_plant_robot_count(const sskin_plant *plant) {
     if (plant == NULL)
         return 0;
+
     double robots = plant->value[PLANT_ROBOTS];
     if (plant->arena != NULL)
         sskin_arena_get(plant->arena, "robots", &robots);
@@ -122,12 +138,14 @@ size_t sskin_plant_robot_count(const sskin_plant *plant) {
 sskin_status sskin_plant_sample_count(const sskin_plant *plant, double duration, size_t *samples) {
     SSKIN_REQUIRE(plant);
     SSKIN_REQUIRE(samples);
+
     const double period = plant->value[PLANT_PERIOD], periods = round(duration / period);
     if (!(periods >= 1 && periods <= PLANT_MAX_PERIODS))
         return SSKIN_FAIL(isfinite(periods) && periods > 1 ? SSKIN_LIMIT : SSKIN_INVALID,
                           "duration is %s s; allowed: 1 to %d periods of %s s",
                           sskin_number(duration).text, PLANT_MAX_PERIODS,
                           sskin_number(period).text);
+
     *samples = (size_t)periods + 1;
     return SSKIN_OK;
 }

@@ -9,7 +9,8 @@
 enum {
     PLANT_PERIOD,
     PLANT_SWITCH_CHANCE,
-    PLANT_RING_MASS, /* from here on, for the nudge process alone */
+    PLANT_SHARED_COUNT,
+    PLANT_RING_MASS = PLANT_SHARED_COUNT, /* from here on, for the nudge process alone */
     PLANT_ROBOTS,
     PLANT_ROBOT_DISTANCE,
     PLANT_BEARING_DIFFUSION,

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "core/work.h"
 #include "segment/observables.h"
+#include "segment/series.h"
 
 #include <sskin/steer.h>
 
@@ -22,6 +22,7 @@ sskin_status sskin_observe_control_width(size_t robots, int with_flags, size_t *
     if (robots < 1 || robots > STEER_MAX_ROBOTS)
         return SSKIN_FAIL(robots < 1 ? SSKIN_INVALID : SSKIN_LIMIT,
                           "there are %zu robots; steering takes 1 to %d", robots, STEER_MAX_ROBOTS);
+
     *psi_width = STEER_BASE_WIDTH + (with_flags ? robots + 1 : 0);
     return SSKIN_OK;
 }
@@ -50,6 +51,7 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
     SSKIN_REQUIRE(xy);
     SSKIN_REQUIRE(inactive);
     SSKIN_REQUIRE(psi);
+
     size_t width = 0;
     SSKIN_TRY(sskin_observe_control_width(robots, with_flags, &width));
     SSKIN_TRY(sskin_steer_check_points("xy", xy, samples * robots));
@@ -58,13 +60,14 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
 
     double centre[2] = {NAN, NAN};
     for (size_t k = 0; k < samples; k++) {
-        if (k % 4096 == 4095)
-            SSKIN_TRY(sskin_progress((double)k / (double)samples));
+        SSKIN_TRY(sskin_row_progress(k, samples));
+
         const double before[2] = {centre[0], centre[1]};
         if (ring_xy != NULL)
             memcpy(centre, ring_xy + 2 * k, sizeof centre);
         else
             find_centroid(xy + 2 * k * robots, robots, centre);
+
         const double step[2] = {centre[0] - before[0], centre[1] - before[1]};
         sskin_control_state(step, centre, xy + 2 * k * robots, inactive + k * robots, robots,
                             with_flags, psi + k * width);

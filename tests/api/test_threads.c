@@ -52,6 +52,9 @@ static void use_the_series(results *out) {
     ASSERT_OK(sskin_msd_new(shared.psi[0], NULL, &length, 1, 0, 1, &msd));
     ASSERT_OK(sskin_msd_values(msd, NULL, &out->msd, NULL, NULL));
     sskin_msd_free(msd);
+    sskin_dynamics *unlearned = NULL;
+    ASSERT_FAILS(sskin_learn_control(NULL, shared.psi[0], 20, 4, &unlearned),
+                 SSKIN_NOT_IDENTIFIABLE, "19 usable periods");
     ASSERT_OK(sskin_hdbscan(shared.psi[0], POINTS, 2, 10, 5, out->clusters, NULL, NULL, NULL));
     if (sskin_has_part("classifier"))
         ASSERT_OK(sskin_segmenter_run(shared.segmenter, shared.psi[0], POINTS, 2, out->behaviours,
@@ -99,7 +102,7 @@ static void make_handles(void) {
     ASSERT_OK(sskin_controller_new(&shared.controller));
     ASSERT_OK(sskin_controller_set_route(shared.controller, goal, 1));
     ASSERT_OK(
-        sskin_plant_train(shared.plant, shared.controller, NULL, 240, 0, 2, &shared.dynamics));
+        sskin_plant_train(shared.plant, shared.controller, NULL, 12000, 0, 2, &shared.dynamics));
     ASSERT_OK(sskin_segmenter_new(&shared.segmenter));
     ASSERT_OK(sskin_segmenter_set(shared.segmenter, "stride", 2));
     for (int i = 0; i < POINTS; i++) { /* a slow turn, then a fast one on a wider circle */

@@ -80,14 +80,21 @@ def segmenter(**parameters):
     yield sskin.Segmenter(**{"stride": 2} | parameters).run(SERIES).dynamics.operators
 
 
-def plant(training=120, duration=16, **parameters):
+def plant(training=12000, duration=16, **parameters):
     made = sskin.Plant(**parameters)
     yield made.run(made.train(training), (2, 0), duration=duration).xy
 
 
+def learning(size=1.0, push=0.01):
+    steps = np.roll(SERIES, 1, axis=0) * 0.1 + np.random.default_rng(1).normal(0, 0.01, (600, 2))
+    psi = np.column_stack([steps, SERIES])
+    psi[300] = size, push, size, push
+    yield sskin.learn_control(psi).operators
+
+
 def controller(goal=2, **parameters):
     made = sskin.Plant()
-    yield made.run(made.train(120), sskin.Controller((goal, 0), **parameters), duration=16).xy
+    yield made.run(made.train(), sskin.Controller((goal, 0), **parameters), duration=16).xy
 
 
 TABLES = {
@@ -100,6 +107,7 @@ TABLES = {
     arena: sskin.Arena,
     segmenter: sskin.Segmenter,
     plant: sskin.Plant,
+    learning: None,
     controller: sskin.Controller,
 }
 

@@ -20,7 +20,7 @@ PROGRAMS = {
     "sskin-analyze": ([], ["--trials=2"]),
     "sskin-arena": (["arena"], ["--trials=1", "--duration=1"]),
     "sskin-segment": (["classifier"], ["--set=stride=8"]),
-    "sskin-steer": ([], ["--trials=2", "--training=120"]),
+    "sskin-steer": ([], ["--trials=2"]),
 }
 every_program = pytest.mark.parametrize(
     ("program", "brief"),

@@ -3,6 +3,9 @@ import csv
 import functools
 import io
 import pickle
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -74,6 +77,74 @@ def test_learned_operator_holds_the_drift_of_the_kinetic_model():
     assert dynamics.operators[0, :2, 2:] == pytest.approx(step * np.eye(2), abs=0.2 * step)
 
 
+def outcome(learn, *arguments):
+    try:
+        return learn(*arguments)
+    except sskin.NotIdentifiableError as error:
+        return str(error)
+
+
+def test_short_training_is_refused_with_advice_that_helps():
+    plant = sskin.Plant()
+    results = [outcome(plant.train, 120, seed) for seed in range(200)]
+    refusals = [result for result in results if isinstance(result, str)]
+    assert len(refusals) >= 196
+
+    advice = np.array(
+        [re.search(r"about (\d+) times as much data, (\d+) s", text).groups() for text in refusals],
+        float,
+    )
+    assert advice[:, 1] == pytest.approx(120 * advice[:, 0], rel=0.1)
+    again = [outcome(plant.train, np.median(advice[:, 1]), seed) for seed in range(40)]
+    effects = [np.trace(m.operators[0, :2, 2:]) for m in again if not isinstance(m, str)]
+    assert len(effects) > 20
+    assert min(effects) > 0
+
+
+def test_a_control_that_does_nothing_passes_once_in_a_hundred():
+    """Even with a tilted floor, a lopsided S, and steps that remember several before them."""
+    rng, passed = np.random.default_rng(0), 0
+    for _ in range(1000):
+        noise = rng.normal(size=(1203, 2))
+        steps = 0.5 + noise[3:] + noise[2:-1] + noise[1:-2] + noise[:-3]
+        psi = np.c_[steps, np.repeat(rng.normal(0.5, 1, (120, 2)), 10, axis=0)]
+        passed += isinstance(outcome(sskin.learn_control, psi), sskin.Dynamics)
+    assert 1 <= passed <= 10 + 4 * np.sqrt(10)
+
+
+def test_the_effect_is_that_of_complex_least_squares():
+    runs = sskin.Plant().run("random", (0, 0), 2)
+    trials = zip(runs.ring_xy, runs.xy, runs.inactive, strict=True)
+    psi = np.concatenate([sskin.observe_control(*trial) for trial in trials])
+    step, s = (psi[:, ::2] + 1j * psi[:, 1::2]).T
+    table = np.c_[s[:-1], step[:-1], np.ones(len(s) - 1), step[1:]]
+    table = table[np.isfinite(table).all(axis=1)]
+    effect = np.linalg.lstsq(table[:, :3], table[:, 3], rcond=None)[0][0]
+
+    found = re.search(r"periods, .* by (\S+) \+-", outcome(sskin.learn_control, psi))
+    assert float(found[1]) == pytest.approx(1e3 * abs(effect), abs=0.005)
+
+
+def test_threads_take_turns_with_a_controller():
+    """A report comes from inside a step, so none may arrive while another is under way."""
+    controller, xy = sskin.Controller((1, 0), max_inactive=3), np.tile(CROSS, (10, 1))
+    dynamics, inside, most = learned(), [], []
+
+    def report(_):
+        inside.append(None)
+        time.sleep(0.002)
+        most.append(len(inside))
+        inside.pop()
+
+    def step(_):
+        with sskin.progress(report):
+            controller.step(dynamics, (0, 0), xy)
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(step, range(16)))
+    assert max(most) == 1
+
+
 def test_waypoints_are_passed_in_order():
     plant, square = sskin.Plant(r_b=0.011), [(1, 0), (1, 1), (0, 1), (0, 0)]
     dynamics, controller = plant.train(), sskin.Controller(square, arrival_radius=0.15)
@@ -105,7 +176,7 @@ def test_a_lab_steers_its_own_robots_from_its_own_recordings(tmp_path):
             xy.append(lab_step(rng, xy[-1], flags))
         xy[50] = np.full((4, 2), np.nan)
         recordings.append(sskin.observe_control(None, xy, inactive))
-    sskin.Dynamics.fit(np.concatenate(recordings)).save(tmp_path / "model")
+    sskin.learn_control(np.concatenate(recordings)).save(tmp_path / "model")
 
     dynamics = sskin.Dynamics.load(tmp_path / "model")
     controller, xy = sskin.Controller([(0.3, 0), (0.3, -0.3)]), CROSS
@@ -147,6 +218,11 @@ def test_runs_copies_and_reprs():
         (lambda: sskin.Plant().run("learned", (1, 0)), "allowed: a Dynamics"),
         (lambda: sskin.Plant().run("oracle", (1, 0), 10**9), "limit"),
         (lambda: sskin.Plant().train(-1), "duration is -1"),
+        (lambda: sskin.Plant().train(8), "4 usable periods"),
+        (lambda: sskin.Plant(switch_chance=0, bearing_diffusion=0).train(120), "never changes"),
+        (lambda: sskin.learn_control(np.zeros((99, 3))), "3 columns"),
+        (lambda: sskin.learn_control(np.full((99, 4), np.nan)), "0 usable periods"),
+        (lambda: sskin.Plant(sskin.Arena(), periods=1), "periods"),
         (lambda: sskin.Plant().train(segmenter=True), "expected a Segmenter"),
         (lambda: sskin.Plant(sskin.Model(nudge_rate=1e12)).train(), "the limit is 1e6"),
     ],
@@ -181,15 +257,6 @@ def test_program_segments_a_reversed_plant(run):
     assert all(rows["learned", goal][0] > 0.1 > -0.1 > rows["oracle", goal][0] for goal in GOALS)
 
 
-@pytest.mark.needs("arena")
-def test_program_steers_the_arena(run):
-    settings = "--set", "duration=1.6", "--set", "robots=4", "--set", "period=0.8"
-    rows = table(run("sskin-steer", "--arena", "--trials", 1, "--training", 8, *settings))
-    plant = sskin.Plant(sskin.Arena(ring_mass=0.00978, robots=4), period=0.8)
-    expected = plant.run(plant.train(8), GOALS["left"], duration=1.6).progress[0]
-    assert rows["learned", "left"][0] == expected != 0
-
-
 @pytest.mark.needs("gnuplot")
 def test_program_plots(run, tmp_path):
     run("sskin-steer", "--trials", 2, "--plot", "paths.svg")
@@ -219,3 +286,7 @@ def test_a_plant_takes_only_the_parameters_of_its_process():
         sskin.Plant(sskin.Arena(), ring_mass=sskin.Plant().ring_mass)
     in_arena = sskin.Plant(period=2).replace(process=sskin.Arena())
     assert pickle.loads(pickle.dumps(in_arena)).parameters == {"period": 2, "switch_chance": 0.2}
+    assert [row.name for row in in_arena.describe()] == ["period", "switch_chance"]
+    assert [row.name for row in sskin.Plant.describe()] == list(plant.parameters)
+    assert not hasattr(in_arena, "r_b")
+    assert "r_b" in set(dir(plant)) - set(dir(in_arena))

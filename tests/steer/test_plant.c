@@ -147,8 +147,8 @@ END_TEST
 
 START_TEST(a_trial_depends_on_its_number_alone) {
     sskin_dynamics *alone = NULL, *shared = NULL;
-    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 500, 1, 1, &alone));
-    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 500, 1, 3, &shared));
+    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 12000, 1, 1, &alone));
+    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 12000, 1, 3, &shared));
     ck_assert_mem_eq(sskin_dynamics_operator(alone, 0), sskin_dynamics_operator(shared, 0),
                      16 * sizeof(double));
     double whole[9], part[4];
@@ -165,7 +165,7 @@ END_TEST
 /* The runs have no way to steer but the one that is open to real robots. */
 START_TEST(a_learned_run_is_what_the_controller_decides) {
     sskin_dynamics *dynamics = NULL;
-    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 1200, 0, 1, &dynamics));
+    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 12000, 0, 1, &dynamics));
     recording r;
     ASSERT_OK(sskin_plant_run(plant, controller, SSKIN_POLICY_LEARNED, dynamics, 120, 0, 0, 1, 1,
                               NULL, *r.ring, **r.xy, *r.inactive));
@@ -195,7 +195,8 @@ START_TEST(bad_input_is_refused) {
     ASSERT_FAILS(sskin_plant_run(plant, controller, 1, NULL, 120, 0, UINT64_MAX, 2, 1, 0, 0, 0, 0),
                  SSKIN_LIMIT, "first_trial");
     sskin_dynamics *dynamics = NULL;
-    ck_assert(sskin_plant_train(plant, controller, NULL, 1.6, 0, 1, &dynamics) != SSKIN_OK);
+    ASSERT_FAILS(sskin_plant_train(plant, controller, NULL, 120, 0, 1, &dynamics),
+                 SSKIN_NOT_IDENTIFIABLE, "times as much data");
     ASSERT_FAILS(sskin_plant_train(NULL, controller, NULL, 120, 0, 1, &dynamics), SSKIN_INVALID,
                  "null");
     sskin_set_progress(stop_at_once, NULL);
@@ -223,7 +224,6 @@ START_TEST(the_ends_of_every_range_give_a_finite_run) {
 }
 END_TEST
 
-#if HAVE_CHIPMUNK
 START_TEST(the_arena_plant_is_the_arena) {
     sskin_arena *arena = NULL;
     ASSERT_OK(sskin_arena_new(&arena));
@@ -243,6 +243,7 @@ START_TEST(the_arena_plant_is_the_arena) {
     for (size_t i = 0; i < ROBOTS; i++)
         ck_assert_mem_eq(poses[i], r.xy[3][i], sizeof r.xy[3][i]);
 
+    ck_assert_uint_eq(sskin_plant_parameter_count(plant), 2);
     ASSERT_FAILS(sskin_plant_set(plant, "ring_mass", 0.00978), SSKIN_INVALID, "nudge process");
     ASSERT_FAILS(sskin_plant_get(plant, "ring_mass", ring), SSKIN_INVALID, "nudge process");
     ASSERT_FAILS(sskin_plant_run(plant, controller, SSKIN_POLICY_RANDOM, NULL, 120, 0, 0, SIZE_MAX,
@@ -257,7 +258,6 @@ START_TEST(the_arena_plant_is_the_arena) {
     sskin_arena_free(arena);
 }
 END_TEST
-#endif
 
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -268,7 +268,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_learned_run_is_what_the_controller_decides);
     tcase_add_test(tests, bad_input_is_refused);
     tcase_add_test(tests, the_ends_of_every_range_give_a_finite_run);
-#if HAVE_CHIPMUNK
     tcase_add_test(tests, the_arena_plant_is_the_arena);
-#endif
 }

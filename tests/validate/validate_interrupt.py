@@ -52,6 +52,7 @@ def calls(file):
     yield "cross_validate", lambda: sskin.cross_validate(WIDE[:, :100], 20)
     yield "arena", lambda: sskin.Arena().run_trials(120, 4)
     yield "train", lambda: plant.train(4e6)
+    yield "learn_control", lambda: sskin.learn_control(np.hstack([LONG, np.roll(LONG, 9, axis=0)]))
     yield "steer", lambda: plant.run("oracle", (2, 0), 30_000)
 
 

@@ -1,5 +1,7 @@
 """Steering: the controller, and simulated plants to try it on."""
 
+import threading
+from collections.abc import Callable
 from ctypes import POINTER, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -11,20 +13,23 @@ from ._arena import Arena
 from ._convert import Doubles, Floats, floats, output, real, thread_count, whole
 from ._dynamics import Dynamics, empty_handle
 from ._errors import InputError
-from ._handle import Handle, Parameterized, Value
+from ._handle import Handle, Parameter, Parameterized, Value
 from ._library import checked, interruptible, plain
 from ._model import Model
+from ._observables import rows
 from ._segment import Segmenter
 
-__all__ = ["Controller", "Plant", "Runs", "observe_control"]
+__all__ = ["Controller", "Plant", "Runs", "learn_control", "observe_control"]
 
 _width = checked("observe_control_width", c_size_t, c_int, POINTER(c_size_t))
 _observe = interruptible("observe_control", *(Doubles,) * 3, c_size_t, c_size_t, c_int, Doubles)
+_learn = interruptible("learn_control", c_void_p, Doubles, c_size_t, c_size_t, c_void_p)
 _set_route = checked("controller_set_route", c_void_p, Doubles, c_size_t)
 _step = interruptible("controller_step", c_void_p, c_void_p, Doubles, Doubles, c_size_t, Doubles)
 _reached = plain("controller_reached", c_size_t, c_void_p)
 _use_model = checked("plant_use_model", c_void_p, c_void_p)
 _use_arena = checked("plant_use_arena", c_void_p, c_void_p)
+_parameter_count = plain("plant_parameter_count", c_size_t, c_void_p)
 _robot_count = plain("plant_robot_count", c_size_t, c_void_p)
 _sample_count = checked("plant_sample_count", c_void_p, c_double, POINTER(c_size_t))
 _train = interruptible("plant_train", *(c_void_p,) * 3, c_double, c_uint64, c_uint, c_void_p)
@@ -60,11 +65,23 @@ def observe_control(
     return psi
 
 
+def learn_control(psi: ArrayLike, segmenter: Segmenter | None = None) -> Dynamics:
+    """A controller's model, from `observe_control`: a single operator, or the segmenter's.
+
+    If the effect of the control cannot be told from zero, this raises NotIdentifiableError, which
+    says about how much data is needed.
+    """
+    series, handle = rows("psi", psi), empty_handle()
+    learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
+    _learn(learner, series, *series.shape, handle.out)
+    return Dynamics(handle)
+
+
 class Controller(Parameterized, kind="controller"):
     """The greedy decentralised controller, for a goal (x, y) or for waypoints (n, 2), in m.
 
     `step` remembers the last position and the waypoints reached, so give each collective its own
-    controller. A copy starts the route afresh.
+    controller. Threads that share one take turns. A copy starts the route afresh.
     """
 
     def __init__(self, route: ArrayLike, **parameters: Value) -> None:
@@ -76,6 +93,10 @@ class Controller(Parameterized, kind="controller"):
     def _build(self, parameters: dict[str, Value]) -> None:
         super()._build(parameters)
         _set_route(self._handle, self.route, len(self.route))
+        self._lock = threading.RLock()  # C runs without the GIL, and a step changes the handle
+
+    def __getstate__(self) -> tuple[dict[str, Any], dict[str, Value]]:
+        return {"_route": self._route}, self.parameters
 
     def replace(self, **parameters: Any) -> "Controller":
         """A copy with some parameters changed, or with another route. It starts afresh."""
@@ -90,21 +111,23 @@ class Controller(Parameterized, kind="controller"):
     @property
     def reached(self) -> int:
         """The number of waypoints that the steps so far have reached, the goal among them."""
-        return int(_reached(self._handle))
+        with self._lock:
+            return int(_reached(self._handle))
 
     def step(
         self, dynamics: Dynamics, ring_xy: ArrayLike | None, xy: ArrayLike
     ) -> NDArray[np.bool_]:
         """Decide one control period, and return True for each robot that is to hold still.
 
-        `dynamics` was learned from `observe_control`. ring_xy is the ring's centre, or None if that
+        `dynamics` is from `learn_control`. ring_xy is the ring's centre, or None if that
         is not tracked, and xy is (robots, 2). A robot that is lost (NaN) stays active.
         """
         model = _handle_of("dynamics", dynamics, Dynamics)
         ring = None if ring_xy is None else floats("ring_xy", ring_xy, (2,))
         points = floats("xy", xy, (None, 2))
         inactive = np.empty(len(points))
-        _step(self._handle, model, ring, points, len(points), inactive)
+        with self._lock:
+            _step(self._handle, model, ring, points, len(points), inactive)
         return inactive.astype(np.bool_)
 
     def __repr__(self) -> str:
@@ -140,11 +163,25 @@ class Runs:
         return f"<Runs: {len(self.progress)} of {self.time[-1]:g} s, progress {progress}>"
 
 
+class _OwnRows:
+    """`describe`, which on a plant gives only the parameters of its kind."""
+
+    def __get__(self, plant: "Plant | None", kind: type) -> Callable[[], list[Parameter]]:
+        def describe() -> list[Parameter]:
+            """The table of parameters: name, unit, default, allowed values and meaning."""
+            table: list[Parameter] = vars(Parameterized)["describe"].__func__(kind)
+            return table if plant is None else table[: _parameter_count(plant._handle)]
+
+        return describe
+
+
 class Plant(Parameterized, kind="plant"):
     """A simulated collective to steer: the nudge process of a `Model`, or an `Arena`.
 
-    With an arena, only `period` and `switch_chance` may be set here.
+    That of an arena has only the parameters `period` and `switch_chance`.
     """
+
+    describe = _OwnRows()
 
     def __init__(self, process: Model | Arena | None = None, **parameters: Value) -> None:
         if not isinstance(process, Model | Arena | None):
@@ -159,10 +196,14 @@ class Plant(Parameterized, kind="plant"):
 
     @property
     def parameters(self) -> dict[str, Value]:
-        """The value of each parameter that applies to this process."""
-        if isinstance(self._process, Arena):
-            return {"period": self.period, "switch_chance": self.switch_chance}
-        return super().parameters
+        """The value of each parameter of this kind of plant. Each is also an attribute."""
+        names = list(self._table.rows)[: _parameter_count(self._handle)]
+        return {name: self._table.get(self._handle, name) for name in names}
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._table.rows and name not in self.parameters:
+            raise AttributeError(f"the plant of an arena has no {name}; see its `process`")
+        return super().__getattr__(name)
 
     def replace(self, **parameters: Any) -> "Plant":
         """A copy with some parameters changed, or with another process."""
@@ -187,6 +228,7 @@ class Plant(Parameterized, kind="plant"):
         """Learn from `duration` (s) of random switching: a single operator, or the segmenter's.
 
         A pattern lasts only a few periods, so a segmenter needs short windows: window=2, stride=1.
+        Training that is too short raises NotIdentifiableError, as in `learn_control`.
         """
         controller, handle = Controller((0, 0), max_inactive=max_inactive), empty_handle()
         learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
