@@ -36,8 +36,6 @@ SSKIN_LIBS="-lgsl -lopenblas -pthread"
 SSKIN_OPTIONAL([libcsv], [LIBCSV], [csv.h], [csv], [csv_parse], [libcsv-dev], [SSKIN_NO_LIBCSV])
 AS_IF([test "$with_libcsv" = yes], [AC_CHECK_LIB([z], [gzread], [SSKIN_LIBS="-lz $SSKIN_LIBS"],
   [SSKIN_MISSING([zlib, which reading files needs,], [zlib1g-dev], [zlib], [zlib])])])
-SSKIN_OPTIONAL([chipmunk], [CHIPMUNK], [chipmunk/chipmunk.h], [chipmunk], [cpSpaceStep],
-  [libchipmunk-dev])
 SSKIN_OPTIONAL([libsvm], [LIBSVM], [libsvm/svm.h svm.h], [svm], [svm_train], [libsvm-dev],
   [SSKIN_MISSING([libsvm], [libsvm-dev], [libsvm], [libsvm])])
 AC_SUBST([SSKIN_LIBS])
@@ -64,8 +62,8 @@ AC_OUTPUT
 
 AC_MSG_NOTICE([libsskin $PACKAGE_VERSION will have:
   model, gait, analysis  yes
+  arena                  yes
   files                  $with_libcsv
-  arena                  $with_chipmunk
   classifier             $with_libsvm
   firmware               $have_firmware
   man pages              $have_help2man

@@ -1,7 +1,7 @@
 /* The arena: three-link robots as rigid bodies on a floor, each run by the firmware's own code.
- * The ring starts at the origin. A pose is (x, y, heading) in m and rad. Arm 1 is at the end of the
- * body that the heading points to, and a joint angle is the arm's turn from straight,
- * anticlockwise. Robots are numbered from 0 here, and named from "robot1" in a take. */
+ * A pose is (x, y, heading) in m and rad. Arm 1 is at the end of the body that the heading points
+ * to, and a joint angle is the arm's turn from straight, anticlockwise. Robots are numbered from 0
+ * here, and named from "robot1" in a take. */
 #ifndef SSKIN_ARENA_H
 #define SSKIN_ARENA_H
 
@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* The set-up of an experiment: robots, gait, ring, walls and light. */
+/* The set-up of an experiment: robots, gaits, ring, walls and light. */
 typedef struct sskin_arena sskin_arena;
 
 /* One trial in progress, which its caller runs in slices. It keeps its own copy of the arena. */
@@ -33,14 +33,58 @@ SSKIN_API void sskin_arena_free(sskin_arena *arena);
 /* Row `index` of the arena's parameter table, or NULL past the last. */
 SSKIN_API const sskin_parameter *sskin_arena_parameter(size_t index);
 
-/* Sets a parameter. Rules between parameters are checked on use, so any order of setting works. */
+/* Sets a parameter. Rules between parameters are checked on use, so any order of setting works.
+ * Until ring_friction has been set, it changes in proportion to friction. */
 SSKIN_API sskin_status sskin_arena_set(sskin_arena *arena, const char *name, double value);
 
 /* Reads a parameter. */
 SSKIN_API sskin_status sskin_arena_get(const sskin_arena *arena, const char *name, double *value);
 
+/* 1 if this parameter has not been set and follows another, as ring_friction does; otherwise 0. */
+SSKIN_API int sskin_arena_follows(const sskin_arena *arena, const char *name);
+
 /* Gives every robot a copy of this gait. */
 SSKIN_API sskin_status sskin_arena_set_gait(sskin_arena *arena, const sskin_gait *gait);
+
+/* Gives each robot a copy of its own gait. `count` is the number of robots, or 1 for all alike. */
+SSKIN_API sskin_status sskin_arena_set_gaits(sskin_arena *arena, const sskin_gait *const *gaits,
+                                             size_t count);
+
+/* The arena's own copy of gait `index`, or NULL past the last. If there is only one, all robots
+ * walk it. It lives until the gaits are set again. */
+SSKIN_API const sskin_gait *sskin_arena_gait(const sskin_arena *arena, size_t index);
+
+/* Replaces one of the arena's lists by `count` rows. Each is empty at first.
+ *   "walls"      (x1, y1, x2, y2), as in sskin_arena_set_walls.
+ *   "route"      (x, y), as in sskin_arena_set_route.
+ *   "ring_pose"  one row, the ring's starting pose; otherwise it is (0, 0, 0).
+ *   "poses"      each robot's starting pose; otherwise the parameter "start" places them.
+ *   "joints"     each robot's two starting joint angles, which need poses; otherwise a robot
+ *                starts in the shape of its gait's present step, or in one that has room.
+ *   "phases"     the share of its gait's period, 0 to 1, that each robot has walked at time 0;
+ *                otherwise it is random.
+ *   "holds"      (time, robot, flag), in order of time: from then on the robot is held straight
+ *                (1) or let go (0), as by sskin_simulation_set_inactive. Up to 1e6 rows. */
+SSKIN_API sskin_status sskin_arena_set_list(sskin_arena *arena, const char *name,
+                                            const double *rows, size_t count);
+
+/* Reads a list: the arena's own rows, which live until it is set again, their number, and the
+ * numbers in each. Any output may be NULL. */
+SSKIN_API sskin_status sskin_arena_get_list(const sskin_arena *arena, const char *name,
+                                            const double **rows, size_t *count, size_t *width);
+
+/* The name of list `index`, or NULL past the last. */
+SSKIN_API const char *sskin_arena_list_name(size_t index);
+
+/* Sets "robots", "poses", "joints" and "ring_pose" from a frame of a take, so that trials start
+ * there, at rest. The robots are the bodies "robot1", "robot2"... or, if there is no "robot1", all
+ * but "ring". Their headings must lie along their bodies. */
+SSKIN_API sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take,
+                                              size_t frame);
+
+/* Sets "robots" and "holds" from a take's inactive flags, with its first frame as time 0. A robot
+ * without flags is active, and one whose flag is lost stays as it was. */
+SSKIN_API sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take);
 
 /* Replaces the fixed walls by up to 10,000 rows of (x1, y1, x2, y2): the ends of each wall's centre
  * line, within 1000 m of the origin. */
@@ -75,6 +119,19 @@ SSKIN_API sskin_status sskin_arena_measure(const sskin_arena *arena, const sskin
 SSKIN_API sskin_status sskin_simulation_new(const sskin_arena *arena, uint64_t seed, uint64_t trial,
                                             sskin_simulation **simulation);
 
+/* Makes an independent copy, which goes on bit for bit as the original does. */
+SSKIN_API sskin_status sskin_simulation_copy(const sskin_simulation *simulation,
+                                             sskin_simulation **copy);
+
+/* Writes all that has changed since time 0 into `bytes`, which has room for `*size` of them, and
+ * sets `*size` to their number. With `bytes` NULL it only counts them. */
+SSKIN_API sskin_status sskin_simulation_save(const sskin_simulation *simulation, void *bytes,
+                                             size_t *size);
+
+/* Makes a copy of a saved simulation, given the arena that it was made from. */
+SSKIN_API sskin_status sskin_simulation_restore(const sskin_arena *arena, const void *bytes,
+                                                size_t size, sskin_simulation **simulation);
+
 /* Frees a simulation; NULL is allowed. */
 SSKIN_API void sskin_simulation_free(sskin_simulation *simulation);
 
@@ -87,6 +144,15 @@ SSKIN_API sskin_status sskin_simulation_advance(sskin_simulation *simulation, do
  * A robot that is let go starts its gait from the first step. */
 SSKIN_API sskin_status sskin_simulation_set_inactive(sskin_simulation *simulation,
                                                      const double *inactive, size_t count);
+
+/* Gives one robot a copy of this gait, which it starts from the first step. */
+SSKIN_API sskin_status sskin_simulation_set_gait(sskin_simulation *simulation, size_t robot,
+                                                 const sskin_gait *gait);
+
+/* Commands one robot's servos to two joint angles, from -pi/2 to pi/2, in place of its gait and
+ * whatever the light. With NULL it starts its gait again. A robot that is held stays straight. */
+SSKIN_API sskin_status sskin_simulation_set_joints(sskin_simulation *simulation, size_t robot,
+                                                   const double *angles);
 
 /* Moves the light to (x, y), within 1000 m of the origin, or puts it out if `xy` is NULL. This
  * takes over from the arena's light and route. */

@@ -2,7 +2,9 @@
 #ifndef SSKIN_ARENA_GEOMETRY_H
 #define SSKIN_ARENA_GEOMETRY_H
 
-#include <math.h>
+#include "core/cpu.h"
+
+#include <tgmath.h>
 
 typedef struct {
     double x, y;
@@ -37,8 +39,28 @@ static inline double vec_length(vec2 a) {
     return sqrt(vec_dot(a, a));
 }
 
-static inline vec2 vec_from_angle(double angle) {
-    return (vec2){cos(angle), sin(angle)};
+/* (cos, sin) to about 1e-15, with no branch or call, so that a loop over it becomes vector code. */
+SSKIN_INLINE vec2 vec_from_angle(double angle) {
+    /* Adding 1.5 * 2^52 leaves no bits for a fraction, and so rounds to whole turns. */
+    const double turns = (angle * (0.5 / M_PI) + 0x1.8p52) - 0x1.8p52;
+    const double x = (angle - turns * (2 * M_PI)) / 4;
+
+    /* Taylor's series, for a quarter of the angle. Terms go in pairs to shorten the chain. */
+    const double x2 = x * x, x4 = x2 * x2, x8 = x4 * x4;
+    const double c = (1 - x2 * (1.0 / 2)) + x4 * (1.0 / 24 - x2 * (1.0 / 720)) +
+                     x8 * ((1.0 / 40320 - x2 * (1.0 / 3628800)) +
+                           x4 * (1.0 / 479001600 - x2 * (1.0 / 87178291200)));
+    const double s = x * ((1 - x2 * (1.0 / 6)) + x4 * (1.0 / 120 - x2 * (1.0 / 5040)) +
+                          x8 * ((1.0 / 362880 - x2 * (1.0 / 39916800)) +
+                                x4 * (1.0 / 6227020800 - x2 * (1.0 / 1307674368000))));
+
+    const vec2 half = {1 - 2 * s * s, 2 * s * c};
+    return (vec2){1 - 2 * half.y * half.y, 2 * half.x * half.y};
+}
+
+/* `a` turned by the angle of the unit vector `turn`. */
+static inline vec2 vec_turn(vec2 a, vec2 turn) {
+    return vec_add(vec_scale(a, turn.x), vec_scale(vec_perp(a), turn.y));
 }
 
 /* Unlike fmax and fmin, these compile to one instruction. A NaN in `b` comes through. */
@@ -69,18 +91,23 @@ static inline vec2 box_corner(const sskin_box *box, int corner) {
     return vec_add(box->centre, vec_add(along, side));
 }
 
-/* The widest gap between two boxes along any of their axes: never more than their distance, and
- * negative if they overlap. */
-static inline double box_separation(const sskin_box *a, const sskin_box *b) {
-    const vec2 apart = vec_sub(b->centre, a->centre);
-    const double c = fabs(vec_dot(a->axis, b->axis)), s = fabs(vec_cross(a->axis, b->axis));
-    const double gap_a = larger(
-        fabs(vec_dot(a->axis, apart)) - a->half_length - c * b->half_length - s * b->half_width,
-        fabs(vec_cross(a->axis, apart)) - a->half_width - s * b->half_length - c * b->half_width);
-    const double gap_b = larger(
-        fabs(vec_dot(b->axis, apart)) - b->half_length - c * a->half_length - s * a->half_width,
-        fabs(vec_cross(b->axis, apart)) - b->half_width - s * a->half_length - c * a->half_width);
-    return larger(gap_a, gap_b) - a->radius - b->radius;
+/* A point in the box's own frame: along its axis, and to the left of it. */
+static inline vec2 box_local(const sskin_box *box, vec2 point) {
+    const vec2 offset = vec_sub(point, box->centre);
+    return (vec2){vec_dot(box->axis, offset), vec_cross(box->axis, offset)};
 }
+
+/* From the nearest point of the core to `point`, in the box's own frame. */
+static inline vec2 box_beyond(const sskin_box *box, vec2 point) {
+    const vec2 local = box_local(box, point);
+    return (vec2){local.x - clamp(local.x, -box->half_length, box->half_length),
+                  local.y - clamp(local.y, -box->half_width, box->half_width)};
+}
+
+/* The distance between two boxes, or minus the depth of their overlap. */
+double sskin_box_gap(const sskin_box *a, const sskin_box *b);
+
+/* The box of that radius around the line between two points. */
+sskin_box sskin_box_between(vec2 from, vec2 to, double radius);
 
 #endif

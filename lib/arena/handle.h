@@ -6,6 +6,11 @@
 
 #include <sskin/arena.h>
 
+#include <stdbool.h>
+
+/* Everything lies within this many metres of the origin, and a trial within this many seconds. */
+enum { ARENA_EXTENT = 1000, ARENA_MAX_SECONDS = 1000000 };
+
 typedef enum {
     ARENA_ROBOTS,
     ARENA_INACTIVE,
@@ -43,19 +48,58 @@ typedef enum {
     ARENA_TOLERANCE,
     ARENA_TOUCH_GAP,
     ARENA_NUDGE_SPEED,
+    ARENA_RING_FIXED,
+    ARENA_CLEARANCE,
+    ARENA_RING_FRICTION,
+    ARENA_SERVO_SMOOTHING,
     ARENA_PARAMETER_COUNT
 } sskin_arena_index;
 
+typedef enum {
+    ARENA_WALLS,
+    ARENA_ROUTE,
+    ARENA_RING_POSE,
+    ARENA_POSES,
+    ARENA_JOINTS,
+    ARENA_PHASES,
+    ARENA_HOLDS,
+    ARENA_LIST_COUNT
+} sskin_arena_list;
+
+/* The columns of a row of ARENA_HOLDS. */
+enum { HOLD_TIME, HOLD_ROBOT, HOLD_FLAG, HOLD_WIDTH };
+
+typedef struct {
+    double *rows;
+    size_t count;
+} sskin_list;
+
 struct sskin_arena {
     double value[ARENA_PARAMETER_COUNT];
-    sskin_gait gait;
-    double *walls; /* rows of (x1, y1, x2, y2) */
-    size_t wall_count;
-    double *route; /* rows of (x, y) */
-    size_t route_count;
+    bool own_ring_friction; /* it was set, and no longer follows friction */
+    sskin_gait *gaits;      /* one for all robots, or one for each */
+    size_t gait_count;
+    sskin_list lists[ARENA_LIST_COUNT];
 };
 
-/* Fails unless each of `count` coordinates is within the arena's extent. */
+static inline const sskin_gait *arena_gait_of(const sskin_arena *arena, size_t robot) {
+    return &arena->gaits[arena->gait_count > 1 ? robot : 0];
+}
+
+/* How far from the ring's centre a robot can reach, m. */
+static inline double arena_room(const double *value) {
+    return value[ARENA_RING_RADIUS] - value[ARENA_CLEARANCE];
+}
+
+/* The distance from the ring's centre to its outside, m. */
+static inline double arena_outer_radius(const double *value) {
+    return value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS];
+}
+
+/* parameters.c. Gives every parameter its default. */
+void sskin_arena_reset(sskin_arena *arena);
+
+/* lists.c. Fails unless each of `count` coordinates is within the arena's extent. */
 sskin_status sskin_arena_check_coordinates(const char *what, const double *values, size_t count);
 
 #endif

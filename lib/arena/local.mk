@@ -3,20 +3,23 @@ pkginclude_HEADERS += include/sskin/arena.h
 lib_libinternal_la_SOURCES += \
   lib/arena/arena.c lib/arena/handle.h \
   lib/arena/collider.c \
-  lib/arena/geometry.h \
+  lib/arena/drivers.c \
+  lib/arena/geometry.c lib/arena/geometry.h \
+  lib/arena/light.c \
+  lib/arena/lists.c \
   lib/arena/measure.c \
+  lib/arena/motion.c \
+  lib/arena/parameters.c \
   lib/arena/record.c \
-  lib/arena/robot.c \
+  lib/arena/replay.c \
+  lib/arena/robot.c lib/arena/robot.h \
+  lib/arena/rules.c \
   lib/arena/simulation.c lib/arena/simulation.h \
+  lib/arena/snapshot.c \
   lib/arena/solver.c \
   lib/arena/start.c \
-  lib/arena/trials.c \
+  lib/arena/trials.c lib/arena/trials.h \
   lib/arena/world.c lib/arena/world.h
-
-if HAVE_CHIPMUNK
-noinst_PROGRAMS += tests/bench/plain_arena
-tests_bench_plain_arena_LDADD = lib/libsskin.la -lchipmunk
-endif
 
 tests_libsupport_la_SOURCES += tests/arena/support.h
 check_PROGRAMS += tests/arena/test_arena tests/arena/test_mechanics

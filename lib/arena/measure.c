@@ -1,5 +1,5 @@
 /* The kinetic model's inputs, measured from a take. */
-#include "arena/world.h"
+#include "arena/robot.h"
 
 #include "core/error.h"
 #include "core/work.h"
@@ -17,7 +17,7 @@ typedef struct {
 
 /* Without joint angles an inactive robot is taken to be straight. */
 static void add_sample(const sskin_body *body, size_t frame, vec2 ring, const double *value,
-                       sskin_mover *robot, contact_sums *sums) {
+                       sskin_robot *robot, contact_sums *sums) {
     const vec2 centre = vec_sub(place(body, frame), ring);
     robot->position[DOF_X] = centre.x;
     robot->position[DOF_Y] = centre.y;
@@ -32,7 +32,7 @@ static void add_sample(const sskin_body *body, size_t frame, vec2 ring, const do
     const double angle = atan2(fabs(vec_cross(tips[0], tips[1])), vec_dot(tips[0], tips[1]));
     if (isnan(angle))
         return;
-    const double gap = value[ARENA_RING_RADIUS] - sskin_robot_furthest(robot, (vec2){0, 0});
+    const double gap = arena_room(value) - sskin_robot_furthest(robot, (vec2){0, 0});
     sums->samples++;
     sums->touching += gap <= value[ARENA_TOUCH_GAP];
     sums->outside += gap < -0.1 * value[ARENA_RING_RADIUS];
@@ -41,7 +41,7 @@ static void add_sample(const sskin_body *body, size_t frame, vec2 ring, const do
 
 static sskin_status sum_contacts(const sskin_take *take, const sskin_body *ring,
                                  const double *value, contact_sums *sums) {
-    sskin_mover robot;
+    sskin_robot robot;
     sskin_robot_init(&robot, value);
     for (size_t b = 0; b < take->body_count; b++) {
         const sskin_body *body = &take->bodies[b];

@@ -6,31 +6,37 @@
 #include "take/handle.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-/* A frame has these numbers for each robot, and then for the ring: its coordinates and a flag. */
-enum { FLAG = DOF_COUNT, RECORD_SIZE };
+static void write_pose(const sskin_world *world, size_t mover, double *pose) {
+    for (int k = 0; k < DOF_JOINT; k++)
+        pose[k] = MOVER(world, mover, position[k]);
+    if (fabs(pose[DOF_TURN]) > M_PI)
+        pose[DOF_TURN] = remainder(pose[DOF_TURN], 2 * M_PI);
+}
 
-static void write_pose(const sskin_mover *mover, double *pose) {
-    pose[DOF_X] = mover ? mover->position[DOF_X] : NAN;
-    pose[DOF_Y] = mover ? mover->position[DOF_Y] : NAN;
-    pose[DOF_TURN] = mover ? remainder(mover->position[DOF_TURN], 2 * M_PI) : NAN;
+static void write_joints(const sskin_world *world, size_t mover, double *joints) {
+    joints[0] = MOVER(world, mover, position[DOF_JOINT]);
+    joints[1] = MOVER(world, mover, position[DOF_JOINT + 1]);
 }
 
 sskin_status sskin_simulation_state(const sskin_simulation *simulation, double *ring, double *poses,
                                     double *joints, double *inactive, double *light) {
     SSKIN_REQUIRE(simulation);
     const sskin_world *world = &simulation->world;
-    if (ring != NULL)
-        write_pose(world->ring, ring);
+    if (ring != NULL && world->has_ring)
+        write_pose(world, world_ring(world), ring);
+    else if (ring != NULL)
+        ring[0] = ring[1] = ring[2] = NAN;
+
     for (size_t i = 0; i < world->robot_count; i++) {
         if (poses != NULL)
-            write_pose(&world->movers[i], &poses[3 * i]);
-        for (size_t joint = 0; joints != NULL && joint < 2; joint++)
-            joints[2 * i + joint] = world->movers[i].position[DOF_JOINT + joint];
+            write_pose(world, i, &poses[3 * i]);
+        if (joints != NULL)
+            write_joints(world, i, &joints[2 * i]);
         if (inactive != NULL)
             inactive[i] = driver_inactive(&simulation->drivers[i]);
     }
+
     if (light != NULL) {
         light[0] = simulation->light.x;
         light[1] = simulation->light.y;
@@ -44,8 +50,12 @@ sskin_status sskin_record_reserve(sskin_simulation *simulation, uint64_t last_st
     if (frames <= simulation->frame_capacity)
         return SSKIN_OK;
     SSKIN_TRY(sskin_take_check_size(frames, bodies));
-    const size_t roomy = simulation->frame_capacity + simulation->frame_capacity / 2;
-    const size_t capacity = frames < roomy && roomy <= SSKIN_MAX_SAMPLES / bodies ? roomy : frames;
+
+    /* Growing by half keeps many short slices from copying the frames again and again. */
+    size_t capacity = simulation->frame_capacity + simulation->frame_capacity / 2;
+    if (capacity < frames || capacity > SSKIN_MAX_SAMPLES / bodies)
+        capacity = frames;
+
     double *grown = realloc(simulation->frames, capacity * bodies * RECORD_SIZE * sizeof *grown);
     if (grown == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -58,14 +68,14 @@ void sskin_record_frame(sskin_simulation *simulation) {
     const uint64_t stride = steps_per_frame(simulation->arena);
     if (simulation->steps % stride != 0)
         return;
+
     const sskin_world *world = &simulation->world;
     const size_t bodies = world_body_count(world);
     double *record = &simulation->frames[simulation->steps / stride * bodies * RECORD_SIZE];
     for (size_t i = 0; i < bodies; i++, record += RECORD_SIZE) {
-        write_pose(&world->movers[i], record);
-        record[DOF_JOINT] = world->movers[i].position[DOF_JOINT];
-        record[DOF_JOINT + 1] = world->movers[i].position[DOF_JOINT + 1];
-        record[FLAG] = i < world->robot_count && driver_inactive(&simulation->drivers[i]);
+        write_pose(world, i, record);
+        write_joints(world, i, &record[DOF_JOINT]);
+        record[RECORD_FLAG] = i < world->robot_count && driver_inactive(&simulation->drivers[i]);
     }
 }
 
@@ -74,9 +84,11 @@ static sskin_status add_body(const sskin_simulation *simulation, size_t mover, s
     char name[32] = "ring";
     if (robot)
         snprintf(name, sizeof name, "robot%zu", mover + 1);
+
     SSKIN_TRY(sskin_progress(1));
     sskin_body *body = NULL;
     SSKIN_TRY(sskin_take_add_blank(take, name, robot, robot, &body));
+
     const size_t bodies = world_body_count(&simulation->world);
     for (size_t i = 0; i < take->frames; i++) {
         const double *record = &simulation->frames[(i * bodies + mover) * RECORD_SIZE];
@@ -86,29 +98,38 @@ static sskin_status add_body(const sskin_simulation *simulation, size_t mover, s
         if (robot) {
             body->joints[2 * i] = record[DOF_JOINT];
             body->joints[2 * i + 1] = record[DOF_JOINT + 1];
-            body->inactive[i] = record[FLAG];
+            body->inactive[i] = record[RECORD_FLAG];
         }
     }
     return SSKIN_OK;
 }
 
-sskin_status sskin_simulation_take(const sskin_simulation *simulation, sskin_take **take) {
-    SSKIN_REQUIRE(simulation);
-    SSKIN_REQUIRE(take);
+static sskin_status new_empty_take(const sskin_simulation *simulation, sskin_take **take) {
     const size_t frames = simulation->steps / steps_per_frame(simulation->arena) + 1;
     double *time = malloc(frames * sizeof *time);
     if (time == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     for (size_t i = 0; i < frames; i++)
         time[i] = (double)i / simulation->arena->value[ARENA_FRAME_RATE];
-    sskin_take *made = NULL;
-    sskin_status status = sskin_take_new(time, frames, &made);
+    const sskin_status status = sskin_take_new(time, frames, take);
     free(time);
-    const size_t robots = simulation->world.robot_count;
-    if (status == SSKIN_OK && simulation->world.ring != NULL)
-        status = add_body(simulation, robots, made);
-    for (size_t i = 0; status == SSKIN_OK && i < robots; i++)
+    return status;
+}
+
+sskin_status sskin_simulation_take(const sskin_simulation *simulation, sskin_take **take) {
+    SSKIN_REQUIRE(simulation);
+    SSKIN_REQUIRE(take);
+    sskin_take *made = NULL;
+    SSKIN_TRY(new_empty_take(simulation, &made));
+
+    const sskin_world *world = &simulation->world;
+    sskin_status status = SSKIN_OK;
+    if (world->has_ring)
+        status = add_body(simulation, world_ring(world), made);
+    for (size_t i = 0; status == SSKIN_OK && i < world->robot_count; i++)
         status = add_body(simulation, i, made);
+
     if (status == SSKIN_OK)
         *take = made;
     else

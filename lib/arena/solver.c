@@ -8,179 +8,268 @@
 #define ALLOWED_OVERLAP 0.01
 #define RECOVERY 0.1
 
+enum { NORMAL, TANGENT };
+
+/* One mover's part in a contact. It involves four speeds: x, y, turn, and the swing of one arm. */
+typedef struct {
+    real *body, *swing;  /* in `state`; the body's speeds are LANES apart */
+    real jacobian[2][4]; /* speed of parting, and of sliding, for each of them */
+    real response[2][4]; /* their change for each impulse */
+} contact_side;
+
+/* A contact, made ready for the solver. */
+typedef struct {
+    contact_side sides[2];
+    real impulse[2], before[2], trend[2];
+    real least_speed; /* of parting, m/s */
+    real mobility[2]; /* change of each speed for its own impulse, 1/kg */
+    real mass[2];     /* their inverses */
+    real cross;       /* change of sliding for each normal impulse, 1/kg */
+} constraint;
+
 /* The corrections of one sweep. */
 typedef struct {
-    double largest; /* m/s */
-    double energy;  /* twice their kinetic energy, J */
+    real largest; /* m/s */
+    real energy;  /* twice their kinetic energy, J */
 } corrections;
 
-static inline void note(corrections *made, double impulse, double mobility, double lever) {
-    const double speed = impulse * mobility;
-    made->largest = larger(made->largest, fabs(speed) * lever);
+typedef struct {
+    real friction, top_speed, reach, swing_mobility;
+} constants;
+
+SSKIN_INLINE void note(corrections *made, real impulse, real mobility, real lever) {
+    const real speed = impulse * mobility;
+    made->largest = real_larger(made->largest, fabs(speed) * lever);
     made->energy += impulse * speed;
 }
 
-static inline void add_scaled(double *restrict sum, const double *restrict term, double factor) {
-    for (int k = 0; k < DOF_COUNT; k++)
-        sum[k] += factor * term[k];
+SSKIN_INLINE real dot(const real *a, const real *b) {
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
 }
 
-static inline double dot(const double *a, const double *b) {
-    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) + a[4] * b[4];
+SSKIN_INLINE real *speed_of(const contact_side *side, int k) {
+    return k < 3 ? &side->body[(size_t)k * LANES] : side->swing;
 }
 
-static inline void push(const sskin_constraint *constraint, int row, double impulse) {
-    add_scaled(constraint->velocity[0], constraint->rows[row].response[0], impulse);
-    add_scaled(constraint->velocity[1], constraint->rows[row].response[1], impulse);
+SSKIN_INLINE real row_speed(const constraint *c, int row) {
+    real speeds[2][4];
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++)
+        speeds[i / 4][i % 4] = *speed_of(&c->sides[i / 4], i % 4);
+    return dot(speeds[0], c->sides[0].jacobian[row]) + dot(speeds[1], c->sides[1].jacobian[row]);
 }
 
-static inline double parting_speed(const sskin_constraint *constraint, int row) {
-    return dot(constraint->velocity[0], constraint->rows[row].jacobian[0]) +
-           dot(constraint->velocity[1], constraint->rows[row].jacobian[1]);
+SSKIN_INLINE void push(const constraint *c, real normal, real tangent) {
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; i++) {
+        const contact_side *side = &c->sides[i / 4];
+        real *speed = speed_of(side, i % 4);
+        *speed = (*speed + normal * side->response[NORMAL][i % 4]) +
+                 tangent * side->response[TANGENT][i % 4];
+    }
 }
 
-static void prepare_side(sskin_contact_row *row, int side, const sskin_mover *mover, size_t link,
-                         vec2 point, vec2 direction) {
-    double *jacobian = row->jacobian[side], *response = row->response[side];
-    jacobian[DOF_X] = direction.x;
-    jacobian[DOF_Y] = direction.y;
-    jacobian[DOF_TURN] = vec_cross(vec_sub(point, mover_centre(mover)), direction);
-    for (size_t i = 0; i < 2; i++)
-        jacobian[DOF_JOINT + i] =
-            link == LINK_ARM + i ? vec_cross(vec_sub(point, mover->pivots[i]), direction) : 0;
-    for (int k = 0; k < DOF_COUNT; k++)
-        response[k] = dot(mover->inverse_mass[k], jacobian);
-    row->mobility += dot(jacobian, response);
+/* `normal` is the way in which the contact pushes this part. */
+SSKIN_INLINE void prepare_side(contact_side *side, sskin_world *world, sskin_part_of part,
+                               vec2 point, vec2 normal, real swing_mobility) {
+    sskin_group *g = &world->groups[part.mover / LANES];
+    const size_t lane = part.mover % LANES, arm = part.link == LINK_ARM + 1;
+    side->body = &g->state[DOF_X][lane];
+    side->swing = &g->state[DOF_JOINT + arm][lane];
+
+    const sskin_robot *shape = &world->shapes[part.mover];
+    const vec2 from_centre = vec_sub(point, robot_centre(shape));
+    const vec2 from_pivot = vec_scale(vec_sub(point, shape->pivots[arm]), part.link != LINK_BODY);
+
+#pragma GCC unroll 2
+    for (int row = 0; row < 2; row++) {
+        const vec2 way = row == NORMAL ? normal : vec_perp(normal);
+        const real lever = (real)vec_cross(from_pivot, way);
+        const real x = (real)way.x - lever * g->coupling[arm][0][lane];
+        const real y = (real)way.y - lever * g->coupling[arm][1][lane];
+        const real turn = (real)vec_cross(from_centre, way) - lever * g->coupling[arm][2][lane];
+
+        real *jacobian = side->jacobian[row], *response = side->response[row];
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            response[k] = g->inverse_mass[k][0][lane] * x + g->inverse_mass[k][1][lane] * y +
+                          g->inverse_mass[k][2][lane] * turn;
+        response[3] = swing_mobility * lever;
+        jacobian[0] = x;
+        jacobian[1] = y;
+        jacobian[2] = turn;
+        jacobian[3] = lever;
+    }
+}
+
+SSKIN_INLINE real mobility_of(const constraint *c, int row, int pushed) {
+    return dot(c->sides[0].jacobian[row], c->sides[0].response[pushed]) +
+           dot(c->sides[1].jacobian[row], c->sides[1].response[pushed]);
 }
 
 /* Parts that are still apart may close their gap in this step, and no more. So they meet without
  * overlap, and without a bounce. */
-static void prepare_contact(sskin_world *world, const sskin_contact *contact,
-                            sskin_constraint *constraint) {
-    const size_t ground = world_wall_part(world, 0);
-    for (int r = 0; r < 2; r++) {
-        sskin_contact_row *row = &constraint->rows[r];
-        const vec2 direction = r == 0 ? contact->normal : vec_perp(contact->normal);
-        row->mobility = constraint->before[r] = constraint->trend[r] = 0;
-        for (int side = 0; side < 2; side++) {
-            const size_t part = contact->parts[side] < ground ? contact->parts[side] : ground;
-            sskin_mover *mover = &world->movers[part / LINK_COUNT];
-            constraint->velocity[side] = mover->state;
-            prepare_side(row, side, mover, part % LINK_COUNT, contact->point,
-                         vec_scale(direction, side == 0 ? -1 : 1));
-        }
-        row->mass = 1 / row->mobility;
-        push(constraint, r, contact->impulse[r]);
+SSKIN_INLINE void prepare_contact(sskin_world *world, const sskin_contact *contact, constraint *c,
+                                  real swing_mobility) {
+    const vec2 point = contact->point, normal = contact->normal;
+    prepare_side(&c->sides[0], world, contact->parts[0], point, vec_scale(normal, -1),
+                 swing_mobility);
+    prepare_side(&c->sides[1], world, contact->parts[1], point, normal, swing_mobility);
+
+    c->cross = mobility_of(c, TANGENT, NORMAL);
+#pragma GCC unroll 2
+    for (int row = 0; row < 2; row++) {
+        c->mobility[row] = mobility_of(c, row, row);
+        c->mass[row] = 1 / c->mobility[row];
+        c->impulse[row] = contact->impulse[row];
+        c->before[row] = c->trend[row] = 0;
     }
+    push(c, c->impulse[NORMAL], c->impulse[TANGENT]);
+
     const double excess = -contact->gap - ALLOWED_OVERLAP * world->value[ARENA_ARM_THICKNESS];
-    constraint->least_speed =
-        (RECOVERY * larger(excess, 0) - larger(contact->gap, 0)) * world->value[ARENA_STEP_RATE];
+    const double travel = RECOVERY * larger(excess, 0) - larger(contact->gap, 0);
+    c->least_speed = (real)(travel * world->value[ARENA_STEP_RATE]);
 }
 
-static inline void set_impulse(const sskin_constraint *constraint, int row, double *impulse,
-                               double wanted, corrections *made) {
-    const double change = wanted - impulse[row];
-    impulse[row] = wanted;
-    push(constraint, row, change);
-    note(made, change, constraint->rows[row].mobility, 1);
-}
-
-static void solve_contact(const sskin_constraint *constraint, double *impulse, double friction,
-                          corrections *made) {
-    const double lack = constraint->least_speed - parting_speed(constraint, 0);
-    if (lack <= 0 && impulse[0] == 0 && impulse[1] == 0)
+SSKIN_INLINE void solve_contact(constraint *c, real friction, corrections *made) {
+    const real old_normal = c->impulse[NORMAL], old_tangent = c->impulse[TANGENT];
+    const real lack = c->least_speed - row_speed(c, NORMAL);
+    if (old_normal == 0 && old_tangent == 0 && lack <= 0)
         return;
-    const double normal = larger(impulse[0] + lack * constraint->rows[0].mass, 0);
-    set_impulse(constraint, 0, impulse, normal, made);
-    const double sticking = impulse[1] - parting_speed(constraint, 1) * constraint->rows[1].mass;
-    set_impulse(constraint, 1, impulse, clamp(sticking, -friction * normal, friction * normal),
-                made);
+
+    const real more_normal = real_larger(lack * c->mass[NORMAL], -old_normal);
+    const real normal = old_normal + more_normal;
+
+    const real sliding = row_speed(c, TANGENT) + more_normal * c->cross;
+    const real sticking = old_tangent - sliding * c->mass[TANGENT];
+    const real tangent = real_clamp(sticking, -friction * normal, friction * normal);
+
+    push(c, more_normal, tangent - old_tangent);
+    c->impulse[NORMAL] = normal;
+    c->impulse[TANGENT] = tangent;
+    note(made, more_normal, c->mobility[NORMAL], 1);
+    note(made, tangent - old_tangent, c->mobility[TANGENT], 1);
+}
+
+SSKIN_INLINE void push_servo(sskin_group *g, int lane, int joint, real impulse, real mobility) {
+    g->state[DOF_JOINT + joint][lane] += mobility * impulse;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        g->state[k][lane] += g->recoil[joint][k][lane] * impulse;
 }
 
 /* The servo follows its command as far as its torque allows. That falls linearly with the speed at
  * the end of the step: the speed at the start would make a light arm chatter. */
-static void solve_servo(sskin_mover *robot, int joint, const sskin_world *world,
-                        corrections *made) {
-    const sskin_servo *servo = &robot->servos[joint];
-    const double *response = robot->inverse_mass[DOF_JOINT + joint];
-    const double mobility = response[DOF_JOINT + joint];
-    const double stall = world->value[ARENA_SERVO_TORQUE] * world->step;
-    const double top = world->value[ARENA_SERVO_SPEED];
-    const double old = robot->state[STATE_SERVO + joint];
-    const double unpowered = robot->state[DOF_JOINT + joint] - mobility * old;
-    const double driven =
-        clamp((servo->command - unpowered) * servo->inertia, -servo->slope * (top + unpowered),
-              servo->slope * (top - unpowered));
-    const double impulse = robot->state[STATE_SERVO + joint] = clamp(driven, -stall, stall);
-    add_scaled(robot->state, response, impulse - old);
-    note(made, impulse - old, mobility, world->value[ARENA_ARM_REACH]);
+SSKIN_INLINE void solve_servo(sskin_group *g, int lane, int joint, constants fixed,
+                              corrections *made) {
+    const real mobility = g->servo_mobility[joint][lane], slope = g->servo_slope[joint][lane];
+    const real old = g->state[STATE_SERVO + joint][lane];
+    const real unpowered = joint_speed(g, lane, joint) - mobility * old;
+
+    const real needed = (g->command[joint][lane] - unpowered) * g->servo_inertia[joint][lane];
+    const real driven = real_clamp(needed, -slope * (fixed.top_speed + unpowered),
+                                   slope * (fixed.top_speed - unpowered));
+    const real impulse = real_clamp(driven, -g->stall[lane], g->stall[lane]);
+
+    g->state[STATE_SERVO + joint][lane] = impulse;
+    push_servo(g, lane, joint, impulse - old, fixed.swing_mobility);
+    note(made, impulse - old, mobility, fixed.reach);
 }
 
-static inline void push_floor(sskin_mover *mover, double x, double y, double turn) {
-    const double torque = turn * mover->floor_arm;
-    for (int k = 0; k < DOF_COUNT; k++)
-        mover->state[k] += mover->inverse_mass[DOF_X][k] * x + mover->inverse_mass[DOF_Y][k] * y +
-                           mover->inverse_mass[DOF_TURN][k] * torque;
+SSKIN_INLINE void push_floor(sskin_group *g, int lane, real x, real y, real turn) {
+    const real torque = turn * g->floor_arm[lane];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        g->state[k][lane] =
+            (g->state[k][lane] + g->inverse_mass[k][DOF_X][lane] * x) +
+            (g->inverse_mass[k][DOF_Y][lane] * y + g->inverse_mass[k][DOF_TURN][lane] * torque);
 }
 
 /* Force and torque share one limit, an ellipsoid (Howe and Cutkosky, 1996). With the turn measured
  * at floor_arm it is a ball, and one mobility for all three directions keeps the impulse opposite
  * to the sliding. */
-static void solve_floor(sskin_mover *mover, corrections *made) {
-    const double *velocity = mover->state, mass = mover->floor_mass, limit = mover->floor_limit;
-    double *impulse = &mover->state[STATE_FLOOR];
-    const double x = impulse[0] - mass * velocity[DOF_X], y = impulse[1] - mass * velocity[DOF_Y];
-    const double turn = impulse[2] - mass * mover->floor_arm * velocity[DOF_TURN];
-    const double square = x * x + y * y + turn * turn;
-    const double share = square > limit * limit ? limit / sqrt(square) : 1;
-    const double change[3] = {share * x - impulse[0], share * y - impulse[1],
-                              share * turn - impulse[2]};
-    push_floor(mover, change[0], change[1], change[2]);
+SSKIN_INLINE void solve_floor(sskin_group *g, int lane, corrections *made) {
+    const real mass = g->floor_mass[lane], limit = g->floor_limit[lane];
+    const real sticking[3] = {g->state[STATE_FLOOR][lane] - mass * g->state[DOF_X][lane],
+                              g->state[STATE_FLOOR + 1][lane] - mass * g->state[DOF_Y][lane],
+                              g->state[STATE_FLOOR + 2][lane] -
+                                  mass * g->floor_arm[lane] * g->state[DOF_TURN][lane]};
+    const real size =
+        sqrt(sticking[0] * sticking[0] + sticking[1] * sticking[1] + sticking[2] * sticking[2]);
+    const real share = size > limit ? limit / size : 1;
+
+    real change[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        impulse[k] += change[k];
-        note(made, change[k], mover->floor_mobility, 1);
+        change[k] = share * sticking[k] - g->state[STATE_FLOOR + k][lane];
+        g->state[STATE_FLOOR + k][lane] = share * sticking[k];
+        note(made, change[k], g->floor_mobility[lane], 1);
     }
+    push_floor(g, lane, change[0], change[1], change[2]);
 }
 
-/* Applies the impulses of the last step, and works out what stays fixed over the sweeps. */
-static void prepare_mover(sskin_mover *mover, int joints, const sskin_world *world) {
-    const double *floor = &mover->state[STATE_FLOOR], arm = mover->floor_arm;
-    push_floor(mover, floor[0], floor[1], floor[2]);
-    mover->floor_mobility =
-        larger(larger(mover->inverse_mass[DOF_X][DOF_X], mover->inverse_mass[DOF_Y][DOF_Y]),
-               mover->inverse_mass[DOF_TURN][DOF_TURN] * arm * arm);
-    mover->floor_mass = 1 / mover->floor_mobility;
-    const double stall = world->value[ARENA_SERVO_TORQUE] * world->step;
-    for (int joint = 0; joint < joints; joint++) {
-        const double *response = mover->inverse_mass[DOF_JOINT + joint];
-        const double mobility = response[DOF_JOINT + joint];
-        add_scaled(mover->state, response, mover->state[STATE_SERVO + joint]);
-        mover->servos[joint].inertia = 1 / mobility;
-        mover->servos[joint].slope = stall / (world->value[ARENA_SERVO_SPEED] + stall * mobility);
+SSKIN_INLINE void prepare_servo(sskin_group *g, int lane, int joint, constants fixed) {
+    real mobility = fixed.swing_mobility;
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        const real recoil = -(g->inverse_mass[k][0][lane] * g->coupling[joint][0][lane] +
+                              g->inverse_mass[k][1][lane] * g->coupling[joint][1][lane] +
+                              g->inverse_mass[k][2][lane] * g->coupling[joint][2][lane]);
+        g->recoil[joint][k][lane] = recoil;
+        mobility -= recoil * g->coupling[joint][k][lane];
+    }
+
+    g->servo_mobility[joint][lane] = mobility;
+    g->servo_inertia[joint][lane] = 1 / mobility;
+    g->servo_slope[joint][lane] = g->stall[lane] / (fixed.top_speed + g->stall[lane] * mobility);
+    push_servo(g, lane, joint, g->state[STATE_SERVO + joint][lane], fixed.swing_mobility);
+}
+
+/* Works out what stays fixed over the sweeps, and applies the impulses of the last step. */
+SSKIN_INLINE void prepare_group(sskin_group *g, constants fixed) {
+    for (int lane = 0; lane < LANES; lane++) {
+        prepare_servo(g, lane, 0, fixed);
+        prepare_servo(g, lane, 1, fixed);
+
+        const real arm = g->floor_arm[lane];
+        const real sliding = real_larger(g->inverse_mass[0][0][lane], g->inverse_mass[1][1][lane]);
+        const real mobility = real_larger(sliding, g->inverse_mass[2][2][lane] * arm * arm);
+        g->floor_mobility[lane] = mobility;
+        g->floor_mass[lane] = mobility > 0 ? 1 / mobility : 0;
+        push_floor(g, lane, g->state[STATE_FLOOR][lane], g->state[STATE_FLOOR + 1][lane],
+                   g->state[STATE_FLOOR + 2][lane]);
     }
 }
 
 /* The floor comes last, so that what it holds is left exactly still. */
-static corrections sweep(sskin_world *world) {
-    const double friction = world->value[ARENA_CONTACT_FRICTION];
-    corrections made = {0};
-    for (size_t i = 0; i < world->contact_count; i++)
-        solve_contact(&world->constraints[i], world->contacts[i].impulse, friction, &made);
-    /* Robot by robot in the inner loops, so that the processor can overlap them. */
-    for (int joint = 0; joint < 2; joint++)
-        for (size_t i = 0; i < world->robot_count; i++)
-            solve_servo(&world->movers[i], joint, world, &made);
-    for (size_t i = 0; i < world_body_count(world); i++)
-        solve_floor(&world->movers[i], &made);
-    return made;
+SSKIN_INLINE void solve_group(sskin_group *g, constants fixed, corrections *made) {
+    real largest[LANES], energy[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        corrections own = {0};
+        solve_servo(g, lane, 0, fixed, &own);
+        solve_servo(g, lane, 1, fixed, &own);
+        solve_floor(g, lane, &own);
+        largest[lane] = own.largest;
+        energy[lane] = own.energy;
+    }
+
+    /* By halves, which makes a shorter chain. */
+#pragma GCC unroll 3
+    for (int half = LANES / 2; half > 0; half /= 2)
+#pragma GCC unroll 4
+        for (int lane = 0; lane < half; lane++) {
+            largest[lane] = real_larger(largest[lane], largest[lane + half]);
+            energy[lane] += energy[lane + half];
+        }
+    made->largest = real_larger(made->largest, largest[0]);
+    made->energy += energy[0];
 }
 
-static inline void extrapolate(double *restrict values, double *restrict before,
-                               double *restrict trend, int count, double weight) {
-    const double kept = weight > 0;
+SSKIN_INLINE void extrapolate(real *restrict values, real *restrict before, real *restrict trend,
+                              int count, real weight) {
+    const real kept = weight > 0;
     for (int k = 0; k < count; k++) {
-        const double leap = weight * trend[k];
+        const real leap = weight * trend[k];
         trend[k] = kept * (leap + (values[k] - before[k]));
         before[k] = values[k] += leap;
     }
@@ -188,26 +277,57 @@ static inline void extrapolate(double *restrict values, double *restrict before,
 
 /* Goes further along the trend of the sweeps; a weight of 0 forgets it. Velocities are linear in
  * the impulses, so they take the same leap. */
-static void follow_trend(sskin_world *world, double weight) {
-    for (sskin_mover *mover = world->movers; mover < world->movers + world_body_count(world);
-         mover++)
-        extrapolate(mover->state, mover->before, mover->trend, STATE_SIZE, weight);
-    for (size_t i = 0; i < world->contact_count; i++)
-        extrapolate(world->contacts[i].impulse, world->constraints[i].before,
-                    world->constraints[i].trend, 2, weight);
+SSKIN_INLINE void follow_trend(sskin_world *world, real weight) {
+    for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++)
+#pragma GCC unroll 10
+        for (int k = 0; k < STATE_SIZE; k++)
+            extrapolate(g->state[k], g->before[k], g->trend[k], LANES, weight);
+
+    constraint *constraints = world->constraints.items;
+    for (size_t i = 0; i < world->contacts.count; i++)
+        extrapolate(constraints[i].impulse, constraints[i].before, constraints[i].trend, 2, weight);
 }
 
-void sskin_world_solve(sskin_world *world) {
-    for (size_t i = 0; i < world_body_count(world); i++)
-        prepare_mover(&world->movers[i], i < world->robot_count ? 2 : 0, world);
-    for (size_t i = 0; i < world->contact_count; i++)
-        prepare_contact(world, &world->contacts[i], &world->constraints[i]);
-    double last_energy = 0;
+SSKIN_INLINE void sweep_until_settled(sskin_world *world, constants fixed) {
+    constraint *constraints = world->constraints.items;
+    real last_energy = 0;
+
     for (int left = (int)world->value[ARENA_SWEEPS];;) {
-        const corrections made = sweep(world);
+        corrections made = {0};
+        for (size_t i = 0; i < world->contacts.count; i++)
+            solve_contact(&constraints[i], fixed.friction, &made);
+        for (size_t i = 0; i < world->group_count; i++)
+            solve_group(&world->groups[i], fixed, &made);
         if (made.largest <= world->value[ARENA_TOLERANCE] || --left == 0)
             return;
+
         follow_trend(world, made.energy < last_energy ? made.energy / last_energy : 0);
         last_energy = made.energy;
     }
 }
+
+SSKIN_INLINE void solve(sskin_world *world) {
+    const size_t count = world->contacts.count;
+    if (!world_reserve(world, &world->constraints, count, sizeof(constraint)))
+        return;
+    sskin_contact *contacts = world->contacts.items;
+    constraint *constraints = world->constraints.items;
+
+    const constants fixed = {.friction = (real)world->value[ARENA_CONTACT_FRICTION],
+                             .top_speed = (real)world->value[ARENA_SERVO_SPEED],
+                             .reach = (real)world->value[ARENA_ARM_REACH],
+                             .swing_mobility = (real)(1 / world->swing_inertia)};
+    for (size_t i = 0; i < world->group_count; i++)
+        prepare_group(&world->groups[i], fixed);
+    for (size_t i = 0; i < count; i++)
+        prepare_contact(world, &contacts[i], &constraints[i], fixed.swing_mobility);
+
+    sweep_until_settled(world, fixed);
+
+    for (size_t i = 0; i < count; i++) {
+        contacts[i].impulse[NORMAL] = constraints[i].impulse[NORMAL];
+        contacts[i].impulse[TANGENT] = constraints[i].impulse[TANGENT];
+    }
+}
+
+WORLD_STAGE(sskin_world_solve, solve)

@@ -1,111 +1,163 @@
-/* Where the robots start: at random or on a grid, and never overlapping anything. */
-#include "arena/world.h"
+/* Where the robots start: as given, at random or on a grid, and never overlapping anything. The
+ * work is done on the world's shapes, whose positions then go to its movers. */
+#include "arena/simulation.h"
 
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
 
+#include <stdio.h>
+
 /* A search for room gives up after this many moves, and this many more for each robot. */
 enum { MOVES = 100000, MOVES_PER_ROBOT = 200, SEARCHES = 5 };
 
-static double box_overlap(const sskin_mover *robot, const sskin_box *box) {
-    double depth = 0;
-    for (int link = 0; link < LINK_COUNT; link++)
-        depth += larger(-box_separation(&robot->links[link], box), 0);
-    return depth;
+/* Given poses may overlap by this share of an arm's thickness, as those of a simulated take do. */
+#define GIVEN_OVERLAP 0.2
+
+/* Arms that are not given are tried at this many angles on each side of straight, so many times. */
+enum { ARM_ANGLES = 18, ARM_ROUNDS = 8 };
+
+/* The centre of the ring, or of the disc in which robots start without one. */
+static vec2 home(const sskin_world *world) {
+    return world_centre(world, world_ring(world));
 }
 
-/* The summed depth of a robot in the others, in the walls, and outside `radius`. */
-static double overlap(const sskin_world *world, const sskin_mover *robot, double radius) {
-    double depth = larger(sskin_robot_furthest(robot, (vec2){0, 0}) - radius, 0);
-    for (const sskin_mover *other = world->movers; other < world->movers + world->robot_count;
-         other++) {
-        const vec2 apart = vec_sub(mover_centre(other), mover_centre(robot));
+/* How far a robot is into other things, m. */
+typedef struct {
+    double sum, deepest;
+    size_t culprit; /* of the deepest: a robot, the ring, or the ground plus the number of a wall */
+} intrusion;
+
+static void add_depth(intrusion *found, double depth, size_t culprit) {
+    found->sum += larger(depth, 0);
+    if (depth > found->deepest)
+        *found = (intrusion){found->sum, depth, culprit};
+}
+
+static void add_box(intrusion *found, const sskin_world *world, const sskin_robot *robot,
+                    const sskin_box *box, size_t culprit) {
+    const vec2 apart = box_beyond(box, robot_centre(robot));
+    const double reach = world->span + box->radius;
+    for (int link = 0; link < LINK_COUNT && vec_dot(apart, apart) < reach * reach; link++)
+        add_depth(found, -sskin_box_gap(&robot->links[link], box), culprit);
+}
+
+/* Into the others, into the walls, and outside `radius`. */
+static intrusion intrusion_of(const sskin_world *world, const sskin_robot *robot, double radius) {
+    intrusion found = {0};
+    add_depth(&found, sskin_robot_furthest(robot, home(world)) - radius, world_ring(world));
+
+    for (size_t i = 0; i < world->robot_count; i++) {
+        const sskin_robot *other = &world->shapes[i];
+        const vec2 apart = vec_sub(robot_centre(other), robot_centre(robot));
         if (other == robot || vec_dot(apart, apart) > 4 * world->span * world->span)
             continue;
         for (int link = 0; link < LINK_COUNT; link++)
-            depth += box_overlap(robot, &other->links[link]);
+            add_box(&found, world, robot, &other->links[link], i);
     }
+
     for (size_t i = 0; i < world->wall_count; i++)
-        depth += box_overlap(robot, &world->walls[i]);
-    return depth;
+        add_box(&found, world, robot, &world->walls[i], world_ground(world) + i);
+    return found;
 }
 
-static void put(const sskin_world *world, sskin_mover *robot, vec2 centre, double heading) {
+/* Into whatever is solid. */
+static intrusion solid_intrusion(const sskin_world *world, size_t robot) {
+    const double radius = world->has_ring ? arena_room(world->value) : INFINITY;
+    return intrusion_of(world, &world->shapes[robot], radius);
+}
+
+static void put(const sskin_world *world, sskin_robot *robot, vec2 centre, double heading) {
     robot->position[DOF_X] = centre.x;
     robot->position[DOF_Y] = centre.y;
     robot->position[DOF_TURN] = heading;
     sskin_robot_pose(robot, world->value);
 }
 
+static void bend(const sskin_world *world, sskin_robot *robot, int joint, double angle) {
+    robot->position[DOF_JOINT + joint] = angle;
+    sskin_robot_pose(robot, world->value);
+}
+
+static void fold(const sskin_world *world, sskin_robot *robot) {
+    bend(world, robot, 0, -M_PI / 2);
+    bend(world, robot, 1, M_PI / 2);
+}
+
 static double random_angle(sskin_random *random) {
     return M_PI * (2 * sskin_random_uniform(random) - 1);
 }
 
-static vec2 random_in_disc(sskin_random *random, double radius) {
+static vec2 random_in_disc(sskin_random *random, vec2 centre, double radius) {
     const double distance = radius * sqrt(sskin_random_uniform(random));
-    return vec_scale(vec_from_angle(random_angle(random)), distance);
+    return vec_add(centre, vec_scale(vec_from_angle(random_angle(random)), distance));
 }
 
-/* Side on to the ring, as far out as it goes. */
-static void put_against_ring(const sskin_world *world, sskin_mover *robot, double direction) {
-    const double radius = world->value[ARENA_RING_RADIUS];
+/* Side on to the ring, as far out as it goes, which is found by bisection. */
+static void put_against_ring(const sskin_world *world, sskin_robot *robot, double direction) {
+    const double radius = arena_room(world->value);
+    const vec2 way = vec_from_angle(direction);
     double distance = 0;
+
     for (int halving = 1; halving <= 30; halving++) {
         const double further = distance + ldexp(radius, -halving);
-        put(world, robot, vec_scale(vec_from_angle(direction), further), direction + M_PI / 2);
-        if (sskin_robot_furthest(robot, (vec2){0, 0}) < radius)
+        put(world, robot, vec_add(home(world), vec_scale(way, further)), direction + M_PI / 2);
+        if (sskin_robot_furthest(robot, home(world)) < radius)
             distance = further;
     }
-    put(world, robot, vec_scale(vec_from_angle(direction), distance), direction + M_PI / 2);
+    put(world, robot, vec_add(home(world), vec_scale(way, distance)), direction + M_PI / 2);
 }
 
 /* Tries a new place or a nearby one. A move that deepens the overlap is kept only now and then, as
  * in annealing, which frees robots that are wedged. */
-static void try_move(sskin_world *world, sskin_mover *robot, double depth, sskin_random *random) {
-    const double radius = world->value[ARENA_RING_RADIUS];
-    const vec2 centre = mover_centre(robot);
-    const double heading = robot->position[DOF_TURN];
-    const bool anywhere = sskin_random_uniform(random) < 0.5;
-    const double size = anywhere ? 1 : 0.1 * sskin_random_uniform(random);
-    const vec2 shift = random_in_disc(random, anywhere ? radius : size * world->span);
-    put(world, robot, anywhere ? shift : vec_add(centre, shift),
-        heading + size * random_angle(random));
+static void try_move(sskin_world *world, sskin_robot *robot, double depth, sskin_random *random) {
+    const double radius = arena_room(world->value), heading = robot->position[DOF_TURN];
+    const vec2 centre = robot_centre(robot);
+
+    if (sskin_random_uniform(random) < 0.5) {
+        const vec2 anywhere = random_in_disc(random, home(world), radius);
+        put(world, robot, anywhere, heading + random_angle(random));
+    } else {
+        const double size = 0.1 * sskin_random_uniform(random);
+        const vec2 nearby = random_in_disc(random, centre, size * world->span);
+        put(world, robot, nearby, heading + size * random_angle(random));
+    }
+
+    /* Exponential, with a mean of about a tenth of an arm's thickness for the paper's robots. */
     const double allowance = -0.005 * world->span * log1p(-sskin_random_uniform(random));
-    if (overlap(world, robot, radius) > depth + allowance)
+    if (intrusion_of(world, robot, radius).sum > depth + allowance)
         put(world, robot, centre, heading);
 }
 
 static sskin_status no_room(const sskin_world *world, const char *advice) {
     return SSKIN_FAIL(SSKIN_INVALID,
-                      "found no way to fit %zu robots in a ring_radius of %s m%s; %s",
+                      "found no way to fit %zu robots in a ring_radius of %s m%s%s; %s",
                       world->robot_count, sskin_number(world->value[ARENA_RING_RADIUS]).text,
+                      world->value[ARENA_CLEARANCE] > 0 ? " less its clearance" : "",
                       world->wall_count ? " and clear of the walls" : "", advice);
 }
 
-static void fold(sskin_mover *robot) {
-    robot->position[DOF_JOINT] = -M_PI / 2;
-    robot->position[DOF_JOINT + 1] = M_PI / 2;
-}
-
 static sskin_status search_for_room(sskin_world *world, sskin_random *random, bool *found) {
-    const double radius = world->value[ARENA_RING_RADIUS];
+    const double radius = arena_room(world->value);
     const size_t count = world->robot_count;
     for (size_t i = 0; i < count; i++) {
-        const vec2 centre = random_in_disc(random, radius);
-        put(world, &world->movers[i], centre, random_angle(random));
+        const vec2 centre = random_in_disc(random, home(world), radius);
+        put(world, &world->shapes[i], centre, random_angle(random));
     }
-    const bool pinned = world->ring != NULL && world->value[ARENA_INACTIVE] > 0;
+
+    const bool pinned = world->has_ring && world->value[ARENA_INACTIVE] > 0;
     if (pinned)
-        put_against_ring(world, &world->movers[0], random_angle(random));
+        put_against_ring(world, &world->shapes[0], random_angle(random));
+
     size_t clear = 0; /* robots in a row */
     for (size_t move = 0; clear < count && move < MOVES + MOVES_PER_ROBOT * count; move++) {
-        if (move % 256 == 255)
+        if (move % 64 == 63)
             SSKIN_TRY(sskin_progress(0));
-        sskin_mover *robot = &world->movers[move % count];
-        const double depth = overlap(world, robot, radius);
+
+        sskin_robot *robot = &world->shapes[move % count];
+        const double depth = intrusion_of(world, robot, radius).sum;
         clear = depth > 0 ? 0 : clear + 1;
-        if (depth > 0 && !(pinned && robot == world->movers))
+        if (depth > 0 && !(pinned && robot == world->shapes))
             try_move(world, robot, depth, random);
     }
     *found = clear == count;
@@ -114,15 +166,17 @@ static sskin_status search_for_room(sskin_world *world, sskin_random *random, bo
 
 /* If the robots do not fit in the shapes that they have, the active ones fold into Us. */
 static sskin_status place_at_random(sskin_world *world, sskin_random *random) {
-    const double *value = world->value, radius = value[ARENA_RING_RADIUS];
+    const double *value = world->value, radius = arena_room(value);
     const double area = value[ARENA_ROBOTS] * value[ARENA_BODY_LENGTH] * value[ARENA_BODY_WIDTH];
+
     for (int search = 0; search < SEARCHES && area < M_PI * radius * radius; search++) {
         bool found = false;
         SSKIN_TRY(search_for_room(world, random, &found));
         if (found)
             return SSKIN_OK;
+
         for (size_t i = (size_t)value[ARENA_INACTIVE]; i < world->robot_count; i++)
-            fold(&world->movers[i]);
+            fold(world, &world->shapes[i]);
     }
     return no_room(world, "use fewer robots or a larger ring_radius");
 }
@@ -131,54 +185,155 @@ static sskin_status place_at_random(sskin_world *world, sskin_random *random) {
 static vec2 grid_site(size_t index) {
     static const vec2 corners[7] = {{1, 0},     {0.5, 1},  {-0.5, 1}, {-1, 0},
                                     {-0.5, -1}, {0.5, -1}, {1, 0}};
-    if (index-- == 0)
+    if (index == 0)
         return (vec2){0, 0};
-    size_t shell = 1;
-    for (; index >= 6 * shell; shell++)
-        index -= 6 * shell;
-    const size_t side = index / shell, along = index % shell;
+
+    size_t shell = 1, rest = index - 1;
+    for (; rest >= 6 * shell; shell++)
+        rest -= 6 * shell;
+
+    const size_t side = rest / shell, along = rest % shell;
     return vec_add(vec_scale(corners[side], (double)(shell - along)),
                    vec_scale(corners[side + 1], (double)along));
 }
 
-/* Each robot is a U, a little askew so that no two edges are exactly parallel. */
+/* Each robot is a U, a little askew so that trials differ and no two edges are exactly parallel. */
 static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
     const double *value = world->value, gap = value[ARENA_GRID_GAP];
     const double half_width = value[ARENA_BODY_WIDTH] / 2;
     const double column = gap + fmax(value[ARENA_BODY_LENGTH],
                                      2 * value[ARENA_PIVOT_OFFSET] + value[ARENA_ARM_THICKNESS]);
     const double row = gap + half_width + fmax(half_width, value[ARENA_ARM_REACH]);
+
     for (size_t i = 0; i < world->robot_count; i++) {
-        sskin_mover *robot = &world->movers[i];
         const vec2 site = grid_site(i);
-        fold(robot);
-        put(world, robot, (vec2){site.x * column, site.y * row},
-            0.1 * fmin(gap / world->span, 1) * random_angle(random));
+        const double askew = 0.1 * fmin(gap / world->span, 1) * random_angle(random);
+        fold(world, &world->shapes[i]);
+        put(world, &world->shapes[i], vec_add(home(world), (vec2){site.x * column, site.y * row}),
+            askew);
     }
-    for (size_t i = 0; i < world->robot_count; i++)
-        if (overlap(world, &world->movers[i], world->ring ? value[ARENA_RING_RADIUS] : INFINITY) >
-            0)
-            return world->ring ? no_room(world, "start them at random, or use a larger ring_radius")
-                               : SSKIN_FAIL(SSKIN_INVALID, "robot%zu would start in a wall", i + 1);
+
+    for (size_t i = 0; i < world->robot_count; i++) {
+        if (solid_intrusion(world, i).sum == 0)
+            continue;
+        if (world->has_ring)
+            return no_room(world, "start them at random, or use a larger ring_radius");
+        return SSKIN_FAIL(SSKIN_INVALID, "robot%zu would start in a wall", i + 1);
+    }
     return SSKIN_OK;
 }
 
-static sskin_status check_ring_is_clear(const sskin_world *world) {
-    const double outer = world->value[ARENA_RING_RADIUS] + world->value[ARENA_RING_THICKNESS];
-    for (size_t i = 0; world->ring != NULL && i < world->wall_count; i++) {
+/* The first robot that is too deep in something, or the number of robots. */
+static size_t first_intruder(const sskin_world *world) {
+    const double allowed = GIVEN_OVERLAP * world->value[ARENA_ARM_THICKNESS];
+    size_t robot = 0;
+    while (robot < world->robot_count && solid_intrusion(world, robot).deepest <= allowed)
+        robot++;
+    return robot;
+}
+
+/* Turns one arm to where the robot overlaps least; of equals, to the straightest. */
+static void ease_arm(sskin_world *world, size_t robot, int joint) {
+    sskin_robot *shape = &world->shapes[robot];
+    double best = shape->position[DOF_JOINT + joint], least = solid_intrusion(world, robot).sum;
+
+    for (int notch = 0; notch <= ARM_ANGLES && least > 0; notch++)
+        for (int side = -1; side <= 1; side += 2) {
+            const double angle = side * notch * (M_PI / 2 / ARM_ANGLES);
+            bend(world, shape, joint, angle);
+            const double depth = solid_intrusion(world, robot).sum;
+            if (depth < least) {
+                least = depth;
+                best = angle;
+            }
+        }
+    bend(world, shape, joint, best);
+}
+
+/* It begins from straight arms, so whether it succeeds does not depend on the trial. */
+static sskin_status find_room_for_arms(sskin_world *world) {
+    for (size_t i = 0; i < 2 * world->robot_count; i++)
+        bend(world, &world->shapes[i / 2], (int)(i % 2), 0);
+
+    for (int round = 0; round < ARM_ROUNDS && first_intruder(world) < world->robot_count; round++)
+        for (size_t i = 0; i < 2 * world->robot_count; i++) {
+            SSKIN_TRY(sskin_progress(0));
+            ease_arm(world, i / 2, (int)(i % 2));
+        }
+    return SSKIN_OK;
+}
+
+static sskin_status name_the_overlap(const sskin_world *world, size_t robot) {
+    const intrusion found = solid_intrusion(world, robot);
+    char what[64];
+    if (found.culprit < world->robot_count)
+        snprintf(what, sizeof what, "robot%zu", found.culprit + 1);
+    else if (found.culprit == world_ring(world))
+        snprintf(what, sizeof what, "the ring%s",
+                 world->value[ARENA_CLEARANCE] > 0 ? ", with its clearance," : "");
+    else
+        snprintf(what, sizeof what, "wall %zu (from 0)", found.culprit - world_ground(world));
+
+    return SSKIN_FAIL(SSKIN_INVALID,
+                      "robot%zu and %s overlap by %s m at the start; poses are in m and rad, and "
+                      "must leave room for each robot%s",
+                      robot + 1, what, sskin_number(round(found.deepest * 1e6) / 1e6).text,
+                      world->has_ring ? " inside the ring" : "");
+}
+
+static sskin_status place_as_given(sskin_world *world, const sskin_arena *arena) {
+    const double *poses = arena->lists[ARENA_POSES].rows, *joints = arena->lists[ARENA_JOINTS].rows;
+    for (size_t i = 0; i < world->robot_count; i++) {
+        for (int joint = 0; joints != NULL && joint < 2; joint++)
+            bend(world, &world->shapes[i], joint, joints[2 * i + (size_t)joint]);
+        put(world, &world->shapes[i], (vec2){poses[3 * i], poses[3 * i + 1]}, poses[3 * i + 2]);
+    }
+
+    if (joints == NULL && first_intruder(world) < world->robot_count)
+        SSKIN_TRY(find_room_for_arms(world));
+
+    const size_t intruder = first_intruder(world);
+    if (intruder < world->robot_count)
+        return name_the_overlap(world, intruder);
+    return SSKIN_OK;
+}
+
+static sskin_status place_ring(sskin_world *world, const sskin_arena *arena) {
+    const double *pose = arena->lists[ARENA_RING_POSE].rows;
+    if (pose != NULL)
+        put(world, &world->shapes[world_ring(world)], (vec2){pose[0], pose[1]}, pose[2]);
+
+    const double outer = arena_outer_radius(world->value);
+    const double allowed = pose ? GIVEN_OVERLAP * world->value[ARENA_ARM_THICKNESS] : 0;
+    for (size_t i = 0; world->has_ring && i < world->wall_count; i++) {
         const sskin_box *wall = &world->walls[i];
-        const double along = fmax(fabs(vec_dot(wall->axis, wall->centre)) - wall->half_length, 0);
-        if (hypot(along, vec_cross(wall->axis, wall->centre)) < outer + wall->radius)
+        if (vec_length(box_beyond(wall, home(world))) < outer + wall->radius - allowed)
             return SSKIN_FAIL(SSKIN_INVALID,
-                              "wall %zu (from 0) is in the way of the ring, which starts at the "
-                              "origin with an outer radius of %s m",
-                              i, sskin_number(round(outer * 1e6) / 1e6).text);
+                              "wall %zu (from 0) is in the way of the ring, which starts at %s "
+                              "with an outer radius of %s m",
+                              i, pose ? "its ring_pose" : "the origin",
+                              sskin_number(round(outer * 1e6) / 1e6).text);
     }
     return SSKIN_OK;
 }
 
-sskin_status sskin_world_place(sskin_world *world, sskin_random *random) {
-    SSKIN_TRY(check_ring_is_clear(world));
-    return world->value[ARENA_START] == SSKIN_START_GRID ? place_on_grid(world, random)
-                                                         : place_at_random(world, random);
+sskin_status sskin_world_place(sskin_world *world, const sskin_arena *arena, sskin_random *random) {
+    SSKIN_TRY(place_ring(world, arena));
+    if (arena->lists[ARENA_POSES].count > 0)
+        SSKIN_TRY(place_as_given(world, arena));
+    else if (world->value[ARENA_START] == SSKIN_START_GRID)
+        SSKIN_TRY(place_on_grid(world, random));
+    else
+        SSKIN_TRY(place_at_random(world, random));
+
+    /* All is at rest, and each servo has been aiming at where it is. */
+    for (size_t i = 0; i < world_body_count(world); i++) {
+        const double *position = world->shapes[i].position;
+        for (int k = 0; k < DOF_COUNT; k++)
+            MOVER(world, i, position[k]) = position[k];
+        for (int joint = 0; joint < 2; joint++)
+            MOVER(world, i, aim[joint]) = (real)position[DOF_JOINT + joint];
+    }
+    sskin_world_pose(world);
+    return SSKIN_OK;
 }

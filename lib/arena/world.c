@@ -1,155 +1,139 @@
-/* The bodies of a trial, their contacts, and one step of time. */
+/* The bodies of a trial, and one step of time. */
 #include "arena/world.h"
 
 #include "core/error.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-static void init_ring(sskin_mover *ring, const double *value) {
-    const double mass = value[ARENA_RING_MASS];
-    const double radius = value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS] / 2;
-    ring->inverse_mass[DOF_X][DOF_X] = ring->inverse_mass[DOF_Y][DOF_Y] = 1 / mass;
-    ring->inverse_mass[DOF_TURN][DOF_TURN] = 1 / (mass * radius * radius);
-    ring->floor_limit =
-        value[ARENA_FRICTION] * mass * value[ARENA_GRAVITY] / value[ARENA_STEP_RATE];
-    ring->floor_arm = radius;
+/* The mean distance from the centre over a rectangle of half-sides a and b. */
+static double mean_radius(double a, double b) {
+    return (2 * hypot(a, b) + a * a / b * asinh(b / a) + b * b / a * asinh(a / b)) / 6;
 }
 
-static sskin_box wall_box(const double *ends, double thickness) {
-    const vec2 first = {ends[0], ends[1]}, along = vec_sub((vec2){ends[2], ends[3]}, first);
-    return (sskin_box){.centre = vec_add(first, vec_scale(along, 0.5)),
-                       .axis = vec_from_angle(atan2(along.y, along.x)),
-                       .half_length = vec_length(along) / 2,
-                       .radius = thickness / 2};
+static void init_robot(sskin_world *world, size_t robot) {
+    const double *value = world->value;
+    const double mass = value[ARENA_ROBOT_MASS], body_mass = mass - 2 * value[ARENA_ARM_MASS];
+    const double length = value[ARENA_BODY_LENGTH], width = value[ARENA_BODY_WIDTH];
+
+    MOVER(world, robot, mobile) = 1;
+    MOVER(world, robot, mass) = (real)mass;
+    MOVER(world, robot, arm_mass) = (real)value[ARENA_ARM_MASS];
+    MOVER(world, robot, body_inertia) = (real)(body_mass * (length * length + width * width) / 12);
+    MOVER(world, robot, stall) = (real)(value[ARENA_SERVO_TORQUE] * world->step);
+    MOVER(world, robot, floor_arm) = (real)mean_radius(length / 2, width / 2);
+    MOVER(world, robot, floor_limit) =
+        (real)(value[ARENA_FRICTION] * mass * value[ARENA_GRAVITY] * world->step);
+
+    sskin_robot_init(&world->shapes[robot], value);
+}
+
+static void init_free_ring(sskin_world *world) {
+    const double *value = world->value;
+    const double mass = value[ARENA_RING_MASS];
+    const double radius = value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS] / 2;
+    const size_t ring = world_ring(world);
+
+    MOVER(world, ring, mobile) = 1;
+    MOVER(world, ring, mass) = (real)mass;
+    MOVER(world, ring, body_inertia) = (real)(mass * radius * radius);
+    MOVER(world, ring, floor_arm) = (real)radius;
+    MOVER(world, ring, floor_limit) =
+        (real)(value[ARENA_RING_FRICTION] * mass * value[ARENA_GRAVITY] * world->step);
+}
+
+static void init_movers(sskin_world *world) {
+    /* What is fixed, and each spare lane, has any mass that is safe to divide by. */
+    memset(world->groups, 0, world->group_count * sizeof *world->groups);
+    for (size_t i = 0; i < world->group_count * LANES; i++)
+        MOVER(world, i, mass) = MOVER(world, i, body_inertia) = 1;
+
+    for (size_t i = 0; i < world->robot_count; i++)
+        init_robot(world, i);
+
+    /* From outside, the ring is a disc. */
+    world->shapes[world_ring(world)].links[LINK_BODY].radius = arena_outer_radius(world->value);
+    if (world->has_ring && world->value[ARENA_RING_FIXED] == 0)
+        init_free_ring(world);
 }
 
 sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena) {
     const double *value = world->value = arena->value;
-    const size_t robots = world->robot_count = (size_t)value[ARENA_ROBOTS];
+    const double reach = value[ARENA_ARM_REACH];
     world->step = 1 / value[ARENA_STEP_RATE];
     /* Two tips can meet head on, and their robots may be turning too. */
-    world->margin = 3 * value[ARENA_SERVO_SPEED] * value[ARENA_ARM_REACH] * world->step;
-    world->span = fmax(value[ARENA_PIVOT_OFFSET] + value[ARENA_ARM_REACH],
-                       hypot(value[ARENA_BODY_LENGTH], value[ARENA_BODY_WIDTH]) / 2);
-    world->wall_count = arena->wall_count;
-    world->movers = calloc(robots + 2, sizeof *world->movers);
-    world->walls = calloc(arena->wall_count + 1, sizeof *world->walls);
-    world->latest = calloc(world_wall_part(world, 0), sizeof *world->latest);
-    if (world->movers == NULL || world->walls == NULL || world->latest == NULL)
+    world->margin = 3 * value[ARENA_SERVO_SPEED] * reach * world->step;
+    world->span = sskin_robot_span(value);
+    world->swing_inertia = value[ARENA_ARM_MASS] * reach * reach / 3 + value[ARENA_SERVO_INERTIA];
+    world->wide = sskin_cpu_path() != SSKIN_PORTABLE;
+
+    const sskin_list *walls = &arena->lists[ARENA_WALLS];
+    world->robot_count = (size_t)value[ARENA_ROBOTS];
+    world->has_ring = value[ARENA_RING] != 0;
+    world->group_count = world_ground(world) / LANES + 1;
+    world->wall_count = walls->count;
+
+    world->groups = aligned_alloc(_Alignof(sskin_group), world->group_count * sizeof(sskin_group));
+    world->shapes = calloc(world_ground(world) + 1, sizeof *world->shapes);
+    world->walls = calloc(walls->count + 1, sizeof *world->walls);
+    if (world->groups == NULL || world->shapes == NULL || world->walls == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    for (size_t i = 0; i < robots; i++)
-        sskin_robot_init(&world->movers[i], value);
-    if (value[ARENA_RING] != 0)
-        init_ring(world->ring = &world->movers[robots], value);
-    for (size_t i = 0; i < arena->wall_count; i++)
-        world->walls[i] = wall_box(&arena->walls[4 * i], value[ARENA_WALL_THICKNESS]);
-    return sskin_collider_new(world);
+
+    init_movers(world);
+    for (size_t i = 0; i < walls->count; i++) {
+        const double *ends = &walls->rows[4 * i];
+        world->walls[i] = sskin_box_between((vec2){ends[0], ends[1]}, (vec2){ends[2], ends[3]},
+                                            value[ARENA_WALL_THICKNESS] / 2);
+    }
+    return sskin_collider_init(world);
 }
 
 void sskin_world_release(sskin_world *world) {
-    sskin_collider_free(world->collider);
-    free(world->movers);
+    free(world->groups);
+    free(world->shapes);
     free(world->walls);
-    free(world->contacts);
-    free(world->previous);
-    free(world->constraints);
-    free(world->latest);
+    free(world->outlines);
+    free(world->anchors);
+    free(world->neighbours.items);
+    free(world->contacts.items);
+    free(world->previous.items);
+    free(world->constraints.items);
 }
 
-static bool grow_contacts(sskin_world *world) {
-    const size_t capacity = 2 * world->contact_capacity + 16;
-    sskin_contact *contacts = realloc(world->contacts, capacity * sizeof *contacts);
-    world->contacts = contacts ? contacts : world->contacts;
-    sskin_contact *previous = realloc(world->previous, capacity * sizeof *previous);
-    world->previous = previous ? previous : world->previous;
-    sskin_constraint *constraints = realloc(world->constraints, capacity * sizeof *constraints);
-    world->constraints = constraints ? constraints : world->constraints;
-    world->out_of_memory = contacts == NULL || previous == NULL || constraints == NULL;
-    if (!world->out_of_memory)
-        world->contact_capacity = capacity;
-    return !world->out_of_memory;
-}
-
-/* A contact that was there in the last step starts from the impulse that it had. */
-void sskin_world_add_contact(sskin_world *world, sskin_contact contact) {
-    if (world->contact_count == world->contact_capacity && !grow_contacts(world))
-        return;
-    for (size_t i = world->latest[contact.parts[0]]; i != 0; i = world->previous[i - 1].next) {
-        const sskin_contact *old = &world->previous[i - 1];
-        if (old->parts[1] == contact.parts[1] && old->feature == contact.feature) {
-            contact.impulse[0] = old->impulse[0];
-            contact.impulse[1] = old->impulse[1];
-        }
-    }
-    world->overlap = larger(world->overlap, -contact.gap);
-    world->contacts[world->contact_count++] = contact;
-}
-
-static void retire_contacts(sskin_world *world) {
-    sskin_contact *retired = world->contacts;
-    world->contacts = world->previous;
-    world->previous = retired;
-    for (size_t part = 0; part < world_wall_part(world, 0); part++)
-        world->latest[part] = 0;
-    for (size_t i = 0; i < world->contact_count; i++) {
-        retired[i].next = world->latest[retired[i].parts[0]];
-        world->latest[retired[i].parts[0]] = i + 1;
-    }
-    world->contact_count = 0;
-}
-
-/* The ring is a true circle, which a link can touch from inside only at a corner. An arm's corner
- * is its tip. */
-static void find_ring_contacts(sskin_world *world, size_t part) {
-    const sskin_box *link = &world->movers[part / LINK_COUNT].links[part % LINK_COUNT];
-    const vec2 centre = mover_centre(world->ring);
-    const double room = world->value[ARENA_RING_RADIUS] - link->radius;
-    const double near = larger(room - world->margin, 0);
-    for (int corner = 0; corner < (part % LINK_COUNT == LINK_BODY ? 4 : 1); corner++) {
-        const vec2 outward = vec_sub(box_corner(link, corner), centre);
-        if (vec_dot(outward, outward) <= near * near)
-            continue;
-        const double distance = vec_length(outward);
-        const vec2 normal = vec_scale(outward, 1 / distance);
-        const vec2 point = vec_add(centre, vec_scale(normal, distance + link->radius));
-        sskin_world_add_contact(
-            world, (sskin_contact){
-                       {part, world_ring_part(world)}, corner, point, normal, room - distance});
-    }
+/* At the sum of their radii, the cores of two parts would be through each other. */
+static bool overlap_is_safe(const sskin_world *world) {
+    double radii = world->value[ARENA_ARM_THICKNESS];
+    if (world->wall_count > 0)
+        radii = smaller(radii, (radii + world->value[ARENA_WALL_THICKNESS]) / 2);
+    return world->overlap <= radii * (2.0 / 3);
 }
 
 /* False if something would move so far in one step that it could pass through an arm. */
 static bool speeds_are_safe(const sskin_world *world) {
-    const double limit = 2 * world->value[ARENA_ARM_THICKNESS] * world->value[ARENA_STEP_RATE];
-    bool safe = true;
-    for (size_t i = 0; i <= world->robot_count; i++) {
-        const double *velocity = world->movers[i].state;
-        const double turn = fabs(velocity[DOF_TURN]) * world->movers[i].floor_arm;
-        safe &= fabs(velocity[DOF_X]) + fabs(velocity[DOF_Y]) + turn < limit;
-    }
-    return safe;
+    const real limit =
+        (real)(2 * world->value[ARENA_ARM_THICKNESS] * world->value[ARENA_STEP_RATE]);
+    int unsafe = 0;
+
+    for (const sskin_group *g = world->groups; g < world->groups + world->group_count; g++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const real turn = fabs(g->state[DOF_TURN][lane]) * g->floor_arm[lane];
+            unsafe |= !(fabs(g->state[DOF_X][lane]) + fabs(g->state[DOF_Y][lane]) + turn < limit);
+        }
+    return !unsafe;
 }
 
 sskin_status sskin_world_step(sskin_world *world) {
-    retire_contacts(world);
-    sskin_collider_find(world->collider);
-    for (size_t part = 0; world->ring != NULL && part < world_ring_part(world); part++)
-        find_ring_contacts(world, part);
+    sskin_world_prepare(world);
+    sskin_world_collide(world);
+    sskin_world_solve(world);
+
     if (world->out_of_memory)
         return SSKIN_OUT_OF_MEMORY();
-    for (size_t i = 0; i < world->robot_count; i++)
-        sskin_robot_prepare(&world->movers[i], world->value, world->step);
-    sskin_world_solve(world);
-    /* At a whole thickness two arms would be through each other. */
-    if (world->overlap > world->value[ARENA_ARM_THICKNESS] * 2 / 3 || !speeds_are_safe(world))
+    if (!overlap_is_safe(world) || !speeds_are_safe(world))
         return SSKIN_FAIL(SSKIN_NUMERIC,
                           "bodies are about to pass through each other: a step_rate of %.0f is too "
                           "low to be stable with these masses and servos; raise it, or sweeps",
                           world->value[ARENA_STEP_RATE]);
-    for (size_t i = 0; i <= world->robot_count; i++)
-        for (int k = 0; k < DOF_COUNT; k++)
-            world->movers[i].position[k] += world->step * world->movers[i].state[k];
-    for (size_t i = 0; i < world->robot_count; i++)
-        sskin_robot_pose(&world->movers[i], world->value);
+
+    sskin_world_move(world);
     return SSKIN_OK;
 }

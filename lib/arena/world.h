@@ -1,138 +1,184 @@
 /* The mechanics. A robot has five coordinates (x, y, heading and two joint angles), so its joints
  * cannot stretch. Each step finds the contacts, solves for the impulses of contacts, servos and
- * floor together, and then moves everything at its new velocity. */
+ * floor together, and then moves everything at its new velocity.
+ *
+ * The movers are the robots, then the ring, then the ground. They are stored LANES abreast, so that
+ * a loop over lanes becomes vector code. Ring and ground are robots whose arms weigh nothing. */
 #ifndef SSKIN_ARENA_WORLD_H
 #define SSKIN_ARENA_WORLD_H
 
-#include "arena/geometry.h"
-#include "arena/handle.h"
-#include "core/random.h"
+#include "arena/robot.h"
 
-#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
 
-enum { DOF_X, DOF_Y, DOF_TURN, DOF_JOINT, DOF_COUNT = DOF_JOINT + 2 };
-enum { LINK_BODY, LINK_ARM, LINK_COUNT = LINK_ARM + 2 };
+enum { LANES = 8 };
 
-typedef struct {
-    double target;  /* rad */
-    double command; /* rad/s */
-    double inertia; /* that it feels, kg m^2 */
-    double slope;   /* of its impulse against the speed that it would have unpowered */
-} sskin_servo;
+typedef float real;
 
-/* What the solver finds for a mover: its velocity, the floor's impulse (x, y, and torque over
- * floor_arm, in N s) and the impulses of its two servos (N m s). */
+/* The solver's unknowns for a mover. The first five are its velocity, but with each joint's speed
+ * replaced by its arm's swing (see motion.c). Then come the floor's impulse (x, y, and torque over
+ * floor_arm, in N s) and the impulses of the two servos (N m s). */
 enum { STATE_FLOOR = DOF_COUNT, STATE_SERVO = STATE_FLOOR + 3, STATE_SIZE = STATE_SERVO + 2 };
 
-/* A robot, the ring or the ground. Coordinates that it lacks have no inverse mass. */
 typedef struct {
-    double state[STATE_SIZE];
-    double before[STATE_SIZE], trend[STATE_SIZE]; /* the solver's memory of its sweeps */
-    double inverse_mass[DOF_COUNT][DOF_COUNT];
-    double position[DOF_COUNT];
-    double floor_limit;                /* the largest impulse of the floor in a step, N s */
-    double floor_arm;                  /* the mean radius of the footprint, m */
-    double floor_mobility, floor_mass; /* the solver's step, 1/kg, and its inverse */
-    sskin_servo servos[2];
-    vec2 pivots[2];
-    sskin_box links[LINK_COUNT];
-} sskin_mover;
+    /* What lasts from step to step, with the impulses in `state`. */
+    _Alignas(64) double position[DOF_COUNT][LANES];
+    real velocity[DOF_COUNT][LANES];
+    real target[2][LANES];  /* the angle that a servo is asked for, rad */
+    real aim[2][LANES];     /* its running mean, rad */
+    real command[2][LANES]; /* the speed that the servo tries for, rad/s */
+    real state[STATE_SIZE][LANES];
 
-/* One direction of a contact: [0] is the first mover's part, and [1] the second's. */
-typedef struct {
-    double jacobian[2][DOF_COUNT]; /* speed of parting for each velocity */
-    double response[2][DOF_COUNT]; /* change of velocity for each impulse */
-    double mobility;               /* change of that speed for each impulse, 1/kg */
-    double mass;                   /* its inverse */
-} sskin_contact_row;
+    /* Constants. */
+    real mass[LANES], arm_mass[LANES]; /* kg */
+    real body_inertia[LANES];          /* kg m^2 */
+    real mobile[LANES];                /* 1, or 0 for what is fixed */
+    real stall[LANES];                 /* the largest impulse of a servo in a step, N m s */
+    real floor_limit[LANES];           /* the largest impulse of the floor in a step, N s */
+    real floor_arm[LANES];             /* the mean radius of the footprint, m */
 
-/* Two parts that touch, or could within the step. Part LINK_COUNT * m + k is link k of mover m; the
- * ring is its mover's body, and the walls are the parts from the ground's body on. */
+    /* What follows from the position. */
+    double axis[LINK_COUNT][2][LANES];
+    real coupling[2][3][LANES];     /* swing = joint speed + coupling . (x, y, turn) speeds */
+    real inverse_mass[3][3][LANES]; /* for x, y and turn, with the arms swinging freely */
+
+    /* The solver's own. */
+    real recoil[2][3][LANES]; /* change of the body's velocity for each impulse of a servo */
+    real servo_mobility[2][LANES], servo_inertia[2][LANES], servo_slope[2][LANES];
+    real floor_mobility[LANES], floor_mass[LANES];
+    real before[STATE_SIZE][LANES], trend[STATE_SIZE][LANES];
+} sskin_group;
+
+/* A link of a mover. Ring and walls are the bodies of the ring's mover and of the ground. */
 typedef struct {
-    size_t parts[2];
-    int feature;        /* tells apart the contacts of one pair */
+    uint32_t mover, link;
+} sskin_part_of;
+
+/* Two parts that touch, or could within the step. */
+typedef struct {
+    uint64_t key; /* the same in each step that it lasts; contacts are in order of it */
+    sskin_part_of parts[2];
     vec2 point, normal; /* the normal points from the first part to the second */
     double gap;         /* negative for an overlap, m */
-    double impulse[2];  /* along the normal and across it, N s */
-    size_t next;        /* 1 + the index of another contact of the same first part, or 0 */
+    real impulse[2];    /* along the normal and across it, N s */
 } sskin_contact;
 
-/* A contact, made ready for the solver. */
+/* An array that grows. */
 typedef struct {
-    double *velocity[2];
-    double before[2], trend[2];
-    double least_speed; /* of parting, m/s */
-    sskin_contact_row rows[2];
-} sskin_constraint;
+    void *items;
+    size_t count, capacity;
+} sskin_pile;
 
-typedef struct sskin_collider sskin_collider;
+typedef struct sskin_outline sskin_outline;
 
 typedef struct {
-    const double *value; /* the arena's parameters */
-    double step;         /* s */
-    double margin;       /* a contact begins at this gap, m */
-    double span;         /* no part of a robot is further from its centre, m */
-    double overlap;      /* the deepest so far, m */
+    const double *value;  /* the arena's parameters */
+    double step;          /* s */
+    double margin;        /* a contact begins at this gap, m */
+    double span;          /* no part of a robot is further from its centre, m */
+    double swing_inertia; /* of an arm and its servo, about the pivot, kg m^2 */
+    double overlap;       /* the deepest so far, m */
+    bool wide;            /* the processor has AVX2 */
 
-    size_t robot_count;
-    sskin_mover *movers; /* the robots, the ring, the ground */
-    sskin_mover *ring;   /* NULL if there is none */
-    size_t wall_count;
+    size_t robot_count, group_count, wall_count;
+    bool has_ring;
+    sskin_group *groups;
+    sskin_robot *shapes; /* of robots and ring; their `position` is not kept up */
     sskin_box *walls;
-    sskin_collider *collider;
 
-    sskin_contact *contacts, *previous; /* of this step and the last */
-    sskin_constraint *constraints;
-    size_t contact_count, contact_capacity;
-    size_t *latest; /* for each part, 1 + the index of a previous contact of it, or 0 */
+    sskin_outline *outlines;
+    vec2 *anchors;                 /* where robots and ring were when the neighbours were listed */
+    sskin_pile neighbours;         /* of collider.c */
+    sskin_pile contacts, previous; /* sskin_contact, of this step and the last */
+    sskin_pile constraints;        /* of solver.c */
     bool out_of_memory;
 } sskin_world;
 
+/* One mover's element of a group's array: MOVER(world, 2, position[DOF_X]). */
+#define MOVER(world, mover, field) ((world)->groups[(mover) / LANES].field[(mover) % LANES])
+
+/* Defines the stage `name` of a step, which runs `body` as the processor's best vector code. No
+ * path fuses or reorders arithmetic, so all give the same bits. */
+#define WORLD_STAGE(name, body)                                                                    \
+    SSKIN_TARGET_AVX2 static void body##_wide(sskin_world *world) {                                \
+        body(world);                                                                               \
+    }                                                                                              \
+    void name(sskin_world *world) {                                                                \
+        if (world->wide)                                                                           \
+            body##_wide(world);                                                                    \
+        else                                                                                       \
+            body(world);                                                                           \
+    }
+
 /* The robots, and the ring if there is one. */
 static inline size_t world_body_count(const sskin_world *world) {
-    return world->robot_count + (world->ring != NULL);
+    return world->robot_count + world->has_ring;
 }
 
-static inline size_t world_ring_part(const sskin_world *world) {
-    return LINK_COUNT * world->robot_count;
+static inline size_t world_ring(const sskin_world *world) {
+    return world->robot_count;
 }
 
-static inline size_t world_wall_part(const sskin_world *world, size_t wall) {
-    return LINK_COUNT * (world->robot_count + 1) + wall;
+static inline size_t world_ground(const sskin_world *world) {
+    return world->robot_count + 1;
 }
 
-static inline vec2 mover_centre(const sskin_mover *mover) {
-    return (vec2){mover->position[DOF_X], mover->position[DOF_Y]};
+static inline vec2 world_centre(const sskin_world *world, size_t mover) {
+    return robot_centre(&world->shapes[mover]);
+}
+
+SSKIN_INLINE real real_larger(real a, real b) {
+    return a > b ? a : b;
+}
+
+SSKIN_INLINE real real_clamp(real value, real low, real high) {
+    const real raised = real_larger(low, value);
+    return high < raised ? high : raised;
+}
+
+/* The speed of joint 0 or 1, from the swing and the body's speeds in `state`. */
+SSKIN_INLINE real joint_speed(const sskin_group *g, int lane, int joint) {
+    return (g->state[DOF_JOINT + joint][lane] - g->coupling[joint][0][lane] * g->state[0][lane]) -
+           (g->coupling[joint][1][lane] * g->state[1][lane] +
+            g->coupling[joint][2][lane] * g->state[2][lane]);
+}
+
+/* Makes room for `count` items in all, or else notes that memory has run out. */
+static inline bool world_reserve(sskin_world *world, sskin_pile *pile, size_t count, size_t size) {
+    if (count <= pile->capacity)
+        return true;
+
+    void *grown = realloc(pile->items, 2 * count * size);
+    if (grown == NULL) {
+        world->out_of_memory = true;
+        return false;
+    }
+    pile->items = grown;
+    pile->capacity = 2 * count;
+    return true;
 }
 
 /* world.c. The arena must outlive the world, which starts zeroed and is released even if this
- * fails. The robots are all at the origin until they are placed. */
+ * fails. Everything is at the origin until it is placed. */
 sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena);
 void sskin_world_release(sskin_world *world);
 sskin_status sskin_world_step(sskin_world *world);
-void sskin_world_add_contact(sskin_world *world, sskin_contact contact);
 
-/* start.c. Places the robots without overlap, from the joint angles that they have. */
-sskin_status sskin_world_place(sskin_world *world, sskin_random *random);
+/* motion.c */
+/* Brings axes and shapes up to date with the positions. */
+void sskin_world_pose(sskin_world *world);
+/* Sets masses and servo commands, and gives `state` the velocities after the inertial forces. */
+void sskin_world_prepare(sskin_world *world);
+/* Moves everything at the velocities in `state`. */
+void sskin_world_move(sskin_world *world);
 
-/* robot.c */
-void sskin_robot_init(sskin_mover *robot, const double *value);
-/* Brings the links up to date with the position. */
-void sskin_robot_pose(sskin_mover *robot, const double *value);
-/* Sets the inverse mass and the servo commands, and applies a step's inertial forces. */
-void sskin_robot_prepare(sskin_mover *robot, const double *value, double step);
-/* The distance from `point` to the robot's furthest point. */
-double sskin_robot_furthest(const sskin_mover *robot, vec2 point);
+/* collider.c */
+sskin_status sskin_collider_init(sskin_world *world);
+/* Replaces the contacts. One that was there in the last step keeps its impulse. */
+void sskin_world_collide(sskin_world *world);
 
 /* solver.c. Finds the impulses of a step, starting from those of the last, and applies them. */
 void sskin_world_solve(sskin_world *world);
-
-/* collider.c, the one file that uses Chipmunk. */
-sskin_status sskin_collider_new(sskin_world *world);
-void sskin_collider_free(sskin_collider *collider);
-/* Adds the contacts between robots, and those of robots and ring with walls. */
-void sskin_collider_find(sskin_collider *collider);
-/* True if a robot other than `viewer` lies across the line between two points. */
-bool sskin_collider_shadowed(sskin_collider *collider, size_t viewer, vec2 from, vec2 to);
 
 #endif

@@ -13,8 +13,7 @@ static const struct {
     [SSKIN_PART_FILES] = {"files", "reading tables",
                           "libcsv (Debian: libcsv-dev; elsewhere, see doc/installing.md)",
                           HAVE_LIBCSV},
-    [SSKIN_PART_ARENA] = {"arena", "the arena", "Chipmunk2D (Debian: libchipmunk-dev)",
-                          HAVE_CHIPMUNK},
+    [SSKIN_PART_ARENA] = {"arena", "the arena", "nothing more", 1},
     [SSKIN_PART_CLASSIFIER] = {"classifier", "training the classifier",
                                "libsvm (Debian: libsvm-dev; conda-forge: libsvm)", HAVE_LIBSVM},
 };

@@ -83,8 +83,6 @@ START_TEST(measures_of_a_made_up_take) {
 }
 END_TEST
 
-#if HAVE_CHIPMUNK
-
 static bool same_takes(const sskin_take *a, const sskin_take *b) {
     const size_t frames = sskin_take_frame_count(a);
     bool same = frames == sskin_take_frame_count(b);
@@ -245,13 +243,10 @@ START_TEST(every_parameter_at_its_ends_runs_or_is_refused) {
 }
 END_TEST
 
-#endif
-
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, broken_rules_are_named, 0, 8);
     tcase_add_test(tests, bad_arguments_are_refused);
     tcase_add_test(tests, measures_of_a_made_up_take);
-#if HAVE_CHIPMUNK
     tcase_add_test(tests, a_trial_depends_on_its_seed_and_number_alone);
     tcase_add_loop_test(tests, robots_that_do_not_fit_are_refused, 0, 4);
     tcase_add_loop_test(tests, a_wall_through_the_start_is_refused, 0, 2);
@@ -260,5 +255,4 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_run_ends_on_arrival);
     tcase_add_test(tests, an_interrupted_simulation_can_go_on);
     tcase_add_test(tests, every_parameter_at_its_ends_runs_or_is_refused);
-#endif
 }

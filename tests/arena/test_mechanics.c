@@ -2,28 +2,27 @@
 #include "arena/simulation.h"
 #include "arena/support.h"
 
-#if HAVE_CHIPMUNK
-
 static const double step = 1.0 / 960, sliding = 0.37 * 9.81;
 
+#define POSITION(mover, k) MOVER(&simulation->world, mover, position[k])
+#define VELOCITY(mover, k) MOVER(&simulation->world, mover, velocity[k])
+
 static void put(sskin_simulation *simulation, size_t robot, double x, double y, double heading) {
-    sskin_mover *mover = &simulation->world.movers[robot];
-    mover->position[DOF_X] = x;
-    mover->position[DOF_Y] = y;
-    mover->position[DOF_TURN] = heading;
-    sskin_robot_pose(mover, simulation->world.value);
+    POSITION(robot, DOF_X) = x;
+    POSITION(robot, DOF_Y) = y;
+    POSITION(robot, DOF_TURN) = heading;
+    sskin_world_pose(&simulation->world);
 }
 
 START_TEST(a_lone_robot_stays_where_it_is) {
     sskin_simulation *simulation = start_and_free(ARENA(LONE), 0);
-    const sskin_mover *robot = simulation->world.movers;
-    const vec2 start = mover_centre(robot);
+    const vec2 start = world_centre(&simulation->world, 0);
     double lowest = 0, highest = 0;
     for (int slice = 0; slice < 1200; slice++) {
         ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
-        ASSERT_NEAR(vec_length(vec_sub(mover_centre(robot), start)), 0, 0.005);
-        lowest = fmin(lowest, robot->position[DOF_JOINT]);
-        highest = fmax(highest, robot->position[DOF_JOINT]);
+        ASSERT_NEAR(vec_length(vec_sub(world_centre(&simulation->world, 0), start)), 0, 0.005);
+        lowest = fmin(lowest, POSITION(0, DOF_JOINT));
+        highest = fmax(highest, POSITION(0, DOF_JOINT));
     }
     ASSERT_NEAR(lowest, -M_PI / 2, 0.03);
     ASSERT_NEAR(highest, M_PI / 2, 0.03);
@@ -37,13 +36,12 @@ START_TEST(a_slid_body_stops_after_v_squared_over_2_mu_g) {
     sskin_simulation *simulation =
         start_and_free(ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}), 0);
     put(simulation, 0, 0, 0, 0.3);
-    const sskin_mover *body = &simulation->world.movers[_i];
-    simulation->world.movers[_i].state[DOF_X] = 0.3;
-    simulation->world.movers[_i].state[DOF_Y] = -0.4;
+    VELOCITY(_i, DOF_X) = 0.3;
+    VELOCITY(_i, DOF_Y) = -0.4;
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     const double distance = 0.5 * 0.5 / (2 * sliding) - 0.5 * step / 2;
-    ASSERT_RELATIVE(body->position[DOF_X], 0.6 * distance, 1e-3);
-    ASSERT_RELATIVE(body->position[DOF_Y], -0.8 * distance, 1e-3);
+    ASSERT_RELATIVE(POSITION(_i, DOF_X), 0.6 * distance, 1e-3);
+    ASSERT_RELATIVE(POSITION(_i, DOF_Y), -0.8 * distance, 1e-3);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -58,9 +56,9 @@ START_TEST(a_spun_robot_stops_as_its_footprint_says) {
                            2 * arm * (reach * reach / 12 + pow(0.0212 + reach / 2, 2));
     sskin_simulation *simulation = start_and_free(ARENA(LONE, {"inactive", 1}), 0);
     put(simulation, 0, 0, 0, 0);
-    simulation->world.movers->state[DOF_TURN] = 10;
+    VELOCITY(0, DOF_TURN) = 10;
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
-    ASSERT_RELATIVE(simulation->world.movers->position[DOF_TURN],
+    ASSERT_RELATIVE(POSITION(0, DOF_TURN),
                     100 * inertia / (2 * sliding * mass * mean_radius) - 10 * step / 2, 2e-3);
     sskin_simulation_free(simulation);
 }
@@ -71,19 +69,20 @@ static vec2 centre_of_mass(const sskin_world *world, double *momentum) {
     const double arm = 0.00358, body = 0.03478 - 2 * arm, reach = 0.0502;
     vec2 moment = {0, 0};
     *momentum = 0;
-    for (const sskin_mover *m = world->movers; m < world->movers + world_body_count(world); m++) {
-        const bool ring = m == world->movers + world->robot_count;
-        const double mass = ring ? 0.068 : body, turn = m->state[DOF_TURN];
-        const vec2 centre = mover_centre(m), velocity = {m->state[DOF_X], m->state[DOF_Y]};
+    for (size_t m = 0; m < world_body_count(world); m++) {
+        const bool ring = m == world_ring(world);
+        const double mass = ring ? 0.068 : body, turn = MOVER(world, m, velocity[DOF_TURN]);
+        const vec2 centre = world_centre(world, m),
+                   velocity = {MOVER(world, m, velocity[DOF_X]), MOVER(world, m, velocity[DOF_Y])};
         moment = vec_add(moment, vec_scale(centre, mass));
         *momentum += mass * (vec_cross(centre, velocity) +
                              turn * (ring ? 0.01 : (0.0532 * 0.0532 + 0.0212 * 0.0212) / 12));
         for (int i = 0; i < 2 && !ring; i++) {
-            const double end = m->position[DOF_TURN] + i * M_PI,
-                         swing = turn + m->state[DOF_JOINT + i];
+            const double end = MOVER(world, m, position[DOF_TURN]) + i * M_PI,
+                         swing = turn + MOVER(world, m, velocity[DOF_JOINT + i]);
             const vec2 pivot = vec_scale(vec_from_angle(end), 0.0212);
-            const vec2 half =
-                vec_scale(vec_from_angle(end + m->position[DOF_JOINT + i]), reach / 2);
+            const vec2 half = vec_scale(
+                vec_from_angle(end + MOVER(world, m, position[DOF_JOINT + i])), reach / 2);
             const vec2 place = vec_add(centre, vec_add(pivot, half));
             const vec2 relative = vec_perp(vec_add(vec_scale(pivot, turn), vec_scale(half, swing)));
             moment = vec_add(moment, vec_scale(place, arm));
@@ -91,15 +90,14 @@ static vec2 centre_of_mass(const sskin_world *world, double *momentum) {
                 arm * (vec_cross(place, vec_add(velocity, relative)) + swing * reach * reach / 12);
         }
     }
-    return vec_scale(moment,
-                     1 / (0.068 * (world->ring != NULL) + 0.03478 * (double)world->robot_count));
+    return vec_scale(moment, 1 / (0.068 * world->has_ring + 0.03478 * (double)world->robot_count));
 }
 
 /* The error is of first order in the step, so a fine step shows any wrong term. One arm at full
  * speed has 2e-5 N m s about its pivot, and moves a lone robot's centre of mass by 5 mm. */
 START_TEST(momentum_is_conserved_on_a_slippery_floor) {
     sskin_simulation *simulation = start_and_free(
-        ARENA({"robots", _i ? 5 : 1}, {"ring", _i}, {"friction", 0}, {"step_rate", 19200}), 0);
+        ARENA({"robots", _i ? 5 : 1}, {"ring", _i}, SLIPPERY, {"step_rate", 19200}), 0);
     double momentum = 0;
     const vec2 start = centre_of_mass(&simulation->world, &momentum);
     for (int slice = 0; slice < 10; slice++) {
@@ -113,16 +111,15 @@ START_TEST(momentum_is_conserved_on_a_slippery_floor) {
 END_TEST
 
 START_TEST(collisions_are_inelastic) {
-    sskin_simulation *simulation = start_and_free(
-        ARENA({"robots", 1}, {"inactive", 1}, {"friction", 0}, {"tolerance", 1e-8}), 0);
+    sskin_simulation *simulation =
+        start_and_free(ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"tolerance", 1e-8}), 0);
     put(simulation, 0, 0, 0, 0);
-    simulation->world.movers->state[DOF_X] = 0.3;
+    VELOCITY(0, DOF_X) = 0.3;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     const double together = 0.3 * 0.03478 / (0.03478 + 0.068);
-    ASSERT_RELATIVE(simulation->world.ring->state[DOF_X], together, 1e-6);
-    ASSERT_RELATIVE(simulation->world.movers->state[DOF_X], together, 1e-6);
-    ASSERT_NEAR(simulation->world.movers->position[DOF_X] - simulation->world.ring->position[DOF_X],
-                0.096 - 0.0714, 1e-6);
+    ASSERT_RELATIVE(VELOCITY(1, DOF_X), together, 1e-6);
+    ASSERT_RELATIVE(VELOCITY(0, DOF_X), together, 1e-6);
+    ASSERT_NEAR(POSITION(0, DOF_X) - POSITION(1, DOF_X), 0.096 - 0.0714, 1e-6);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -131,29 +128,28 @@ END_TEST
  * the wall from its speed along the wall. */
 START_TEST(walls_stop_a_robot_with_friction) {
     sskin_arena *arena =
-        ARENA(LONE, {"inactive", 1}, {"friction", 0}, {"tolerance", 1e-8}, {"sweeps", 1000});
+        ARENA(LONE, {"inactive", 1}, SLIPPERY, {"tolerance", 1e-8}, {"sweeps", 1000});
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){-1, 0.2, 1, 0.2}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0.15, 0);
-    sskin_mover *robot = simulation->world.movers;
-    robot->state[DOF_X] = 0.3;
-    robot->state[DOF_Y] = 0.2;
+    VELOCITY(0, DOF_X) = 0.3;
+    VELOCITY(0, DOF_Y) = 0.2;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.5));
-    ASSERT_NEAR(robot->position[DOF_Y], 0.2 - 0.005 - 0.0106, 1e-5);
-    ASSERT_NEAR(robot->state[DOF_X], 0.3 - 0.4 * 0.2, 1e-5);
+    ASSERT_NEAR(POSITION(0, DOF_Y), 0.2 - 0.005 - 0.0106, 1e-5);
+    ASSERT_NEAR(VELOCITY(0, DOF_X), 0.3 - 0.4 * 0.2, 1e-5);
     sskin_simulation_free(simulation);
 }
 END_TEST
 
 /* The second wall has no length: it is a post. */
 START_TEST(walls_stop_the_ring) {
-    sskin_arena *arena = ARENA({"robots", 1}, {"inactive", 1}, {"friction", 0}, {"ring_mass", 10});
+    sskin_arena *arena = ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"ring_mass", 10});
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){0.12, -_i, 0.12, _i}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0, M_PI / 2);
-    simulation->world.ring->state[DOF_X] = 0.3;
+    VELOCITY(1, DOF_X) = 0.3;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
-    ASSERT_NEAR(simulation->world.ring->position[DOF_X], 0.12 - 0.005 - 0.104, 1e-6);
+    ASSERT_NEAR(POSITION(1, DOF_X), 0.12 - 0.005 - 0.104, 1e-6);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -164,11 +160,10 @@ START_TEST(servo_torque_falls_with_speed) {
         start_and_free(ARENA(LONE, {"inactive", 1}, {"friction", 10}, {"servo_torque", 0.01},
                              {"servo_ramp", 1e9}, {"step_rate", 19200}, {"tolerance", 1e-8}),
                        0);
-    sskin_mover *robot = simulation->world.movers;
-    robot->servos[0].target = M_PI / 2;
+    MOVER(&simulation->world, 0, target[0]) = M_PI / 2;
     const double time_constant = (0.00358 * 0.0502 * 0.0502 / 3 + 2e-4) * 6.9 / 0.01;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
-    ASSERT_RELATIVE(robot->state[DOF_JOINT], 6.9 * -expm1(-0.1 / time_constant), 1e-3);
+    ASSERT_RELATIVE(VELOCITY(0, DOF_JOINT), 6.9 * -expm1(-0.1 / time_constant), 1e-3);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -176,12 +171,11 @@ END_TEST
 START_TEST(servo_speed_ramps_up_to_its_limit) {
     sskin_simulation *simulation =
         start_and_free(ARENA(LONE, {"inactive", 1}, {"servo_inertia", 0}), 0);
-    sskin_mover *robot = simulation->world.movers;
-    robot->servos[1].target = -M_PI / 2;
+    MOVER(&simulation->world, 0, target[1]) = -M_PI / 2;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.025));
-    ASSERT_NEAR(robot->state[DOF_JOINT + 1], -200 * 0.025, 0.02);
+    ASSERT_NEAR(VELOCITY(0, DOF_JOINT + 1), -200 * 0.025, 0.02);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
-    ASSERT_NEAR(robot->state[DOF_JOINT + 1], -6.9, 0.02);
+    ASSERT_NEAR(VELOCITY(0, DOF_JOINT + 1), -6.9, 0.02);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -209,17 +203,17 @@ static double sampled_overlap(const sskin_box *link, const sskin_box *other) {
 
 static double deepest_overlap(const sskin_world *world) {
     double deepest = -INFINITY;
-    for (size_t i = 0; i < world_ring_part(world); i++) {
-        const sskin_box *link = &world->movers[i / LINK_COUNT].links[i % LINK_COUNT];
+    for (size_t i = 0; i < LINK_COUNT * world->robot_count; i++) {
+        const sskin_box *link = &world->shapes[i / LINK_COUNT].links[i % LINK_COUNT];
         for (int k = 0; k < 4; k++)
-            deepest =
-                fmax(deepest, vec_length(vec_sub(box_corner(link, k), mover_centre(world->ring))) +
-                                  link->radius - 0.096);
-        for (size_t j = 0; j < world_ring_part(world); j++)
+            deepest = fmax(deepest, vec_length(vec_sub(box_corner(link, k),
+                                                       world_centre(world, world_ring(world)))) +
+                                        link->radius - 0.096);
+        for (size_t j = 0; j < LINK_COUNT * world->robot_count; j++)
             if (i / LINK_COUNT != j / LINK_COUNT)
                 deepest = fmax(
                     deepest,
-                    sampled_overlap(link, &world->movers[j / LINK_COUNT].links[j % LINK_COUNT]));
+                    sampled_overlap(link, &world->shapes[j / LINK_COUNT].links[j % LINK_COUNT]));
     }
     return deepest;
 }
@@ -246,7 +240,7 @@ START_TEST(robots_start_clear_of_each_other) {
         start_and_free(ARENA({"robots", _i % 3 ? 5 : 8}, {"inactive", inactive}), (uint64_t)_i);
     ck_assert_double_le(deepest_overlap(&simulation->world), 0);
     if (inactive > 0) /* robot1's tips are on the ring */
-        ASSERT_NEAR(vec_length(mover_centre(simulation->world.movers)),
+        ASSERT_NEAR(vec_length(world_centre(&simulation->world, 0)),
                     sqrt(0.0945 * 0.0945 - 0.0699 * 0.0699), 1e-8);
     sskin_simulation_free(simulation);
 }
@@ -254,7 +248,7 @@ END_TEST
 
 START_TEST(a_runaway_is_an_error) {
     sskin_simulation *simulation = start_and_free(ARENA(LONE), 0);
-    simulation->world.movers->state[DOF_X] = _i ? NAN : 100;
+    VELOCITY(0, DOF_X) = _i ? NAN : 100;
     ASSERT_FAILS(sskin_simulation_advance(simulation, 1), SSKIN_NUMERIC, "step_rate");
     ASSERT_FAILS(sskin_simulation_advance(simulation, 1), SSKIN_NUMERIC, "cannot go on");
     sskin_simulation_free(simulation);
@@ -305,21 +299,3 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_runaway_is_an_error, 0, 2);
     tcase_add_loop_test(tests, light_stops_a_robot_that_faces_it_and_is_not_in_shadow, 0, 8);
 }
-
-#else
-
-START_TEST(the_missing_package_is_named) {
-    sskin_arena *arena = ARENA(LONE);
-    sskin_simulation *simulation = NULL;
-    ASSERT_FAILS(sskin_simulation_new(arena, 0, 0, &simulation), SSKIN_NOT_BUILT, "chipmunk");
-    sskin_take *take = NULL;
-    ASSERT_FAILS(sskin_arena_run(arena, 1, 0, 0, 1, 1, &take), SSKIN_NOT_BUILT, "chipmunk");
-    sskin_arena_free(arena);
-}
-END_TEST
-
-void add_tests(TCase *tests) {
-    tcase_add_test(tests, the_missing_package_is_named);
-}
-
-#endif

@@ -124,20 +124,6 @@ def convergence(starts, midpoints):
     check_same("reversal, half step", reversal(starts), reversal(halved))
 
 
-def plain_drift(mass, trial):
-    command = [BUILD / "tests" / "bench" / "plain_arena", mass, 120, 0, trial]
-    lines = subprocess.check_output(list(map(str, command)), text=True).splitlines()
-    xy = np.loadtxt([line for line in lines if not line[0].isalpha()])  # less Chipmunk's banner
-    return sskin.drift(xy[:, :2], xy[:, 2:], rule="start").s_par[-1] / 120
-
-
-def engines():
-    print("With no servo inertia: the arena, and a plain Chipmunk scene")
-    for mass in (0.207, 0.12, 0.00978):
-        ours = mean(drift_rows(mass, 40, "--set", "servo_inertia=0")["v_par_start"])
-        check_same(f"{1e3 * mass:g} g", ours, mean([plain_drift(mass, i) for i in range(20)]))
-
-
 def all_active(trials, first_trial=0, **settings):
     """Each trial's velocity (x, y), exponents of the MSD, and start-rule drift toward robot1."""
     rows = []
@@ -194,14 +180,10 @@ def light():
     check(len(times) > 5, f"{len(times)} of 10 rings get through the maze, after {times} s")
 
 
-if not sskin.parts()["arena"]:
-    print("SKIP: the arena, which needs Chipmunk")
-    sys.exit()
 drifts = drift()
 light()
 ring()
 cloud()
 convergence(*drifts)
-engines()
 print(f"{len(misses)} missed; {sum(os.times()[:4]) / 60:.0f} minutes of CPU")
 sys.exit(len(misses) > 0)

@@ -1,9 +1,10 @@
 """The arena: experiments on simulated robots."""
 
-import threading
-from ctypes import POINTER, c_double, c_size_t, c_uint, c_uint64, c_void_p
+import ctypes
+from collections.abc import Iterable, Sequence
+from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _gait, _take
 from ._convert import Doubles, Floats, floats, real, thread_count, whole
 from ._errors import InputError
+from ._fork import Guard
 from ._gait import Gait
 from ._handle import Handle, Parameterized, Value
 from ._library import checked, interruptible, plain
@@ -18,18 +20,29 @@ from ._take import Take
 
 __all__ = ["Arena", "ModelInputs", "Simulation", "SimulationState"]
 
-_set_gait = checked("arena_set_gait", c_void_p, c_void_p)
-_set_walls = checked("arena_set_walls", c_void_p, Doubles, c_size_t)
-_set_route = checked("arena_set_route", c_void_p, Doubles, c_size_t)
+_Size = POINTER(c_size_t)
+_copy = checked("arena_copy", c_void_p, c_void_p)
+_follows = plain("arena_follows", c_int, c_void_p, c_char_p)
+_set_gaits = checked("arena_set_gaits", c_void_p, POINTER(c_void_p), c_size_t)
+_get_gait = plain("arena_gait", c_void_p, c_void_p, c_size_t)
+_set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
+_get_list = checked("arena_get_list", c_void_p, c_char_p, POINTER(POINTER(c_double)), _Size, _Size)
+_start_from = checked("arena_start_from", c_void_p, c_void_p, c_size_t)
+_replay = checked("arena_replay", c_void_p, c_void_p)
 _check = checked("arena_check", c_void_p)
 _run = interruptible(
     "arena_run", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, POINTER(c_void_p)
 )
 _measure = interruptible("arena_measure", c_void_p, c_void_p, *[POINTER(c_double)] * 4)
+
 _new = interruptible("simulation_new", c_void_p, c_uint64, c_uint64, c_void_p)
 _free = plain("simulation_free", None, c_void_p)
+_save = checked("simulation_save", c_void_p, c_void_p, _Size)
+_restore = checked("simulation_restore", c_void_p, c_char_p, c_size_t, c_void_p)
 _advance = interruptible("simulation_advance", c_void_p, c_double)
 _set_inactive = checked("simulation_set_inactive", c_void_p, Doubles, c_size_t)
+_set_gait = checked("simulation_set_gait", c_void_p, c_size_t, c_void_p)
+_set_joints = checked("simulation_set_joints", c_void_p, c_size_t, Doubles)
 _set_light = checked("simulation_set_light", c_void_p, Doubles)
 _time = plain("simulation_time", c_double, c_void_p)
 _state = checked("simulation_state", c_void_p, Doubles, Doubles, Doubles, Doubles, Doubles)
@@ -37,19 +50,55 @@ _overlap = plain("simulation_overlap", c_double, c_void_p)
 _make_take = interruptible("simulation_take", c_void_p, c_void_p)
 
 _MAX_TRIALS = 10**6
-_Rows = tuple[tuple[float, ...], ...]
+_LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds")
+_Gaits = str | Gait | Sequence[str | Gait]
+_State = tuple[dict[str, Any], dict[str, Value]]
 
 
-def _rows(name: str, values: ArrayLike, width: int) -> _Rows:
-    array = np.atleast_2d(floats(name, values))
-    return tuple(map(tuple, floats(name, array, (None, width)).tolist())) if array.size else ()
+def _read_list(arena: Handle, name: str) -> Floats:
+    rows, count, width = POINTER(c_double)(), c_size_t(), c_size_t()
+    _get_list(arena, name.encode(), rows, count, width)
+    shape = count.value, width.value
+    return np.ctypeslib.as_array(rows, shape).copy() if rows else np.empty(shape)
 
 
-def _gait_recipe(gait: str | Gait) -> str | _Rows:
-    """A gait in a form that compares by value."""
-    if not isinstance(gait, Gait):
-        return gait
-    return _rows("gait", np.column_stack([gait.angles, gait.duration, gait.jitter]), 4)
+def _write_list(arena: Handle, name: str, values: ArrayLike | None) -> int:
+    """Returns the number of rows."""
+    rows = floats(name, () if values is None else values)
+    if rows.size == 0:
+        return 0
+
+    width = _read_list(arena, name).shape[1]
+    if rows.ndim < 2:
+        rows = rows.reshape((-1, 1) if width == 1 else (1, -1))
+    _set_list(arena, name.encode(), floats(name, rows, (None, width)), len(rows))
+    return len(rows)
+
+
+def _write_gaits(arena: Handle, gait: _Gaits) -> int:
+    """Returns their number."""
+    several = isinstance(gait, Iterable) and not isinstance(gait, str | bytes)
+    gaits: Any = gait if several else [gait]
+    handles = [_gait.to_handle(each) for each in gaits]
+    pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
+    _set_gaits(arena, pointers, len(handles))
+    return len(handles)
+
+
+def _name_of(gait: Gait) -> str | Gait:
+    return next((name for name in Gait.names() if Gait.named(name) == gait), gait)
+
+
+def _state_of_1_0(scene: dict[str, Any], parameters: dict[str, Value]) -> _State:
+    """Release 1.0 kept a gait as rows, and its ring had no clearance or friction of its own."""
+    gait = scene["_gait"]
+    if isinstance(gait, tuple):
+        steps = np.array(gait)
+        gait = Gait(steps[:, :2], steps[:, 2], steps[:, 3])
+
+    ring = {"ring_fixed": 0, "clearance": 0.0, "ring_friction": parameters["friction"]}
+    lists = {"walls": scene["_walls"], "route": scene["_route"]}
+    return {"gait": gait, "following": ["ring_friction"], **lists}, parameters | ring
 
 
 @dataclass(frozen=True)
@@ -71,57 +120,145 @@ class ModelInputs:
 class Arena(Parameterized, kind="arena"):
     """An experiment on simulated robots: Arena(ring_mass=0.068, inactive=1).run(120, seed=0).
 
-    gait: a Gait, or the name of a built-in one.
+    gait: a Gait or the name of a built-in one; or a list of those, one for each robot.
+    poses: each robot's starting x and y in m, and heading in rad. Otherwise `start` places them.
+    joints: with poses, each robot's two starting joint angles in rad, where 0 is straight.
+    phases: the share of its gait's period that each robot has walked at time 0; otherwise random.
+    ring_pose: the ring's starting x, y and heading; otherwise zeros.
+    holds: rows of (time in s, robot from 0, flag), in order: 1 holds it straight, 0 lets it go.
     walls: rows of (x1, y1, x2, y2), the ends of each fixed wall's centre line, in m.
-    route: rows of (x, y) in m, through which a moving light leads the ring from the origin.
+    route: rows of (x, y) in m, through which a moving light leads the ring.
+
+    Unless `robots` is given, a list of gaits, poses or phases sets it.
     """
 
     def __init__(
         self,
         *,
-        gait: str | Gait = "square",
+        gait: _Gaits = "square",
+        poses: ArrayLike | None = None,
+        joints: ArrayLike | None = None,
+        phases: ArrayLike | None = None,
+        ring_pose: ArrayLike | None = None,
+        holds: ArrayLike | None = None,
         walls: ArrayLike = (),
         route: ArrayLike = (),
         **parameters: Value,
     ) -> None:
-        self._gait = _gait_recipe(gait)
-        self._walls = _rows("walls", walls, 4)
-        self._route = _rows("route", route, 2)
         super().__init__(**parameters)
+        lists = walls, route, ring_pose, poses, joints, phases, holds
+        counts = {
+            name: _write_list(self._handle, name, rows)
+            for name, rows in zip(_LISTS, lists, strict=True)
+        }
+        gaits = _write_gaits(self._handle, gait)
 
-    def _build(self, parameters: dict[str, Value]) -> None:
-        super()._build(parameters)
-        _set_gait(self._handle, _gait.to_handle(self.gait))
-        _set_walls(self._handle, self.walls, len(self._walls))
-        _set_route(self._handle, self.route, len(self._route))
+        robots = counts["poses"] or counts["phases"] or (gaits if gaits > 1 else 0)
+        if robots and "robots" not in parameters:
+            self._table.set(self._handle, "robots", robots)
         _check(self._handle)
 
+    @classmethod
+    def _empty_handle(cls) -> Handle:
+        """A handle for C to make an arena in: pass its `.out`, then call `_from_handle`."""
+        return Handle(cls._table.free)
+
+    @classmethod
+    def _from_handle(cls, handle: Handle) -> "Arena":
+        """The arena that C has made, which nothing may change from now on."""
+        _check(handle)
+        arena = object.__new__(cls)
+        arena._handle = handle
+        return arena
+
+    def _changed(self, change: Any, *arguments: Any) -> "Arena":
+        handle = self._empty_handle()
+        _copy(self._handle, handle.out)
+        change(handle, *arguments)
+        return self._from_handle(handle)
+
     @property
-    def gait(self) -> Gait:
-        """The gait of every robot."""
-        if not isinstance(self._gait, tuple):
-            return Gait.named(self._gait)
-        steps = np.array(self._gait)
-        return Gait(steps[:, :2], steps[:, 2], steps[:, 3])
+    def gait(self) -> Gait | tuple[Gait, ...]:
+        """The gait of every robot, or a tuple of them if they differ."""
+        gaits: list[Gait] = []
+        while address := _get_gait(self._handle, len(gaits)):
+            gaits.append(object.__new__(Gait))
+            gaits[-1]._read(address)
+        return gaits[0] if len(set(gaits)) == 1 else tuple(gaits)
+
+    @property
+    def gaits(self) -> tuple[Gait, ...]:
+        """The gait of each robot."""
+        gait = self.gait
+        return gait if isinstance(gait, tuple) else (gait,) * int(self.robots)
+
+    @property
+    def poses(self) -> Floats:
+        """A copy of the starting poses: (robots, 3), or no rows."""
+        return _read_list(self._handle, "poses")
+
+    @property
+    def joints(self) -> Floats:
+        """A copy of the starting joint angles: (robots, 2), or no rows."""
+        return _read_list(self._handle, "joints")
+
+    @property
+    def phases(self) -> Floats:
+        """A copy of the phases: (robots,), or empty."""
+        return _read_list(self._handle, "phases").ravel()
+
+    @property
+    def ring_pose(self) -> Floats:
+        """A copy of the ring's starting pose: (3,), or empty."""
+        return _read_list(self._handle, "ring_pose").ravel()
+
+    @property
+    def holds(self) -> Floats:
+        """A copy of the holds: (n, 3)."""
+        return _read_list(self._handle, "holds")
 
     @property
     def walls(self) -> Floats:
         """A copy of the walls: (n, 4)."""
-        return np.array(self._walls, dtype=np.float64).reshape(-1, 4)
+        return _read_list(self._handle, "walls")
 
     @property
     def route(self) -> Floats:
         """A copy of the route: (n, 2)."""
-        return np.array(self._route, dtype=np.float64).reshape(-1, 2)
+        return _read_list(self._handle, "route")
 
     def _scene(self) -> dict[str, Any]:
-        gait = self._gait if isinstance(self._gait, str) else self.gait
-        return {"gait": gait, "walls": self._walls, "route": self._route}
+        """All but the parameters, in a form that compares by value."""
+        return {"gait": self.gait} | {name: getattr(self, name).tolist() for name in _LISTS}
+
+    def _following(self) -> list[str]:
+        return [name for name in self._table.rows if _follows(self._handle, name.encode())]
+
+    def _settings(self) -> dict[str, Value]:
+        """The parameters, less those that follow another."""
+        following = self._following()
+        return {name: value for name, value in self.parameters.items() if name not in following}
 
     def replace(self, **parameters: Any) -> "Arena":
-        """A copy with some parameters changed, or with another gait, walls or route."""
-        settings: dict[str, Any] = {**self._scene(), **self.parameters, **parameters}
-        return type(self)(**settings)
+        """A copy with some of its keywords changed. New poses drop the old joints."""
+        kept: dict[str, Any] = self._scene() | self._settings()
+        if "poses" in parameters:
+            del kept["joints"]
+        return type(self)(**(kept | parameters))
+
+    def start_from(self, take: Take, frame: int = 0) -> "Arena":
+        """A copy whose trials start at rest as in one frame of a take; -1 is its last.
+
+        The robots are "robot1", "robot2"... or, if there is no "robot1", all but "ring".
+        Their headings must lie along their bodies.
+        """
+        handle, frames = _take.to_handle(take), len(take.time)
+        index = whole("frame", frame, -frames, frames - 1) % frames
+        return self._changed(_start_from, handle, index)
+
+    def replay(self, take: Take) -> "Arena":
+        """A copy with the take's number of robots, each held whenever it is inactive there."""
+        return self._changed(_replay, _take.to_handle(take))
 
     def run(self, duration: float, seed: int = 0, trial: int = 0) -> Take:
         """The take of one trial of `duration` seconds, or until the ring ends its route."""
@@ -154,12 +291,39 @@ class Arena(Parameterized, kind="arena"):
         _measure(self._handle, _take.to_handle(take), *values)
         return ModelInputs(*(value.value for value in values))
 
+    def __getstate__(self) -> _State:
+        return self._scene() | {"following": self._following()}, self.parameters
+
+    def __setstate__(self, state: _State) -> None:
+        scene, parameters = _state_of_1_0(*state) if "_gait" in state[0] else state
+        scene = dict(scene)
+        followers = {name: parameters[name] for name in scene.pop("following")}
+        own = {name: value for name, value in parameters.items() if name not in followers}
+        Arena.__init__(self, **scene, **own)
+
+        # One that would now follow to another value keeps the one that it had.
+        for name, value in followers.items():
+            if getattr(self, name) != value:
+                self._table.set(self._handle, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Arena):
+            return False
+        return self.parameters == other.parameters and self._scene() == other._scene()
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
     def __repr__(self) -> str:
-        words = [self._keywords()]
-        for name, value in self._scene().items():
-            if value not in ("square", ()):
-                shown = f"<{len(value)} rows>" if isinstance(value, tuple) else repr(value)
-                words.append(f"{name}={shown}")
+        words = [self._keywords(**{name: getattr(self, name) for name in self._following()})]
+        gait = self.gait
+        shown = [_name_of(each) for each in gait] if isinstance(gait, tuple) else _name_of(gait)
+        if shown != "square":
+            words.append(f"gait={shown!r}")
+
+        for name in _LISTS:
+            if rows := len(_read_list(self._handle, name)):
+                words.append(f"{name}=<{rows} rows>")
         return f"Arena({', '.join(filter(None, words))})"
 
 
@@ -182,62 +346,102 @@ class SimulationState:
 
 
 class Simulation:
-    """One trial of an arena, run in slices: advance it, read its state, and intervene."""
+    """One trial of an arena, run in slices: advance it, read its state, and intervene.
+
+    A copy or a pickle goes on bit for bit as the original does. A robot is given by its number
+    from 0, as in the rows of `state()`, or by its name in a take, from "robot1".
+    """
 
     def __init__(self, arena: Arena, seed: int = 0, trial: int = 0) -> None:
+        self._prepare(arena)
+        _new(arena._handle, whole("seed", seed), whole("trial", trial), self._handle.out)
+
+    def _prepare(self, arena: Arena) -> None:
         if not isinstance(arena, Arena):
             raise InputError(f"expected an Arena, not a {type(arena).__name__}")
+        self._arena = arena
         self._robots: int = arena.robots
-        self._lock = threading.RLock()  # C runs without the GIL, and the handle changes
+        self._guard = Guard()
         self._handle = Handle(_free)
-        _new(arena._handle, whole("seed", seed), whole("trial", trial), self._handle.out)
+
+    def _number(self, robot: int | str) -> int:
+        if not isinstance(robot, str):
+            return whole("robot", robot, 0, self._robots - 1)
+
+        names = [f"robot{number + 1}" for number in range(self._robots)]
+        if robot not in names:
+            raise InputError(f"there is no {robot!r}; the robots are robot1 to {names[-1]}")
+        return names.index(robot)
 
     def advance(self, duration: float) -> None:
         """Run on for `duration` seconds. The run does not depend on how it is sliced."""
-        with self._lock:
-            _advance(self._handle, real("duration", duration))
+        self._guard.change(_advance, self._handle, real("duration", duration))
 
     def set_inactive(self, inactive: ArrayLike) -> None:
         """Hold robots straight from now on: one flag, True or False, for each robot."""
         flags = floats("inactive", inactive, (self._robots,))
-        with self._lock:
-            _set_inactive(self._handle, flags, len(flags))
+        self._guard.change(_set_inactive, self._handle, flags, len(flags))
+
+    def set_gait(self, robot: int | str, gait: str | Gait) -> None:
+        """Give one robot another gait, which it starts from the first step."""
+        self._guard.change(_set_gait, self._handle, self._number(robot), _gait.to_handle(gait))
+
+    def set_joints(self, robot: int | str, angles: ArrayLike | None) -> None:
+        """Command one robot's joints, whatever the light; with None it starts its gait again.
+
+        The two angles are in rad, from -pi/2 to pi/2, and 0 is straight. A hold comes first.
+        """
+        pair = None if angles is None else floats("angles", angles, (2,))
+        self._guard.change(_set_joints, self._handle, self._number(robot), pair)
 
     def set_light(self, xy: ArrayLike | None) -> None:
         """Move the light to (x, y), or put it out with None. This takes over from a route."""
-        with self._lock:
-            _set_light(self._handle, None if xy is None else floats("xy", xy, (2,)))
+        self._guard.change(_set_light, self._handle, None if xy is None else floats("xy", xy, (2,)))
 
     @property
     def time(self) -> float:
         """The time reached, in s."""
-        with self._lock:
-            return float(_time(self._handle))
+        return float(self._guard.read(_time, self._handle))
 
     @property
     def overlap(self) -> float:
         """The deepest overlap of any two bodies so far, in m: a measure of the solver's error."""
-        with self._lock:
-            return float(_overlap(self._handle))
+        return float(self._guard.read(_overlap, self._handle))
 
     def state(self) -> SimulationState:
         """Where everything is now."""
         ring, light = np.empty(3), np.empty(2)
         poses, joints = np.empty((self._robots, 3)), np.empty((self._robots, 2))
         inactive = np.empty(self._robots)
-        with self._lock:
-            _state(self._handle, ring, poses, joints, inactive, light)
+        self._guard.read(_state, self._handle, ring, poses, joints, inactive, light)
         return SimulationState(ring, poses, joints, inactive.astype(np.bool_), light)
 
     def take(self) -> Take:
         """The take of the run so far."""
         handle = _take.empty_handle()
-        with self._lock:
-            _make_take(self._handle, handle.out)
+        self._guard.read(_make_take, self._handle, handle.out)
         return _take.from_handle(handle)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Simulation cannot be copied or pickled; its Arena and its take can")
+    def copy(self) -> "Simulation":
+        """An independent copy, as copy.copy gives."""
+        copy = object.__new__(type(self))
+        copy.__setstate__(self.__getstate__())
+        return copy
+
+    def _snapshot(self) -> bytes:
+        size = c_size_t()
+        _save(self._handle, None, size)
+        room = ctypes.create_string_buffer(size.value)
+        _save(self._handle, room, size)
+        return room.raw
+
+    def __getstate__(self) -> tuple[Arena, bytes]:
+        return self._arena, self._guard.read(self._snapshot)
+
+    def __setstate__(self, state: tuple[Arena, bytes]) -> None:
+        arena, snapshot = state
+        self._prepare(arena)
+        _restore(arena._handle, snapshot, len(snapshot), self._handle.out)
 
     def __repr__(self) -> str:
         return f"<Simulation of {self._robots} robots at {self.time:g} s>"

@@ -1,0 +1,191 @@
+/* What tells each robot's servos where to go: its firmware, a hold, or the caller. */
+#include "arena/simulation.h"
+
+#include "core/error.h"
+#include "core/number.h"
+
+/* The light logic reaches its steady state in the dark after this many readings. */
+enum { SETTLING_READINGS = 5 };
+
+/* A robot with no phase of its own has walked this many periods, and a random share of one more,
+ * so that its jitter has built up. */
+enum { PERIODS_WALKED = 5 };
+
+static uint32_t clock_ms(const sskin_simulation *simulation) {
+    const uint64_t rate = (uint64_t)simulation->arena->value[ARENA_STEP_RATE];
+    return (uint32_t)(simulation->steps * 1000 / rate);
+}
+
+static void aim_servos(sskin_simulation *simulation, size_t robot) {
+    const sskin_driver *driver = &simulation->drivers[robot];
+    for (int joint = 0; joint < 2; joint++) {
+        double angle = sskin_servo_angle(driver->firmware.pulse_us[joint]) - M_PI / 2;
+        if (driver->commanded)
+            angle = driver->angles[joint];
+        if (driver->held)
+            angle = 0;
+        MOVER(&simulation->world, robot, target[joint]) = (real)angle;
+    }
+}
+
+static void switch_on(sskin_simulation *simulation, size_t robot, uint32_t own_ms) {
+    const sskin_gait *gait = driver_gait(simulation, robot);
+    sskin_sequencer_start(&simulation->drivers[robot].firmware, gait->steps, gait->count,
+                          (uint32_t)sskin_random_bits(&simulation->random), own_ms);
+}
+
+/* From the first step of its gait, unless light has stopped it: it then waits for the dark. */
+static void restart_gait(sskin_simulation *simulation, size_t robot) {
+    sskin_driver *driver = &simulation->drivers[robot];
+    const sskin_sequencer old = driver->firmware;
+    switch_on(simulation, robot, clock_ms(simulation) + driver->clock_offset_ms);
+
+    driver->firmware.light = old.light;
+    for (int joint = 0; joint < 2 && !old.light.active; joint++)
+        driver->firmware.pulse_us[joint] = old.pulse_us[joint];
+    driver->commanded = false;
+}
+
+static void hold(sskin_simulation *simulation, size_t robot, bool held) {
+    sskin_driver *driver = &simulation->drivers[robot];
+    if (driver->held && !held)
+        switch_on(simulation, robot, clock_ms(simulation) + driver->clock_offset_ms);
+
+    driver->held = held;
+    aim_servos(simulation, robot);
+}
+
+/* The next row of the holds if its time has come, to the nearest step; otherwise NULL. */
+static const double *take_due_hold(sskin_simulation *simulation) {
+    const sskin_list *holds = &simulation->arena->lists[ARENA_HOLDS];
+    if (simulation->holds_done == holds->count)
+        return NULL;
+
+    const double *row = &holds->rows[simulation->holds_done * HOLD_WIDTH];
+    if (row[HOLD_TIME] * simulation->arena->value[ARENA_STEP_RATE] >=
+        (double)simulation->steps + 0.5)
+        return NULL;
+    simulation->holds_done++;
+    return row;
+}
+
+/* The robot has been walking in the dark until time 0. */
+static void walk_to_phase(sskin_simulation *simulation, size_t robot) {
+    const sskin_list *phases = &simulation->arena->lists[ARENA_PHASES];
+    double periods = PERIODS_WALKED + sskin_random_uniform(&simulation->random);
+    if (phases->count > 0)
+        periods = phases->rows[robot];
+
+    sskin_driver *driver = &simulation->drivers[robot];
+    const double period_ms = 1000 * sskin_gait_period(driver_gait(simulation, robot));
+    driver->clock_offset_ms = (uint32_t)llround(periods * period_ms);
+
+    sskin_sequencer *firmware = &driver->firmware;
+    switch_on(simulation, robot, 0);
+    for (int reading = 0; reading < SETTLING_READINGS; reading++)
+        sskin_light_read(&firmware->light, 0, 0);
+    while (sskin_sequencer_due(firmware, driver->clock_offset_ms))
+        sskin_sequencer_advance(firmware, firmware->began_ms + firmware->length_ms, 0, 0);
+}
+
+void sskin_drivers_start(sskin_simulation *simulation) {
+    sskin_world *world = &simulation->world;
+    for (size_t i = 0; i < world->robot_count; i++) {
+        walk_to_phase(simulation, i);
+        simulation->drivers[i].held = (double)i < world->value[ARENA_INACTIVE];
+    }
+
+    for (const double *row; (row = take_due_hold(simulation)) != NULL;)
+        simulation->drivers[(size_t)row[HOLD_ROBOT]].held = row[HOLD_FLAG] != 0;
+
+    for (size_t i = 0; i < world->robot_count; i++) {
+        aim_servos(simulation, i);
+        for (int joint = 0; joint < 2; joint++)
+            world->shapes[i].position[DOF_JOINT + joint] = MOVER(world, i, target[joint]);
+    }
+}
+
+void sskin_drivers_run(sskin_simulation *simulation) {
+    for (const double *row; (row = take_due_hold(simulation)) != NULL;)
+        hold(simulation, (size_t)row[HOLD_ROBOT], row[HOLD_FLAG] != 0);
+
+    const uint32_t now_ms = clock_ms(simulation);
+    for (size_t i = 0; i < simulation->world.robot_count; i++) {
+        sskin_driver *driver = &simulation->drivers[i];
+        const uint32_t own_ms = now_ms + driver->clock_offset_ms;
+        if (driver->held || driver->commanded || !sskin_sequencer_due(&driver->firmware, own_ms))
+            continue;
+
+        sskin_sequencer_advance(&driver->firmware, own_ms, sskin_light_sense(simulation, i, 1),
+                                sskin_light_sense(simulation, i, -1));
+        aim_servos(simulation, i);
+    }
+}
+
+sskin_status sskin_simulation_set_inactive(sskin_simulation *simulation, const double *inactive,
+                                           size_t count) {
+    SSKIN_REQUIRE(simulation);
+    SSKIN_REQUIRE(inactive);
+    if (count != simulation->world.robot_count)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "there are %zu inactive flags; the %zu robots need one each", count,
+                          simulation->world.robot_count);
+    for (size_t i = 0; i < count; i++)
+        if (inactive[i] != 0 && inactive[i] != 1)
+            return SSKIN_FAIL(SSKIN_INVALID, "inactive[%zu] is %s; each flag must be 1 or 0", i,
+                              sskin_number(inactive[i]).text);
+
+    for (size_t i = 0; i < count; i++)
+        hold(simulation, i, inactive[i] != 0);
+    sskin_record_frame(simulation);
+    return SSKIN_OK;
+}
+
+static sskin_status check_robot(const sskin_simulation *simulation, size_t robot) {
+    SSKIN_REQUIRE(simulation);
+    if (robot >= simulation->world.robot_count)
+        return SSKIN_FAIL(SSKIN_INVALID, "robot is %zu; the robots are numbered from 0 to %zu",
+                          robot, simulation->world.robot_count - 1);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_simulation_set_gait(sskin_simulation *simulation, size_t robot,
+                                       const sskin_gait *gait) {
+    SSKIN_TRY(check_robot(simulation, robot));
+    SSKIN_REQUIRE(gait);
+    sskin_driver *driver = &simulation->drivers[robot];
+    if (driver->own_gait == NULL)
+        driver->own_gait = malloc(sizeof *gait);
+    if (driver->own_gait == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    *driver->own_gait = *gait;
+    restart_gait(simulation, robot);
+    aim_servos(simulation, robot);
+    sskin_record_frame(simulation);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_simulation_set_joints(sskin_simulation *simulation, size_t robot,
+                                         const double *angles) {
+    SSKIN_TRY(check_robot(simulation, robot));
+    for (int joint = 0; angles != NULL && joint < 2; joint++)
+        if (!(fabs(angles[joint]) <= M_PI / 2))
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "the angle of joint %d is %s; allowed: -pi/2 to pi/2 rad, where 0 is "
+                              "straight",
+                              joint + 1, sskin_number(angles[joint]).text);
+
+    sskin_driver *driver = &simulation->drivers[robot];
+    if (angles != NULL) {
+        driver->commanded = true;
+        driver->angles[0] = angles[0];
+        driver->angles[1] = angles[1];
+    } else if (driver->commanded) {
+        restart_gait(simulation, robot);
+    }
+
+    aim_servos(simulation, robot);
+    sskin_record_frame(simulation);
+    return SSKIN_OK;
+}

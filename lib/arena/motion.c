@@ -1,0 +1,175 @@
+/* The motion of each mover by itself: its inertia, its servos' commands, and its travel.
+ *
+ * With v the body's three speeds and q those of the joints, the mass matrix is [A, d C'; d C, d I],
+ * where d is the inertia of an arm and its servo. An arm's swing is p = q + C v. Then twice the
+ * kinetic energy is v' S v + d p' p, with S = A - d C' C. So only the 3 x 3 matrix S needs an
+ * inverse, and a push on one arm leaves the swing of the other as it was. */
+#include "arena/world.h"
+
+SSKIN_INLINE void find_axes(sskin_group *g) {
+    for (int lane = 0; lane < LANES; lane++) {
+        vec2 axes[LINK_COUNT];
+        robot_axes(g->position[DOF_TURN][lane], g->position[DOF_JOINT][lane],
+                   g->position[DOF_JOINT + 1][lane], axes);
+#pragma GCC unroll 3
+        for (int link = 0; link < LINK_COUNT; link++) {
+            g->axis[link][0][lane] = axes[link].x;
+            g->axis[link][1][lane] = axes[link].y;
+        }
+    }
+}
+
+SSKIN_INLINE void pose(sskin_world *world) {
+    for (size_t i = 0; i < world->group_count; i++)
+        find_axes(&world->groups[i]);
+
+    const double pivot_offset = world->value[ARENA_PIVOT_OFFSET];
+    for (size_t i = 0; i < world_body_count(world); i++) {
+        const vec2 centre = {MOVER(world, i, position[DOF_X]), MOVER(world, i, position[DOF_Y])};
+        vec2 axes[LINK_COUNT];
+#pragma GCC unroll 3
+        for (int link = 0; link < LINK_COUNT; link++)
+            axes[link] = (vec2){MOVER(world, i, axis[link][0]), MOVER(world, i, axis[link][1])};
+        robot_lay_links(&world->shapes[i], centre, axes, pivot_offset);
+    }
+}
+
+WORLD_STAGE(sskin_world_pose, pose)
+
+/* A servo aims at a running mean of its target. Without that, its limit on speed would make it deaf
+ * to how far off a fast command is on either side. It asks for a speed in proportion to its error.
+ * Only a rise of that speed is ramped: a ramp on braking would carry it past its aim, and back. */
+SSKIN_INLINE void command_servos(sskin_group *g, const double *value, double step) {
+    const real top = (real)value[ARENA_SERVO_SPEED], gain = (real)value[ARENA_SERVO_GAIN];
+    const real rise = (real)(value[ARENA_SERVO_RAMP] * step);
+    const real share = (real)(step / (step + value[ARENA_SERVO_SMOOTHING]));
+
+    for (int i = 0; i < 2; i++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const real aim = g->aim[i][lane] + share * (g->target[i][lane] - g->aim[i][lane]);
+            const real error = aim - (real)g->position[DOF_JOINT + i][lane];
+            const real wanted = real_clamp(gain * error, -top, top);
+
+            const real forward = real_larger(g->command[i][lane], 0) + rise;
+            const real backward = real_larger(-g->command[i][lane], 0) + rise;
+            g->command[i][lane] = real_clamp(wanted, -backward, forward);
+            g->aim[i][lane] = aim;
+        }
+}
+
+/* The symmetric matrix S, and the inertial forces on x, y and turn with the arms swinging freely.
+ */
+typedef struct {
+    real xx, xy, yy, xt, yt, tt;
+    real force[3];
+} body_terms;
+
+typedef struct {
+    real pivot_offset, half_reach, mobility, step;
+} arm_constants;
+
+/* Adds an arm's share of the terms, and sets its coupling and its swing. */
+SSKIN_INLINE void add_arm(sskin_group *g, int lane, int i, arm_constants arm, body_terms *body) {
+    /* From the body's centre to the pivot, on to the arm's centre of mass, and their sum. */
+    const real offset = i == 0 ? arm.pivot_offset : -arm.pivot_offset;
+    const real pivot_x = offset * (real)g->axis[LINK_BODY][0][lane];
+    const real pivot_y = offset * (real)g->axis[LINK_BODY][1][lane];
+    const real half_x = arm.half_reach * (real)g->axis[LINK_ARM + i][0][lane];
+    const real half_y = arm.half_reach * (real)g->axis[LINK_ARM + i][1][lane];
+    const real x = pivot_x + half_x, y = pivot_y + half_y;
+
+    /* Its row of d C, and of C. A rod's own inertia is m half_reach^2 / 3. */
+    const real mass = g->arm_mass[lane], own = mass * (arm.half_reach * arm.half_reach / 3);
+    const real b[3] = {-mass * half_y, mass * half_x, own + mass * (x * half_x + y * half_y)};
+    const real c[3] = {b[0] * arm.mobility, b[1] * arm.mobility, b[2] * arm.mobility};
+    body->xx -= b[0] * c[0];
+    body->xy -= b[0] * c[1];
+    body->yy -= b[1] * c[1];
+    body->xt -= b[0] * c[2] + mass * y;
+    body->yt -= b[1] * c[2] - mass * x;
+    body->tt -= b[2] * c[2] - own - mass * (x * x + y * y);
+
+    /* The centrifugal force on it, and the torque of that about the pivot. */
+    const real turn = g->velocity[DOF_TURN][lane], joint = g->velocity[DOF_JOINT + i][lane];
+    const real inner = mass * turn * turn, outer = mass * (turn + joint) * (turn + joint);
+    const real force_x = inner * pivot_x + outer * half_x;
+    const real force_y = inner * pivot_y + outer * half_y;
+    const real torque = half_x * force_y - half_y * force_x;
+    body->force[DOF_X] += force_x - c[0] * torque;
+    body->force[DOF_Y] += force_y - c[1] * torque;
+    body->force[DOF_TURN] += x * force_y - y * force_x - c[2] * torque;
+
+    real swing = joint + torque * (arm.mobility * arm.step);
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++) {
+        g->coupling[i][k][lane] = c[k];
+        swing += c[k] * g->velocity[k][lane];
+    }
+    g->state[DOF_JOINT + i][lane] = swing;
+}
+
+/* By cofactors. */
+SSKIN_INLINE void invert_mass(sskin_group *g, int lane, const body_terms *s) {
+    const real xx = s->yy * s->tt - s->yt * s->yt, xy = s->xt * s->yt - s->xy * s->tt;
+    const real xt = s->xy * s->yt - s->xt * s->yy, yy = s->xx * s->tt - s->xt * s->xt;
+    const real yt = s->xy * s->xt - s->xx * s->yt, tt = s->xx * s->yy - s->xy * s->xy;
+    const real scale = g->mobile[lane] / (s->xx * xx + s->xy * xy + s->xt * xt);
+
+    g->inverse_mass[0][0][lane] = scale * xx;
+    g->inverse_mass[1][1][lane] = scale * yy;
+    g->inverse_mass[2][2][lane] = scale * tt;
+    g->inverse_mass[0][1][lane] = g->inverse_mass[1][0][lane] = scale * xy;
+    g->inverse_mass[0][2][lane] = g->inverse_mass[2][0][lane] = scale * xt;
+    g->inverse_mass[1][2][lane] = g->inverse_mass[2][1][lane] = scale * yt;
+}
+
+SSKIN_INLINE void apply_inertia(sskin_group *g, arm_constants arm) {
+    for (int lane = 0; lane < LANES; lane++) {
+        body_terms body = {.xx = g->mass[lane], .yy = g->mass[lane], .tt = g->body_inertia[lane]};
+        add_arm(g, lane, 0, arm, &body);
+        add_arm(g, lane, 1, arm, &body);
+        invert_mass(g, lane, &body);
+
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) {
+            const real acceleration = g->inverse_mass[k][0][lane] * body.force[0] +
+                                      g->inverse_mass[k][1][lane] * body.force[1] +
+                                      g->inverse_mass[k][2][lane] * body.force[2];
+            g->state[k][lane] = g->velocity[k][lane] + acceleration * arm.step;
+        }
+    }
+}
+
+SSKIN_INLINE void prepare(sskin_world *world) {
+    const arm_constants arm = {.pivot_offset = (real)world->value[ARENA_PIVOT_OFFSET],
+                               .half_reach = (real)(world->value[ARENA_ARM_REACH] / 2),
+                               .mobility = (real)(1 / world->swing_inertia),
+                               .step = (real)world->step};
+
+    for (size_t i = 0; i < world->group_count; i++) {
+        command_servos(&world->groups[i], world->value, world->step);
+        apply_inertia(&world->groups[i], arm);
+    }
+}
+
+WORLD_STAGE(sskin_world_prepare, prepare)
+
+SSKIN_INLINE void travel(sskin_group *g, double step) {
+    for (int lane = 0; lane < LANES; lane++) {
+#pragma GCC unroll 5
+        for (int k = 0; k < DOF_COUNT; k++) {
+            const real speed =
+                k < DOF_JOINT ? g->state[k][lane] : joint_speed(g, lane, k - DOF_JOINT);
+            g->velocity[k][lane] = speed;
+            g->position[k][lane] += step * speed;
+        }
+    }
+}
+
+SSKIN_INLINE void move(sskin_world *world) {
+    for (size_t i = 0; i < world->group_count; i++)
+        travel(&world->groups[i], world->step);
+    pose(world);
+}
+
+WORLD_STAGE(sskin_world_move, move)

@@ -1,0 +1,120 @@
+/* The arena's parameters. */
+#include "arena/handle.h"
+
+#include "core/error.h"
+#include "core/parameters.h"
+
+#include <string.h>
+
+static const char *const starts[] = {"random", "grid", NULL};
+
+/* clang-format off */
+static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
+    [ARENA_ROBOTS] = {"robots", "", "number of robots", 5, 1, 1000, SSKIN_INTEGER},
+    [ARENA_INACTIVE] = {"inactive", "", "number of robots held straight, from robot1 on",
+        0, 0, 1000, SSKIN_INTEGER},
+    [ARENA_START] = {"start", "", "robots start anywhere within ring_radius, or as Us in rows",
+        SSKIN_START_RANDOM, 0, 1, 0, starts},
+    [ARENA_GRID_GAP] = {"grid_gap", "m", "space between robots that start on the grid",
+        0.001, 1e-4, 10},
+    [ARENA_RING] = {"ring", "", "1 for a ring around the robots, 0 for none",
+        1, 0, 1, SSKIN_INTEGER},
+    [ARENA_RING_MASS] = {"ring_mass", "kg", "mass of the ring", 0.068, 1e-4, 1000},
+    [ARENA_RING_RADIUS] = {"ring_radius", "m", "inner radius of the ring", 0.096, 0.001, 100},
+    [ARENA_RING_THICKNESS] = {"ring_thickness", "m", "thickness of the ring", 0.008, 1e-4, 1},
+    [ARENA_ROBOT_MASS] = {"robot_mass", "kg", "mass of a robot with its arms", 0.03478, 1e-4, 100},
+    [ARENA_ARM_MASS] = {"arm_mass", "kg", "mass of one arm", 0.00358, 1e-5, 10},
+    [ARENA_BODY_LENGTH] = {"body_length", "m", "length of the middle link", 0.0532, 0.001, 1},
+    [ARENA_BODY_WIDTH] = {"body_width", "m", "width of the middle link", 0.0212, 0.001, 1},
+    [ARENA_PIVOT_OFFSET] = {"pivot_offset", "m", "from the body's centre to each pivot",
+        0.0212, 0, 0.5},
+    [ARENA_ARM_REACH] = {"arm_reach", "m", "from a pivot to its arm's tip", 0.0502, 0.001, 1},
+    [ARENA_ARM_THICKNESS] = {"arm_thickness", "m", "thickness of an arm", 0.003, 1e-4, 0.1},
+    [ARENA_FRICTION] = {"friction", "", "Coulomb friction of the robots with the floor",
+        0.37, 0, 10},
+    [ARENA_CONTACT_FRICTION] = {"contact_friction", "",
+        "Coulomb friction between robots, ring and walls", 0.4, 0, 2},
+    [ARENA_GRAVITY] = {"gravity", "m/s^2", "acceleration of gravity", 9.81, 0, 100, SSKIN_OPEN_MIN},
+    [ARENA_SERVO_SPEED] = {"servo_speed", "rad/s", "speed of a servo with no load", 6.9, 0.01, 100},
+    [ARENA_SERVO_TORQUE] = {"servo_torque", "N m", "torque of a stalled servo", 0.04, 0, 100},
+    [ARENA_SERVO_INERTIA] = {"servo_inertia", "kg m^2",
+        "inertia of a servo's motor, as felt through its gears", 2e-4, 0, 1},
+    [ARENA_SERVO_GAIN] = {"servo_gain", "1/s", "commanded speed for each radian of error",
+        40, 0.01, 1e4},
+    [ARENA_SERVO_RAMP] = {"servo_ramp", "rad/s^2", "fastest rise of the commanded speed",
+        200, 0.01, 1e9},
+    [ARENA_WALL_THICKNESS] = {"wall_thickness", "m", "thickness of the walls", 0.01, 0.001, 1},
+    [ARENA_LIGHT] = {"light", "", "1 for a light at (light_x, light_y), 0 for darkness",
+        0, 0, 1, SSKIN_INTEGER},
+    [ARENA_LIGHT_X] = {"light_x", "m", "place of the light",
+        1, -ARENA_EXTENT, ARENA_EXTENT},
+    [ARENA_LIGHT_Y] = {"light_y", "m", "place of the light",
+        0, -ARENA_EXTENT, ARENA_EXTENT},
+    [ARENA_SENSOR_HALF_ANGLE] = {"sensor_half_angle", "rad",
+        "how far from its face's normal a sensor sees", 1.45, 0, M_PI / 2},
+    [ARENA_LIGHT_LEAD] = {"light_lead", "m", "on a route, from the ring's centre to the light",
+        1, 0.001, ARENA_EXTENT},
+    [ARENA_ARRIVAL_RADIUS] = {"arrival_radius", "m",
+        "how near the ring's centre must come to a point of the route", 0.05, 1e-4, ARENA_EXTENT},
+    [ARENA_FRAME_RATE] = {"frame_rate", "1/s", "frames of the take in a second",
+        120, 1, 1e6, SSKIN_INTEGER},
+    [ARENA_STEP_RATE] = {"step_rate", "1/s", "steps in a second, a multiple of frame_rate",
+        960, 1, 1e6, SSKIN_INTEGER},
+    [ARENA_SWEEPS] = {"sweeps", "", "most sweeps of the solver in a step",
+        50, 10, 1000, SSKIN_INTEGER},
+    [ARENA_TOLERANCE] = {"tolerance", "m/s", "sweeps end when none corrects a speed by more",
+        1e-3, 0, 0.01},
+    [ARENA_TOUCH_GAP] = {"touch_gap", "m", "in measuring, a robot this near the ring touches it",
+        0.001, 0, 1},
+    [ARENA_NUDGE_SPEED] = {"nudge_speed", "m/s", "in measuring, the least speed of a nudge",
+        0.005, 0, 10, SSKIN_OPEN_MIN},
+    [ARENA_RING_FIXED] = {"ring_fixed", "", "1 for a ring that is fixed to the floor",
+        0, 0, 1, SSKIN_INTEGER},
+    [ARENA_CLEARANCE] = {"clearance", "m", "radius lost inside the ring, as to screws and wires",
+        0, 0, 1},
+    [ARENA_RING_FRICTION] = {"ring_friction", "",
+        "Coulomb friction of the ring with the floor; until set, in proportion to friction",
+        0.37, 0, 10},
+    [ARENA_SERVO_SMOOTHING] = {"servo_smoothing", "s",
+        "time over which a servo averages the angle that it is asked for", 0.06, 0, 10},
+};
+/* clang-format on */
+
+static const sskin_parameter_table table = {"arena", rows, ARENA_PARAMETER_COUNT};
+
+void sskin_arena_reset(sskin_arena *arena) {
+    sskin_parameters_reset(&table, arena->value);
+    arena->own_ring_friction = false;
+}
+
+const sskin_parameter *sskin_arena_parameter(size_t index) {
+    return sskin_parameters_row(&table, index);
+}
+
+sskin_status sskin_arena_set(sskin_arena *arena, const char *name, double value) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_TRY(sskin_parameters_set(&table, arena->value, name, value));
+
+    /* Robots and ring stand on one floor, so a more slippery one is more slippery for both. */
+    const sskin_parameter *ring = &rows[ARENA_RING_FRICTION], *robots = &rows[ARENA_FRICTION];
+    if (strcmp(name, ring->name) == 0)
+        arena->own_ring_friction = true;
+    if (strcmp(name, robots->name) == 0 && !arena->own_ring_friction) {
+        const double ratio = ring->default_value / robots->default_value;
+        const bool usual = value == robots->default_value; /* kept exact */
+        arena->value[ARENA_RING_FRICTION] =
+            usual ? ring->default_value : fmin(ratio * value, ring->max);
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_arena_get(const sskin_arena *arena, const char *name, double *value) {
+    SSKIN_REQUIRE(arena);
+    return sskin_parameters_get(&table, arena->value, name, value);
+}
+
+int sskin_arena_follows(const sskin_arena *arena, const char *name) {
+    if (arena == NULL || name == NULL)
+        return 0;
+    return strcmp(name, rows[ARENA_RING_FRICTION].name) == 0 && !arena->own_ring_friction;
+}
