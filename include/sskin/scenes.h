@@ -1,7 +1,100 @@
-/* The paper's scenes. */
+/* Whole arenas: the paper's scenes, arena files, pictures, and the measures of runs and recordings.
+ */
 #ifndef SSKIN_SCENES_H
 #define SSKIN_SCENES_H
 
-#include <sskin/core.h>
+#include <sskin/arena.h>
+#include <sskin/trial.h>
 
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One of the paper's experiments. The library owns it, and may add fields at its end. */
+typedef struct {
+    const char *name;
+    double duration; /* of a trial, s */
+    size_t trials;   /* enough to show the effect */
+} sskin_scene;
+
+/* Scene `index`, or NULL past the last. */
+SSKIN_API const sskin_scene *sskin_scene_at(size_t index);
+
+/* Sets up the named scene: a few parameters, such as the number of robots, and the maze's walls and
+ * route. The rest stays, so the scene can be run with any robots. */
+SSKIN_API sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name);
+
+/* 1 if the robots, ring and floor are the paper's, so that its measured drifts apply; otherwise 0.
+ * That is the scene "drift" with any ring_mass, and any settings of the solver. */
+SSKIN_API int sskin_arena_is_papers(const sskin_arena *arena);
+
+/* Saves every parameter, gait and list of an arena as text, exactly. On failure `path` is
+ * untouched. */
+SSKIN_API sskin_status sskin_arena_save(const sskin_arena *arena, const char *path);
+
+/* The same to a stream, which stays open. */
+SSKIN_API sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream);
+
+/* Makes an arena from a file. What the file leaves out has its default. */
+SSKIN_API sskin_status sskin_arena_load(const char *path, sskin_arena **arena);
+
+/* Draws the frame of a take that is nearest to `time` (s), as polygons to be filled in their order.
+ * A row is a corner: the number of its "shape", its "x" and "y" (m), and the shape's "colour" as
+ * 0xRRGGBB. Shape 0 is the white floor, which is the same at all times and holds the whole take. */
+SSKIN_API sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take,
+                                        double time, sskin_columns **picture);
+
+/* Makes the analyzer for this arena's own takes: it has the ring's mass and the robots' size, and
+ * looks for no faults of tracking. */
+SSKIN_API sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **analyzer);
+
+/* Measures a take that this arena made. The result is one row with the columns of sskin-arena,
+ * labelled with the number `trial`. Drift is taken at 10 Hz, so with a ring frame_rate must be a
+ * multiple of 10. */
+SSKIN_API sskin_status sskin_arena_measure_run(const sskin_arena *arena, const sskin_take *take,
+                                               uint64_t trial, sskin_columns **row);
+
+/* Runs up to 1e6 trials as sskin_arena_run does, and gives such a row for each. It keeps no takes.
+ */
+SSKIN_API sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duration,
+                                                  uint64_t seed, uint64_t first_trial,
+                                                  size_t trials, unsigned threads,
+                                                  sskin_columns **rows);
+
+/* Where a tracked marker sits on a robot: `x` toward arm 1 from the body's centre and `y` to the
+ * left of that (m), and the recorded heading less the body's (rad). */
+typedef struct {
+    const char *robot;
+    double x, y, heading;
+} sskin_marker;
+
+/* The next three calls check a recording and leave out its glitches, as sskin_trial_new does with
+ * this analyzer, which may be NULL. It must have a ring. */
+
+/* Estimates the markers from the times at which inactive robots lie straight against the ring. A
+ * row is a "robot" with its "x", "y" and "heading", which is known only modulo pi. They are 0 if
+ * the robot fits into the ring as recorded, and NaN if the take does not show them. */
+SSKIN_API sskin_status sskin_arena_markers(const sskin_arena *arena, const sskin_take *take,
+                                           const sskin_analyzer *analyzer, sskin_columns **markers);
+
+/* Makes a take of the robots' own centres and headings, from `count` known markers and estimates of
+ * the others. A robot whose marker stays unknown loses its headings, with a warning. */
+SSKIN_API sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
+                                         const sskin_analyzer *analyzer,
+                                         const sskin_marker *markers, size_t count,
+                                         sskin_take **aligned);
+
+/* sskin_arena_measure, given an analyzer and known markers. The result is one row with
+ * "contact_fraction", "half_angle", "nudge_rate" and "nudge_size", and warnings that say which
+ * markers were estimated and which robots were left out. */
+SSKIN_API sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take *take,
+                                                const sskin_analyzer *analyzer,
+                                                const sskin_marker *markers, size_t count,
+                                                sskin_columns **inputs);
+
+#ifdef __cplusplus
+}
+#endif
 #endif

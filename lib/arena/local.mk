@@ -7,7 +7,6 @@ lib_libinternal_la_SOURCES += \
   lib/arena/geometry.c lib/arena/geometry.h \
   lib/arena/light.c \
   lib/arena/lists.c \
-  lib/arena/measure.c \
   lib/arena/motion.c \
   lib/arena/parameters.c \
   lib/arena/record.c \

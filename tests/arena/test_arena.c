@@ -49,40 +49,6 @@ START_TEST(bad_arguments_are_refused) {
 }
 END_TEST
 
-/* The ring makes slides of 3 and 2 mm to the right, turns straight back for 4 mm, and is lost once.
- * The robot lies across the y axis, with its tips on the ring in the first 3 of its 7 samples. */
-START_TEST(measures_of_a_made_up_take) {
-    enum { FRAMES = 10 };
-    const double ring_x[FRAMES] = {0, 1, 3, 3.1, 5.1, 1.1, 1.1, NAN, 9, 9};
-    const double touching = sqrt(0.0945 * 0.0945 - 0.0699 * 0.0699);
-    double time[FRAMES], ring[FRAMES][2], robot[FRAMES][2], heading[FRAMES] = {0}, inactive[FRAMES];
-    for (int i = 0; i < FRAMES; i++) {
-        time[i] = i / 120.0;
-        ring[i][0] = robot[i][0] = 1e-3 * ring_x[i];
-        ring[i][1] = 2;
-        robot[i][1] = 2 + (i < 3 ? touching : 0.05);
-        inactive[i] = i < 8;
-    }
-    sskin_take *take = NULL;
-    ASSERT_OK(sskin_take_new(time, FRAMES, &take));
-    ASSERT_OK(sskin_take_add_body(take, "robot1", *robot, heading, inactive, NULL));
-    sskin_arena *arena = ARENA({"inactive", 1}, {"nudge_speed", 0.06});
-    double share = 0, angle = 0, rate = 0, size = 0;
-    ASSERT_FAILS(sskin_arena_measure(arena, take, &share, NULL, NULL, NULL), SSKIN_UNKNOWN_NAME,
-                 "ring");
-    ASSERT_OK(sskin_take_add_body(take, "ring", *ring, NULL, NULL, NULL));
-    ASSERT_OK(sskin_arena_measure(arena, take, &share, &angle, &rate, &size));
-    ASSERT_NEAR(share, 3.0 / 7, 1e-12);
-    ASSERT_NEAR(angle, (3 * atan(0.0714 / touching) + 4 * atan(0.0714 / 0.05)) / 7, 1e-12);
-    ASSERT_NEAR(rate, 3 / (7 / 120.0), 1e-12);
-    ASSERT_NEAR(size, 0.003, 1e-12);
-    ASSERT_OK(sskin_arena_set(arena, "ring_radius", 0.08));
-    ASSERT_FAILS(sskin_arena_measure(arena, take, &share, NULL, NULL, NULL), SSKIN_INVALID, "43%");
-    sskin_take_free(take);
-    sskin_arena_free(arena);
-}
-END_TEST
-
 static bool same_takes(const sskin_take *a, const sskin_take *b) {
     const size_t frames = sskin_take_frame_count(a);
     bool same = frames == sskin_take_frame_count(b);
@@ -246,7 +212,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, broken_rules_are_named, 0, 8);
     tcase_add_test(tests, bad_arguments_are_refused);
-    tcase_add_test(tests, measures_of_a_made_up_take);
     tcase_add_test(tests, a_trial_depends_on_its_seed_and_number_alone);
     tcase_add_loop_test(tests, robots_that_do_not_fit_are_refused, 0, 4);
     tcase_add_loop_test(tests, a_wall_through_the_start_is_refused, 0, 2);

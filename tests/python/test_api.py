@@ -39,7 +39,7 @@ def test_the_library_exports_what_the_reference_documents(build):
 
 
 # A public header counts as the module that implements it.
-OWNERS = {"piston": "model", "columns": "core"}
+OWNERS = {"piston": "model", "columns": "core", "scenes": "arena"}
 MAY_USE = {
     "core": [],
     "model": [],
@@ -51,7 +51,7 @@ MAY_USE = {
     "fit": ["model"],
     "trial": ["take", "analysis", "fit"],  # a summary is a drift table
     "io": ["text", "take", "fit"],
-    "arena": ["gait", "take"],
+    "arena": ["gait", "take", "text"],  # arena files
     "steer": ["segment", "model", "arena"],
 }
 

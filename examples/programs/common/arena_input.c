@@ -12,3 +12,16 @@ sskin_gait *arena_input_gait(const char *name) {
     cli_check(status);
     return gait;
 }
+
+sskin_arena *arena_input_read(const cli_request *request, const char *path) {
+    sskin_arena *arena = NULL;
+    if (path == NULL) {
+        cli_check(sskin_arena_new(&arena));
+    } else {
+        cli_protect(path);
+        cli_check(sskin_arena_load(path, &arena));
+    }
+
+    CLI_APPLY(request, sskin_arena_parameter, sskin_arena_set, arena);
+    return arena;
+}

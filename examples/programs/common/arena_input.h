@@ -4,9 +4,13 @@
 
 #include "common/cli.h"
 
-#include <sskin/gait.h>
+#include <sskin/scenes.h>
 
 /* The built-in gait of this name or the gait file at this path, or exits with a message. */
 sskin_gait *arena_input_gait(const char *name);
+
+/* The arena file at `path`, or the default arena for NULL, with the --set of the command line.
+ * Put sskin_arena_parameter among the program's tables. */
+sskin_arena *arena_input_read(const cli_request *request, const char *path);
 
 #endif

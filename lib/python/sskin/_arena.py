@@ -16,6 +16,7 @@ from ._fork import Guard
 from ._gait import Gait
 from ._handle import Handle, Parameterized, Value
 from ._library import checked, interruptible, plain
+from ._scenes import ModelInputs, WholeArena
 from ._take import Take
 
 __all__ = ["Arena", "ModelInputs", "Simulation", "SimulationState"]
@@ -33,7 +34,6 @@ _check = checked("arena_check", c_void_p)
 _run = interruptible(
     "arena_run", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, POINTER(c_void_p)
 )
-_measure = interruptible("arena_measure", c_void_p, c_void_p, *[POINTER(c_double)] * 4)
 
 _new = interruptible("simulation_new", c_void_p, c_uint64, c_uint64, c_void_p)
 _free = plain("simulation_free", None, c_void_p)
@@ -101,23 +101,7 @@ def _state_of_1_0(scene: dict[str, Any], parameters: dict[str, Value]) -> _State
     return {"gait": gait, "following": ["ring_friction"], **lists}, parameters | ring
 
 
-@dataclass(frozen=True)
-class ModelInputs:
-    """What a take shows of the kinetic model's inputs. A mean over nothing is NaN.
-
-    contact_fraction: the share of their time that inactive robots touch the ring.
-    half_angle: the mean half-angle that one spans from the ring's centre, in rad.
-    nudge_rate: slides of the ring, in 1/s.
-    nudge_size: their mean length, in m.
-    """
-
-    contact_fraction: float
-    half_angle: float
-    nudge_rate: float
-    nudge_size: float
-
-
-class Arena(Parameterized, kind="arena"):
+class Arena(WholeArena, Parameterized, kind="arena"):
     """An experiment on simulated robots: Arena(ring_mass=0.068, inactive=1).run(120, seed=0).
 
     gait: a Gait or the name of a built-in one; or a list of those, one for each robot.
@@ -284,12 +268,6 @@ class Arena(Parameterized, kind="arena"):
                 handle._as_parameter_.value = address
         # Each C take is freed as soon as it is copied.
         return [_take.from_handle(handles.pop()) for _ in range(count)][::-1]
-
-    def measure(self, take: Take) -> ModelInputs:
-        """The kinetic model's inputs in a take of this arena, simulated or real."""
-        values = [c_double() for _ in range(4)]
-        _measure(self._handle, _take.to_handle(take), *values)
-        return ModelInputs(*(value.value for value in values))
 
     def __getstate__(self) -> _State:
         return self._scene() | {"following": self._following()}, self.parameters

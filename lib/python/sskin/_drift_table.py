@@ -20,7 +20,9 @@ __all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
 _SUMMARY = tuple(map(decode, listed(plain("drift_table_column_name", c_char_p, c_size_t))))
 _KNOWN = (*_SUMMARY, "v_par", "v_perp", "rule", "stride", "recorded", "frames")
 _UNITS = {"ring_mass": "kg", "duration": "s", "recorded": "s"}  # the others are velocities
-_new = interruptible("drift_table_new_named", c_void_p, c_void_p, c_size_t, c_void_p, c_size_t, c_void_p)
+_new = interruptible(
+    "drift_table_new_named", c_void_p, c_void_p, c_size_t, c_void_p, c_size_t, c_void_p
+)
 _new_paper = checked("drift_table_new_paper", c_void_p)
 _read = interruptible("drift_table_read", c_char_p, c_void_p)
 _free = plain("drift_table_free", None, c_void_p)

@@ -11,7 +11,7 @@ def optional(module: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        package = module.partition(".")[0]
+        package = module.partition(".")[0].replace("PIL", "pillow")
         raise NotBuiltError(f"this needs {package}: pip install {package}") from error
 
 

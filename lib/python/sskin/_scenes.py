@@ -1,3 +1,204 @@
-"""The paper's scenes."""
+"""What an arena can do as a whole: scenes, files, measures and animation."""
 
-__all__: list[str] = []
+import io
+import warnings
+from collections.abc import Mapping
+from ctypes import POINTER, Structure, c_char_p, c_double, c_size_t, c_uint, c_uint64, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _take
+from ._columns import Columns, columns_handle
+from ._convert import FilePath, encode, file_path, floats, real, thread_count, whole
+from ._errors import DataWarning, InputError
+from ._handle import Handle
+from ._library import checked, decode, interruptible, listed, plain
+from ._optional import optional
+from ._take import Take
+from ._trial import analyzer_handle
+
+if TYPE_CHECKING:
+    from ._arena import Arena
+
+__all__: list[str] = []  # _arena gives out ModelInputs, where pickles look for it
+
+
+class _Scene(Structure):
+    _fields_ = (("name", c_char_p), ("duration", c_double), ("trials", c_size_t))
+
+
+class _Marker(Structure):
+    _fields_ = (("robot", c_char_p), ("x", c_double), ("y", c_double), ("heading", c_double))
+
+
+_scene_at = plain("scene_at", POINTER(_Scene), c_size_t)
+_set_scene = checked("arena_set_scene", c_void_p, c_char_p)
+_save = checked("arena_save", c_void_p, c_char_p)
+_load = interruptible("arena_load", c_char_p, c_void_p)
+_draw = checked("arena_draw", c_void_p, c_void_p, c_double, c_void_p)
+_measure_trials = interruptible(
+    "arena_measure_trials", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, c_void_p
+)
+_markers = interruptible("arena_markers", *[c_void_p] * 4)
+_align = interruptible("arena_align", *[c_void_p] * 4, c_size_t, c_void_p)
+_model_inputs = interruptible("arena_model_inputs", *[c_void_p] * 4, c_size_t, c_void_p)
+
+Markers = Mapping[str, ArrayLike] | None
+
+# Those of sskin-arena --gif.
+_FRAME_SECONDS, _USUAL_FRAMES, _MAX_FRAMES, _PIXELS = 0.08, 300, 10_000, 420
+
+
+@dataclass(frozen=True)
+class ModelInputs:
+    """What a take shows of the kinetic model's inputs. A mean over nothing is NaN.
+
+    contact_fraction: the share of their time that inactive robots touch the ring.
+    half_angle: the mean half-angle that one spans from the ring's centre, in rad.
+    nudge_rate: slides of the ring, in 1/s.
+    nudge_size: their mean length, in m.
+    """
+
+    contact_fraction: float
+    half_angle: float
+    nudge_rate: float
+    nudge_size: float
+
+
+def _recording(take: Take, settings: dict[str, Any]) -> tuple[Handle, Handle | None]:
+    return _take.to_handle(take), analyzer_handle(**settings) if settings else None
+
+
+def _given(markers: Markers) -> tuple[Any, int]:
+    if not isinstance(markers, Mapping | None):
+        raise InputError("markers must map a robot's name to its heading, or to (x, y, heading)")
+
+    rows = []
+    for robot, offset in (markers or {}).items():
+        numbers = floats(f"the marker of {robot}", offset)
+        if numbers.ndim == 0:
+            numbers = np.array([0, 0, numbers])
+        numbers = floats(f"the marker of {robot}", numbers, (3,))
+        rows.append(_Marker(encode("a robot's name", robot), *numbers))
+    return (_Marker * len(rows))(*rows), len(rows)
+
+
+def _paint(picture: Columns, label: str) -> Any:
+    """A Pillow image of sskin_arena_draw's polygons, the first of which is the floor."""
+    corners = np.column_stack([picture["x"], -picture["y"]])
+    low, size = corners[:4].min(axis=0), np.ptp(corners[:4], axis=0)
+    scale = _PIXELS / np.sqrt(size.prod())
+    image = optional("PIL.Image").new("P", tuple(np.ceil(scale * size).astype(int)), (255,) * 3)
+    pen = optional("PIL.ImageDraw").Draw(image)
+
+    starts = np.flatnonzero(np.diff(picture["shape"], prepend=-1))
+    shapes = np.split(scale * (corners - low), starts[1:])
+    for shape, colour in zip(shapes, picture["colour"][starts], strict=True):
+        pen.polygon(shape.ravel().tolist(), fill=tuple(int(colour).to_bytes(3, "big")))
+    pen.text((8, 6), label, fill=(0, 0, 0))
+    return image
+
+
+class WholeArena:
+    """The methods of `Arena` that sskin/scenes.h gives."""
+
+    _handle: Handle
+
+    @staticmethod
+    def scenes() -> dict[str, float]:
+        """The names of the paper's experiments, each with the length of its trials in s."""
+        return {decode(scene[0].name): scene[0].duration for scene in listed(_scene_at)}
+
+    @classmethod
+    def scene(cls: Any, name: str, base: "Arena | None" = None, **changes: Any) -> "Arena":
+        """One of the paper's experiments, with the robots of `base`, and then any other changes."""
+        if not isinstance(base, cls | None):
+            raise InputError(f"base must be an Arena, not a {type(base).__name__}")
+
+        # The maze's walls stand further apart when they are thicker.
+        early = {key: changes[key] for key in changes.keys() & {"wall_thickness"}}
+        start = (base or cls()).replace(**early)
+        arena: Arena = start._changed(_set_scene, encode("name", name)).replace(**changes)
+        return arena
+
+    @classmethod
+    def load(cls: Any, path: FilePath) -> "Arena":
+        """Read an arena file."""
+        handle = cls._empty_handle()
+        _load(file_path(path), handle.out)
+        arena: Arena = cls._from_handle(handle)
+        return arena
+
+    def save(self, path: FilePath) -> None:
+        """Write every parameter, gait and list to a text file, which the programs take too."""
+        _save(self._handle, file_path(path))
+
+    def measure_trials(
+        self,
+        duration: float,
+        trials: int,
+        seed: int = 0,
+        threads: int | None = None,
+        first_trial: int = 0,
+    ) -> Columns:
+        """The columns of sskin-arena, with a row for each trial. No takes are kept."""
+        numbers = whole("seed", seed), whole("first_trial", first_trial), whole("trials", trials)
+        rows = columns_handle()
+        seconds = real("duration", duration)
+        _measure_trials(self._handle, seconds, *numbers, thread_count(threads), rows.out)
+        return Columns(rows)
+
+    def measure(self, take: Take, markers: Markers = None, **settings: Any) -> ModelInputs:
+        """The kinetic model's inputs in a take of this arena, simulated or real.
+
+        markers: for any robot, by name, its recorded heading less its body's in rad, or the
+            marker's (x, y, heading) on the body. The others are estimated from the take.
+        settings: those of `analyze`, such as `inactive="robot4"`, by which the take is checked.
+        """
+        inputs = columns_handle()
+        _model_inputs(self._handle, *_recording(take, settings), *_given(markers), inputs.out)
+        return ModelInputs(*(float(column[0]) for column in Columns(inputs).values()))
+
+    def markers(self, take: Take, **settings: Any) -> Columns:
+        """Each `robot`'s marker, as a take shows it: `x` and `y` on the body, and `heading`.
+
+        They are 0 if the robot fits into the ring as recorded, and NaN if they cannot be told.
+        """
+        found = columns_handle()
+        _markers(self._handle, *_recording(take, settings), found.out)
+        return Columns(found)
+
+    def align(self, take: Take, markers: Markers = None, **settings: Any) -> Take:
+        """The take with the robots' own centres and headings. The arguments are as in `measure`."""
+        handle = _take.empty_handle()
+        _align(self._handle, *_recording(take, settings), *_given(markers), handle.out)
+        aligned = _take.from_handle(handle)
+        for text in aligned.warnings:
+            warnings.warn(text, DataWarning, stacklevel=2)
+        return aligned
+
+    def animate(self, take: Take, path: FilePath, step: float | None = None) -> None:
+        """Write a GIF of a take, with a frame for each `step` seconds. It needs Pillow.
+
+        0.08 is real time. By default there are at most about 300 frames.
+        """
+        handle, target = _take.to_handle(take), Path(decode(file_path(path)))
+        span = take.time[-1] - take.time[0]
+        step = max(_FRAME_SECONDS, span / _USUAL_FRAMES) if step is None else real("step", step)
+        if not span / _MAX_FRAMES < step < np.inf:
+            raise InputError(f"step is {step}; allowed: above {span / _MAX_FRAMES:g} s")
+
+        images = []
+        for time in take.time[0] + step * np.arange(int(span / step + 1e-9) + 1):
+            picture = columns_handle()
+            _draw(self._handle, handle, time, picture.out)
+            images.append(_paint(Columns(picture), f"{time:.2f} s"))
+
+        film = io.BytesIO()
+        options = {"append_images": images[1:], "duration": 1e3 * _FRAME_SECONDS, "loop": 0}
+        images[0].save(film, "GIF", save_all=True, **options)
+        target.write_bytes(film.getvalue())

@@ -1,0 +1,237 @@
+/* A frame of a take as filled polygons, so that every plotting tool shows the same picture. */
+#include "arena/handle.h"
+#include "core/error.h"
+#include "core/result.h"
+#include "take/handle.h"
+
+#include <sskin/scenes.h>
+
+#include <string.h>
+
+enum {
+    FLOOR_COLOUR = 0xFFFFFF,
+    WALL_COLOUR = 0x555555,
+    RING_COLOUR = 0xA6A6A6,
+    ACTIVE_COLOUR = 0x0072B2,
+    INACTIVE_COLOUR = 0xD55E00,
+    TRAIL_COLOUR = 0x000000,
+    LIGHT_COLOUR = 0xE69F00,
+};
+
+/* Enough for a picture some hundreds of pixels wide. */
+enum { CIRCLE_SIDES = 60, TRAIL_PIECES = 150, VIEW_FRAMES = 500 };
+
+typedef struct {
+    const sskin_arena *arena;
+    const sskin_take *take;
+    const sskin_body *ring; /* or NULL */
+    size_t frame;
+    double low[2], high[2]; /* the corners of the view, m */
+
+    double *shape, *x, *y, *colour; /* NULL while the corners are only counted */
+    size_t shapes, corners;
+} canvas;
+
+static void add_corner(canvas *sheet, double x, double y, int colour) {
+    if (sheet->shape != NULL) {
+        sheet->shape[sheet->corners] = (double)sheet->shapes;
+        sheet->x[sheet->corners] = x;
+        sheet->y[sheet->corners] = y;
+        sheet->colour[sheet->corners] = colour;
+    }
+    sheet->corners++;
+}
+
+/* A rectangle about the line between two points. A lost point draws nothing. */
+static void add_bar(canvas *sheet, const double *from, const double *to, double width, int colour) {
+    const double length = hypot(to[0] - from[0], to[1] - from[1]);
+    if (!(length > 0))
+        return;
+
+    const double side_x = (from[1] - to[1]) / length * width / 2;
+    const double side_y = (to[0] - from[0]) / length * width / 2;
+    add_corner(sheet, from[0] + side_x, from[1] + side_y, colour);
+    add_corner(sheet, from[0] - side_x, from[1] - side_y, colour);
+    add_corner(sheet, to[0] - side_x, to[1] - side_y, colour);
+    add_corner(sheet, to[0] + side_x, to[1] + side_y, colour);
+    sheet->shapes++;
+}
+
+static void add_disc(canvas *sheet, const double *centre, double radius, int colour) {
+    if (isnan(centre[0]))
+        return;
+
+    for (int i = 0; i < CIRCLE_SIDES; i++) {
+        const double angle = 2 * M_PI * i / CIRCLE_SIDES;
+        add_corner(sheet, centre[0] + radius * cos(angle), centre[1] + radius * sin(angle), colour);
+    }
+    sheet->shapes++;
+}
+
+static void step_from(const double *point, double angle, double distance, double end[2]) {
+    end[0] = point[0] + distance * cos(angle);
+    end[1] = point[1] + distance * sin(angle);
+}
+
+/* Without joint angles, an inactive robot is straight and an active one shows no arms. Without a
+ * heading, a robot is a disc. */
+static void add_robot(canvas *sheet, const sskin_body *robot) {
+    const double *value = sheet->arena->value, *centre = &robot->xy[2 * sheet->frame];
+    const double heading = robot->heading[sheet->frame];
+    const bool inactive = robot->inactive != NULL && robot->inactive[sheet->frame] == 1;
+    const int colour = inactive ? INACTIVE_COLOUR : ACTIVE_COLOUR;
+    if (isnan(heading))
+        add_disc(sheet, centre, value[ARENA_BODY_WIDTH] / 2, colour);
+
+    double from[2], to[2];
+    step_from(centre, heading, -value[ARENA_BODY_LENGTH] / 2, from);
+    step_from(centre, heading, value[ARENA_BODY_LENGTH] / 2, to);
+    add_bar(sheet, from, to, value[ARENA_BODY_WIDTH], colour);
+
+    for (size_t arm = 0; arm < 2 && (robot->joints != NULL || inactive); arm++) {
+        const double outward = heading + M_PI * (double)arm;
+        const double joint = robot->joints ? robot->joints[2 * sheet->frame + arm] : 0;
+        step_from(centre, outward, value[ARENA_PIVOT_OFFSET], from);
+        step_from(from, outward + joint, value[ARENA_ARM_REACH], to);
+        add_bar(sheet, from, to, value[ARENA_ARM_THICKNESS], colour);
+    }
+}
+
+static double view_size(const canvas *sheet) {
+    return fmax(sheet->high[0] - sheet->low[0], sheet->high[1] - sheet->low[1]);
+}
+
+static void add_trail(canvas *sheet) {
+    const size_t stride = sheet->take->frames / TRAIL_PIECES + 1;
+    const double *xy = sheet->ring->xy;
+    for (size_t i = stride; i <= sheet->frame; i += stride)
+        add_bar(sheet, &xy[2 * (i - stride)], &xy[2 * i], view_size(sheet) / 400, TRAIL_COLOUR);
+}
+
+/* A fixed light that is out of sight is drawn where its direction from the middle leaves the view.
+ */
+static void add_light(canvas *sheet) {
+    const double *value = sheet->arena->value;
+    const double radius = view_size(sheet) / 50;
+    double light[2] = {value[ARENA_LIGHT_X], value[ARENA_LIGHT_Y]}, middle[2], share = 1;
+
+    for (int k = 0; k < 2; k++) {
+        middle[k] = (sheet->low[k] + sheet->high[k]) / 2;
+        share = fmin(share, (sheet->high[k] - radius - middle[k]) / fabs(light[k] - middle[k]));
+    }
+    for (int k = 0; k < 2; k++)
+        light[k] = middle[k] + share * (light[k] - middle[k]);
+    add_disc(sheet, light, radius, LIGHT_COLOUR);
+}
+
+static void add_all(canvas *sheet) {
+    const double *value = sheet->arena->value;
+    const double middle = (sheet->low[1] + sheet->high[1]) / 2;
+    add_bar(sheet, (double[]){sheet->low[0], middle}, (double[]){sheet->high[0], middle},
+            sheet->high[1] - sheet->low[1], FLOOR_COLOUR);
+
+    if (sheet->ring != NULL) {
+        const double *centre = &sheet->ring->xy[2 * sheet->frame];
+        add_disc(sheet, centre, value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS],
+                 RING_COLOUR);
+        add_disc(sheet, centre, value[ARENA_RING_RADIUS], FLOOR_COLOUR);
+    }
+
+    const sskin_list *walls = &sheet->arena->lists[ARENA_WALLS];
+    for (size_t i = 0; i < walls->count; i++)
+        add_bar(sheet, &walls->rows[4 * i], &walls->rows[4 * i + 2], value[ARENA_WALL_THICKNESS],
+                WALL_COLOUR);
+
+    for (size_t i = 0; i < sheet->take->body_count; i++)
+        if (&sheet->take->bodies[i] != sheet->ring)
+            add_robot(sheet, &sheet->take->bodies[i]);
+    if (sheet->ring != NULL)
+        add_trail(sheet);
+
+    /* On a route, the points that the light leads to stand for it. */
+    const sskin_list *route = &sheet->arena->lists[ARENA_ROUTE];
+    for (size_t i = 0; i < route->count; i++)
+        add_disc(sheet, &route->rows[2 * i], view_size(sheet) / 100, LIGHT_COLOUR);
+    if (route->count == 0 && value[ARENA_LIGHT] != 0)
+        add_light(sheet);
+}
+
+static void widen_view(canvas *sheet, const double *point, double border) {
+    for (int k = 0; k < 2; k++) {
+        sheet->low[k] = fmin(sheet->low[k], point[k] - border);
+        sheet->high[k] = fmax(sheet->high[k], point[k] + border);
+    }
+}
+
+/* The margins also cover what happens between the frames that are looked at. */
+static void find_view(canvas *sheet) {
+    const double *value = sheet->arena->value;
+    const double ring = 1.2 * (value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS]);
+    const double robot = 1.2 * (value[ARENA_BODY_LENGTH] / 2 + value[ARENA_ARM_REACH]);
+    const sskin_take *take = sheet->take;
+
+    for (const sskin_body *body = take->bodies; body < take->bodies + take->body_count; body++)
+        if (sheet->ring == NULL || body == sheet->ring)
+            for (size_t i = 0; i < take->frames; i += take->frames / VIEW_FRAMES + 1)
+                widen_view(sheet, &body->xy[2 * i], sheet->ring ? ring : robot);
+
+    /* Half as much again takes in the walls of a corridor. */
+    const sskin_list *route = &sheet->arena->lists[ARENA_ROUTE];
+    for (size_t i = 0; i < route->count; i++)
+        widen_view(sheet, &route->rows[2 * i], 1.5 * ring);
+    if (route->count > 0 && sheet->ring != NULL)
+        widen_view(sheet, sheet->ring->xy, 1.5 * ring);
+}
+
+static size_t nearest_frame(const sskin_take *take, double time) {
+    size_t low = 0, high = take->frames - 1;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (time - take->time[middle] <= take->time[middle + 1] - time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static sskin_status fill_picture(canvas *sheet, sskin_columns *picture) {
+    SSKIN_TRY(sskin_columns_add(picture, "shape", "", &sheet->shape));
+    SSKIN_TRY(sskin_columns_add(picture, "x", "m", &sheet->x));
+    SSKIN_TRY(sskin_columns_add(picture, "y", "m", &sheet->y));
+    SSKIN_TRY(sskin_columns_add(picture, "colour", "", &sheet->colour));
+
+    sheet->shapes = sheet->corners = 0;
+    add_all(sheet);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, double time,
+                              sskin_columns **picture) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(take);
+    SSKIN_REQUIRE(picture);
+    if (!isfinite(time))
+        return SSKIN_FAIL(SSKIN_INVALID, "time is %g; it must be finite", time);
+
+    canvas sheet = {arena, take, .frame = nearest_frame(take, time), .low = {INFINITY, INFINITY},
+                    .high = {-INFINITY, -INFINITY}};
+    bool exact = false;
+    const size_t ring = sskin_take_lookup(take, "ring", &exact);
+    if (ring != SIZE_MAX)
+        sheet.ring = &take->bodies[ring];
+
+    find_view(&sheet);
+    if (!(view_size(&sheet) > 0 && view_size(&sheet) < 1e6 * ARENA_EXTENT))
+        return SSKIN_FAIL(SSKIN_INVALID, "the take has no positions that can be drawn");
+
+    add_all(&sheet);
+    sskin_columns *made = NULL;
+    SSKIN_TRY(sskin_columns_new(sheet.corners, &made));
+    const sskin_status status = fill_picture(&sheet, made);
+    if (status == SSKIN_OK)
+        *picture = made;
+    else
+        sskin_columns_free(made);
+    return status;
+}

@@ -1,0 +1,116 @@
+/* The paper's experiments, as arenas. */
+#include "arena/handle.h"
+#include "core/error.h"
+#include "gait/table.h"
+
+#include <sskin/scenes.h>
+
+#include <string.h>
+
+#define LIGHTEST_RING 0.00978 /* kg */
+
+enum { MAX_SETTINGS = 4 };
+
+typedef struct {
+    sskin_scene about;
+    struct {
+        const char *name;
+        double value;
+    } settings[MAX_SETTINGS];
+    bool maze;
+} recipe;
+
+static const recipe recipes[] = {
+    {{"lone", 120, 1}, {{"robots", 1}, {"ring", 0}, {"start", SSKIN_START_GRID}}},
+    {{"cloud", 180, 10}, {{"robots", 7}, {"ring", 0}, {"start", SSKIN_START_GRID}}},
+    {{"apart", 180, 1},
+     {{"robots", 7}, {"ring", 0}, {"start", SSKIN_START_GRID}, {"grid_gap", 0.15}}},
+    {{"ring", 120, 4}},
+    {{"drift", 120, 20}, {{"inactive", 1}}},
+    {{"phototaxis", 120, 10}, {{"ring_mass", LIGHTEST_RING}, {"light", 1}}},
+    {{"maze", 3600, 2}, {{"ring_mass", LIGHTEST_RING}, {"frame_rate", 10}}, true},
+};
+
+enum { SCENE_COUNT = sizeof recipes / sizeof *recipes };
+
+const sskin_scene *sskin_scene_at(size_t index) {
+    return index < SCENE_COUNT ? &recipes[index].about : NULL;
+}
+
+/* A corridor 0.28 m wide runs east, north and east from the origin, 0.3 m each way. */
+static sskin_status add_maze(sskin_arena *arena) {
+    enum { WALLS = 8, POINTS = 3 };
+    const double leg = 0.3, half = (0.28 + arena->value[ARENA_WALL_THICKNESS]) / 2;
+    const double route[POINTS][2] = {{leg, 0}, {leg, leg}, {2 * leg, leg}};
+    const double corners[WALLS][2] = {{-half, -half},
+                                      {leg + half, -half},
+                                      {leg + half, leg - half},
+                                      {2 * leg + half, leg - half},
+                                      {2 * leg + half, leg + half},
+                                      {leg - half, leg + half},
+                                      {leg - half, half},
+                                      {-half, half}};
+
+    double walls[WALLS][4];
+    for (size_t i = 0; i < WALLS; i++) {
+        memcpy(&walls[i][0], corners[i], sizeof *corners);
+        memcpy(&walls[i][2], corners[(i + 1) % WALLS], sizeof *corners);
+    }
+
+    SSKIN_TRY(sskin_arena_set_walls(arena, *walls, WALLS));
+    return sskin_arena_set_route(arena, *route, POINTS);
+}
+
+static sskin_status follow_recipe(const recipe *scene, sskin_arena *arena) {
+    if (scene->maze)
+        SSKIN_TRY(add_maze(arena));
+
+    for (size_t i = 0; i < MAX_SETTINGS && scene->settings[i].name != NULL; i++)
+        SSKIN_TRY(sskin_arena_set(arena, scene->settings[i].name, scene->settings[i].value));
+    return SSKIN_OK;
+}
+
+sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(name);
+
+    for (size_t i = 0; i < SCENE_COUNT; i++)
+        if (strcmp(recipes[i].about.name, name) == 0)
+            return follow_recipe(&recipes[i], arena);
+
+    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
+                      "no scene is named \"%.100s\"; the scenes are lone, cloud, apart, ring, "
+                      "drift, phototaxis and maze",
+                      name);
+}
+
+/* The paper varied the ring's mass, and the others only say how to simulate and measure. */
+static bool may_differ(size_t parameter) {
+    static const size_t free_ones[] = {ARENA_RING_MASS, ARENA_INACTIVE,   ARENA_FRAME_RATE,
+                                       ARENA_STEP_RATE, ARENA_SWEEPS,     ARENA_TOLERANCE,
+                                       ARENA_TOUCH_GAP, ARENA_NUDGE_SPEED};
+    for (size_t i = 0; i < sizeof free_ones / sizeof *free_ones; i++)
+        if (free_ones[i] == parameter)
+            return true;
+    return false;
+}
+
+int sskin_arena_is_papers(const sskin_arena *arena) {
+    static const sskin_step square[] = {SSKIN_GAIT_SQUARE};
+    if (arena == NULL || arena->value[ARENA_INACTIVE] != 1)
+        return 0;
+
+    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
+        if (!may_differ(i) && arena->value[i] != sskin_arena_parameter(i)->default_value)
+            return 0;
+
+    for (const sskin_gait *gait = arena->gaits; gait < arena->gaits + arena->gait_count; gait++)
+        if (gait->count * sizeof *square != sizeof square ||
+            memcmp(gait->steps, square, sizeof square) != 0)
+            return 0;
+
+    for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
+        if (arena->lists[i].count > 0)
+            return 0;
+    return 1;
+}
