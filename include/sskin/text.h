@@ -24,8 +24,9 @@ SSKIN_API void sskin_csv_write_text(FILE *stream, const char *text);
 /* Writes the names of a result's columns as a row of CSV. */
 SSKIN_API sskin_status sskin_csv_write_header(FILE *stream, const sskin_columns *columns);
 
-/* Writes all the rows of a result as CSV. */
-SSKIN_API sskin_status sskin_csv_write_rows(FILE *stream, const sskin_columns *columns);
+/* Writes all the rows of a result as CSV. Each starts with a cell `label`, unless that is NULL. */
+SSKIN_API sskin_status sskin_csv_write_rows(FILE *stream, const char *label,
+                                            const sskin_columns *columns);
 
 /* The files that one job writes. They replace their targets only when all are whole. A link is
  * written through. A device, a pipe or a descriptor ("-", /dev/stdout, /dev/fd/3) is written as a

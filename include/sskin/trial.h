@@ -5,6 +5,7 @@
 
 #include <sskin/analysis.h>
 #include <sskin/columns.h>
+#include <sskin/model.h>
 #include <sskin/take.h>
 
 #ifdef __cplusplus
@@ -83,6 +84,12 @@ SSKIN_API sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, s
  * or no drift are left out; if that is all of them the status is SSKIN_NO_SOLUTION. */
 SSKIN_API sskin_status sskin_trials_summary(const sskin_columns *const *rows, size_t count,
                                             sskin_columns **table);
+
+/* Makes a take of the model's sampled path number `trial` for a ring of `ring_mass` (kg), with a
+ * frame for each nudge. It has a "ring" and an inactive "robot", which lies in another direction in
+ * each trial. */
+SSKIN_API sskin_status sskin_take_new_sampled(const sskin_model *model, double ring_mass,
+                                              uint64_t seed, uint64_t trial, sskin_take **take);
 
 #ifdef __cplusplus
 }

@@ -60,7 +60,7 @@ sskin_status sskin_csv_write_header(FILE *stream, const sskin_columns *columns) 
     return check_stream(stream);
 }
 
-sskin_status sskin_csv_write_rows(FILE *stream, const sskin_columns *columns) {
+sskin_status sskin_csv_write_rows(FILE *stream, const char *label, const sskin_columns *columns) {
     SSKIN_REQUIRE(stream);
     SSKIN_REQUIRE(columns);
 
@@ -78,6 +78,10 @@ sskin_status sskin_csv_write_rows(FILE *stream, const sskin_columns *columns) {
 
     for (size_t row = 0; row < sskin_columns_rows(columns) && !ferror(stream); row++)
         for (size_t i = 0; i < count; i++) {
+            if (i == 0 && label != NULL) {
+                sskin_csv_write_text(stream, label);
+                fputc(',', stream);
+            }
             if (cells[i].numbers != NULL)
                 fputs(sskin_number(cells[i].numbers[row]).text, stream);
             else

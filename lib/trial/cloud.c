@@ -1,28 +1,7 @@
 /* The bodies over time: their paths, and the robots' area fraction and temperature. */
 #include "trial/tables.h"
 
-/* The robots' positions in `count` rows, frame by frame. NULL `rows` means the first `count`. */
-static double *gather_xy(const sskin_trial *trial, const size_t *rows, size_t count) {
-    double *xy = malloc(2 * count * trial->robots * sizeof *xy), *next = xy;
-
-    for (size_t i = 0; xy != NULL && i < count; i++) {
-        const size_t row = rows != NULL ? rows[i] : i;
-        for (size_t robot = 0; robot < trial->robots; robot++) {
-            *next++ = trial->take->bodies[robot].xy[2 * row];
-            *next++ = trial->take->bodies[robot].xy[2 * row + 1];
-        }
-    }
-    return xy;
-}
-
-static double *gather_headings(const sskin_trial *trial) {
-    double *heading = malloc(trial->rows * trial->robots * sizeof *heading), *next = heading;
-
-    for (size_t row = 0; heading != NULL && row < trial->rows; row++)
-        for (size_t robot = 0; robot < trial->robots; robot++)
-            *next++ = trial->take->bodies[robot].heading[row];
-    return heading;
-}
+#include <string.h>
 
 sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"body"},   {"time", "s"},      {"x", "m"},
@@ -58,12 +37,16 @@ sskin_status sskin_trial_area_fractions(const sskin_trial *trial, double *hull, 
     if (trial->robots < 3)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "the area fraction needs at least 3 robots");
 
-    double *xy = gather_xy(trial, trial->kept_row, trial->kept);
-    if (xy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    double *xy = NULL;
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
 
-    sskin_status status = sskin_area_fraction(xy, trial->kept, trial->robots,
-                                              trial->value[TRIAL_BODY_AREA], fraction);
+    const size_t width = 2 * trial->robots;
+    for (size_t i = 1; i < trial->kept && trial->stride > 1 && status == SSKIN_OK; i++)
+        memmove(xy + i * width, xy + trial->kept_row[i] * width, width * sizeof *xy);
+
+    if (status == SSKIN_OK)
+        status = sskin_area_fraction(xy, trial->kept, trial->robots, trial->value[TRIAL_BODY_AREA],
+                                     fraction);
     if (status == SSKIN_OK && hull != NULL)
         status = sskin_hull_area(xy, trial->kept, trial->robots, hull);
     free(xy);
@@ -103,17 +86,15 @@ sskin_status sskin_trial_temperatures(const sskin_trial *trial, double *temperat
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "the temperature needs at least 2 robots and 2 frames");
 
-    const bool turns = sskin_trial_turns(trial);
-    double *xy = gather_xy(trial, NULL, trial->rows);
-    double *heading = turns ? gather_headings(trial) : NULL;
+    double *xy = NULL, *heading = NULL;
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
+    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && sskin_trial_turns(trial))
+        status = sskin_trial_by_frame(trial, SSKIN_TAKE_HEADING, &heading);
 
-    sskin_status status = SSKIN_OK;
-    if (xy == NULL || (turns && heading == NULL))
-        status = SSKIN_OUT_OF_MEMORY();
-    else
-        status =
-            sskin_temperature(xy, heading, trial->time, trial->rows, trial->robots, trial->stride,
-                              trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY, temperature);
+    if (status == SSKIN_OK)
+        status = sskin_clocked_temperature(xy, heading, trial->clock, trial->robots, trial->stride,
+                                           trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY,
+                                           temperature);
     free(xy);
     free(heading);
 

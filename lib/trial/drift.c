@@ -100,8 +100,8 @@ static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, d
     SSKIN_TRY(gather(trial, &toward));
 
     const sskin_status status =
-        sskin_drift(toward.ring, toward.xy, toward.inactive, trial->time, trial->rows,
-                    toward.robots, rule, trial->stride, path, velocity, duration);
+        sskin_clocked_drift(toward.ring, toward.xy, toward.inactive, trial->clock, toward.robots,
+                            rule, trial->stride, path, velocity, duration);
     free(toward.ring);
     return status;
 }
@@ -132,7 +132,7 @@ static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
     const size_t from = trial->kept_row[step], to = trial->kept_row[step + 1];
     const double *xy = trial->ring->xy;
     return xy[2 * from] == xy[2 * to] && xy[2 * from + 1] == xy[2 * to + 1] &&
-           trial->frame[to] - trial->frame[from] == trial->stride;
+           sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from) == trial->stride;
 }
 
 /* The used steps are cut into B runs, of n_b steps and with sums s_b. If those are independent,

@@ -2,6 +2,7 @@
 #ifndef SSKIN_TRIAL_HANDLE_H
 #define SSKIN_TRIAL_HANDLE_H
 
+#include "analysis/clocked.h"
 #include "core/error.h"
 #include "core/result.h"
 #include "core/work.h"
@@ -32,8 +33,8 @@ struct sskin_trial {
 
     size_t rows;
     const double *time;
-    uint64_t *frame; /* of each row; it leaps where the times skip frames */
-    double step;     /* the mean time from frame to frame (s) */
+    const sskin_clock *clock;
+    double step; /* the mean time from frame to frame (s) */
     size_t stride;
     size_t kept;      /* the number of rows that the stride keeps */
     size_t *kept_row; /* and which they are */
@@ -49,9 +50,14 @@ static inline bool sskin_is_seen(const sskin_body *body, size_t row) {
     return !isnan(body->xy[2 * row]);
 }
 
+/* The frame of a row. It leaps where the times skip frames. */
+static inline uint64_t sskin_trial_frame(const sskin_trial *trial, size_t row) {
+    return sskin_clock_frame(trial->clock, row);
+}
+
 /* With those that the times skip. */
 static inline uint64_t sskin_trial_frames(const sskin_trial *trial) {
-    return trial->frame[trial->rows - 1] + 1;
+    return sskin_trial_frame(trial, trial->rows - 1) + 1;
 }
 
 /* In kg, or NaN. */
@@ -82,6 +88,16 @@ static inline size_t sskin_trial_seen_count(const sskin_trial *trial, const sski
     for (size_t row = 0; row < trial->rows; row++)
         seen += sskin_is_seen(body, row);
     return seen;
+}
+
+/* One field of all the robots, frame by frame. The caller frees it, also after a failure. */
+static inline sskin_status sskin_trial_by_frame(const sskin_trial *trial, sskin_take_field field,
+                                                double **values) {
+    const size_t width = field == SSKIN_TAKE_XY ? 2 : 1;
+    *values = malloc((width * trial->rows * trial->robots + 1) * sizeof **values);
+    if (*values == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    return sskin_take_by_frame(trial->take, field, NULL, trial->robots, *values);
 }
 
 /* The same turn, within +-pi. */

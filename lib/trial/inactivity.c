@@ -3,21 +3,6 @@
 
 #include <string.h>
 
-/* The robots' flags, frame by frame. A robot that has none is active. */
-static sskin_status gather_flags(const sskin_trial *trial, double **flags) {
-    SSKIN_TRY(sskin_trial_need_flags(trial));
-    *flags = calloc(trial->rows * trial->robots, sizeof **flags);
-    if (*flags == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t robot = 0; robot < trial->robots; robot++) {
-        const double *own = trial->take->bodies[robot].inactive;
-        for (size_t row = 0; own != NULL && row < trial->rows; row++)
-            (*flags)[row * trial->robots + robot] = own[row];
-    }
-    return SSKIN_OK;
-}
-
 static bool all_known(const sskin_trial *trial, size_t row) {
     for (size_t robot = 0; robot < trial->robots; robot++) {
         const double *own = trial->take->bodies[robot].inactive;
@@ -35,16 +20,17 @@ uint64_t sskin_trial_unknown_frames(const sskin_trial *trial) {
 }
 
 static sskin_status measure_times(const sskin_trial *trial, double *seconds, double *known_time) {
+    SSKIN_TRY(sskin_trial_need_flags(trial));
     double *flags = NULL;
-    SSKIN_TRY(gather_flags(trial, &flags));
-    sskin_status status =
-        sskin_inactive_time(flags, trial->time, trial->rows, trial->robots, seconds);
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
+    if (status == SSKIN_OK)
+        status = sskin_clocked_inactive_time(flags, trial->clock, trial->robots, seconds);
 
     /* The time in which all flags are known is that of a robot that is inactive just then. */
-    for (size_t row = 0; row < trial->rows; row++)
+    for (size_t row = 0; row < trial->rows && status == SSKIN_OK; row++)
         flags[row] = all_known(trial, row) ? 1 : (double)NAN;
     if (status == SSKIN_OK)
-        status = sskin_inactive_time(flags, trial->time, trial->rows, 1, known_time);
+        status = sskin_clocked_inactive_time(flags, trial->clock, 1, known_time);
 
     free(flags);
     return status;
@@ -111,10 +97,11 @@ static sskin_status find_patterns(named_patterns *found) {
     if (found->name == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
+    SSKIN_TRY(sskin_trial_need_flags(trial));
     double *flags = NULL;
-    SSKIN_TRY(gather_flags(trial, &flags));
-    const sskin_status status =
-        sskin_patterns_new(flags, trial->time, trial->rows, trial->robots, &found->patterns);
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
+    if (status == SSKIN_OK)
+        status = sskin_clocked_patterns(flags, trial->clock, trial->robots, &found->patterns);
     free(flags);
     return status;
 }

@@ -10,6 +10,7 @@ lib_libinternal_la_SOURCES += \
   lib/trial/inactivity.c \
   lib/trial/jumps.c \
   lib/trial/row.c \
+  lib/trial/sampled.c \
   lib/trial/sheet.c lib/trial/sheet.h \
   lib/trial/spells.c \
   lib/trial/spread.c \

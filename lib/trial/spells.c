@@ -1,7 +1,7 @@
-/* When each body is seen, flagged or inactive, and where it is lost or jumps. */
+/* When each robot is flagged or inactive, and where each body is lost or jumps. */
 #include "trial/tables.h"
 
-typedef enum { SPELL_SEEN, SPELL_FLAGGED, SPELL_INACTIVE } spell_kind;
+typedef enum { SPELL_LOST, SPELL_FLAGGED, SPELL_INACTIVE } spell_kind;
 
 sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
     for (size_t robot = 0; robot < trial->robots; robot++)
@@ -15,17 +15,34 @@ sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
 
 /* 1 within a spell, 0 outside, and NaN where nothing tells. */
 static double state_of(const sskin_body *body, spell_kind kind, size_t row) {
-    if (kind == SPELL_SEEN)
-        return sskin_is_seen(body, row) ? 1 : (double)NAN;
-
     const double flag = body->inactive != NULL ? body->inactive[row] : 0;
     return kind == SPELL_INACTIVE || isnan(flag) ? flag : 1;
+}
+
+/* As next_spell. A gap is of lost samples, or of frames that the times skip, or both. */
+static bool next_gap(const sskin_trial *trial, const sskin_body *body, size_t *row,
+                     double span[2]) {
+    const size_t rows = trial->rows;
+
+    for (; *row < rows && sskin_is_seen(body, *row); ++*row)
+        if (*row + 1 < rows && sskin_clock_frames(trial->clock, *row, *row + 1) > 1)
+            break;
+    if (*row == rows)
+        return false;
+    span[0] = trial->time[*row] + (sskin_is_seen(body, *row) ? trial->step : 0);
+
+    do
+        ++*row;
+    while (*row < rows && !sskin_is_seen(body, *row));
+    span[1] = *row < rows ? trial->time[*row] : trial->time[rows - 1] + trial->step;
+    return true;
 }
 
 /* Finds the start and end (s) of a body's next spell, from `*row` on, and moves `*row` past it. */
 static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_kind kind,
                        size_t *row, double span[2]) {
-    const uint64_t reach = kind == SPELL_SEEN ? 1 : SSKIN_HELD_FRAMES + 1;
+    if (kind == SPELL_LOST)
+        return next_gap(trial, body, row, span);
 
     while (*row < trial->rows && state_of(body, kind, *row) != 1)
         ++*row;
@@ -38,7 +55,7 @@ static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_k
         const double state = state_of(body, kind, *row);
         if (isnan(state))
             continue;
-        if (trial->frame[*row] - trial->frame[last] > reach)
+        if (sskin_trial_frame(trial, *row) - sskin_trial_frame(trial, last) > SSKIN_HELD_FRAMES + 1)
             break;
 
         span[1] = trial->time[*row] + state * trial->step;
@@ -51,7 +68,7 @@ static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_k
 
 /* Counts the spells, and writes them too unless `sheet` is NULL. */
 static size_t list_spells(const sskin_trial *trial, spell_kind kind, sskin_sheet *sheet) {
-    const size_t bodies = kind == SPELL_SEEN ? trial->take->body_count : trial->robots;
+    const size_t bodies = kind == SPELL_LOST ? trial->take->body_count : trial->robots;
     size_t count = 0;
     double span[2];
 
@@ -70,7 +87,7 @@ static size_t list_spells(const sskin_trial *trial, spell_kind kind, sskin_sheet
 static sskin_status spell_table(const sskin_trial *trial, spell_kind kind, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"body"}, {"start", "s"}, {"end", "s"}, {0}};
 
-    if (kind != SPELL_SEEN) {
+    if (kind != SPELL_LOST) {
         SSKIN_TRY(sskin_trial_need_flags(trial));
         if (list_spells(trial, SPELL_FLAGGED, NULL) == 0)
             return SSKIN_FAIL(SSKIN_NO_SOLUTION, "all the inactive flags are blank");
@@ -89,8 +106,8 @@ sskin_status sskin_table_flagged(const sskin_trial *trial, sskin_columns **table
     return spell_table(trial, SPELL_FLAGGED, table);
 }
 
-sskin_status sskin_table_seen(const sskin_trial *trial, sskin_columns **table) {
-    return spell_table(trial, SPELL_SEEN, table);
+sskin_status sskin_table_gaps(const sskin_trial *trial, sskin_columns **table) {
+    return spell_table(trial, SPELL_LOST, table);
 }
 
 sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
@@ -102,7 +119,7 @@ sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
     for (size_t i = 0, jump = 0; i < trial->take->body_count && sheet.status == SSKIN_OK; i++) {
         const sskin_body *body = &trial->take->bodies[i];
         uint64_t lost = 0, gaps = 0, longest = 0;
-        sheet.status = sskin_count_lost(body->xy, trial->time, trial->rows, &lost, &gaps, &longest);
+        sheet.status = sskin_clocked_count_lost(body->xy, trial->clock, &lost, &gaps, &longest);
 
         const size_t first_jump = jump;
         while (jump < trial->jump_count && trial->jumps[jump].body == i)
@@ -124,8 +141,9 @@ sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table) 
     for (size_t i = 0; i < trial->jump_count; i++) {
         const sskin_jump *jump = &trial->jumps[i];
         sskin_sheet_text(&sheet, "body", trial->take->bodies[jump->body].name);
-        SSKIN_SHEET_ROW(&sheet, (double)trial->frame[jump->from], trial->time[jump->from],
-                        hypot(jump->shift[0], jump->shift[1]), jump->turn, jump->splits);
+        SSKIN_SHEET_ROW(&sheet, (double)sskin_trial_frame(trial, jump->from),
+                        trial->time[jump->from], hypot(jump->shift[0], jump->shift[1]), jump->turn,
+                        jump->splits);
     }
     return sskin_sheet_close(&sheet, table);
 }

@@ -199,9 +199,9 @@ static size_t thin_rows(const sskin_trial *trial, uint64_t stride, size_t *rows)
 
     for (size_t i = 0; i < trial->kept; i++) {
         const size_t row = trial->kept_row[i];
-        if (trial->frame[row] < next || trial->frame[row] % stride != 0)
+        if (sskin_trial_frame(trial, row) < next || sskin_trial_frame(trial, row) % stride != 0)
             continue;
-        next = trial->frame[row] + stride;
+        next = sskin_trial_frame(trial, row) + stride;
 
         size_t body = first_tracked(trial);
         while (body < trial->take->body_count && !sskin_is_seen(&trial->take->bodies[body], row))

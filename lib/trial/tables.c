@@ -18,7 +18,7 @@ static const struct {
     {"lorenz", sskin_table_lorenz},
     {"patterns", sskin_table_patterns},
     {"switches", sskin_table_switches},
-    {"seen", sskin_table_seen},
+    {"gaps", sskin_table_gaps},
     {"lost", sskin_table_lost},
     {"jumps", sskin_table_jumps},
 };

@@ -57,7 +57,7 @@ uint64_t sskin_trial_unknown_frames(const sskin_trial *trial);
 
 sskin_status sskin_table_timeline(const sskin_trial *trial, sskin_columns **table);
 sskin_status sskin_table_flagged(const sskin_trial *trial, sskin_columns **table);
-sskin_status sskin_table_seen(const sskin_trial *trial, sskin_columns **table);
+sskin_status sskin_table_gaps(const sskin_trial *trial, sskin_columns **table);
 sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table);
 sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table);
 

@@ -106,19 +106,17 @@ static sskin_status number_frames(sskin_trial *trial) {
     trial->time = trial->take->time;
     trial->stride = (size_t)trial->value[TRIAL_STRIDE];
 
-    trial->frame = malloc(rows * sizeof *trial->frame);
-    trial->kept_row = malloc(rows * sizeof *trial->kept_row);
-    if (trial->frame == NULL || trial->kept_row == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TRY(sskin_take_clock(trial->take, &trial->clock));
 
-    size_t count = 0;
-    SSKIN_TRY(sskin_kept_rows(trial->time, rows, 1, NULL, trial->frame, &count));
-    for (size_t row = 0; row < rows; row++)
-        if (trial->frame[row] % trial->stride == 0)
-            trial->kept_row[trial->kept++] = row;
+    trial->kept_row = malloc(rows * sizeof *trial->kept_row);
+    if (trial->kept_row == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t row = 0; row < rows; row = sskin_clock_next_kept(trial->clock, row, trial->stride))
+        trial->kept_row[trial->kept++] = row;
 
     if (rows > 1)
-        trial->step = (trial->time[rows - 1] - trial->time[0]) / (double)trial->frame[rows - 1];
+        trial->step =
+            (trial->time[rows - 1] - trial->time[0]) / (double)sskin_trial_frame(trial, rows - 1);
     return SSKIN_OK;
 }
 
@@ -175,7 +173,6 @@ void sskin_trial_free(sskin_trial *trial) {
 
     sskin_take_free(trial->take);
     sskin_columns_free(trial->notes);
-    free(trial->frame);
     free(trial->kept_row);
     free(trial->jumps);
     free(trial);

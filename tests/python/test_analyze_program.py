@@ -23,7 +23,9 @@ TABLES = [
     "lorenz",
     "patterns",
     "switches",
+    "flagged",
     "lost",
+    "gaps",
     "jumps",
 ]
 ROBOTS = ("a", "b", "c")
@@ -203,7 +205,7 @@ def test_one_frame_in_line_does_not_move_the_area_fraction(run, tmp_path):
 
 @files
 def test_fragmented_tracks_are_named(run, tmp_path):
-    lines = [f"{t},{t // 5 * 3 + i},{i},{i * i}" for t in range(20) for i in range(3)]
+    lines = [f"{t / 10},{t // 5 * 3 + i},{i / 10},{i * i / 10}" for t in range(20) for i in range(3)]
     (tmp_path / "t.csv").write_text("\n".join(["time,particle,x,y", *lines]))
     assert "fragmented" in run("sskin-analyze", "t.csv", "--no-ring").stderr
 
@@ -212,7 +214,7 @@ def test_fragmented_tracks_are_named(run, tmp_path):
 def test_the_start_rule_is_not_summed_over_frame_rates(run, tmp_path):
     slow = write_take(tmp_path / "slow.csv", skip=range(1, 601, 2))
     options = "--ring-mass=68g", write_take(tmp_path / "t.csv"), slow, "--table=summary"
-    assert "15 Hz" in run("sskin-analyze", *options, "--rule=start", status=1).stderr
+    assert "one step" in run("sskin-analyze", *options, "--rule=start", status=1).stderr
     assert rows(run("sskin-analyze", *options))[0]["trials"] == "2"
 
 
@@ -266,7 +268,7 @@ def test_every_table_and_plot_keeps_names_as_text(run, tmp_path, table):
         assert row.get("file", "'" + name) == "'" + name
         assert row.get("body", "b") in ("'" + body, "b", "c", "ring")
     drawn = "".join(ElementTree.parse(tmp_path / "p.svg").getroot().itertext())
-    if table in ("timeline", "patterns", "switches", "lost", "jumps"):
+    if table in ("timeline", "flagged", "patterns", "switches", "lost", "gaps", "jumps"):
         assert body in drawn
     elif table not in ("summary", "ensemble"):
         assert name in drawn
@@ -276,7 +278,7 @@ def test_every_table_and_plot_keeps_names_as_text(run, tmp_path, table):
 @pytest.mark.needs("gnuplot")
 @pytest.mark.parametrize("table", ["trials", "msd", "paths"])
 def test_a_ring_that_is_never_seen_still_plots(run, tmp_path, table):
-    (tmp_path / "t.csv").write_text("time,ring_x,ring_y,a_x,a_y\n0,,,1,1\n1,,,1,1\n")
+    (tmp_path / "t.csv").write_text("time,ring_x,ring_y,a_x,a_y\n0,,,1,1\n0.1,,,1,1\n")
     result = run("sskin-analyze", "t.csv", "--table", table, "--plot", "p.png")
     assert "'ring' is never seen" in result.stderr
     assert all(line.startswith("sskin-analyze: ") for line in result.stderr.splitlines())

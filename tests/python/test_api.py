@@ -49,7 +49,7 @@ MAY_USE = {
     "take": [],
     "text": [],
     "fit": ["model"],
-    "trial": ["take", "analysis", "fit"],  # a summary is a drift table
+    "trial": ["take", "analysis", "fit", "model"],  # summaries; sampled takes
     "io": ["text", "take", "fit"],
     "arena": ["gait", "take", "text"],  # arena files
     "steer": ["segment", "model", "arena"],

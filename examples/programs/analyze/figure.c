@@ -1,358 +1,239 @@
-/* Plots of curves. Trial i has a data block for each curve, such as $msd<i>. */
-#include "analyze/figure.h"
+/* The data of the plots. Trial i has variables such as v_par<i>, and blocks such as $msd<i>. */
+#include "analyze/analyze.h"
 
-#include "common/cli.h"
-#include "common/plot.h"
-#include "common/table.h"
+#define CHARTS "timeline flagged lost gaps jumps "
+#define GRAPHS "patterns switches "
 
-#include <math.h>
-#include <string.h>
+enum { MAX_POINTS = 8000, MAX_NODES = 20 };
 
-enum { COLOURS = 8, MAX_POINTS = 4000 };
+static FILE *script;
+static const char *kind, *msd_name;
+static bool has_ring;
+static size_t bars; /* in a chart so far, with one for the name of each file */
 
-static const char *base_name(const char *path) {
-    return strrchr(path, '/') != NULL ? strrchr(path, '/') + 1 : path;
+/* The trial in hand: its number, and the gap in its times (s) that breaks a curve. */
+static const sskin_trial *trial;
+static size_t number;
+static double long_gap;
+
+/* True if the plot is one of these, each of which ends in a space. */
+static bool is(const char *kinds) {
+    const char *found = strstr(kinds, kind);
+    return found != NULL && found[strlen(kind)] == ' ';
 }
 
-const char *short_name(const figure *plot, size_t index) {
-    const char *name = plot->trials[index].name;
-    for (size_t i = 0; i < plot->count; i++)
-        if (i != index && strcmp(base_name(plot->trials[i].name), base_name(name)) == 0)
-            return name;
-    return base_name(name);
+static void set_text(const char *variable, size_t index, const char *text) {
+    fprintf(script, "%s%zu = ", variable, index);
+    plot_string(script, text);
+    fputc('\n', script);
 }
 
-figure figure_begin(const char *path, table_kind kind, const trial *trials, size_t count) {
-    const bool graph = kind == TABLE_PATTERNS || kind == TABLE_SWITCHES;
-    if (graph && count > 1)
-        cli_fail_usage("the graph of patterns is drawn for one trial at a time, not %zu", count);
-    const bool rows = kind == TABLE_TIMELINE || kind == TABLE_LOST || kind == TABLE_JUMPS;
-    const double width = kind == TABLE_TRIALS ? 9.6 : graph ? 8.4 : 7.2;
-    double height = kind == TABLE_TRIALS ? 7.6 : 4.8;
-    if (graph || kind == TABLE_MSD || kind == TABLE_ENSEMBLE)
-        height = 6;
-    else if (rows)
-        height = fmin(2 + 1.1 * (double)count, 20);
-    FILE *script = plot_begin(path, width, height);
-    return (figure){script, path, kind, trials, count, .lags = {NAN, NAN}};
+static void set_numbers(const sskin_columns *table, size_t row) {
+    const char *name = NULL;
+    for (size_t i = 0; (name = sskin_columns_name(table, i)) != NULL; i++)
+        if (NUMBERS(table, name) != NULL && !isnan(NUMBERS(table, name)[row]))
+            fprintf(script, "%s%zu = %.9e\n", name, number, NUMBERS(table, name)[row]);
 }
 
-/* A blank line breaks a curve where the file skips many frames between two kept rows. */
-static void break_at_gap(FILE *script, const trial_series *series, size_t from, size_t to) {
-    const uint64_t frames =
-        series->frame[series->kept_row[to]] - series->frame[series->kept_row[from]];
-    if (frames - (to - from) * settings.stride > SSKIN_HELD_FRAMES)
-        fputs("\n", script);
+void figure_begin(const char *path, const char *table, const sskin_analyzer *analyzer, bool ring) {
+    kind = table;
+    has_ring = ring;
+    if (is(GRAPHS) && source_count > 1)
+        cli_fail_usage("the graph of patterns is drawn for one trial, not %zu", source_count);
+
+    double height = is(GRAPHS "msd ensemble ") ? 6 : 4.8;
+    if (is(CHARTS))
+        height = fmin(2 + 1.1 * (double)source_count, 20);
+    script = plot_begin(path, is("trials ") ? 9.6 : 7.6, is("trials ") && ring ? 7.6 : height);
+
+    msd_name = setting(analyzer, "about_mean") != 0 ? "msd_about_mean" : "msd";
+    fprintf(script, "kind = '%s'; has_ring = %d; msd_name = '%s'\n", kind, ring, msd_name);
+    fprintf(script, "rule = '%s rule, stride %g'; window = %g\n",
+            setting(analyzer, "rule") != 0 ? "start" : "midpoint", setting(analyzer, "stride"),
+            setting(analyzer, "window"));
 }
 
-/* Points of a path in mm from the first that is seen, with breaks where it is lost. */
-static void write_path(FILE *script, const trial_series *series, const double *xy) {
-    const double *origin = NULL;
-    const size_t count = series->kept, skip = count / MAX_POINTS + 1;
-    for (size_t i = 0; i < count; i += skip) {
-        const double *point = xy + 2 * (i + skip < count ? i : count - 1);
-        break_at_gap(script, series, i > 0 ? i - skip : 0, i);
-        origin = origin == NULL && !isnan(point[0]) ? point : origin;
-        if (origin != NULL)
-            TABLE_ROW(script, 1e3 * (point[0] - origin[0]), 1e3 * (point[1] - origin[1]));
+static sskin_columns *table_of(const char *name) {
+    sskin_columns *table = NULL;
+    if (sskin_trial_table(trial, name, &table) != SSKIN_NO_SOLUTION && table == NULL)
+        cli_fail("%s", sskin_last_error());
+    return table;
+}
+
+/* Thinned rows of (time, x, y) from every `width`th value, and perhaps from the first point seen.
+ * Returns the largest coordinate. */
+static double write_points(const double *time, const double *x, const double *y, size_t width,
+                           size_t count, bool from_start) {
+    double x0 = from_start ? (double)NAN : 0, y0 = x0, reach = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(x0))
+            x0 = x[i * width], y0 = y[i * width];
+        reach = fmax(reach, fmax(fabs(x[i * width] - x0), fabs(y[i * width] - y0)));
+
+        if (i > 0 && time[i] - time[i - 1] > long_gap)
+            fputc('\n', script);
+        if (i % (count / MAX_POINTS + 1) == 0 || i + 1 == count)
+            TABLE_ROW(script, time[i], x[i * width] - x0, y[i * width] - y0);
     }
-    fputs("\n", script);
+    return reach;
 }
 
-static void write_msd(figure *plot, size_t index, const msd_curve *curve) {
-    FILE *script = plot->script;
-    const double *value = settings.about_mean ? curve->about_mean : curve->value;
-    fprintf(script, "$msd%zu << END\nnan,nan,nan\n", index);
-    for (size_t i = 0; i < curve->count; i += i / 100 + 1)
-        if (value[i] > 0) {
-            TABLE_ROW(script, curve->lag[i], 1e6 * value[i], curve->slope[i]);
-            plot->has_points = true;
-        }
-    fprintf(script, "END\nremark%zu = '", index);
-    if (!isnan(curve->exponent))
-        fprintf(script, ", γ = %.2f", curve->exponent);
-    if (ends_early(curve->range))
-        fprintf(script, " (to %.3g s)", curve->range[1]);
-    plot->lags[0] = fmin(plot->lags[0], curve->range[0]);
-    plot->lags[1] = fmax(plot->lags[1], curve->range[1]);
-    fputs("'\n", script);
+static void write_curve(const char *name, const char *time, const char *x, const char *y) {
+    sskin_columns *table = table_of(name);
+    fprintf(script, "$curve%zu << END\nnan,0,0\n", number);
+    const double reach = write_points(NUMBERS(table, time), NUMBERS(table, x), NUMBERS(table, y), 1,
+                                      sskin_columns_rows(table), false);
+    fprintf(script, "END\ncurve_reach%zu = %.9e\n", number, reach);
+    sskin_columns_free(table);
+
+    if (reach == 0 && is("area-fraction temperature ") && source_count == 1)
+        cli_fail("the %s is undefined or 0 throughout, so there is nothing to plot", name);
 }
 
-static void write_series(figure *plot, const trial_series *series, const double *values,
-                         size_t count) {
-    const size_t skip = count / (4 * MAX_POINTS) + 1;
-    for (size_t i = 0; i < count; i += skip) {
-        break_at_gap(plot->script, series, i > 0 ? i - skip : 0, i);
-        TABLE_ROW(plot->script, series->time[series->kept_row[i]], values[i]);
-        plot->has_points = plot->has_points || !isnan(values[i]);
+/* The lags thin out as they grow, for a log axis. */
+static void write_msd(const sskin_columns *table, size_t first, size_t end) {
+    const double *lag = NUMBERS(table, "lag"), *msd = NUMBERS(table, msd_name);
+
+    fprintf(script, "$msd%zu << END\nnan,nan,nan\n", number);
+    for (size_t i = first; i < end; i += (i - first) / 100 + 1)
+        if (msd[i] > 0)
+            TABLE_ROW(script, lag[i], msd[i], NUMBERS(table, "local_slope")[i]);
+    fprintf(script, "END\nmsd_points%zu = |$msd%zu| - 1\n", number, number);
+}
+
+/* The ring's path from its start, or those of all the robots in one frame. */
+static void write_paths(const sskin_take *take) {
+    const size_t bodies = sskin_take_body_count(take), first = has_ring ? bodies - 1 : 0;
+    double reach = 0;
+    for (size_t i = 0; number == 1 && i < bodies; i++)
+        set_text("robot", i + 1, sskin_take_body_name(take, i));
+
+    fprintf(script, "paths%zu = %zu\n$lab%zu << END\n", number, bodies - first, number);
+    for (size_t i = first; i < bodies; i++) {
+        const double *xy = sskin_take_xy(take, i);
+        reach = write_points(sskin_take_time(take), xy, xy + 1, 2, sskin_take_frame_count(take),
+                             has_ring);
+        fputs(reach > 0 ? "\n\n" : "0,0,0\n\n\n", script);
     }
+    fprintf(script, "END\nlab_reach%zu = %.9e\n", number, reach);
 }
 
-static void write_curve(figure *plot, size_t index, const trial_series *series) {
-    FILE *script = plot->script;
-    fprintf(script, "remark%zu = '", index);
-    if (plot->kind == TABLE_LORENZ && !isnan(plot->trials[index].gini))
-        fprintf(script, ", G = %.3f", plot->trials[index].gini);
-    for (size_t i = 0; plot->kind == TABLE_AREA_FRACTION && i < series->kept; i++)
-        plot->spiky = plot->spiky || series->fraction[i] > 5 * plot->trials[index].fraction;
-    if (plot->kind == TABLE_AREA_FRACTION && !isnan(plot->trials[index].fraction))
-        fprintf(script, ", median %.3g", plot->trials[index].fraction);
-    fprintf(script, "'\n$curve%zu << END\n", index);
-    if (plot->kind == TABLE_AREA_FRACTION)
-        write_series(plot, series, series->fraction, series->kept);
-    else if (plot->kind == TABLE_TEMPERATURE)
-        write_series(plot, series, series->smooth_temperature, series->kept - 1);
-    else
-        for (size_t k = 0; k <= series->robots; k++)
-            TABLE_ROW(script, (double)k / (double)series->robots, series->lorenz[k]);
+/* Rows of (bar, start, end) from a table that has a column of bodies. */
+static void write_spells(const char *block, const char *name, const char *start, const char *end) {
+    sskin_columns *table = table_of(name);
+    const char *const *names = sskin_columns_texts(table, "body");
+
+    fprintf(script, "$%s%zu << END\nnan,nan,nan\n", block, number);
+    for (size_t row = 0, body = 0; row < sskin_columns_rows(table); row++) {
+        cli_check(sskin_take_find(sskin_trial_take(trial), names[row], &body));
+        TABLE_ROW(script, (double)(bars + body + 2), NUMBERS(table, start)[row],
+                  NUMBERS(table, end)[row]);
+    }
     fputs("END\n", script);
+    sskin_columns_free(table);
 }
 
-static void write_motion(figure *plot, size_t index, const trial_series *series) {
-    FILE *script = plot->script;
-    const trial *result = &plot->trials[index];
-    fprintf(script, "$lab%zu << END\n0,0\n\n", index);
-    for (size_t track = 0; track < result->tracks.count; track++)
-        write_path(script, series, result->tracks.xy + 2 * track * series->kept);
-    fprintf(script, "END\n$drift%zu << END\n0,0\n", index);
-    if (series->drift_path != NULL)
-        write_path(script, series, series->drift_path);
-    fprintf(script, "END\n$velocity%zu << END\n", index);
-    TABLE_ROW(script, 1e3 * result->velocity[0], 1e3 * result->velocity[1],
-              1e3 * result->ring_mass);
+static void write_bars(const sskin_take *take, bool faults) {
+    const size_t bodies = sskin_take_body_count(take) - (has_ring && !faults);
+    const double *time = sskin_take_time(take);
+
+    fprintf(script, "top%zu = %zu\n$whole%zu << END\n", number, bars + 1, number);
+    for (size_t i = 0; i < bodies; i++)
+        TABLE_ROW(script, (double)(bars + i + 2), time[0], time[sskin_take_frame_count(take) - 1]);
     fputs("END\n", script);
-    write_msd(plot, index, &series->msd);
+
+    if (!faults)
+        write_spells("whole", "flagged", "start", "end");
+    write_spells("spells", faults ? "gaps" : "timeline", "start", "end");
+    write_spells("jumps", "jumps", "time", "time");
+
+    for (size_t i = 0; i < bodies; i++)
+        set_text("body", bars + i + 2, sskin_take_body_name(take, i));
+    bars += bodies + 1;
 }
 
-void figure_add_trial(figure *plot, size_t index, const trial_series *series) {
-    switch (plot->kind) {
-    case TABLE_ENSEMBLE: break;
-    case TABLE_AREA_FRACTION:
-    case TABLE_TEMPERATURE:
-    case TABLE_LORENZ: write_curve(plot, index, series); break;
-    case TABLE_TIMELINE:
-    case TABLE_LOST:
-    case TABLE_JUMPS: chart_add_rows(plot, index, series); break;
-    case TABLE_PATTERNS:
-    case TABLE_SWITCHES: chart_draw_graph(plot, series); break;
-    default: write_motion(plot, index, series);
+static void write_graph(void) {
+    sskin_columns *nodes = table_of("patterns"), *edges = table_of("switches");
+    const char *const *name = sskin_columns_texts(nodes, "inactive");
+    const size_t all = sskin_columns_rows(nodes), count = all < MAX_NODES ? all : MAX_NODES;
+    if (count == 0)
+        cli_fail("no frame has all its flags, so there is no pattern to draw");
+    if (count < all)
+        cli_note("the graph shows the commonest %zu of %zu patterns", count, all);
+
+    fprintf(script, "m = %zu\n", count);
+    for (size_t i = 0; i < count; i++) {
+        set_text("node", i, name[i]);
+        fprintf(script, "size%zu = %.1f\n", i, NUMBERS(nodes, "frames")[i]);
     }
+
+    for (size_t row = 0; row < sskin_columns_rows(edges); row++)
+        for (size_t k = 0; k < count * count; k++)
+            if (strcmp(sskin_columns_texts(edges, "from")[row], name[k / count]) == 0 &&
+                strcmp(sskin_columns_texts(edges, "to")[row], name[k % count]) == 0)
+                fprintf(script, "switches%zu = %.1f\n", k, NUMBERS(edges, "count")[row]);
+    sskin_columns_free(nodes);
+    sskin_columns_free(edges);
 }
 
-void figure_add_ensemble(figure *plot, size_t index, const msd_curve *curve) {
-    write_msd(plot, index, curve);
+/* Without the folder, if all the files are in one. */
+static const char *short_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    for (size_t i = 0; slash != NULL && i < source_count; i++)
+        if (strncmp(sources[i].name, path, (size_t)(slash + 1 - path)) != 0)
+            return path;
+    return slash != NULL ? slash + 1 : path;
 }
 
-/* Few trials have a colour each. Many have the colour of their ring mass. */
-static bool by_ring(const figure *plot) {
-    return plot->count > COLOURS || plot->kind == TABLE_ENSEMBLE;
-}
+void figure_add(size_t index, const sskin_trial *added, const sskin_columns *row) {
+    trial = added;
+    number = index + 1;
+    const double step = *NUMBERS(row, "recorded") / (*NUMBERS(row, "frames") - 1);
+    long_gap = (SSKIN_HELD_FRAMES + *NUMBERS(row, "stride")) * step;
+    set_text("file", number, short_name(sources[index].name));
+    set_numbers(row, 0);
 
-static size_t colour(const figure *plot, size_t index) {
-    if (!by_ring(plot))
-        return index + 1;
-    size_t groups = 1;
-    for (size_t i = 0; !same_ring(&plot->trials[i], &plot->trials[index]); i++)
-        groups += starts_group(plot->trials, i);
-    return groups;
-}
-
-typedef enum { NO_KEY, NAMES, REMARKS } key_style;
-
-static void write_title(const figure *plot, size_t index, key_style key) {
-    FILE *script = plot->script;
-    if (key == NO_KEY || (by_ring(plot) && !starts_group(plot->trials, index))) {
-        fputs("notitle", script);
-        return;
+    if (is("trials paths "))
+        write_paths(sskin_trial_take(trial));
+    if (is("trials drift "))
+        write_curve("drift", "time", "s_par", "s_perp");
+    if (is("trials msd ")) {
+        sskin_columns *msd = table_of("msd");
+        write_msd(msd, 0, sskin_columns_rows(msd));
+        sskin_columns_free(msd);
     }
-    char label[64] = "All trials";
-    if (!isnan(plot->trials[index].ring_mass))
-        snprintf(label, sizeof label, "Ring of %.4g g", 1e3 * plot->trials[index].ring_mass);
-    const bool remarks = key == REMARKS && (!by_ring(plot) || plot->kind == TABLE_ENSEMBLE);
-    char title[256];
-    snprintf(title, sizeof title, "%s", by_ring(plot) ? label : short_name(plot, index));
-    fputs("title ", script);
-    if (remarks)
-        fprintf(script, "remark%zu[3:*].(strlen(remark%zu) ? ':  ' : '').", index, index);
-    plot_text(script, title);
+    if (is("area-fraction temperature ")) {
+        const char *column = is("temperature ") ? "moving_mean" : "area_fraction";
+        write_curve(kind, "time", column, column);
+    }
+    if (is("lorenz "))
+        write_curve(kind, "known_time", "robot_share", "time_share");
+    if (is(CHARTS))
+        write_bars(sskin_trial_take(trial), is("lost gaps jumps "));
+    if (is(GRAPHS))
+        write_graph();
 }
 
-/* The start of a plot command that draws one block of every trial. */
-static void draw(const figure *plot, const char *block, const char *style, key_style key) {
-    const char *lead = "plot ";
-    /* Light rings roam furthest, so they go beneath the others. */
-    const bool reversed =
-        by_ring(plot) && plot->trials[0].ring_mass > plot->trials[plot->count - 1].ring_mass;
-    for (size_t turn = 0; turn < plot->count; turn++) {
-        const size_t i = reversed ? plot->count - 1 - turn : turn;
-        if (plot->kind == TABLE_ENSEMBLE && !starts_group(plot->trials, i))
+void figure_end(const char *path, const sskin_columns *whole) {
+    if (is("summary "))
+        plot_columns(script, "means", whole);
+
+    /* Each ensemble stands for a trial. Its lags start again. */
+    const double *lag = is("ensemble ") ? NUMBERS(whole, "lag") : NULL;
+    for (size_t first = 0, end = 1; lag != NULL && end <= sskin_columns_rows(whole); end++) {
+        if (end < sskin_columns_rows(whole) && lag[end] > lag[end - 1])
             continue;
-        fprintf(plot->script, "%s$%s%zu using %s lt %zu lw %s ", lead, block, i, style,
-                colour(plot, i), by_ring(plot) && plot->kind != TABLE_ENSEMBLE ? "0.5" : "1.2");
-        write_title(plot, i, key);
-        lead = ", ";
+        number++;
+        set_numbers(whole, first);
+        write_msd(whole, first, end);
+        first = end;
     }
-}
+    if (number == 0)
+        cli_fail("the MSD has no lag, so there is nothing to plot");
 
-/* A square plane around the origin that holds the blocks of all trials. */
-static void draw_plane(const figure *plot, const char *block, const char *style, key_style key) {
-    fputs("unset logscale\nset autoscale\nset format '%h'\nreach = 1e-3\n", plot->script);
-    for (size_t i = 0; i < plot->count; i++)
-        fprintf(plot->script,
-                "STATS_max = 0\nif (|$%s%zu| > 0) { stats $%s%zu using "
-                "(valid(1) && valid(2) ? abs($1) > abs($2) ? abs($1) : abs($2) : 0) nooutput }\n"
-                "reach = 1.08 * STATS_max > reach ? 1.08 * STATS_max : reach\n",
-                block, i, block, i);
-    fputs("set xrange [-reach:reach]\nset yrange [-reach:reach]\nset size square\n"
-          "tick = 10.0**floor(log10(reach))\n"
-          "tick = tick * (reach < 1.6 * tick ? 0.5 : reach < 3.2 * tick ? 1 : reach < 6.4 * tick ? "
-          "2 : 5)\n"
-          "set xtics tick\nset ytics tick\nset zeroaxis lt 7 lw 0.4\n",
-          plot->script);
-    draw(plot, block, style, key);
-    fputs("\nunset zeroaxis\nset autoscale\nset xtics autofreq\nset ytics autofreq\n",
-          plot->script);
-}
-
-static void draw_lab(const figure *plot, key_style key) {
-    fputs("set title 'Lab frame'\nset xlabel 'x − x_0 (mm)'\nset ylabel 'y − y_0 (mm)'\n",
-          plot->script);
-    draw_plane(plot, "lab", "1:2 with lines", key);
-}
-
-static void draw_drift(const figure *plot, key_style key) {
-    fprintf(plot->script,
-            "set title 'Frame of the inactive robot (%s rule, stride %zu)'\n"
-            "set xlabel 'Toward the robot (mm)'\nset ylabel 'Across (mm)'\n",
-            rule_names[settings.rule], (size_t)settings.stride);
-    draw_plane(plot, "drift", "1:2 with lines", key);
-}
-
-/* Shades the lags of the exponent. */
-static void draw_msd(const figure *plot, key_style key) {
-    if (isnan(plot->lags[0]))
-        fputs("set title 'Too few lags for the exponent γ'\n", plot->script);
-    else
-        fprintf(plot->script,
-                "set title 'Shaded: lags of the exponent γ, %.3g to %.3g s'\n"
-                "set object 1 rect from first %g, graph 0 to first %g, graph 1 behind "
-                "fc rgb '#EEEEEE' fs solid noborder\n",
-                plot->lags[0], plot->lags[1], plot->lags[0], plot->lags[1]);
-    fprintf(plot->script,
-            "set logscale xy\nset format y '10^{%%L}'\nset autoscale xfix\nset key top left\n"
-            "set ylabel 'MSD%s (mm²)'\n",
-            settings.about_mean ? " about the mean" : "");
-    if (!plot->has_points)
-        fputs("set xrange [0.01:100]\nset yrange [1:100]\n", plot->script);
-    draw(plot, "msd", "1:2 with lines", key);
-    fputs("\n", plot->script);
-}
-
-static void draw_msd_and_slope(const figure *plot) {
-    fputs("set multiplot\nset lmargin at screen 0.12\nset rmargin at screen 0.96\n"
-          "set tmargin at screen 0.92\nset bmargin at screen 0.38\nset format x ''\n",
-          plot->script);
-    draw_msd(plot, REMARKS);
-    fputs("unset title\nunset logscale y\nset format '%h'\nset yrange [-0.2:2.2]\nset ytics 1\n"
-          "set grid ytics\nset tmargin at screen 0.34\nset bmargin at screen 0.11\n"
-          "set xlabel 'Lag (s)'\nset ylabel 'Local slope'\n",
-          plot->script);
-    draw(plot, "msd", "1:3 with lines", NO_KEY);
-}
-
-static void draw_overview(const figure *plot) {
-    bool drifts = false;
-    for (size_t i = 0; i < plot->count; i++)
-        drifts = drifts || !isnan(plot->trials[i].time_used);
-    fprintf(plot->script, "set multiplot layout %s spacing 0.11,0.14\n",
-            drifts ? "2,2 margins 0.09,0.97,0.08,0.95" : "1,2 margins 0.09,0.97,0.27,0.755");
-    draw_lab(plot, NO_KEY);
-    if (drifts) {
-        draw_drift(plot, NO_KEY);
-        fputs("set title 'Mean velocity of each trial'\n"
-              "set xlabel 'Toward the robot (mm/s)'\nset ylabel 'Across (mm/s)'\n",
-              plot->script);
-        draw_plane(plot, "velocity", "1:2 with points ps 0.6", NO_KEY);
-    }
-    fputs("set size nosquare\nset xlabel 'Lag (s)'\n", plot->script);
-    draw_msd(plot, REMARKS);
-}
-
-static void draw_summary(const figure *plot, const sskin_drift_table *summary) {
-    FILE *script = plot->script;
-    const double *mass = sskin_drift_table_column(summary, "ring_mass");
-    const size_t rows = sskin_drift_table_row_count(summary);
-    double low = 0, high = 1e-3; /* mm/s */
-    for (const trial *t = plot->trials; t < plot->trials + plot->count; t++)
-        low = fmin(low, 1e3 * t->velocity[0]), high = fmax(high, 1e3 * t->velocity[0]);
-    fprintf(script, "set yrange [%g:%g]\n$means << END\n", low - 0.05 * (high - low),
-            high + 0.05 * (high - low));
-    for (size_t row = 0; row < rows; row++) {
-        const double trials = sskin_drift_table_column(summary, "trials")[row];
-        const double spread = trials > 1 ? sskin_drift_table_column(summary, "sd_par")[row] : 0;
-        TABLE_ROW(script, 1e3 * mass[row], 1e3 * sskin_drift_table_column(summary, "mean_par")[row],
-                  1e3 * spread / sqrt(trials));
-    }
-    fprintf(script,
-            "END\nset title '%s rule, stride %zu'\nset logscale x\nset xrange [%g:%g]\n"
-            "set xtics add (2, 5, 20, 50, 200, 500)\n"
-            "set xzeroaxis lt 7 lw 0.4\nset xlabel 'Ring mass (g)'\n"
-            "set ylabel 'Velocity toward the inactive robot (mm/s)'\nplot ",
-            settings.rule == SSKIN_RULE_START ? "Start" : "Midpoint", (size_t)settings.stride,
-            1e3 * mass[rows - 1] / 1.5, 1e3 * mass[0] * 1.5);
-    for (size_t i = 0; i < plot->count; i++)
-        fprintf(script, "$velocity%zu using 3:1 with points lt 6 lw 0.7 ps 0.5 title '%s', ", i,
-                i == 0 ? "Trials" : "");
-    fputs("$means using 1:2:3 with yerrorbars lt 2 ps 0.6 title 'Mean ± standard error'", script);
-}
-
-void figure_end(figure *plot, const sskin_drift_table *summary) {
-    FILE *script = plot->script;
-    const char *beside = "set key outside right top\n";
-    const char *over_time = "set key below height 1\nset xlabel 'Time (s)'\nset autoscale xfix\n"
-                            "set yrange [0:*]\n";
-    if (!plot->has_points && (plot->kind == TABLE_AREA_FRACTION || plot->kind == TABLE_TEMPERATURE))
-        cli_fail("the %s is undefined throughout, so there is nothing to plot",
-                 table_names[plot->kind]);
-    switch (plot->kind) {
-    case TABLE_TRIALS: draw_overview(plot); break;
-    case TABLE_SUMMARY: draw_summary(plot, summary); break;
-    case TABLE_PATHS:
-        fputs(beside, script);
-        draw_lab(plot, NAMES);
-        break;
-    case TABLE_DRIFT:
-        fputs(beside, script);
-        draw_drift(plot, NAMES);
-        break;
-    case TABLE_MSD:
-    case TABLE_ENSEMBLE: draw_msd_and_slope(plot); break;
-    case TABLE_AREA_FRACTION:
-        fprintf(script, "%sset ylabel 'Area fraction φ'\n", over_time);
-        if (plot->spiky)
-            fputs("set yrange [*:*]\nset logscale y\n", script);
-        draw(plot, "curve", "1:2 with lines", REMARKS);
-        break;
-    case TABLE_TEMPERATURE:
-        fprintf(script,
-                "%sset ylabel 'Granular temperature (m²/s²)'\n"
-                "set title 'Moving mean over %g s, stride %zu, jumps %s'\n",
-                over_time, settings.window, (size_t)settings.stride,
-                settings.keep_jumps ? "kept" : "left out");
-        draw(plot, "curve", "1:2 with lines", NAMES);
-        break;
-    case TABLE_LORENZ:
-        fprintf(script,
-                "%sset size square\nset xrange [0:1]\nset yrange [0:1]\n"
-                "set xlabel 'Share of robots'\nset ylabel 'Share of inactive time'\n",
-                beside);
-        draw(plot, "curve", "1:2 with linespoints ps 0.6", REMARKS);
-        fputs(", x lt 7 dt 2 lw 0.8 title 'Equal shares'", script);
-        break;
-    case TABLE_TIMELINE:
-    case TABLE_LOST:
-    case TABLE_JUMPS: chart_draw_rows(plot); break;
-    default: break;
-    }
-    plot_end(script, plot->path);
+    fprintf(script, "n = %zu; bars = %zu\n", number, bars);
+    fputs("get(name, i) = exists(name.i) ? value(name.i) : NaN\n", script);
+    plot_include(script, is(CHARTS GRAPHS) ? "analyze/charts.gp" : "analyze/curves.gp");
+    plot_end(script, path);
 }

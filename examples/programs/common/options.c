@@ -9,6 +9,7 @@
     (snprintf((request)->problem, sizeof(request)->problem, __VA_ARGS__), false)
 
 enum { OPERAND = 1, HELP = 'h', OUTPUT = 'o', SHOW_VERSION = 256, PLOT, SIZE, SET, FIRST_OWN };
+enum { FIRST_PARAMETER = FIRST_OWN + CLI_MAX_OPTIONS, NAME_SIZE = 32 };
 
 static bool add_setting(cli_table table, const sskin_parameter *parameter, const char *text,
                         cli_request *request) {
@@ -92,8 +93,45 @@ static bool read_operand(const cli_program *program, const char *text, cli_reque
     return problem == NULL || REFUSE(request, "'%.200s': %s", text, problem);
 }
 
+/* As with any option, the last use wins. A switch has no text. */
+static bool read_parameter(cli_table table, size_t index, const char *text, cli_request *request) {
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (request->settings[i].name == table(index)->name)
+            request->settings[i] = request->settings[--request->setting_count];
+
+    return add_setting(table, table(index), text != NULL ? text : "1", request) ||
+           REFUSE(request, "%s", sskin_last_error());
+}
+
+/* Appends the parameters to `count` known options, but for those whose names are taken. */
+static void list_parameters(cli_table table, struct option *known, int count) {
+    static char names[CLI_MAX_OPTIONS][NAME_SIZE];
+
+    for (int i = 0; count < CLI_MAX_OPTIONS && table((size_t)i) != NULL; i++) {
+        const sskin_parameter *row = table((size_t)i);
+        snprintf(names[count], NAME_SIZE, "%s", row->name);
+        for (char *mark = names[count]; (mark = strchr(mark, '_')) != NULL;)
+            *mark = '-';
+
+        bool taken = false;
+        for (int k = 0; k < count; k++)
+            taken = taken || strcmp(known[k].name, names[count]) == 0;
+        if (taken)
+            continue;
+
+        const bool is_switch = row->max == 1 && row->default_value == 0 && row->choices == NULL;
+        known[count] = (struct option){names[count], is_switch ? no_argument : required_argument,
+                                       NULL, FIRST_PARAMETER + i};
+        count++;
+    }
+}
+
 static bool read_word(const cli_program *program, int code, const char *word,
                       cli_request *request) {
+    if (code >= FIRST_PARAMETER)
+        return read_parameter(program->as_options, (size_t)(code - FIRST_PARAMETER), optarg,
+                              request);
+
     switch (code) {
     case HELP: request->help = true; return true;
     case SHOW_VERSION: request->version = true; return true;
@@ -115,11 +153,15 @@ bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *r
         {"output", required_argument, NULL, OUTPUT}, {"plot", required_argument, NULL, PLOT},
         {"set", required_argument, NULL, SET},       {"plot-size", required_argument, NULL, SIZE},
     };
+    int count = SHARED;
     for (int i = 0; i < CLI_MAX_OPTIONS && program->options[i].name != NULL; i++) {
         const cli_option *option = &program->options[i];
-        known[SHARED + i] = (struct option){
+        known[count++] = (struct option){
             option->name, option->flag ? no_argument : required_argument, NULL, FIRST_OWN + i};
     }
+    if (program->as_options != NULL)
+        list_parameters(program->as_options, known, count);
+
     *request = (cli_request){0};
     optind = 0;
     for (int at = 1, code; (code = getopt_long(argc, argv, "-:ho:", known, NULL)) != -1;

@@ -39,6 +39,7 @@ typedef struct {
     /* Called for each operand; NULL if there are none. Returns NULL, or what is wrong. */
     const char *(*operand)(const char *text);
     cli_table tables[CLI_MAX_TABLES]; /* what --set may name; a shared name sets each */
+    cli_table as_options; /* or NULL: one of them, whose parameters are options too, as --max-lag */
 } cli_program;
 
 typedef struct {

@@ -118,9 +118,9 @@ FILE *plot_begin_animation(int width_pixels, int height_pixels, double frame_sec
     return script;
 }
 
-/* Single quotes stop escapes, macros and backticks; `noenhanced` stops markup. An apostrophe goes
- * in as its code, since even between double quotes it would turn the macros (@name) back on. */
-void plot_text(FILE *script, const char *text) {
+/* Single quotes stop escapes, macros and backticks. An apostrophe goes in as its code, since even
+ * between double quotes it would turn the macros (@name) back on. */
+void plot_string(FILE *script, const char *text) {
     fputc('\'', script);
     for (; *text != '\0'; text++) {
         if (*text == '\'')
@@ -128,7 +128,12 @@ void plot_text(FILE *script, const char *text) {
         else
             fputc((unsigned char)*text < ' ' ? ' ' : *text, script);
     }
-    fputs("' noenhanced", script);
+    fputc('\'', script);
+}
+
+void plot_text(FILE *script, const char *text) {
+    plot_string(script, text);
+    fputs(" noenhanced", script);
 }
 
 static void rewind_script(FILE *script) {

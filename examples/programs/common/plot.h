@@ -35,7 +35,10 @@ void plot_columns(FILE *script, const char *name, const sskin_columns *columns);
 void plot_end(FILE *script, const char *path);
 
 /* Writes a user's text where a title or label goes, so that gnuplot neither runs nor typesets
- * it. Users' text enters a script in no other way. */
+ * it. Users' text enters a script only by this and plot_string. */
 void plot_text(FILE *script, const char *text);
+
+/* The same as a bare string, for a variable. The script must show it with `noenhanced`. */
+void plot_string(FILE *script, const char *text);
 
 #endif

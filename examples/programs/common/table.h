@@ -17,7 +17,7 @@ void table_row(FILE *file, const double *values, size_t count);
 
 /* The names of a result's columns, and its rows. */
 #define table_header(file, columns) cli_check(sskin_csv_write_header(file, columns))
-#define table_rows(file, columns) cli_check(sskin_csv_write_rows(file, columns))
+#define table_rows(file, columns) cli_check(sskin_csv_write_rows(file, NULL, columns))
 
 #define TABLE_ROW(file, ...)                                                                       \
     table_row(file, (const double[]){__VA_ARGS__},                                                 \

@@ -1,34 +1,22 @@
 #include "common/take_input.h"
 
-#include <sskin/analysis.h>
-
 #include <math.h>
 
 const char *take_input_columns;
 
-/* In radians, neither wrapping nor a robot's turn changes a heading by so much. */
-static void check_radians(const sskin_take *take, const char *path, size_t body) {
-    const double *heading = sskin_take_heading(take, body), *time = sskin_take_time(take);
-    for (size_t i = 1, frames = sskin_take_frame_count(take); i < frames; i++)
-        if (fabs(heading[i] - heading[i - 1]) >
-            2 * M_PI + 1 + SSKIN_JUMP_TURN_RATE * (time[i] - time[i - 1]))
-            cli_fail("%s: the heading of '%s' goes from %g to %g at %g s, so its unit is not the "
-                     "radian; for degrees, write (deg) after the name of each column of angles",
-                     path, sskin_take_body_name(take, body), heading[i - 1], heading[i], time[i]);
-}
-
 sskin_take *take_input_read(const cli_request *request, const char *path) {
-    sskin_reader *reader;
+    sskin_reader *reader = NULL;
     cli_check(sskin_reader_new(&reader));
     CLI_APPLY(request, sskin_reader_parameter, sskin_reader_set, reader);
     cli_check_usage(sskin_reader_set_columns(reader, take_input_columns));
+
+    sskin_take *take = NULL;
     cli_protect(path);
-    sskin_take *take;
-    const sskin_status status = sskin_reader_read(reader, path, &take);
+    cli_check(sskin_reader_read(reader, path, &take));
     sskin_reader_free(reader);
-    cli_check(status);
-    for (size_t body = 0; body < sskin_take_body_count(take); body++)
-        check_radians(take, path, body);
+
+    for (size_t i = 0; sskin_take_warning(take, i) != NULL; i++)
+        cli_note("%s: %s", path, sskin_take_warning(take, i));
     return take;
 }
 
