@@ -43,6 +43,51 @@ SSKIN_API sskin_status sskin_model_check(const sskin_model *model);
 /* 1 if the model follows the published convention, otherwise 0. */
 SSKIN_API int sskin_model_is_published(const sskin_model *model);
 
+/* 1 if the model, or one that it was copied from, came from a fit; otherwise 0. If so, and unless
+ * `evidence` is NULL, it writes three numbers there: the fit's p-value, and the lowest and the
+ * highest mass ratio that were measured. Planning heeds them. */
+SSKIN_API int sskin_model_evidence(const sskin_model *model, double *evidence);
+
+/* Gives those three numbers back to a model that was stored. NULL removes them. */
+SSKIN_API sskin_status sskin_model_set_evidence(sskin_model *model, const double *evidence);
+
+/* One input of a batch: "mass_ratio", or a parameter that stands in for the model's own.
+ * `{"friction", 0.3}` is one number, and `{"friction", .values = array, .count = n}` an array.
+ * Point i of the batch takes values[i / repeat % count], so arrays can span a grid. */
+typedef struct {
+    const char *name;
+    double value;         /* for every point, if `values` is NULL */
+    const double *values; /* count * repeat must divide the number of points */
+    size_t count;
+    size_t repeat; /* points in a row that share a value; 0 means 1 */
+} sskin_model_input;
+
+/* What a batch can give. */
+enum {
+    SSKIN_MODEL_R_A = 1,         /* the step of the ring alone, m */
+    SSKIN_MODEL_R_B = 2,         /* its step with the inactive robot, m */
+    SSKIN_MODEL_MEAN_PAR = 4,    /* the mean drift toward that robot, m/s */
+    SSKIN_MODEL_VAR_PAR = 8,     /* the variance of a trial's velocity that way, m^2/s^2 */
+    SSKIN_MODEL_VAR_PERP = 16,   /* and across */
+    SSKIN_MODEL_PREDICTION = 31, /* all five of them */
+    SSKIN_MODEL_TOWARD = 32      /* the chance that a trial drifts toward the robot */
+};
+
+/* Predicts at `points` sets of inputs. `wanted` is a sum of the constants above, and `outputs` gets
+ * a row of `points` numbers for each, in their order. Steps are found only as often as the inputs
+ * that decide them change; the inputs "r_a" and "r_b" give your own, in place of "mass_ratio". */
+SSKIN_API sskin_status sskin_model_batch(const sskin_model *model, const sskin_model_input *inputs,
+                                         size_t input_count, size_t points, unsigned wanted,
+                                         double *outputs);
+
+/* Exact derivatives at the same points, by each name in `by`, which NULL ends: "mass_ratio" or a
+ * parameter, with the other inputs held fixed. For each name, `derivatives` gets the five rows of
+ * SSKIN_MODEL_PREDICTION. They come from the closed form, whatever the solver. */
+SSKIN_API sskin_status sskin_model_gradient(const sskin_model *model,
+                                            const sskin_model_input *inputs, size_t input_count,
+                                            size_t points, const char *const *by,
+                                            double *derivatives);
+
 /* For each mass ratio: the steps R_A and R_B (m), the mean drift toward the inactive robot (m/s),
  * and the variances along and across that direction (m^2/s^2). Any output may be NULL. */
 SSKIN_API sskin_status sskin_model_predict(const sskin_model *model, const double *mass_ratio,

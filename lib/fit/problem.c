@@ -27,7 +27,7 @@ static sskin_status check_row(const fit_problem *problem, size_t row) {
     double *const *column = problem->table->column;
     const sskin_model *start = &problem->space.start;
     const double ratio = mass_ratio_of(problem->table, row, start);
-    SSKIN_TRY(sskin_check_mass_ratios(&ratio, 1));
+    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, ratio));
     if (fabs(column[COLUMN_MASS_RATIO][row] / ratio - 1) > MASS_TOLERANCE)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "mass_ratio is %s, but robot_mass / ring_mass is %s, and they must agree "

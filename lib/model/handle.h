@@ -24,10 +24,18 @@ enum {
     MODEL_PARAMETER_COUNT
 };
 
+/* What the data of a fit say about its model. Planning heeds it. */
+typedef struct {
+    bool known;             /* false for a model that no fit made */
+    double p_value;         /* NaN if the fit had no degree of freedom */
+    double lowest, highest; /* of the measured mass ratios */
+} model_evidence;
+
 /* Holds no pointer, so assignment copies it. */
 struct sskin_model {
     double value[MODEL_PARAMETER_COUNT];
     bool published;
+    model_evidence evidence;
 };
 
 extern const sskin_parameter_table sskin_model_table;
@@ -36,6 +44,10 @@ extern const sskin_parameter_table sskin_model_table;
 #define MODEL_SMALLEST 1e-12
 #define MODEL_LARGEST 1e12
 
-sskin_status sskin_check_mass_ratios(const double *mass_ratio, size_t count);
+/* The range of a mass ratio, as a row. */
+extern const sskin_parameter sskin_mass_ratio;
+
+/* The rule between parameters: a robot is more than its two arms. */
+sskin_status sskin_check_masses(double robot_mass, double arm_mass);
 
 #endif

@@ -1,3 +1,4 @@
+/* The model's parameters, and its handle. */
 #include "model/handle.h"
 
 #include "core/error.h"
@@ -37,12 +38,16 @@ static const sskin_parameter rows[MODEL_PARAMETER_COUNT] = {
 
 const sskin_parameter_table sskin_model_table = {"model", rows, MODEL_PARAMETER_COUNT};
 
+const sskin_parameter sskin_mass_ratio = {"mass_ratio", "", "robot mass / ring mass", 1, POSITIVE};
+
 sskin_status sskin_model_copy(const sskin_model *model, sskin_model **copy) {
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(copy);
+
     sskin_model *made = malloc(sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
     *made = *model;
     *copy = made;
     return SSKIN_OK;
@@ -50,6 +55,7 @@ sskin_status sskin_model_copy(const sskin_model *model, sskin_model **copy) {
 
 sskin_status sskin_model_new(sskin_model **model) {
     SSKIN_REQUIRE(model);
+
     sskin_model defaults = {.published = false};
     sskin_parameters_reset(&sskin_model_table, defaults.value);
     return sskin_model_copy(&defaults, model);
@@ -57,8 +63,9 @@ sskin_status sskin_model_new(sskin_model **model) {
 
 sskin_status sskin_model_new_published(sskin_model **model) {
     SSKIN_TRY(sskin_model_new(model));
+
     (*model)->published = true;
-    (*model)->value[MODEL_NUDGE_RATE] = 5;
+    (*model)->value[MODEL_NUDGE_RATE] = 5; /* half ours, as their steps are twice ours */
     return SSKIN_OK;
 }
 
@@ -80,24 +87,51 @@ sskin_status sskin_model_get(const sskin_model *model, const char *name, double 
     return sskin_parameters_get(&sskin_model_table, model->value, name, value);
 }
 
-sskin_status sskin_model_check(const sskin_model *model) {
-    SSKIN_REQUIRE(model);
-    const double robot = model->value[MODEL_ROBOT_MASS], arm = model->value[MODEL_ARM_MASS];
-    if (robot <= 2 * arm)
+sskin_status sskin_check_masses(double robot_mass, double arm_mass) {
+    if (robot_mass <= 2 * arm_mass)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "robot_mass is %s kg; it must be above twice arm_mass (%s kg)",
-                          sskin_number(robot).text, sskin_number(arm).text);
+                          sskin_number(robot_mass).text, sskin_number(arm_mass).text);
     return SSKIN_OK;
+}
+
+sskin_status sskin_model_check(const sskin_model *model) {
+    SSKIN_REQUIRE(model);
+    return sskin_check_masses(model->value[MODEL_ROBOT_MASS], model->value[MODEL_ARM_MASS]);
 }
 
 int sskin_model_is_published(const sskin_model *model) {
     return model != NULL && model->published;
 }
 
-sskin_status sskin_check_mass_ratios(const double *mass_ratio, size_t count) {
-    static const sskin_parameter row = {"mass_ratio", "", "", 1, POSITIVE};
-    for (size_t i = 0; i < count; i++)
-        if (!(mass_ratio[i] >= row.min && mass_ratio[i] <= row.max))
-            return sskin_parameter_check(&row, mass_ratio[i]);
+int sskin_model_evidence(const sskin_model *model, double *evidence) {
+    if (model == NULL || !model->evidence.known)
+        return 0;
+
+    if (evidence != NULL) {
+        evidence[0] = model->evidence.p_value;
+        evidence[1] = model->evidence.lowest;
+        evidence[2] = model->evidence.highest;
+    }
+    return 1;
+}
+
+sskin_status sskin_model_set_evidence(sskin_model *model, const double *evidence) {
+    static const sskin_parameter p_value = {"p_value", "", .min = 0, .max = 1};
+
+    SSKIN_REQUIRE(model);
+    if (evidence == NULL) {
+        model->evidence.known = false;
+        return SSKIN_OK;
+    }
+
+    if (!isnan(evidence[0]))
+        SSKIN_TRY(sskin_parameter_check(&p_value, evidence[0]));
+    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[1]));
+    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[2]));
+    if (evidence[1] > evidence[2])
+        return SSKIN_FAIL(SSKIN_INVALID, "the lowest mass ratio is above the highest");
+
+    model->evidence = (model_evidence){true, evidence[0], evidence[1], evidence[2]};
     return SSKIN_OK;
 }

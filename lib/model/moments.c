@@ -1,224 +1,262 @@
-/* The moments of the drift (Eqs. 1 and 2), and what follows from them. */
-#include "core/cpu.h"
-#include "core/error.h"
-#include "core/work.h"
-#include "model/steps.h"
+/* The moments of the drift (Eqs. 1 and 2), as averages of the nudge law over theta. With a = R_A
+ * and b = R_B, one nudge has
+ *
+ *     the mean                 d = mean_a a + mean_b b,
+ *     the variance along       par_a a^2 + par_b b^2 - (1 + slip) d^2,
+ *     the variance across      perp_a a^2 + perp_b b^2,
+ *
+ * where slip is 0 but in the published convention. A trial is f T nudges, divided by T. */
+#include "model/moments.h"
 
-#include <math.h>
-#include <string.h>
+#include "model/nudge_law.h"
+#include "model/series.h"
 
-/* With a = R_A and b = R_B, the mean nudge is d = toward (a - b) - away a, and each second moment
- * is a sum of a^2 and b^2. */
 typedef struct {
-    double toward, away;
-    double par_a, par_b, par_d;
-    double perp_a, perp_b;
-    double rate, rate_per_time;
+    double mean_a, mean_b, par_a, par_b, perp_a, perp_b, slip;
 } weights;
 
-static weights weights_of(const sskin_model *model) {
-    const double contact = model->value[MODEL_CONTACT_FRACTION];
-    const double angle = model->value[MODEL_HALF_ANGLE], rate = model->value[MODEL_NUDGE_RATE];
-    const double sine = sin(angle), lobe = 2 * sine * cos(angle), sphere = 4 * M_PI;
-    const double arc_a = (1 - contact) * M_PI + (M_PI - 2 * angle), arc_b = M_PI + 2 * angle;
-    weights w = {.toward = contact * (1 - sine) / M_PI,
-                 .away = (1 - contact) * sine / M_PI,
-                 .par_a = fmax(arc_a - lobe, 0) / sphere,
-                 .par_b = contact * (arc_b + lobe) / sphere,
-                 .par_d = 1,
-                 .perp_a = (arc_a + lobe) / sphere,
-                 .perp_b = contact * (arc_b - lobe) / sphere,
-                 .rate = rate,
-                 .rate_per_time = rate / model->value[MODEL_DURATION]};
-    if (model->published) { /* the two slips in the printed variances */
-        w.par_d += (1 - contact) * angle / M_PI;
-        w.perp_b = fmax(w.perp_b - contact * angle / M_PI, 0);
-    }
+/* Integrals over each region of the half circle, from theta = 0 to pi. */
+typedef struct {
+    double one[REGION_COUNT];
+    double cosine[REGION_COUNT];
+    double cosine_squared[REGION_COUNT];
+    double sine_squared[REGION_COUNT];
+} integrals;
+
+SSKIN_INLINE integrals integrals_at(double half_angle, bool fused) {
+    const double side = M_PI_2 - half_angle;
+    const sine_pair edge = sine_in_quadrant(half_angle, side, fused);
+    const double lobe = edge.sine * edge.cosine;
+
+    return (integrals){
+        .one = {half_angle, side, M_PI_2},
+        .cosine = {edge.sine, 1 - edge.sine, -1},
+        .cosine_squared = {0.5 * (half_angle + lobe), 0.5 * (side - lobe), M_PI_4},
+        .sine_squared = {0.5 * (half_angle - lobe), 0.5 * (side + lobe), M_PI_4},
+    };
+}
+
+/* Their derivatives by Psi: region I gains at its edge what region II loses. */
+SSKIN_INLINE integrals integral_slopes_at(double half_angle, bool fused) {
+    const sine_pair edge = sine_in_quadrant(half_angle, M_PI_2 - half_angle, fused);
+    const double along = edge.cosine * edge.cosine, across = edge.sine * edge.sine;
+
+    return (integrals){
+        .one = {1, -1, 0},
+        .cosine = {edge.cosine, -edge.cosine, 0},
+        .cosine_squared = {along, -along, 0},
+        .sine_squared = {across, -across, 0},
+    };
+}
+
+/* The average over theta of a function that counts only where the law gives `step`. */
+SSKIN_INLINE double average(const double integral[REGION_COUNT], nudge_step step, bool touching) {
+    double sum = 0;
+#pragma GCC unroll 4
+    for (int region = 0; region < REGION_COUNT; region++)
+        if (sskin_nudge_law((nudge_region)region, touching) == step)
+            sum += integral[region];
+
+    return sum * M_1_PI;
+}
+
+/* Linear in the integrals. `published` is 1 or 0. */
+SSKIN_INLINE weights weights_given(const integrals *of, bool touching, double published) {
+    weights w = {.mean_a = average(of->cosine, STEP_ALONE, touching),
+                 .mean_b = average(of->cosine, STEP_LOADED, touching),
+                 .par_a = average(of->cosine_squared, STEP_ALONE, touching),
+                 .par_b = average(of->cosine_squared, STEP_LOADED, touching),
+                 .perp_a = average(of->sine_squared, STEP_ALONE, touching),
+                 .perp_b = average(of->sine_squared, STEP_LOADED, touching)};
+
+    /* The printed variances leave out the nudge that moves nothing, and have a wrong sign. */
+    w.slip = published * average(of->one, STEP_NONE, touching);
+    if (touching)
+        w.perp_b -= published * of->one[REGION_SHIELDED] * M_1_PI;
     return w;
 }
 
-SSKIN_INLINE double mean_nudge(weights w, double a, double b) {
-    return w.toward * (a - b) - w.away * a;
+SSKIN_INLINE void store_weights(block_weights *all, size_t i, bool touching, weights w) {
+    all->mean_a[touching][i] = w.mean_a;
+    all->mean_b[touching][i] = w.mean_b;
+    all->par_a[touching][i] = w.par_a;
+    all->par_b[touching][i] = w.par_b;
+    all->perp_a[touching][i] = w.perp_a;
+    all->perp_b[touching][i] = w.perp_b;
+    all->slip[touching][i] = w.slip;
 }
 
-SSKIN_INLINE double nudge_variance(weights w, double a, double b) {
-    const double d = mean_nudge(w, a, b);
-    const double variance = w.par_a * (a * a) + w.par_b * (b * b) - w.par_d * (d * d);
-    return variance > 0 ? variance : 0;
+SSKIN_INLINE weights stored_weights(const block_weights *all, size_t i, bool touching) {
+    return (weights){all->mean_a[touching][i], all->mean_b[touching][i], all->par_a[touching][i],
+                     all->par_b[touching][i],  all->perp_a[touching][i], all->perp_b[touching][i],
+                     all->slip[touching][i]};
 }
 
-SSKIN_INLINE void fill_moments(weights w, const double *a, const double *b, size_t count,
-                               double *mean_par, double *var_par, double *var_perp) {
-    if (mean_par != NULL)
-        for (size_t i = 0; i < count; i++)
-            mean_par[i] = w.rate * mean_nudge(w, a[i], b[i]);
-    if (var_par != NULL)
-        for (size_t i = 0; i < count; i++)
-            var_par[i] = w.rate_per_time * nudge_variance(w, a[i], b[i]);
-    if (var_perp != NULL)
-        for (size_t i = 0; i < count; i++)
-            var_perp[i] = w.rate_per_time * (w.perp_a * (a[i] * a[i]) + w.perp_b * (b[i] * b[i]));
-}
+SSKIN_INLINE void find_weights(model_block *block, bool fused) {
+    const double published = block->published;
 
-#define WRITER(name, target)                                                                       \
-    target static void name(weights w, const double *a, const double *b, size_t count,             \
-                            double *mean_par, double *var_par, double *var_perp) {                 \
-        fill_moments(w, a, b, count, mean_par, var_par, var_perp);                                 \
+    for (size_t i = 0; i < block->count; i++) {
+        const integrals of = integrals_at(block->input[MODEL_HALF_ANGLE][i], fused);
+        store_weights(&block->weights, i, false, weights_given(&of, false, published));
+        store_weights(&block->weights, i, true, weights_given(&of, true, published));
     }
+}
 
-WRITER(write_portable, )
-WRITER(write_avx2, SSKIN_TARGET_AVX2)
-WRITER(write_avx512, SSKIN_TARGET_AVX512)
+/* p x + q y */
+SSKIN_INLINE weights mix(double p, weights x, double q, weights y) {
+    return (weights){p * x.mean_a + q * y.mean_a, p * x.mean_b + q * y.mean_b,
+                     p * x.par_a + q * y.par_a,   p * x.par_b + q * y.par_b,
+                     p * x.perp_a + q * y.perp_a, p * x.perp_b + q * y.perp_b,
+                     p * x.slip + q * y.slip};
+}
 
-static void (*const write_moments[SSKIN_PATH_COUNT])(weights, const double *, const double *,
-                                                     size_t, double *, double *, double *) = {
-    write_portable, write_avx2, write_avx512};
+/* The robot is free with probability 1 - lambda, and touches with probability lambda. */
+SSKIN_INLINE weights weights_at(const model_block *block, size_t i) {
+    const double contact = block->input[MODEL_CONTACT_FRACTION][i];
 
-static double *from(double *array, size_t start) {
-    return array ? array + start : NULL;
+    return mix(1 - contact, stored_weights(&block->weights, i, false), contact,
+               stored_weights(&block->weights, i, true));
 }
 
 typedef struct {
-    size_t count;
-    double a[STEP_BLOCK], b[STEP_BLOCK];
-} step_block;
+    double mean, par, perp;
+} moments;
 
-/* The steps of the block of ratios that begins at `start`. */
-static sskin_status solve_steps(const sskin_model *model, const double *mass_ratio, size_t start,
-                                size_t count, step_block *block) {
-    enum { REPORT_EVERY = 16 * STEP_BLOCK };
-    if (start > 0 && start % REPORT_EVERY == 0)
-        SSKIN_TRY(sskin_progress((double)start / (double)count));
-    block->count = count - start < STEP_BLOCK ? count - start : STEP_BLOCK;
-    SSKIN_TRY(sskin_check_mass_ratios(mass_ratio + start, block->count));
-    if (model->value[MODEL_SOLVER] == SSKIN_SOLVER_ODE)
-        SSKIN_TRY(sskin_steps_ode(model, mass_ratio + start, block->count, block->a, block->b));
+SSKIN_INLINE moments nudge_moments(weights w, double a, double b) {
+    const double mean = w.mean_a * a + w.mean_b * b;
+    const double par = w.par_a * (a * a) + w.par_b * (b * b) - (1 + w.slip) * (mean * mean);
+    const double perp = w.perp_a * (a * a) + w.perp_b * (b * b);
+
+    /* Rounding can take a variance of 0 below it. */
+    return (moments){mean, par > 0 ? par : 0, perp > 0 ? perp : 0};
+}
+
+/* With `one_law` the compiler takes the weights out of the loop. */
+SSKIN_INLINE void write_moments(const model_block *restrict block, bool one_law,
+                                double *restrict mean_par, double *restrict var_par,
+                                double *restrict var_perp) {
+    for (size_t i = 0; i < block->count; i++) {
+        const size_t law = one_law ? 0 : i;
+        const double rate = block->input[MODEL_NUDGE_RATE][law];
+        const double rate_per_time = rate / block->input[MODEL_DURATION][law];
+        const moments nudge = nudge_moments(weights_at(block, law), block->input[INPUT_R_A][i],
+                                            block->input[INPUT_R_B][i]);
+
+        mean_par[i] = rate * nudge.mean;
+        var_par[i] = rate_per_time * nudge.par;
+        var_perp[i] = rate_per_time * nudge.perp;
+    }
+}
+
+SSKIN_INLINE void find_moments(model_block *block, bool fused) {
+    (void)fused;
+
+    if (block->one_law)
+        write_moments(block, true, block->mean_par, block->var_par, block->var_perp);
     else
-        sskin_steps_closed(model, mass_ratio + start, block->count, block->a, block->b);
-    for (size_t i = 0; model->published && i < block->count; i++) {
-        block->a[i] *= 2;
-        block->b[i] *= 2;
-    }
-    return SSKIN_OK;
+        write_moments(block, false, block->mean_par, block->var_par, block->var_perp);
 }
 
-sskin_status sskin_model_predict(const sskin_model *model, const double *mass_ratio, size_t count,
-                                 double *r_a, double *r_b, double *mean_par, double *var_par,
-                                 double *var_perp) {
-    SSKIN_TRY(sskin_model_check(model));
-    if (count > 0)
-        SSKIN_REQUIRE(mass_ratio);
-    const weights w = weights_of(model);
-    step_block block;
-    for (size_t start = 0; start < count; start += STEP_BLOCK) {
-        SSKIN_TRY(solve_steps(model, mass_ratio, start, count, &block));
-        if (r_a != NULL)
-            memcpy(r_a + start, block.a, block.count * sizeof *r_a);
-        if (r_b != NULL)
-            memcpy(r_b + start, block.b, block.count * sizeof *r_b);
-        write_moments[sskin_cpu_path()](w, block.a, block.b, block.count, from(mean_par, start),
-                                        from(var_par, start), from(var_perp, start));
+/* Phi(mean / sd), in units of R_A, whose square could underflow. */
+void sskin_block_toward(const model_block *block, double *chance) {
+    const block_array *input = block->input;
+
+    for (size_t i = 0; i < block->count; i++) {
+        double loaded = 1;
+        if (input[INPUT_R_A][i] > 0)
+            loaded = input[INPUT_R_B][i] / input[INPUT_R_A][i];
+
+        const moments nudge = nudge_moments(weights_at(block, i), 1, loaded);
+        const double nudges = input[MODEL_NUDGE_RATE][i] * input[MODEL_DURATION][i];
+
+        chance[i] = 0.5;
+        if (nudge.mean != 0)
+            chance[i] *= erfc(-nudge.mean * sqrt(0.5 * nudges / nudge.par));
     }
-    return SSKIN_OK;
 }
 
-sskin_status sskin_model_sweep(const sskin_model *model, double mass_ratio, const char *name,
-                               const double *values, size_t count, double *r_a, double *r_b,
-                               double *mean_par, double *var_par, double *var_perp) {
-    SSKIN_REQUIRE(model);
-    if (count > 0)
-        SSKIN_REQUIRE(values);
-    size_t index = 0;
-    SSKIN_TRY(sskin_parameters_find(&sskin_model_table, name, &index));
-    sskin_model varied = *model;
-    for (size_t i = 0; i < count; i++) {
-        if (i % STEP_BLOCK == STEP_BLOCK - 1)
-            SSKIN_TRY(sskin_progress((double)i / (double)count));
-        SSKIN_TRY(sskin_parameter_check(&sskin_model_table.rows[index], values[i]));
-        varied.value[index] = values[i];
-        SSKIN_TRY(sskin_model_predict(&varied, &mass_ratio, 1, from(r_a, i), from(r_b, i),
-                                      from(mean_par, i), from(var_par, i), from(var_perp, i)));
-    }
-    return SSKIN_OK;
+/* The derivatives of a nudge's moments, from those of its weights (dw) and its steps (da, db). */
+SSKIN_INLINE moments nudge_slopes(weights w, weights dw, double a, double da, double b, double db) {
+    const double d = w.mean_a * a + w.mean_b * b;
+    const double mean = w.mean_a * da + w.mean_b * db + dw.mean_a * a + dw.mean_b * b;
+
+    const double par = a * (2 * w.par_a * da + dw.par_a * a) +
+                       b * (2 * w.par_b * db + dw.par_b * b) -
+                       d * (2 * (1 + w.slip) * mean + dw.slip * d);
+    const double perp =
+        a * (2 * w.perp_a * da + dw.perp_a * a) + b * (2 * w.perp_b * db + dw.perp_b * b);
+    return (moments){mean, par, perp};
 }
 
-sskin_status sskin_model_moments(const sskin_model *model, const double *r_a, const double *r_b,
-                                 size_t count, double *mean_par, double *var_par,
-                                 double *var_perp) {
-    static const sskin_parameter steps[] = {{"r_a", "m", "", 0, 0, MODEL_LARGEST},
-                                            {"r_b", "m", "", 0, 0, MODEL_LARGEST}};
-    SSKIN_REQUIRE(model);
-    if (count == 0)
-        return SSKIN_OK;
-    SSKIN_REQUIRE(r_a);
-    SSKIN_REQUIRE(r_b);
-    for (size_t i = 0; i < count; i++) {
-        SSKIN_TRY(sskin_parameter_check(&steps[0], r_a[i]));
-        SSKIN_TRY(sskin_parameter_check(&steps[1], r_b[i]));
+SSKIN_INLINE weights weight_slopes(const model_block *block, size_t by, size_t i, double published,
+                                   bool fused) {
+    if (by == MODEL_CONTACT_FRACTION)
+        return mix(-1, stored_weights(&block->weights, i, false), 1,
+                   stored_weights(&block->weights, i, true));
+
+    if (by == MODEL_HALF_ANGLE) {
+        const double contact = block->input[MODEL_CONTACT_FRACTION][i];
+        const integrals of = integral_slopes_at(block->input[by][i], fused);
+        return mix(1 - contact, weights_given(&of, false, published), contact,
+                   weights_given(&of, true, published));
     }
-    write_moments[sskin_cpu_path()](weights_of(model), r_a, r_b, count, mean_par, var_par,
-                                    var_perp);
-    return SSKIN_OK;
+    return (weights){0};
 }
 
-sskin_status sskin_model_toward_probability(const sskin_model *model, const double *mass_ratio,
-                                            size_t count, double *probability) {
-    SSKIN_TRY(sskin_model_check(model));
-    if (count == 0)
-        return SSKIN_OK;
-    SSKIN_REQUIRE(mass_ratio);
-    SSKIN_REQUIRE(probability);
-    const weights w = weights_of(model);
-    const double nudges = w.rate * model->value[MODEL_DURATION];
-    step_block block;
-    for (size_t start = 0; start < count; start += STEP_BLOCK) {
-        SSKIN_TRY(solve_steps(model, mass_ratio, start, count, &block));
-        for (size_t i = 0; i < block.count; i++) {
-            /* In units of R_A, whose square could underflow. */
-            const double b = block.a[i] > 0 ? block.b[i] / block.a[i] : 1;
-            const double mean = mean_nudge(w, 1, b);
-            const double score = mean == 0 ? 0 : mean * sqrt(nudges / nudge_variance(w, 1, b));
-            probability[start + i] = 0.5 * erfc(-score * M_SQRT1_2);
+SSKIN_INLINE void write_slopes(model_block *block, size_t by, bool fused) {
+    const double published = block->published;
+
+    for (size_t i = 0; i < block->count; i++) {
+        const double rate = block->input[MODEL_NUDGE_RATE][i];
+        const double per_time = 1 / block->input[MODEL_DURATION][i];
+        const double a = block->input[INPUT_R_A][i], da = block->slope[OUTPUT_R_A][i];
+        const double b = block->input[INPUT_R_B][i], db = block->slope[OUTPUT_R_B][i];
+
+        const weights w = weights_at(block, i);
+        moments slope =
+            nudge_slopes(w, weight_slopes(block, by, i, published, fused), a, da, b, db);
+        double mean_factor = rate, variance_factor = rate * per_time;
+
+        /* The mean goes as f, and the variances as f / T. */
+        if (by == MODEL_NUDGE_RATE || by == MODEL_DURATION)
+            slope = nudge_moments(w, a, b);
+        if (by == MODEL_NUDGE_RATE) {
+            mean_factor = 1;
+            variance_factor = per_time;
+        } else if (by == MODEL_DURATION) {
+            slope.mean = 0;
+            variance_factor *= -per_time;
         }
+
+        block->slope[OUTPUT_MEAN_PAR][i] = mean_factor * slope.mean;
+        block->slope[OUTPUT_VAR_PAR][i] = variance_factor * slope.par;
+        block->slope[OUTPUT_VAR_PERP][i] = variance_factor * slope.perp;
     }
-    return SSKIN_OK;
 }
 
-/* Narrows the ratios from `low`, which drifts backward, to `high` down to neighbouring doubles. */
-static double bisect_reversal(const sskin_model *model, weights w, double low, double high) {
-    for (double middle; (middle = 0.5 * (low + high)) > low && middle < high;) {
-        double a = 0, b = 0;
-        sskin_steps_closed(model, &middle, 1, &a, &b);
-        *(mean_nudge(w, a, b) > 0 ? &high : &low) = middle;
+/* `by` is a constant in each call, so that its loop has no branch. */
+SSKIN_INLINE void find_moment_slopes(model_block *block, bool fused) {
+    switch (block->by) {
+    case MODEL_NUDGE_RATE: write_slopes(block, MODEL_NUDGE_RATE, fused); break;
+    case MODEL_DURATION: write_slopes(block, MODEL_DURATION, fused); break;
+    case MODEL_CONTACT_FRACTION: write_slopes(block, MODEL_CONTACT_FRACTION, fused); break;
+    case MODEL_HALF_ANGLE: write_slopes(block, MODEL_HALF_ANGLE, fused); break;
+    default: write_slopes(block, INPUT_MASS_RATIO, fused); /* all that act through the steps */
     }
-    return high;
 }
 
-/* R_B / R_A is 1 for the heaviest rings, so any drift there is backward. It need not fall
- * steadily as the ring gets lighter, so the whole range is scanned. */
-sskin_status sskin_model_critical_mass_ratio(const sskin_model *model, double *mass_ratio) {
-    enum { DECADES = 24, PER_DECADE = 32 };
-    SSKIN_TRY(sskin_model_check(model));
-    SSKIN_REQUIRE(mass_ratio);
-    const weights w = weights_of(model);
-    const double factor = pow(10, 1.0 / PER_DECADE);
-    double ratio[PER_DECADE + 1] = {[PER_DECADE] = MODEL_SMALLEST};
-    double a[PER_DECADE + 1], b[PER_DECADE + 1];
-    bool forward = w.away == 0;
-    for (int decade = 0; decade < DECADES && !forward; decade++) {
-        ratio[0] = ratio[PER_DECADE];
-        for (int i = 1; i <= PER_DECADE; i++)
-            ratio[i] = fmin(ratio[i - 1] * factor, MODEL_LARGEST);
-        sskin_steps_closed(model, ratio, PER_DECADE + 1, a, b);
-        forward = mean_nudge(w, a[0], b[0]) > 0;
-        for (int i = 1; i <= PER_DECADE && !forward; i++)
-            if (mean_nudge(w, a[i], b[i]) > 0) {
-                *mass_ratio = bisect_reversal(model, w, ratio[i - 1], ratio[i]);
-                return SSKIN_OK;
-            }
-    }
-    return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no reversal: at every mass ratio the mean drift is %s",
-                      !forward       ? "away from the inactive robot"
-                      : w.toward > 0 ? "toward the inactive robot"
-                                     : "zero");
+ON_EVERY_PATH(find_weights);
+ON_EVERY_PATH(find_moments);
+ON_EVERY_PATH(find_moment_slopes);
+
+void sskin_block_weights(model_block *block) {
+    find_weights_on[sskin_cpu_path()](block);
+}
+
+void sskin_block_moments(model_block *block) {
+    find_moments_on[sskin_cpu_path()](block);
+}
+
+void sskin_block_moment_slopes(model_block *block) {
+    find_moment_slopes_on[sskin_cpu_path()](block);
 }

@@ -1,4 +1,4 @@
-/* Drawing nudges for a group of trials, one trial in each vector lane. */
+/* Drawing nudges from 16 random streams abreast, one in each vector lane. */
 #ifndef SSKIN_MODEL_NUDGES_H
 #define SSKIN_MODEL_NUDGES_H
 
@@ -6,18 +6,15 @@
 
 enum { NUDGE_LANES = 16 };
 
-/* One 32-bit draw makes a nudge. Its highest bit is the sign of theta. The other 31, less
- * `touching`, give w, which is negative if the inactive robot touches the ring; on either side
- * |theta| is in proportion to |w|. So the step is a staircase in w, with whole-number edges:
- *
- *     region   III      II        I      I         II and III
- *     step     R_B  |   R_A   |  R_B  |  0     |   R_A
- *     edge         side     shield    0      miss                                  */
+/* One 32-bit draw makes a nudge. Its highest bit says whether the nudge goes behind, away from the
+ * inactive robot. The other 31, less `touching`, give w, which is negative if that robot touches
+ * the ring. On either side of 0, x = 1/2 + scale w is uniform from -1/2 to 1/2. The direction is
+ * theta = pi x, or the opposite one. */
 typedef struct {
     uint32_t touching;
-    int32_t side, shield, miss;
-    float touching_scale, free_scale; /* change of -|theta| / pi for each unit of w */
-    float r_b;                        /* in units of R_A */
+    float touching_scale, free_scale;
+    float shield; /* x^2 at the edge of region I */
+    float r_b;    /* in units of R_A */
 } nudge_rule;
 
 typedef struct {
@@ -27,9 +24,11 @@ typedef struct {
 
 nudge_rule sskin_nudge_rule(const sskin_model *model, double r_b_over_r_a);
 
-void sskin_nudges_start(nudge_group *group, uint64_t seed, uint64_t first_trial);
+/* Gives a lane one of a trial's streams, and sums of 0. */
+void sskin_nudges_start(nudge_group *group, size_t lane, uint64_t seed, uint64_t trial,
+                        uint32_t stream);
 
-/* Adds `count` nudges to each trial. */
-void sskin_nudges_draw(const nudge_rule *rule, nudge_group *group, size_t count);
+/* Adds `count` nudges to each of the first `lanes` lanes, and perhaps to others. */
+void sskin_nudges_draw(const nudge_rule *rule, nudge_group *group, size_t lanes, size_t count);
 
 #endif

@@ -3,186 +3,276 @@
  *     R = (m2 A0 / Mt) G,    G(u) = sin(u + gamma) - sin(gamma) - k u^2 / 2.
  *
  * For k <= 0 the stroke ends first, at u = pi/2 - gamma. Otherwise the nudge ends at the maximum
- * of G, where cos(u + gamma) = k u; so an error d in u, once corrected for, costs only d^3. */
-#include "core/cpu.h"
-#include "model/steps.h"
+ * of G, where cos(u + gamma) = k u; so an error d in u, once corrected for, costs only d^3.
+ *
+ * A choice between two numbers is written `c ? a : b` in the loops, since that vectorises. */
+#include "model/piston_closed.h"
 
-#include <math.h>
-#include <string.h>
+#include "model/series.h"
 
-enum { LANES = 8, ROUGH_TERMS = 6, EXACT_TERMS = 11 };
+/* Enough for Halley's step from the first guess, which need only come within CONVERGED. */
+enum { ROUGH_TERMS = 6 };
 
 /* A Newton step below this share of u leaves G exact to rounding. */
 static const double CONVERGED = 2e-5;
 
-typedef struct {
-    double cos_phase, sin_phase;
-    double ahead, behind; /* cos(u + gamma) is 0 at u = ahead and at u = -behind */
-    double drag;          /* k for mb = 2 m */
-    double reach;         /* A0 m2 / m */
-    double pusher;        /* (m1 + m2) / m */
-} piston;
+/* Stands for a step whose root is yet to be found. */
+static const double MISSED = -1;
 
 typedef struct {
     double rise;   /* sin(u + gamma) - sin(gamma) */
-    double cosine; /* cos(u + gamma) */
+    double fall;   /* cos(gamma) - cos(u + gamma) */
     double sine;   /* sin(u + gamma) */
+    double cosine; /* cos(u + gamma) */
 } stroke_point;
 
-SSKIN_INLINE double multiply_add(double a, double b, double c, bool fused) {
-    return fused ? fma(a, b, c) : a * b + c;
+/* As products of the half angle's sine, which keep the differences exact for small u. */
+SSKIN_INLINE stroke_point stroke_at(const block_strokes *strokes, size_t i, double u, int terms,
+                                    bool fused) {
+    const double sine = strokes->sin_phase[i], cosine = strokes->cos_phase[i];
+    const sine_pair half = sine_series(0.5 * u, terms, fused);
+
+    const double chord = 2 * half.sine;
+    const double mid_cosine = multiply_add(cosine, half.cosine, -sine * half.sine, fused);
+    const double mid_sine = multiply_add(sine, half.cosine, cosine * half.sine, fused);
+
+    return (stroke_point){.rise = chord * mid_cosine,
+                          .fall = chord * mid_sine,
+                          .sine = multiply_add(chord, mid_cosine, sine, fused),
+                          .cosine = multiply_add(-chord, mid_sine, cosine, fused)};
 }
 
-/* From the half angle, which keeps the rise exact for small u. Taylor series, as u/2 < pi/2. */
-SSKIN_INLINE stroke_point stroke_at(const piston *p, double u, int terms, bool fused) {
-    static const double sine_terms[EXACT_TERMS] = {1,
-                                                   -1 / 6.0,
-                                                   1 / 120.0,
-                                                   -1 / 5040.0,
-                                                   1 / 362880.0,
-                                                   -1 / 39916800.0,
-                                                   1 / 6227020800.0,
-                                                   -1 / 1307674368000.0,
-                                                   1 / 355687428096000.0,
-                                                   -1 / 121645100408832000.0,
-                                                   1 / 51090942171709440000.0};
-    static const double cosine_terms[EXACT_TERMS] = {1,
-                                                     -1 / 2.0,
-                                                     1 / 24.0,
-                                                     -1 / 720.0,
-                                                     1 / 40320.0,
-                                                     -1 / 3628800.0,
-                                                     1 / 479001600.0,
-                                                     -1 / 87178291200.0,
-                                                     1 / 20922789888000.0,
-                                                     -1 / 6402373705728000.0,
-                                                     1 / 2432902008176640000.0};
-    const double half = 0.5 * u, square = half * half;
-    double sine = sine_terms[terms - 1], cosine = cosine_terms[terms - 1];
-#pragma GCC unroll 16
-    for (int n = terms - 2; n >= 0; n--) {
-        sine = multiply_add(sine, square, sine_terms[n], fused);
-        cosine = multiply_add(cosine, square, cosine_terms[n], fused);
+SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
+    block_array *input = block->input;
+    block_strokes *strokes = &block->strokes;
+
+    for (size_t i = 0; i < block->count; i++) {
+        const double phase = block->input[MODEL_STROKE_PHASE][i];
+        const sine_pair at = sine_in_quadrant(fabs(phase), sskin_phase_left(fabs(phase)), fused);
+
+        strokes->sin_phase[i] = copysign(at.sine, phase);
+        strokes->cos_phase[i] = at.cosine;
+        strokes->ahead[i] = sskin_phase_left(phase);
+        strokes->span[i] = sskin_phase_left(phase) * sskin_phase_left(-phase);
+        strokes->bend[i] = 0.5 * strokes->span[i] / at.cosine;
     }
-    sine *= half;
-    const double chord = 2 * sine;
-    const double mid_cosine = multiply_add(p->cos_phase, cosine, -p->sin_phase * sine, fused);
-    const double mid_sine = multiply_add(p->sin_phase, cosine, p->cos_phase * sine, fused);
-    const double rise = chord * mid_cosine;
-    return (stroke_point){rise, multiply_add(-chord, mid_sine, p->cos_phase, fused),
-                          p->sin_phase + rise};
+
+    for (size_t i = 0; i < block->count; i++)
+        strokes->full_rise[i] =
+            stroke_at(strokes, i, strokes->ahead[i], QUADRANT_TERMS, fused).rise;
+
+    for (size_t i = 0; i < block->count; i++) {
+        const double robot = input[MODEL_ROBOT_MASS][i], arm = input[MODEL_ARM_MASS][i];
+        const double rate = input[MODEL_STROKE_RATE][i];
+        const double reach = input[MODEL_STROKE_AMPLITUDE][i] * (robot - 2 * arm) / robot;
+
+        strokes->reach[i] = reach;
+        strokes->pusher[i] = (robot - arm) / robot;
+        strokes->grip[i] = input[MODEL_GRAVITY][i] / (reach * rate * rate);
+    }
 }
 
-/* The root with the cosine replaced by the parabola through its zeros and its value at u = 0. */
-SSKIN_INLINE double first_guess(const piston *p, double k, bool fused) {
-    const double product = p->ahead * p->behind;
-    const double b =
-        multiply_add(k, 0.5 * product / p->cos_phase, 0.5 * (p->behind - p->ahead), fused);
-    const double sum = sqrt(multiply_add(b, b, product, fused)) + fabs(b);
-    const double quotient = product / sum;
+/* The root with the cosine replaced by the parabola through its zeros and its value at u = 0:
+ * u^2 + 2 b u = span. */
+SSKIN_INLINE double first_guess(const model_block *block, size_t i, double k, bool fused) {
+    const double span = block->strokes.span[i], phase = block->input[MODEL_STROKE_PHASE][i];
+    const double b = multiply_add(k > 0 ? k : 0, block->strokes.bend[i], phase, fused);
+
+    const double sum = sqrt(multiply_add(b, b, span, fused)) + fabs(b);
+    const double quotient = span / sum;
     return b > 0 ? quotient : sum;
 }
 
-SSKIN_INLINE double halley_step(const piston *p, double k, double u, bool fused) {
-    const stroke_point at = stroke_at(p, u, ROUGH_TERMS, fused);
+/* Halley's step toward the root of the speed, G' = cos(u + gamma) - k u; or the stroke's end. */
+SSKIN_INLINE double halley_step(const block_strokes *strokes, size_t i, double k, double u,
+                                int terms, bool fused) {
+    const stroke_point at = stroke_at(strokes, i, u, terms, fused);
     const double speed = multiply_add(-k, u, at.cosine, fused), slowing = k + at.sine;
     const double next =
         u + speed * slowing / multiply_add(slowing, slowing, 0.5 * speed * at.cosine, fused);
-    return ((k > 0) & (next > 0) & (next < p->ahead)) ? next : p->ahead;
+
+    const double ahead = strokes->ahead[i];
+    return ((k > 0) & (next > 0) & (next < ahead)) ? next : ahead;
 }
 
-/* G at its end, from a `u` near it; -1 if `u` is not near enough. */
-SSKIN_INLINE double travel_near(const piston *p, double k, double u, bool fused, bool is_root) {
-    const stroke_point at = stroke_at(p, u, EXACT_TERMS, fused);
+/* G at its end, from a `u` near it; MISSED if `u` is not near enough. */
+SSKIN_INLINE double travel_near(const block_strokes *strokes, size_t i, double k, double u,
+                                bool fused) {
+    const stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, fused);
     const double speed = multiply_add(-k, u, at.cosine, fused);
-    const double newton = speed / (k + at.sine), correction = is_root ? newton : 0;
+    const double newton = speed / (k + at.sine), correction = k > 0 ? newton : 0;
+
     const double travel =
         multiply_add(0.5, multiply_add(speed, correction, -k * u * u, fused), at.rise, fused);
-    return fabs(correction) <= CONVERGED * u ? travel : -1;
+    return fabs(correction) <= CONVERGED * u ? travel : MISSED;
 }
 
 /* For the few roots that one Halley step misses. The speed is concave, so Newton's method falls
- * to the root from any point past it, such as where the speed's tangent bounds give 0. */
-static double travel_slowly(const piston *p, double k) {
-    double u = k > 2 ? fmin(p->ahead, p->cos_phase / (k - 1)) : p->ahead;
-    stroke_point at = stroke_at(p, u, EXACT_TERMS, false);
-    for (int iteration = 0; iteration < 200; iteration++) {
-        const double fall = (k * u - at.cosine) / (k + at.sine);
-        if (!(fall > 1e-10 * u && fall < u))
+ * to the root from any point past it. As cos(u + gamma) <= cos(gamma) + u, one is at
+ * cos(gamma) / (k - 1). */
+static double travel_slowly(const block_strokes *strokes, size_t i, double k, double *end) {
+    enum { MAX_ROUNDS = 200 }; /* near a double root, each round only halves the error */
+
+    double u = strokes->ahead[i];
+    if (k > 2)
+        u = fmin(u, strokes->cos_phase[i] / (k - 1));
+
+    stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, false);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        const double excess = (k * u - at.cosine) / (k + at.sine);
+        if (!(excess > CONVERGED * CONVERGED * u && excess < u))
             break;
-        u -= fall;
-        at = stroke_at(p, u, EXACT_TERMS, false);
+
+        u -= excess;
+        at = stroke_at(strokes, i, u, QUADRANT_TERMS, false);
     }
+
+    *end = u;
     return fmax(at.rise - 0.5 * k * u * u, 0);
 }
 
-/* In passes, so that the processor overlaps many short chains. The first half of each array is
- * for R_A and the second for R_B, each padded to whole vectors. */
-SSKIN_INLINE void solve_block(const piston *shared, const double *mass_ratio, size_t count,
-                              double *r_a, double *r_b, bool fused) {
-    const piston own = *shared, *p = &own;
-    const size_t half = (count + LANES - 1) / LANES * LANES;
-    _Alignas(64) double drag[2 * STEP_BLOCK], scale[2 * STEP_BLOCK], work[2 * STEP_BLOCK];
-    memcpy(work, mass_ratio, count * sizeof *work);
-    for (size_t i = count; i < half; i++)
-        work[i] = 1;
-    for (size_t i = 0; i < half; i++) {
-        const double ratio = work[i], total_a = p->pusher * ratio + 1, total_b = total_a + ratio;
-        const double inverse = 1 / (ratio * total_a * total_b);
-        const double ring_drag = p->drag * (inverse * total_a * total_b);
-        const double reach = p->reach * ratio * ratio * inverse;
-        drag[i] = ring_drag * (1 - ratio);
-        drag[half + i] = ring_drag;
-        scale[i] = reach * total_b;
-        scale[half + i] = reach * total_a;
+/* In passes, so that the processor overlaps many short chains. */
+SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
+    const size_t count = block->count;
+    const block_strokes *strokes = &block->strokes;
+    block_boundary *own = &block->boundary[loaded];
+    double *step = block->input[INPUT_R_A + loaded];
+
+    /* A boundary that is lighter than a robot needs no root. */
+    int64_t braked = 0;
+    for (size_t i = 0; i < count; i++)
+        braked += own->drag[i] > 0;
+
+    if (braked == 0) {
+        for (size_t i = 0; i < count; i++) {
+            const double u = strokes->ahead[i], k = own->drag[i];
+            own->end[i] = u;
+            step[i] = own->scale[i] * multiply_add(0.5, -k * u * u, strokes->full_rise[i], fused);
+        }
+        return;
     }
-    /* Rings lighter than a robot need no root for R_A: the stroke ends first. */
-    int64_t braked = 0, missed = 0;
-    for (size_t i = 0; i < half; i++)
-        braked += drag[i] > 0;
-    const size_t first = braked > 0 ? 0 : half;
-    for (size_t i = first; i < 2 * half; i++)
-        work[i] = first_guess(p, drag[i] > 0 ? drag[i] : 0, fused);
-    for (size_t i = first; i < 2 * half; i++)
-        work[i] = halley_step(p, drag[i], work[i], fused);
-    for (size_t i = 0; i < first; i++)
-        work[i] = scale[i] * travel_near(p, drag[i], p->ahead, fused, false);
-    for (size_t i = first; i < 2 * half; i++) {
-        work[i] = scale[i] * travel_near(p, drag[i], work[i], fused, drag[i] > 0);
-        missed += work[i] < 0;
+
+    for (size_t i = 0; i < count; i++)
+        own->end[i] = first_guess(block, i, own->drag[i], fused);
+
+    for (size_t i = 0; i < count; i++)
+        own->end[i] = halley_step(strokes, i, own->drag[i], own->end[i], ROUGH_TERMS, fused);
+
+    int64_t missed = 0;
+    for (size_t i = 0; i < count; i++) {
+        step[i] = own->scale[i] * travel_near(strokes, i, own->drag[i], own->end[i], fused);
+        missed += step[i] < 0;
     }
-    for (size_t i = 0; missed > 0 && i < 2 * half; i++)
-        if (work[i] < 0)
-            work[i] = scale[i] * travel_slowly(shared, drag[i]);
-    memcpy(r_a, work, count * sizeof *work);
-    memcpy(r_b, work + half, count * sizeof *work);
+
+    for (size_t i = 0; missed > 0 && i < count; i++)
+        if (step[i] < 0)
+            step[i] = own->scale[i] * travel_slowly(strokes, i, own->drag[i], &own->end[i]);
 }
 
-#define SOLVER(name, target, fused)                                                                \
-    target static void name(const piston *p, const double *mass_ratio, size_t count, double *r_a,  \
-                            double *r_b) {                                                         \
-        solve_block(p, mass_ratio, count, r_a, r_b, fused);                                        \
+SSKIN_INLINE void find_steps(model_block *block, bool fused) {
+    block_boundary *alone = &block->boundary[0], *loaded = &block->boundary[1];
+    const double convention = block->published ? PUBLISHED_STEPS : 1;
+
+    /* The masses Mt are in units of the ring's. One division serves all four quotients. */
+    for (size_t i = 0; i < block->count; i++) {
+        const double ratio = block->input[INPUT_MASS_RATIO][i];
+        const double total_a = block->strokes.pusher[i] * ratio + 1, total_b = total_a + ratio;
+        const double inverse = 1 / (ratio * total_a * total_b);
+
+        const double grip = block->strokes.grip[i] * block->input[MODEL_FRICTION][i];
+        loaded->drag[i] = grip * (inverse * total_a * total_b);
+        alone->drag[i] = loaded->drag[i] * (1 - ratio);
+
+        const double reach = convention * block->strokes.reach[i] * ratio * ratio * inverse;
+        alone->scale[i] = reach * total_b;
+        loaded->scale[i] = reach * total_a;
     }
 
-SOLVER(solve_portable, , false)
-SOLVER(solve_avx2, SSKIN_TARGET_AVX2, true)
-SOLVER(solve_avx512, SSKIN_TARGET_AVX512, true)
+    solve_boundary(block, 0, fused);
+    solve_boundary(block, 1, fused);
+}
 
-void sskin_steps_closed(const sskin_model *model, const double *mass_ratio, size_t count,
-                        double *r_a, double *r_b) {
-    const double *value = model->value;
-    const double robot = value[MODEL_ROBOT_MASS], arm = value[MODEL_ARM_MASS];
-    const double phase = value[MODEL_STROKE_PHASE], rate = value[MODEL_STROKE_RATE];
-    const double reach = value[MODEL_STROKE_AMPLITUDE] * (robot - 2 * arm) / robot;
-    const piston p = {.cos_phase = cos(phase),
-                      .sin_phase = sin(phase),
-                      .ahead = sskin_phase_left(phase),
-                      .behind = sskin_phase_left(-phase),
-                      .drag = value[MODEL_GRAVITY] * value[MODEL_FRICTION] / (reach * rate * rate),
-                      .reach = reach,
-                      .pusher = (robot - arm) / robot};
-    static void (*const solvers[SSKIN_PATH_COUNT])(const piston *, const double *, size_t, double *,
-                                                   double *) = {solve_portable, solve_avx2,
-                                                                solve_avx512};
-    solvers[sskin_cpu_path()](&p, mass_ratio, count, r_a, r_b);
+/* The end moves with k and gamma. At a root G' = 0, so that changes nothing; at the stroke's end it
+ * moves against gamma, and G' = -k u. So the derivatives are continuous through k = 0. */
+SSKIN_INLINE void find_partials(model_block *block, bool fused) {
+    const block_strokes *strokes = &block->strokes;
+
+    for (int loaded = 0; loaded < 2; loaded++) {
+        block_boundary *own = &block->boundary[loaded];
+
+        /* Unlike G, its derivatives are not stationary in u, so the root needs all its digits. */
+        for (size_t i = 0; i < block->count; i++)
+            own->end[i] = halley_step(strokes, i, own->drag[i], own->end[i], QUADRANT_TERMS, fused);
+
+        for (size_t i = 0; i < block->count; i++) {
+            const double k = own->drag[i], u = own->end[i], scale = own->scale[i];
+            const stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, fused);
+
+            own->by_drag[i] = -0.5 * scale * u * u;
+            own->by_reach[i] = scale * at.rise; /* G - k dG/dk, since k goes as 1 / reach */
+            own->by_phase[i] = scale * ((k < 0 ? k : 0) * u - at.fall);
+        }
+    }
+}
+
+/* dR/d(input) by the chain rule, from R = reach G(k, gamma) / (pusher + mb / m). */
+SSKIN_INLINE double step_slope(const model_block *block, int loaded, size_t by, size_t i) {
+    const block_array *input = block->input;
+    const block_boundary *own = &block->boundary[loaded];
+    const double robot = input[MODEL_ROBOT_MASS][i], arm = input[MODEL_ARM_MASS][i];
+    const double ratio = input[INPUT_MASS_RATIO][i], grip = block->strokes.grip[i];
+
+    const double total = (block->strokes.pusher[i] + loaded) * ratio + 1;
+    const double by_total = -input[INPUT_R_A + loaded][i] * ratio / total;
+    const double by_arm = -by_total / robot - 2 * own->by_reach[i] / (robot - 2 * arm);
+    const double by_boundary = by_total + own->by_drag[i] * grip * input[MODEL_FRICTION][i];
+
+    switch (by) {
+    case MODEL_ROBOT_MASS: return -by_arm * arm / robot;
+    case MODEL_ARM_MASS: return by_arm;
+    case MODEL_FRICTION: return own->by_drag[i] * grip * (1 - (1 - loaded) * ratio) / ratio;
+    case MODEL_GRAVITY: return own->by_drag[i] * own->drag[i] / input[by][i];
+    case MODEL_STROKE_AMPLITUDE: return own->by_reach[i] / input[by][i];
+    case MODEL_STROKE_RATE: return -2 * own->by_drag[i] * own->drag[i] / input[by][i];
+    case MODEL_STROKE_PHASE: return own->by_phase[i];
+    case INPUT_MASS_RATIO: return -by_boundary / (ratio * ratio);
+    default: return 0;
+    }
+}
+
+/* Unrolled, so that `by` is a constant in each loop, which then holds its own case alone. */
+SSKIN_INLINE void find_step_slopes(model_block *block, bool fused) {
+    (void)fused;
+
+#pragma GCC unroll 16
+    for (size_t by = 0; by <= INPUT_MASS_RATIO; by++) {
+        if (by != block->by)
+            continue;
+
+        for (size_t i = 0; i < block->count; i++) {
+            block->slope[OUTPUT_R_A][i] = step_slope(block, 0, by, i);
+            block->slope[OUTPUT_R_B][i] = step_slope(block, 1, by, i);
+        }
+    }
+}
+
+ON_EVERY_PATH(find_strokes);
+ON_EVERY_PATH(find_steps);
+ON_EVERY_PATH(find_partials);
+ON_EVERY_PATH(find_step_slopes);
+
+void sskin_block_strokes(model_block *block) {
+    find_strokes_on[sskin_cpu_path()](block);
+}
+
+void sskin_block_steps(model_block *block) {
+    find_steps_on[sskin_cpu_path()](block);
+}
+
+void sskin_block_partials(model_block *block) {
+    find_partials_on[sskin_cpu_path()](block);
+}
+
+void sskin_block_step_slopes(model_block *block) {
+    find_step_slopes_on[sskin_cpu_path()](block);
 }

@@ -1,8 +1,10 @@
 /* Eq. 4 by integration: Mt x1'' = F2 - Fb + m2 s'', from x1'(0) = m2 s'(0) / Mt, until x1' or s'
  * reaches 0. */
+#include "model/piston_ode.h"
+
 #include "core/error.h"
 #include "core/work.h"
-#include "model/steps.h"
+#include "model/series.h"
 
 #include <sskin/piston.h>
 
@@ -12,12 +14,21 @@
 #include <math.h>
 
 enum { POSITION, SPEED, ACCELERATION };
+
+/* The sine needs under 20 steps, so a stroke that needs this many is noise. */
 enum { MAX_STEPS = 100000, MAX_SAMPLES = 10000000 };
+
+/* Newton's method finds a smooth stop in a few rounds. After that, bisection finds any. */
+enum { NEWTON_ROUNDS = 20, MAX_ROUNDS = 200 };
 
 /* A user's stroke gets at least this many steps, so that none passes over a brief stop. */
 enum { USER_STROKE_STEPS = 256 };
 
+/* Of each step, relative. It keeps R within 1e-9. */
 static const double TOLERANCE = 1e-12;
+
+/* Speeds below this share of a stroke's top speed count as 0, since a spline's never quite are. */
+static const double SPEED_SLACK = 1e-3;
 
 typedef struct {
     double time;
@@ -46,6 +57,7 @@ static sskin_status stroke_at(const integrator *ode, double time, double stroke[
     if (ode->stroke == NULL) {
         const double amplitude = ode->model->value[MODEL_STROKE_AMPLITUDE];
         const double rate = ode->model->value[MODEL_STROKE_RATE];
+
         /* The sum of the angles would lose omega t beside a phase near pi/2. */
         const double sine = sin(rate * time), cosine = cos(rate * time);
         stroke[POSITION] = amplitude * (ode->sin_phase * cosine + ode->cos_phase * sine);
@@ -53,9 +65,11 @@ static sskin_status stroke_at(const integrator *ode, double time, double stroke[
         stroke[ACCELERATION] = -rate * rate * stroke[POSITION];
         return SSKIN_OK;
     }
+
     stroke[POSITION] = stroke[SPEED] = stroke[ACCELERATION] = NAN;
     if (ode->stroke(ode->user, fmin(time, ode->duration), stroke) != 0)
         return SSKIN_FAIL(SSKIN_INTERRUPTED, "the stroke function asked to stop at %g s", time);
+
     for (int i = 0; i < 3; i++)
         if (!(fabs(stroke[i]) <= 1e100))
             return SSKIN_FAIL(SSKIN_INVALID,
@@ -74,6 +88,7 @@ static int derivative(double time, const double arm[], double change[], void *co
     ode->failure = stroke_at(ode, time, stroke);
     if (ode->failure != SSKIN_OK)
         return GSL_EBADFUNC;
+
     change[POSITION] = arm[SPEED];
     change[SPEED] = arm_acceleration(ode, stroke);
     return GSL_SUCCESS;
@@ -110,20 +125,27 @@ static double time_to_stop(const integrator *ode, const state *now) {
 /* Moves `now` back to the stop, by repeating the last step with other lengths. */
 static sskin_status locate_stop(integrator *ode, const state *before, state *now) {
     double moving = before->time, stopped = now->time;
-    for (int iteration = 0; iteration < 200; iteration++) {
+    for (int iteration = 0; iteration < MAX_ROUNDS; iteration++) {
         const double newton = time_to_stop(ode, now), resolution = 4 * DBL_EPSILON * stopped;
         if (fabs(newton) <= resolution || stopped - moving <= resolution)
             break;
+
         double time = now->time + newton, error[2];
-        if (!(time > moving && time < stopped) || iteration > 20)
+        if (!(time > moving && time < stopped) || iteration > NEWTON_ROUNDS)
             time = 0.5 * (moving + stopped);
+
         *now = *before;
         now->time = time;
         const int status = gsl_odeiv2_step_apply(ode->stepper, before->time, time - before->time,
                                                  now->arm, error, NULL, NULL, &ode->system);
         SSKIN_TRY(finish_step(ode, status, now));
-        *(has_stopped(now) ? &stopped : &moving) = time;
+
+        if (has_stopped(now))
+            stopped = time;
+        else
+            moving = time;
     }
+
     if (now->arm[POSITION] <= 0) /* friction holds the boundary throughout */
         *now = *before;
     return SSKIN_OK;
@@ -135,34 +157,41 @@ static sskin_status locate_breakaway(integrator *ode, double held, double moving
     while (moving - held > DBL_EPSILON * ode->duration) {
         const double middle = 0.5 * (held + moving);
         SSKIN_TRY(stroke_at(ode, middle, stroke));
-        *(arm_acceleration(ode, stroke) > 0 ? &moving : &held) = middle;
+
+        if (arm_acceleration(ode, stroke) > 0)
+            moving = middle;
+        else
+            held = middle;
     }
+
     ode->start_time = moving;
     SSKIN_TRY(stroke_at(ode, moving, stroke));
     ode->start_speed = stroke[SPEED];
     return SSKIN_OK;
 }
 
-/* A user's stroke may start from rest, so gently that friction holds the boundary for a while.
- * A first speed below REST of the top speed counts as rest, since a spline's is never quite 0. */
+/* A user's stroke may start from rest, so gently that friction holds the boundary for a while. */
 static sskin_status find_start(integrator *ode) {
-    static const double REST = 1e-3;
     const double spacing = ode->duration / USER_STROKE_STEPS;
     double first[3], stroke[3], top_speed = 0;
     int first_free = 0;
+
     SSKIN_TRY(stroke_at(ode, 0, first));
     for (int i = 1; i <= USER_STROKE_STEPS; i++) {
         SSKIN_TRY(stroke_at(ode, i * spacing, stroke));
         if (stroke[SPEED] <= 0 && top_speed > fabs(first[SPEED]))
             break;
+
         top_speed = fmax(top_speed, stroke[SPEED]);
         if (first_free == 0 && stroke[SPEED] > 0 && arm_acceleration(ode, stroke) > 0)
             first_free = i;
     }
-    if (first[SPEED] < -REST * top_speed)
+
+    if (first[SPEED] < -SPEED_SLACK * top_speed)
         return SSKIN_FAIL(SSKIN_INVALID, "the stroke starts at %g m/s; it must not start inward",
                           first[SPEED]);
-    const bool held = first[SPEED] <= REST * top_speed && arm_acceleration(ode, first) <= 0;
+
+    const bool held = first[SPEED] <= SPEED_SLACK * top_speed && arm_acceleration(ode, first) <= 0;
     if (first_free > 0 && (held || first[SPEED] < 0))
         return locate_breakaway(ode, (first_free - 1) * spacing, first_free * spacing);
     return SSKIN_OK;
@@ -172,8 +201,13 @@ static sskin_status start_nudge(integrator *ode, state *now, double *step_size) 
     *now = (state){.time = ode->start_time};
     SSKIN_TRY(stroke_at(ode, now->time, now->stroke));
     now->arm[SPEED] = ode->body_share * (now->stroke[SPEED] - ode->start_speed);
+
+    /* A heavy boundary stops long before the stroke ends; the first step must not go far past. */
     const double braking_time = -now->arm[SPEED] / arm_acceleration(ode, now->stroke);
-    *step_size = braking_time > 0 ? fmin(braking_time, ode->duration / 2) : ode->duration / 4;
+    *step_size = ode->duration / 4;
+    if (braking_time > 0)
+        *step_size = fmin(braking_time, ode->duration / 2);
+
     gsl_odeiv2_evolve_reset(ode->evolver);
     return SSKIN_OK;
 }
@@ -182,8 +216,9 @@ static sskin_status start_nudge(integrator *ode, state *now, double *step_size) 
 static sskin_status check_momentum(const integrator *ode, const state *now, double top_speed) {
     const double friction_part = ode->net_friction * (now->time - ode->start_time);
     const double implied = ode->start_speed + (now->arm[SPEED] - friction_part) / ode->body_share;
-    if (fabs(implied - now->stroke[SPEED]) >
-        1e-3 * top_speed + 1e-9 * fabs(friction_part) / ode->body_share)
+    const double rounding = 1e3 * TOLERANCE * fabs(friction_part) / ode->body_share;
+
+    if (fabs(implied - now->stroke[SPEED]) > SPEED_SLACK * top_speed + rounding)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "the stroke's speed is %g m/s at %g s, but its acceleration adds up to "
                           "%g m/s; it must be the derivative of the speed",
@@ -194,6 +229,7 @@ static sskin_status check_momentum(const integrator *ode, const state *now, doub
 static sskin_status run_nudge(integrator *ode, state *now) {
     double step_size = 0;
     SSKIN_TRY(start_nudge(ode, now, &step_size));
+
     double top_speed = now->stroke[SPEED];
     for (int steps = 0; now->time < ode->duration; steps++) {
         if (steps == MAX_STEPS)
@@ -201,10 +237,12 @@ static sskin_status run_nudge(integrator *ode, state *now) {
                               MAX_STEPS);
         if (ode->stroke != NULL)
             step_size = fmin(step_size, ode->duration / USER_STROKE_STEPS);
+
         const state before = *now;
         SSKIN_TRY(advance(ode, ode->duration, &step_size, now));
         if (has_stopped(now))
             return locate_stop(ode, &before, now);
+
         top_speed = fmax(top_speed, now->stroke[SPEED]);
         if (ode->stroke != NULL)
             SSKIN_TRY(check_momentum(ode, now, top_speed));
@@ -217,6 +255,7 @@ static void set_boundary(integrator *ode, double excess) {
     const double *value = ode->model->value;
     const double robot = value[MODEL_ROBOT_MASS], arm = value[MODEL_ARM_MASS];
     const double total = 2 * robot - arm + excess;
+
     ode->body_share = (robot - 2 * arm) / total;
     ode->net_friction = -excess * value[MODEL_GRAVITY] * value[MODEL_FRICTION] / total;
 }
@@ -231,7 +270,10 @@ static sskin_status open_integrator(integrator *ode, const sskin_model *model) {
                         .stepper = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rk8pd, 2),
                         .control = gsl_odeiv2_control_standard_new(DBL_MIN, TOLERANCE, 1, 1),
                         .evolver = gsl_odeiv2_evolve_alloc(2)};
-    return ode->stepper && ode->control && ode->evolver ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+
+    if (ode->stepper == NULL || ode->control == NULL || ode->evolver == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    return SSKIN_OK;
 }
 
 static void close_integrator(integrator *ode) {
@@ -244,28 +286,32 @@ static sskin_status integrate_step(integrator *ode, double excess, double *step)
     state end;
     set_boundary(ode, excess);
     SSKIN_TRY(run_nudge(ode, &end));
+
     *step = end.arm[POSITION];
     return SSKIN_OK;
 }
 
-sskin_status sskin_steps_ode(const sskin_model *model, const double *mass_ratio, size_t count,
-                             double *r_a, double *r_b) {
+sskin_status sskin_steps_ode(const sskin_model *model, double mass_ratio, double *r_a,
+                             double *r_b) {
+    const double ring = model->value[MODEL_ROBOT_MASS] / mass_ratio;
+
     integrator ode;
     sskin_status status = open_integrator(&ode, model);
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
-        const double ring = model->value[MODEL_ROBOT_MASS] / mass_ratio[i];
-        status = integrate_step(&ode, ring * (1 - mass_ratio[i]), &r_a[i]);
-        if (status == SSKIN_OK)
-            status = integrate_step(&ode, ring, &r_b[i]);
-    }
+    if (status == SSKIN_OK)
+        status = integrate_step(&ode, ring * (1 - mass_ratio), r_a);
+    if (status == SSKIN_OK)
+        status = integrate_step(&ode, ring, r_b);
+
     close_integrator(&ode);
     return status;
 }
 
 static void write_row(const integrator *ode, const state *now, bool held, double *row) {
     const double *value = ode->model->value, robot = value[MODEL_ROBOT_MASS];
-    const double body_acceleration =
-        (held ? 0 : arm_acceleration(ode, now->stroke)) - now->stroke[ACCELERATION];
+    double body_acceleration = -now->stroke[ACCELERATION];
+    if (!held)
+        body_acceleration += arm_acceleration(ode, now->stroke);
+
     row[SSKIN_PISTON_TIME] = now->time;
     row[SSKIN_PISTON_ARM_POSITION] = now->arm[POSITION];
     row[SSKIN_PISTON_BODY_POSITION] = now->arm[POSITION] - now->stroke[POSITION];
@@ -280,17 +326,24 @@ static sskin_status write_history(integrator *ode, const state *end, size_t samp
     state now;
     double step_size = 0;
     SSKIN_TRY(start_nudge(ode, &now, &step_size));
+
     for (size_t i = 0; i + 1 < samples; i++) {
         const double share = (double)i / (double)(samples - 1);
         state waiting = {.time = share * end->time};
-        const bool held = waiting.time < ode->start_time;
+        double *row = history + i * SSKIN_PISTON_COLUMNS;
         SSKIN_TRY(sskin_progress(share));
-        if (held)
+
+        if (waiting.time < ode->start_time) {
             SSKIN_TRY(stroke_at(ode, waiting.time, waiting.stroke));
+            write_row(ode, &waiting, true, row);
+            continue;
+        }
+
         while (now.time < waiting.time)
             SSKIN_TRY(advance(ode, waiting.time, &step_size, &now));
-        write_row(ode, held ? &waiting : &now, held, history + i * SSKIN_PISTON_COLUMNS);
+        write_row(ode, &now, false, row);
     }
+
     write_row(ode, end, false, history + (samples - 1) * SSKIN_PISTON_COLUMNS);
     return SSKIN_OK;
 }
@@ -302,10 +355,12 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
         {"boundary_mass", "kg", "", 0, 0, MODEL_LARGEST},
         {"stroke_duration", "s", "", 0, MODEL_SMALLEST, MODEL_LARGEST},
         {"samples", "", "", 0, 2, MAX_SAMPLES, SSKIN_INTEGER}};
+
     SSKIN_TRY(sskin_model_check(model));
     if (model->published)
         return SSKIN_FAIL(SSKIN_INVALID, "the published convention has no piston, as its steps are "
                                          "twice the solution of Eq. 4; use the default model");
+
     SSKIN_TRY(sskin_parameter_check(&arguments[0], boundary_mass));
     if (stroke != NULL)
         SSKIN_TRY(sskin_parameter_check(&arguments[1], stroke_duration));
@@ -320,6 +375,7 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
         ode.duration = stroke_duration;
     }
     set_boundary(&ode, boundary_mass - model->value[MODEL_ROBOT_MASS]);
+
     state end = {0};
     if (status == SSKIN_OK && stroke != NULL)
         status = find_start(&ode);
@@ -328,6 +384,7 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
     if (status == SSKIN_OK && history != NULL)
         status = write_history(&ode, &end, samples, history);
     close_integrator(&ode);
+
     if (status == SSKIN_OK && step != NULL)
         *step = end.arm[POSITION];
     if (status == SSKIN_OK && stop_time != NULL)

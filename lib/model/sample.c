@@ -1,100 +1,252 @@
-/* Sampled trials: limits, and the split into groups and threads. */
+/* Sampled trials: their limits, and how they are shared among lanes and threads.
+ *
+ * A short trial has one random stream, and 16 trials go abreast. A long one is cut into pieces,
+ * each of which deals its nudges in turn to 16 streams. The cuts depend on the trial's length
+ * alone, and pieces are added in their order, so the number of trials or threads changes no bit. */
 #include "core/error.h"
 #include "core/random.h"
 #include "core/work.h"
 #include "model/nudges.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+/* Seconds of work for a trial, an hour for a call, and 160 GB of output. */
 static const double MAX_TRIAL_NUDGES = 1e10, MAX_CALL_NUDGES = 1e13, MAX_CALL_ROWS = 1e10;
 
-/* Nudges of each trial between reports of progress, and the least in one thread's task. */
-enum { SLICE = 1 << 16 };
+enum {
+    /* Above this many nudges, starting 16 streams for a trial costs under a tenth of its time. */
+    LONGEST_SHORT_TRIAL = 4096,
 
-typedef struct run run;
-struct run {
+    /* The least in a task, and in a piece: about 0.1 ms, which is worth waking a thread for. */
+    TASK_NUDGES = 1 << 18,
+
+    /* Enough to keep every thread busy. The longest trial's pieces still take under 0.1 s each. */
+    MAX_PIECES = 512,
+
+    /* What starting a stream costs, in nudges. */
+    START_COST = 32
+};
+
+typedef struct {
     nudge_rule rule;
     double r_a, duration;
     uint64_t seed, first_trial;
-    size_t trials, nudges, trials_per_task;
-    sskin_status (*draw)(const run *, nudge_group *, size_t first, size_t lanes);
-    double *output;
-};
+    size_t trials, nudges;
+    size_t piece_nudges, pieces; /* of a long trial */
+    size_t trials_per_task;
+
+    double *velocity, *paths; /* one of them is NULL */
+    double *piece_sums;       /* (par, perp) of every piece, if each is a task of its own */
+} run;
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static size_t divide_up(size_t a, size_t b) {
+    return (a + b - 1) / b;
+}
+
+static double *path_row(const run *job, size_t trial, size_t nudges_done) {
+    return job->paths + 2 * (trial * (job->nudges + 1) + nudges_done);
+}
+
+static void write_velocity(const run *job, size_t trial, double par, double perp) {
+    job->velocity[2 * trial] = job->r_a / job->duration * par;
+    job->velocity[2 * trial + 1] = job->r_a / job->duration * perp;
+}
+
+static void draw_short_trials(const run *job, size_t first, size_t lanes) {
+    nudge_group group;
+    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
+        sskin_nudges_start(&group, lane, job->seed, job->first_trial + first + lane, 0);
+
+    if (job->velocity != NULL) {
+        sskin_nudges_draw(&job->rule, &group, lanes, job->nudges);
+        for (size_t lane = 0; lane < lanes; lane++)
+            write_velocity(job, first + lane, group.par[lane], group.perp[lane]);
+        return;
+    }
+
+    for (size_t done = 0; done <= job->nudges; done++) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            double *row = path_row(job, first + lane, done);
+            row[0] = job->r_a * group.par[lane];
+            row[1] = job->r_a * group.perp[lane];
+        }
+        sskin_nudges_draw(&job->rule, &group, lanes, 1);
+    }
+}
+
+/* Returns the number of nudges in the piece. */
+static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_group *group) {
+    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
+        sskin_nudges_start(group, lane, job->seed, job->first_trial + trial,
+                           (uint32_t)(piece * NUDGE_LANES + lane));
+
+    return smaller(job->piece_nudges, job->nudges - piece * job->piece_nudges);
+}
+
+static void sum_piece(const run *job, size_t trial, size_t piece, double sum[2]) {
+    nudge_group group;
+    const size_t nudges = start_piece(job, trial, piece, &group);
+    sskin_nudges_draw(&job->rule, &group, NUDGE_LANES, nudges / NUDGE_LANES);
+
+    /* The last round of the deal reaches only the first lanes. */
+    const size_t reached = nudges % NUDGE_LANES;
+    nudge_group further = group;
+    sskin_nudges_draw(&job->rule, &further, reached, 1);
+
+    sum[0] = sum[1] = 0;
+    for (size_t lane = 0; lane < NUDGE_LANES; lane++) {
+        const nudge_group *last = lane < reached ? &further : &group;
+        sum[0] += last->par[lane];
+        sum[1] += last->perp[lane];
+    }
+}
+
+static sskin_status draw_long_velocity(const run *job, size_t trial) {
+    double par = 0, perp = 0;
+
+    for (size_t piece = 0; piece < job->pieces; piece++) {
+        if (piece > 0)
+            SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
+
+        double sum[2];
+        sum_piece(job, trial, piece, sum);
+        par += sum[0];
+        perp += sum[1];
+    }
+
+    write_velocity(job, trial, par, perp);
+    return SSKIN_OK;
+}
+
+static sskin_status draw_long_path(const run *job, size_t trial) {
+    double par = 0, perp = 0, *row = path_row(job, trial, 0);
+    row[0] = row[1] = 0;
+
+    for (size_t piece = 0; piece < job->pieces; piece++) {
+        nudge_group group;
+        const size_t nudges = start_piece(job, trial, piece, &group);
+
+        for (size_t i = 0; i < nudges; i++) {
+            if ((i + 1) % TASK_NUDGES == 0)
+                SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
+
+            const size_t lane = i % NUDGE_LANES;
+            if (lane == 0)
+                sskin_nudges_draw(&job->rule, &group, NUDGE_LANES, 1);
+            par += group.par[lane];
+            perp += group.perp[lane];
+            group.par[lane] = group.perp[lane] = 0;
+
+            row += 2;
+            row[0] = job->r_a * par;
+            row[1] = job->r_a * perp;
+        }
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status run_trials(void *context, size_t task) {
+    const run *job = context;
+    const size_t start = task * job->trials_per_task;
+    const size_t end = smaller(start + job->trials_per_task, job->trials);
+
+    if (job->nudges <= LONGEST_SHORT_TRIAL) {
+        for (size_t first = start; first < end; first += NUDGE_LANES)
+            draw_short_trials(job, first, smaller(end - first, NUDGE_LANES));
+        return SSKIN_OK;
+    }
+
+    for (size_t trial = start; trial < end; trial++) {
+        if (job->velocity != NULL)
+            SSKIN_TRY(draw_long_velocity(job, trial));
+        else
+            SSKIN_TRY(draw_long_path(job, trial));
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status run_piece(void *context, size_t task) {
+    const run *job = context;
+    sum_piece(job, task / job->pieces, task % job->pieces, job->piece_sums + 2 * task);
+    return SSKIN_OK;
+}
+
+/* For too few trials to give each thread its own. */
+static sskin_status share_pieces(run *job, unsigned threads) {
+    job->piece_sums = calloc(job->trials * job->pieces, 2 * sizeof(double));
+    if (job->piece_sums == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status =
+        sskin_parallel_for(job->trials * job->pieces, threads, run_piece, job);
+
+    const double *sum = job->piece_sums;
+    for (size_t trial = 0; status == SSKIN_OK && trial < job->trials; trial++) {
+        double par = 0, perp = 0;
+        for (size_t piece = 0; piece < job->pieces; piece++, sum += 2) {
+            par += sum[0];
+            perp += sum[1];
+        }
+        write_velocity(job, trial, par, perp);
+    }
+
+    free(job->piece_sums);
+    return status;
+}
+
+static sskin_status share_work(run *job, unsigned threads) {
+    job->piece_nudges = TASK_NUDGES * divide_up(divide_up(job->nudges, MAX_PIECES), TASK_NUDGES);
+    job->pieces = divide_up(job->nudges, job->piece_nudges);
+
+    const bool few = job->trials > 0 && job->trials < SSKIN_MAX_THREADS;
+    if (few && job->pieces > 1 && job->velocity != NULL)
+        return share_pieces(job, threads);
+
+    job->trials_per_task = divide_up(TASK_NUDGES, job->nudges + START_COST);
+    if (job->nudges <= LONGEST_SHORT_TRIAL)
+        job->trials_per_task = NUDGE_LANES * divide_up(job->trials_per_task, NUDGE_LANES);
+    return sskin_parallel_for(divide_up(job->trials, job->trials_per_task), threads, run_trials,
+                              job);
+}
+
+static sskin_status sample(const sskin_model *model, double mass_ratio, unsigned threads,
+                           run *job) {
+    double r_b = 0;
+    SSKIN_TRY(sskin_model_predict(model, &mass_ratio, 1, &job->r_a, &r_b, NULL, NULL, NULL));
+    SSKIN_TRY(sskin_model_nudge_count(model, &job->nudges));
+    SSKIN_TRY(sskin_check_trial_numbers(job->first_trial, job->trials));
+
+    const double nudges = (double)job->trials * (double)job->nudges;
+    const double rows = (double)job->trials + (job->paths != NULL ? nudges : 0);
+    if (nudges > MAX_CALL_NUDGES || rows > MAX_CALL_ROWS)
+        return SSKIN_FAIL(SSKIN_LIMIT,
+                          "%zu trials of %zu nudges pass the limit of %g nudges, or %g rows of "
+                          "output, in a call",
+                          job->trials, job->nudges, MAX_CALL_NUDGES, MAX_CALL_ROWS);
+
+    job->rule = sskin_nudge_rule(model, job->r_a > 0 ? r_b / job->r_a : 1);
+    job->duration = model->value[MODEL_DURATION];
+    return share_work(job, threads);
+}
 
 sskin_status sskin_model_nudge_count(const sskin_model *model, size_t *nudges) {
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(nudges);
+
     const double count = round(model->value[MODEL_NUDGE_RATE] * model->value[MODEL_DURATION]);
     const double limit = fmin(MAX_TRIAL_NUDGES, (double)(SIZE_MAX / 2));
     if (count > limit)
         return SSKIN_FAIL(
             SSKIN_LIMIT, "nudge_rate * duration is %g nudges a trial; the limit for sampling is %g",
             count, limit);
-    *nudges = count < 1 ? 1 : (size_t)count;
-    return SSKIN_OK;
-}
 
-static sskin_status draw_velocities(const run *job, nudge_group *group, size_t first,
-                                    size_t lanes) {
-    for (size_t done = 0; done < job->nudges; done += SLICE) {
-        if (done > 0)
-            SSKIN_TRY(sskin_progress((double)done / (double)job->nudges));
-        sskin_nudges_draw(&job->rule, group,
-                          job->nudges - done < SLICE ? job->nudges - done : SLICE);
-    }
-    const double scale = job->r_a / job->duration;
-    for (size_t lane = 0; lane < lanes; lane++) {
-        job->output[2 * (first + lane)] = scale * group->par[lane];
-        job->output[2 * (first + lane) + 1] = scale * group->perp[lane];
-    }
+    *nudges = (size_t)fmax(count, 1);
     return SSKIN_OK;
-}
-
-static sskin_status draw_paths(const run *job, nudge_group *group, size_t first, size_t lanes) {
-    for (size_t done = 0; done <= job->nudges; done++) {
-        if (done % SLICE == SLICE - 1)
-            SSKIN_TRY(sskin_progress((double)done / (double)job->nudges));
-        for (size_t lane = 0; lane < lanes; lane++) {
-            double *row = job->output + 2 * ((first + lane) * (job->nudges + 1) + done);
-            row[0] = job->r_a * group->par[lane];
-            row[1] = job->r_a * group->perp[lane];
-        }
-        sskin_nudges_draw(&job->rule, group, 1);
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status run_task(void *context, size_t index) {
-    const run *job = context;
-    const size_t start = index * job->trials_per_task;
-    const size_t end =
-        job->trials - start < job->trials_per_task ? job->trials : start + job->trials_per_task;
-    for (size_t first = start; first < end; first += NUDGE_LANES) {
-        nudge_group group;
-        sskin_nudges_start(&group, job->seed, job->first_trial + first);
-        SSKIN_TRY(
-            job->draw(job, &group, first, end - first < NUDGE_LANES ? end - first : NUDGE_LANES));
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status sample(const sskin_model *model, double mass_ratio, unsigned threads, run job) {
-    double r_b = 0;
-    SSKIN_TRY(sskin_model_predict(model, &mass_ratio, 1, &job.r_a, &r_b, NULL, NULL, NULL));
-    SSKIN_TRY(sskin_model_nudge_count(model, &job.nudges));
-    SSKIN_TRY(sskin_check_trial_numbers(job.first_trial, job.trials));
-    const double nudges = (double)job.trials * (double)job.nudges;
-    const double rows = (double)job.trials + (job.draw == draw_paths ? nudges : 0);
-    if (nudges > MAX_CALL_NUDGES || rows > MAX_CALL_ROWS)
-        return SSKIN_FAIL(SSKIN_LIMIT,
-                          "%zu trials of %zu nudges pass the limit of %g nudges, or %g rows of "
-                          "output, in a call",
-                          job.trials, job.nudges, MAX_CALL_NUDGES, MAX_CALL_ROWS);
-    job.rule = sskin_nudge_rule(model, job.r_a > 0 ? r_b / job.r_a : 1);
-    job.duration = model->value[MODEL_DURATION];
-    job.trials_per_task = NUDGE_LANES * (1 + SLICE / (job.nudges + 64)); /* seeding counts as 64 */
-    const size_t tasks = (job.trials + job.trials_per_task - 1) / job.trials_per_task;
-    return sskin_parallel_for(tasks, threads, run_task, &job);
 }
 
 sskin_status sskin_model_sample(const sskin_model *model, double mass_ratio, uint64_t seed,
@@ -102,12 +254,9 @@ sskin_status sskin_model_sample(const sskin_model *model, double mass_ratio, uin
                                 double *velocity) {
     if (trials > 0)
         SSKIN_REQUIRE(velocity);
-    return sample(model, mass_ratio, threads,
-                  (run){.seed = seed,
-                        .first_trial = first_trial,
-                        .trials = trials,
-                        .draw = draw_velocities,
-                        .output = velocity});
+
+    run job = {.seed = seed, .first_trial = first_trial, .trials = trials, .velocity = velocity};
+    return sample(model, mass_ratio, threads, &job);
 }
 
 sskin_status sskin_model_sample_paths(const sskin_model *model, double mass_ratio, uint64_t seed,
@@ -115,10 +264,7 @@ sskin_status sskin_model_sample_paths(const sskin_model *model, double mass_rati
                                       double *paths) {
     if (trials > 0)
         SSKIN_REQUIRE(paths);
-    return sample(model, mass_ratio, threads,
-                  (run){.seed = seed,
-                        .first_trial = first_trial,
-                        .trials = trials,
-                        .draw = draw_paths,
-                        .output = paths});
+
+    run job = {.seed = seed, .first_trial = first_trial, .trials = trials, .paths = paths};
+    return sample(model, mass_ratio, threads, &job);
 }

@@ -94,6 +94,115 @@ START_TEST(a_batch_equals_its_points) {
     }
 }
 
+/* Random inputs that are one number, run with the points, or lie along an axis of a grid. */
+START_TEST(any_layout_of_a_batch_equals_its_points) {
+    enum { OUTER = 5, MIDDLE = 9, INNER = 7, POINTS = OUTER * MIDDLE * INNER };
+    enum { INPUTS = MODEL_PARAMETER_COUNT + 1, OUTPUTS = 6 };
+    static const size_t layouts[][2] = {{POINTS, 1},         {INNER, 1},
+                                        {MIDDLE, INNER},     {OUTER, MIDDLE * INNER},
+                                        {MIDDLE * INNER, 1}, {1, 1}};
+    static double values[INPUTS][POINTS], outputs[OUTPUTS][POINTS];
+    sskin_cpu_limit(_i);
+    sskin_random random = sskin_random_stream(1, _i, SSKIN_STREAM_TESTS);
+
+    for (int round = 0; round < 40; round++) {
+        sskin_model model = default_model();
+        model.published = round % 2;
+
+        sskin_model_input inputs[INPUTS];
+        for (size_t k = 0; k < INPUTS; k++) {
+            const size_t *layout =
+                layouts[(size_t)fmin(5, (double)(sskin_random_bits(&random) % 20))];
+            const sskin_parameter *row =
+                k + 1 < INPUTS ? sskin_model_parameter(k) : &sskin_mass_ratio;
+            inputs[k] = (sskin_model_input){row->name, 0, values[k], layout[0], layout[1]};
+
+            for (size_t i = 0; i < POINTS; i++)
+                values[k][i] = k == MODEL_SOLVER
+                                   ? sskin_random_uniform(&random) < 0.1
+                                   : row->default_value * log_uniform(&random, 0.5, 1.15);
+        }
+        ASSERT_OK(sskin_model_batch(&model, inputs, INPUTS, POINTS,
+                                    SSKIN_MODEL_PREDICTION | SSKIN_MODEL_TOWARD, outputs[0]));
+
+        for (size_t i = 0; i < POINTS; i++) {
+            double ratio = 0, own[OUTPUTS];
+            for (size_t k = 0; k < INPUTS; k++)
+                *(k + 1 < INPUTS ? &model.value[k] : &ratio) =
+                    values[k][i / inputs[k].repeat % inputs[k].count];
+
+            if (sskin_model_predict(&model, &ratio, 1, own, own + 1, own + 2, own + 3, own + 4) ||
+                sskin_model_toward_probability(&model, &ratio, 1, own + 5))
+                ck_abort_msg("%s", sskin_last_error());
+            for (size_t k = 0; k < OUTPUTS; k++)
+                if (outputs[k][i] != own[k])
+                    ck_abort_msg("round %d, point %zu, output %zu", round, i, k);
+        }
+    }
+}
+
+START_TEST(a_bad_batch_is_refused_by_name_and_index) {
+    sskin_cpu_limit(_i);
+    const sskin_model model = default_model();
+    double values[300], out[5 * 300];
+    for (size_t i = 0; i < COUNT(values); i++)
+        values[i] = 0.5;
+    values[271] = M_PI / 2;
+
+    sskin_model_input inputs[] = {{"mass_ratio", 2},
+                                  {"stroke_phase", .values = values, .count = 300}};
+    ASSERT_FAILS(sskin_model_batch(&model, inputs, 2, 300, 1, out), SSKIN_INVALID,
+                 "at index 271: stroke_phase is 1.57");
+    ASSERT_FAILS(sskin_model_batch(&model, inputs, 2, 299, 1, out), SSKIN_INVALID, "must divide");
+
+    values[271] = 0.007;
+    inputs[1].name = "robot_mass";
+    ASSERT_FAILS(sskin_model_batch(&model, inputs, 2, 300, 1, out), SSKIN_INVALID,
+                 "at index 271: robot_mass is 0.007");
+    ASSERT_FAILS(sskin_model_batch(&model, inputs + 1, 1, 300, 1, out), SSKIN_INVALID,
+                 "mass_ratio");
+    inputs[1].name = "mass_ratio";
+    ASSERT_FAILS(sskin_model_batch(&model, inputs, 2, 300, 1, out), SSKIN_INVALID, "twice");
+
+    ASSERT_FAILS(sskin_model_batch(&model, inputs, 1, 1, 64, out), SSKIN_INVALID, "wanted is 64");
+    ASSERT_FAILS(sskin_model_gradient(&model, inputs, 1, 1, (const char *[]){"solver", NULL}, out),
+                 SSKIN_INVALID, "no derivative by solver");
+}
+
+/* The Python tests compare with 50 digits. Here every vector path meets plain differences. */
+START_TEST(derivatives_match_differences) {
+    enum { POINTS = 11 };
+    sskin_cpu_limit(_i);
+    sskin_random random = sskin_random_stream(2, _i, SSKIN_STREAM_TESTS);
+
+    for (int round = 0; round < 600; round++) {
+        sskin_model model = random_model(&random);
+        model.published = round % 5 == 0;
+        const size_t k = (size_t)round % MODEL_SOLVER;
+        const char *by[] = {sskin_model_parameter(k)->name, NULL};
+
+        double ratio[POINTS], exact[5 * POINTS], at[3][5 * POINTS];
+        for (size_t i = 0; i < POINTS; i++)
+            ratio[i] = log_uniform(&random, 0.01, 100);
+        sskin_model_input inputs[] = {{"mass_ratio", .values = ratio, .count = POINTS}, {by[0]}};
+        ASSERT_OK(sskin_model_gradient(&model, inputs, 1, POINTS, by, exact));
+
+        const double step = 1e-6 * model.value[k];
+        for (int side = 0; side < 3; side++) {
+            inputs[1].value = model.value[k] + (side - 1) * step;
+            ASSERT_OK(
+                sskin_model_batch(&model, inputs, 2, POINTS, SSKIN_MODEL_PREDICTION, at[side]));
+        }
+
+        for (size_t i = 0; i < COUNT(exact); i++) {
+            const double size = i / POINTS == 2 ? 10 * at[1][i % POINTS] : at[1][i];
+            if (!(fabs(at[2][i] - at[0][i] - 2 * step * exact[i]) <
+                  1e-13 * size + 1e-5 * fabs(step * exact[i])))
+                ck_abort_msg("round %d, by %s, number %zu", round, by[0], i);
+        }
+    }
+}
+
 START_TEST(the_reversal_is_found_or_denied) {
     sskin_model model = default_model();
     double ratio = 0;
@@ -128,6 +237,15 @@ START_TEST(the_corners_of_the_ranges_give_finite_answers) {
         if (!(p.r_a >= 0 && p.r_b >= 0 && p.var_par >= 0 && p.var_perp >= 0 && chance >= 0 &&
               isfinite(p.r_a + p.r_b + p.mean_par + p.var_par + p.var_perp)))
             ck_abort_msg("trial %d: R_A %g, R_B %g, chance %g", trial, p.r_a, p.r_b, chance);
+
+        const sskin_model_input input = {"mass_ratio", ratio};
+        const char *by[] = {sskin_model_parameter((size_t)trial % MODEL_SOLVER)->name, "mass_ratio",
+                            NULL};
+        double slopes[10];
+        ASSERT_OK(sskin_model_gradient(&model, &input, 1, 1, by, slopes));
+        for (size_t i = 0; i < COUNT(slopes); i++)
+            if (!isfinite(slopes[i]))
+                ck_abort_msg("trial %d: derivative %zu is %g", trial, i, slopes[i]);
     }
 }
 
@@ -169,6 +287,9 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_published_convention_matches_the_figure, 0, 2);
     tcase_add_loop_test(tests, random_models_keep_the_identities, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, a_batch_equals_its_points, 0, SSKIN_PATH_COUNT);
+    tcase_add_loop_test(tests, any_layout_of_a_batch_equals_its_points, 0, SSKIN_PATH_COUNT);
+    tcase_add_loop_test(tests, a_bad_batch_is_refused_by_name_and_index, 0, SSKIN_PATH_COUNT);
+    tcase_add_loop_test(tests, derivatives_match_differences, 0, SSKIN_PATH_COUNT);
     tcase_add_test(tests, the_reversal_is_found_or_denied);
     tcase_add_test(tests, the_corners_of_the_ranges_give_finite_answers);
     tcase_add_test(tests, bad_input_is_named);

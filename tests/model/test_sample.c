@@ -5,14 +5,14 @@
 enum { TRIALS = 40000 };
 static double velocity[TRIALS][2], other[TRIALS][2];
 
-static void check_column(int column, double mean, double variance) {
+static void check_column(int trials, int column, double mean, double variance) {
     double sum = 0, squares = 0;
-    for (int i = 0; i < TRIALS; i++) {
+    for (int i = 0; i < trials; i++) {
         sum += velocity[i][column];
         squares += pow(velocity[i][column] - mean, 2);
     }
-    ASSERT_NEAR(sum / TRIALS, mean, 4.5 * sqrt(variance / TRIALS));
-    ASSERT_RELATIVE(squares / TRIALS, variance, 4.5 * sqrt(2.0 / TRIALS));
+    ASSERT_NEAR(sum / trials, mean, 4.5 * sqrt(variance / trials));
+    ASSERT_RELATIVE(squares / trials, variance, 4.5 * sqrt(2.0 / trials));
 }
 
 START_TEST(samples_have_the_predicted_moments) {
@@ -26,8 +26,8 @@ START_TEST(samples_have_the_predicted_moments) {
         model.value[MODEL_DURATION] = 30;
         const prediction p = predict_one(&model, cases[i][2]);
         ASSERT_OK(sskin_model_sample(&model, cases[i][2], i, 0, TRIALS, 0, velocity[0]));
-        check_column(0, p.mean_par, p.var_par);
-        check_column(1, 0, p.var_perp);
+        check_column(TRIALS, 0, p.mean_par, p.var_par);
+        check_column(TRIALS, 1, 0, p.var_perp);
     }
 }
 
@@ -87,57 +87,100 @@ static uint32_t next_draw(uint32_t s[4]) {
     return draw;
 }
 
-/* The same draws through the paper's table in double, so the difference is rounding alone. */
-START_TEST(rounding_biases_no_mean) {
-    enum { NUDGES = 2000000 };
-    const double cases[][2] = {{0.86, 0.83}, {0, M_PI / 2}, {0.05, 0.9}};
-    sskin_cpu_limit(_i);
-    for (size_t c = 0; c < COUNT(cases); c++) {
-        sskin_model model = default_model();
-        const double contact = model.value[MODEL_CONTACT_FRACTION] = cases[c][0];
-        const double half_angle = model.value[MODEL_HALF_ANGLE] = cases[c][1];
-        model.value[MODEL_DURATION] = NUDGES / 10.0;
-        const prediction p = predict_one(&model, 2);
-        nudge_group group;
-        sskin_nudges_start(&group, 0, 0);
-        uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0],
-                            group.state[3][0]};
-        double par = 0, perp = 0;
-        for (int i = 0; i < NUDGES; i++) {
-            const uint32_t draw = next_draw(state);
-            const double offset = ((draw & INT32_MAX) + 0.5) * 0x1p-31 - contact;
-            const bool touching = offset < 0;
-            const double angle = M_PI * (touching ? -offset / contact : offset / (1 - contact));
-            const double step = angle < half_angle             ? (touching ? p.r_b : 0)
-                                : angle > M_PI / 2 && touching ? p.r_b
-                                                               : p.r_a;
-            par += step * cos(angle);
-            perp += step * sin(draw >> 31 ? -angle : angle);
-        }
-        ASSERT_OK(sskin_model_sample(&model, 2, 0, 0, 1, 1, velocity[0]));
-        ASSERT_NEAR(velocity[0][0], 10 * par / NUDGES, 1e-6 * 10 * p.r_a);
-        ASSERT_NEAR(velocity[0][1], 10 * perp / NUDGES, 1e-6 * 10 * p.r_a);
+/* Adds a stream's first nudges, through the paper's table in double. */
+static void add_stream(const sskin_model *model, prediction p, uint32_t stream, int nudges,
+                       double sum[2]) {
+    const double contact = model->value[MODEL_CONTACT_FRACTION];
+    nudge_group group;
+    sskin_nudges_start(&group, 0, 0, 0, stream);
+    uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0], group.state[3][0]};
+
+    for (int i = 0; i < nudges; i++) {
+        const uint32_t draw = next_draw(state);
+        const double offset = ((draw & INT32_MAX) + 0.5) * 0x1p-31 - contact;
+        const bool touching = offset < 0, behind = draw >> 31;
+        const double angle = M_PI * (0.5 + (touching ? offset / contact : -offset / (1 - contact)));
+
+        double step = behind && touching ? p.r_b : p.r_a;
+        if (!behind && fabs(angle) < model->value[MODEL_HALF_ANGLE])
+            step = touching ? p.r_b : 0;
+        sum[0] += step * cos(angle + behind * M_PI);
+        sum[1] += step * sin(angle + behind * M_PI);
     }
 }
 
-START_TEST(paths_are_made_of_the_same_nudges) {
-    enum { PATHS = 19, NUDGES = 1200 };
-    static double paths[PATHS][NUDGES + 1][2];
-    const sskin_model model = default_model();
+/* The same draws in double, so the difference is rounding alone. The last piece is a short one,
+ * whose last round reaches 5 lanes. */
+START_TEST(rounding_biases_no_mean) {
+    enum { PIECE = 1 << 18, NUDGES = 2000005 };
+    const double cases[][2] = {{0.86, 0.83}, {0, M_PI / 2}, {0.05, 0.9}};
+    sskin_cpu_limit(_i);
+
+    for (size_t c = 0; c < COUNT(cases); c++) {
+        sskin_model model = default_model();
+        model.value[MODEL_CONTACT_FRACTION] = cases[c][0];
+        model.value[MODEL_HALF_ANGLE] = cases[c][1];
+        model.value[MODEL_DURATION] = NUDGES / 10.0;
+        const prediction p = predict_one(&model, 2);
+
+        double sum[2] = {0};
+        for (int piece = 0; piece * PIECE < NUDGES; piece++)
+            for (int lane = 0; lane < NUDGE_LANES; lane++) {
+                const int nudges = (int)fmin(PIECE, NUDGES - piece * PIECE);
+                add_stream(&model, p, (uint32_t)(piece * NUDGE_LANES + lane),
+                           nudges / NUDGE_LANES + (lane < nudges % NUDGE_LANES), sum);
+            }
+
+        ASSERT_OK(sskin_model_sample(&model, 2, 0, 0, 1, 0, velocity[0]));
+        ASSERT_NEAR(velocity[0][0], 10 * sum[0] / NUDGES, 1e-6 * 10 * p.r_a);
+        ASSERT_NEAR(velocity[0][1], 10 * sum[1] / NUDGES, 1e-6 * 10 * p.r_a);
+    }
+}
+
+/* Few trials share out their pieces, and many do not. */
+START_TEST(long_trials_keep_their_bits_and_moments) {
+    enum { MANY = 1030, FEW = 3 };
+    sskin_model model = default_model();
+    model.value[MODEL_DURATION] = (double[]){409.7, 53000.3}[_i];
+
+    ASSERT_OK(sskin_model_sample(&model, 2, 7, 0, MANY, 2, velocity[0]));
+    for (unsigned threads = 1; threads <= 3; threads++) {
+        ASSERT_OK(sskin_model_sample(&model, 2, 7, MANY - FEW, FEW, threads, other[0]));
+        ck_assert_mem_eq(velocity[MANY - FEW], other, FEW * sizeof *other);
+    }
+
     const prediction p = predict_one(&model, 2);
-    ASSERT_OK(sskin_model_sample_paths(&model, 2, 5, 3, PATHS, 2, &paths[0][0][0]));
-    ASSERT_OK(sskin_model_sample(&model, 2, 5, 3, PATHS, 1, velocity[0]));
-    for (int trial = 0; trial < PATHS; trial++) {
+    check_column(MANY, 0, p.mean_par, p.var_par);
+    check_column(MANY, 1, 0, p.var_perp);
+}
+
+START_TEST(paths_are_made_of_the_same_nudges) {
+    const size_t nudges = (size_t[]){1, 31, 33, 1200, 4096, 4099, 270001}[_i];
+    const size_t trials = nudges > 5000 ? 2 : 19;
+    sskin_model model = default_model();
+    const double duration = model.value[MODEL_DURATION] = (double)nudges / 10;
+    const prediction p = predict_one(&model, 2);
+
+    double *paths = calloc(trials * (nudges + 1), 2 * sizeof *paths);
+    ASSERT_OK(sskin_model_sample_paths(&model, 2, 5, 3, trials, 2, paths));
+    ASSERT_OK(sskin_model_sample(&model, 2, 5, 3, trials, 1, velocity[0]));
+
+    double worst = 0;
+    for (size_t trial = 0; trial < trials; trial++) {
+        const double *path = paths + 2 * trial * (nudges + 1);
         for (int axis = 0; axis < 2; axis++) {
-            ASSERT_NEAR(paths[trial][0][axis], 0, 0);
-            ASSERT_NEAR(paths[trial][NUDGES][axis], 120 * velocity[trial][axis], 1e-4 * p.r_a);
+            ASSERT_NEAR(path[axis], 0, 0);
+            ASSERT_NEAR(path[2 * nudges + axis], duration * velocity[trial][axis],
+                        3e-6 * sqrt((double)nudges) * p.r_a);
         }
-        for (int i = 0; i < NUDGES; i++) {
-            const double *from = paths[trial][i], *to = paths[trial][i + 1];
-            const double step = hypot(to[0] - from[0], to[1] - from[1]);
-            ASSERT_NEAR(fmin(step, fmin(fabs(step - p.r_a), fabs(step - p.r_b))), 0, 1e-6 * p.r_a);
+
+        for (const double *from = path; from < path + 2 * nudges; from += 2) {
+            const double step = hypot(from[2] - from[0], from[3] - from[1]);
+            worst = fmax(worst, fmin(step, fmin(fabs(step - p.r_a), fabs(step - p.r_b))));
         }
     }
+    ASSERT_NEAR(worst, 0, 1e-6 * p.r_a);
+    free(paths);
 }
 
 START_TEST(too_much_work_is_refused) {
@@ -161,6 +204,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, the_vector_paths_agree_to_rounding, 1, SSKIN_PATH_COUNT);
     tcase_add_test(tests, every_bit_of_seed_and_trial_counts);
     tcase_add_loop_test(tests, rounding_biases_no_mean, 0, SSKIN_PATH_COUNT);
-    tcase_add_test(tests, paths_are_made_of_the_same_nudges);
+    tcase_add_loop_test(tests, long_trials_keep_their_bits_and_moments, 0, 2);
+    tcase_add_loop_test(tests, paths_are_made_of_the_same_nudges, 0, 7);
     tcase_add_test(tests, too_much_work_is_refused);
 }

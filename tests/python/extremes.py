@@ -23,7 +23,11 @@ TIME = np.arange(len(SERIES)) / 10
 def model(mass_ratio=2.0, trials=2, boundary_mass=0.1, **parameters):
     made = sskin.Model(**parameters)
     steps = made.predict(mass_ratio), made.replace(solver="ode").predict(mass_ratio)
-    yield from (list(vars(prediction).values()) for prediction in steps)
+    steps += (
+        sskin.Model().predict([mass_ratio] * 9, **parameters),
+        *made.gradient(mass_ratio).values(),
+    )
+    yield from ([p.r_a, p.r_b, p.mean_par, p.var_par, p.var_perp] for p in steps)
     yield made.toward_probability(mass_ratio)
     yield made.sample(mass_ratio, trials)
     yield made.piston(boundary_mass).force

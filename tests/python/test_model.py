@@ -26,6 +26,114 @@ def test_sweep_and_moments_agree_with_predict():
     assert model.moments(direct.r_a, direct.r_b).sd_perp == direct.sd_perp
 
 
+OUTPUTS = ("r_a", "r_b", "mean_par", "var_par", "var_perp")
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [(), (), ()],
+        [(7,), (5, 1), (3, 1, 1)],
+        [(3, 1, 7), (5, 1), ()],
+        [(5, 1), (5, 1), (40,)],
+        [(1,), (1, 1), (200,)],
+        [(0, 3), (3,), ()],
+    ],
+)
+def test_inputs_broadcast_as_in_numpy(shapes):
+    random, names = np.random.default_rng(0), ("mass_ratio", "friction", "half_angle")
+    given = {
+        name: random.uniform(0.1, 1.5, shape) for name, shape in zip(names, shapes, strict=True)
+    }
+    model = sskin.Model(arm_mass=0.002)
+    found, chance = model.predict(**given), model.toward_probability(**given)
+    slope = model.gradient(**given)["gravity"].var_par
+
+    ratio, friction, angle = np.broadcast_arrays(*given.values())
+    assert found.r_a.shape == chance.shape == slope.shape == ratio.shape
+    for at in np.ndindex(ratio.shape):
+        own = model.replace(friction=friction[at], half_angle=angle[at])
+        single = own.predict(ratio[at])
+        assert all(getattr(found, name)[at] == getattr(single, name) for name in OUTPUTS)
+        assert chance[at] == own.toward_probability(ratio[at])
+        assert slope[at] == own.gradient(ratio[at])["gravity"].var_par
+
+
+def test_keywords_leave_the_model_as_it_was():
+    model = sskin.Model()
+    assert model.predict(2, solver="ode").r_b == model.replace(solver="ode").predict(2).r_b
+    assert model.predict(2, arm_mass=1, robot_mass=9).r_b > 0
+    assert model == sskin.Model()
+
+
+def exact_outputs(mass_ratio, robot_mass, arm_mass, friction, gravity, **rest):
+    """The formulas of doc/model.md, in mpmath."""
+    from mpmath import cos, findroot, pi, sin
+
+    amplitude, rate, phase, nudges, contact, angle, duration = rest.values()
+    body = robot_mass - 2 * arm_mass
+
+    def step(boundary):
+        force, end = (robot_mass - boundary) * gravity * friction, (pi / 2 - phase) / rate
+        if force < 0:
+            end = findroot(
+                lambda t: force * t + body * amplitude * rate * cos(rate * t + phase),
+                (0, end),
+                solver="anderson",
+            )
+        travel = force * end**2 / 2 + body * amplitude * (sin(rate * end + phase) - sin(phase))
+        return travel / (arm_mass + body + boundary)
+
+    a, b = step(robot_mass / mass_ratio), step(robot_mass / mass_ratio + robot_mass)
+    d = (contact * (a - b) * (1 - sin(angle)) - (1 - contact) * a * sin(angle)) / pi
+    q = (a**2 * ((2 - contact) * pi - 2 * angle) + contact * b**2 * (pi + 2 * angle)) / (4 * pi)
+    lobe = (a**2 - contact * b**2) * sin(2 * angle) / (4 * pi)
+    scale = nudges / duration
+    return np.array([a, b, nudges * d, scale * (q - lobe - d**2), scale * (q + lobe)])
+
+
+@pytest.mark.needs("mpmath")
+@pytest.mark.parametrize("ratio", [1e-6, 0.2, 1 - 1e-9, 1, 1 + 1e-9, 3.5, 1e4])
+@pytest.mark.parametrize("changes", [{}, {"stroke_phase": -1.2, "friction": 1.5}])
+def test_derivatives_agree_with_differences_at_50_digits(ratio, changes):
+    import mpmath
+
+    model = sskin.Model(**changes)
+    gradient = model.gradient(ratio)
+    with mpmath.workdps(50):
+        values = {"mass_ratio": ratio} | model.parameters
+        at, h = {name: mpmath.mpf(values[name]) for name in gradient}, mpmath.mpf("1e-20")
+        for name, found in gradient.items():
+            above, below = (exact_outputs(**at | {name: at[name] + side}) for side in (h, -h))
+            expected = ((above - below) / (2 * h)).astype(float)
+            found = [getattr(found, output) for output in OUTPUTS]
+            np.testing.assert_allclose(found, expected, rtol=1e-9, atol=1e-25, err_msg=name)
+
+
+@pytest.mark.needs("pandas")
+def test_a_prediction_becomes_a_frame_with_its_inputs():
+    ratios = np.array([0.5, 2.0])
+    found = sskin.Model().predict(ratios, friction=[[0.1], [0.2], [0.3]])
+    ratios[:] = 9
+    frame = pickle.loads(pickle.dumps(found)).to_frame()
+    assert list(frame) == ["mass_ratio", "friction", *OUTPUTS]
+    assert list(frame.iloc[3, :3]) == [2.0, 0.2, found.r_a[1, 1]]
+    assert frame.attrs["version"] == found.version == sskin.__version__
+    assert len(sskin.Model().predict(2).to_frame()) == 1
+
+
+@pytest.mark.needs("matplotlib")
+def test_a_model_draws_its_own_curve():
+    from matplotlib.figure import Figure
+
+    model, ax = sskin.Model(friction=0.2), Figure().subplots()
+    assert model.plot(ax) is ax
+    curve, reversal = ax.lines
+    np.testing.assert_array_equal(curve.get_ydata(), model.predict(curve.get_xdata()).mean_par)
+    assert reversal.get_xdata() == [model.critical_mass_ratio()]
+    assert len(sskin.Model(contact_fraction=0).plot(Figure().subplots()).lines) == 1
+
+
 def test_the_share_of_trials_toward_the_robot_is_near_the_measured_one(data):
     rings = np.genfromtxt(data / "fig6c_measured.csv", delimiter=",", names=True)[1:]
     for ring in rings:
@@ -75,6 +183,16 @@ def test_a_python_stroke_replaces_the_sine():
         (lambda: sskin.Model(solver="euler"), "closed, ode"),
         (lambda: sskin.Model(arm_mass=1), "twice arm_mass"),
         (lambda: sskin.Model().predict([1, np.nan]), "mass_ratio is nan"),
+        (
+            lambda: sskin.Model().predict([1, 2], friction=[[0], [1], [-1]]),
+            "index 2: friction is -1",
+        ),
+        (lambda: sskin.Model().predict(1.0, friction=-1.0), "^friction is -1"),
+        (lambda: sskin.Model().predict(1, fricton=1), "'fricton'"),
+        (lambda: sskin.Model().predict(10**400), "mass_ratio"),
+        (lambda: sskin.Model().predict([1, 2], gravity=[1, 2, 3]), r"gravity has shape \(3,\)"),
+        (lambda: sskin.Model().gradient(1, arm_mass=[0, 1]), "index 1: robot_mass"),
+        (lambda: sskin.Model().predict(np.ones((10**5, 1)), gravity=np.ones(10**5)), "limit"),
         (lambda: sskin.Model().predict(1j), "mass_ratio"),
         (lambda: sskin.Model().predict(np.ma.array([1.0], mask=True)), "mass_ratio is nan"),
         (lambda: sskin.Model().sample(1, -1), "trials"),

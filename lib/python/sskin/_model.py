@@ -1,50 +1,112 @@
 """The kinetic collision model."""
 
+import math
+import struct
 from collections.abc import Callable
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
-from dataclasses import dataclass
-from typing import Any
+from contextlib import suppress
+from ctypes import (
+    POINTER,
+    addressof,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_size_t,
+    c_uint,
+    c_uint64,
+    c_void_p,
+    create_string_buffer,
+)
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._convert import Doubles, Floats, encode, floats, output, real, thread_count, whole
-from ._errors import InputError
+from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
-from ._library import checked, interruptible, plain
+from ._library import __version__, checked, interruptible, plain
+from ._optional import axes, optional
 from ._piston import Nudge, Stroke, solve_piston
 
-__all__ = ["Model", "Prediction"]
+__all__ = ["Derivative", "Model", "Prediction"]
 
-_FIVE_ROWS = (c_void_p,) * 5
+_BATCH = (c_void_p, c_char_p, c_size_t, c_size_t)
 _RUN = (c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, Doubles)
 _new_published = checked("model_new_published", c_void_p)
 _is_published = plain("model_is_published", c_int, c_void_p)
 _check = checked("model_check", c_void_p)
-_predict = interruptible("model_predict", c_void_p, Doubles, c_size_t, *_FIVE_ROWS)
-_sweep = interruptible("model_sweep", c_void_p, c_double, c_char_p, Doubles, c_size_t, *_FIVE_ROWS)
-_moments = checked("model_moments", c_void_p, Doubles, Doubles, c_size_t, *_FIVE_ROWS[2:])
+_set_evidence = checked("model_set_evidence", c_void_p, Doubles)
+_batch = interruptible("model_batch", *_BATCH, c_uint, Doubles)
+_gradient = interruptible("model_gradient", *_BATCH, c_void_p, Doubles)
 _critical = checked("model_critical_mass_ratio", c_void_p, POINTER(c_double))
-_toward = interruptible("model_toward_probability", c_void_p, Doubles, c_size_t, Doubles)
 _nudge_count = checked("model_nudge_count", c_void_p, POINTER(c_size_t))
 _sample = interruptible("model_sample", *_RUN)
 _sample_paths = interruptible("model_sample_paths", *_RUN)
 
+_PREDICTION, _TOWARD = 31, 32
+_OUTPUTS = ("r_a", "r_b", "mean_par", "var_par", "var_perp")
+_pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
+_borrow = (c_char * 0).from_buffer
+
+# For one point, ctypes' conversion of arguments would take longer than the model. So they are
+# converted here, once.
+_batch_as_is: Any = plain("model_batch", c_int)
+_batch_as_is.argtypes = None
+_SIZES = [c_size_t.from_param(size) for size in range(32)]
+_NUMBERS = frozenset((float, int, np.float64))
+
+Result = TypeVar("Result", bound="_Outputs")
+
 
 @dataclass(frozen=True, eq=False)
-class Prediction:
-    """The model's steps and moments, each in the shape of the input.
-
-    r_a, r_b: the ring's step alone and with the inactive robot, m.
-    mean_par: the mean drift toward the inactive robot, m/s.
-    var_par, var_perp: the variance of a trial's velocity along and across that direction, m²/s².
-    """
-
+class _Outputs:
     r_a: Floats
     r_b: Floats
     mean_par: Floats
     var_par: Floats
     var_perp: Floats
+    inputs: dict[str, Any] = field(default_factory=dict, repr=False)
+    version: str = field(default=__version__, repr=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"inputs": {}, "version": "1.0.0"} | state)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each point: its inputs, and then the five outputs."""
+        columns = self.inputs | {name: getattr(self, name) for name in _OUTPUTS}
+        shape = np.shape(self.r_a)
+        frame = optional("pandas").DataFrame(
+            {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
+        )
+        frame.attrs["version"] = self.version
+        return frame
+
+
+def _from_rows(kind: type[Result], rows: Floats, inputs: dict[str, Any]) -> Result:
+    """Four times as fast as a frozen class's own constructor."""
+    made = object.__new__(kind)
+    fields = made.__dict__
+    fields["r_a"] = rows[0]
+    fields["r_b"] = rows[1]
+    fields["mean_par"] = rows[2]
+    fields["var_par"] = rows[3]
+    fields["var_perp"] = rows[4]
+    fields["inputs"] = inputs
+    fields["version"] = __version__
+    return made
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction(_Outputs):
+    """The model's steps and moments, each in the shape of the broadcast inputs.
+
+    r_a, r_b: the ring's step alone and with the inactive robot, m.
+    mean_par: the mean drift toward the inactive robot, m/s.
+    var_par, var_perp: the variance of a trial's velocity along and across that direction, m²/s².
+    inputs: what the call was given, by name. version: of the libsskin that made it.
+    """
 
     @property
     def sd_par(self) -> Floats:
@@ -57,11 +119,70 @@ class Prediction:
         return np.sqrt(self.var_perp)
 
 
-def _five_rows(like: Floats) -> tuple[Floats, list[int]]:
-    """One block for all five results, and the address of each."""
-    rows = np.empty((5, *like.shape))
-    start = rows.ctypes.data
-    return rows, [start + row * like.nbytes for row in range(5)]
+@dataclass(frozen=True, eq=False)
+class Derivative(_Outputs):
+    """The derivatives of a Prediction's r_a, r_b, mean_par, var_par and var_perp by one input."""
+
+
+def _common_shape(arrays: dict[str, Floats]) -> tuple[int, ...]:
+    shapes = {array.shape for array in arrays.values() if array.ndim}
+    if len(shapes) < 2:
+        return shapes.pop() if shapes else ()
+
+    try:
+        return np.broadcast_shapes(*shapes)
+    except ValueError:
+        given = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items())
+        raise InputError(f"the inputs do not broadcast: {given}") from None
+
+
+def _along_axes(array: Floats, shape: tuple[int, ...]) -> tuple[Floats, int]:
+    """The array as C takes it: its values, and how many points in a row share each."""
+    if array.shape == shape or array.size == 1 or 0 in shape:
+        return array, 1
+
+    own = (1,) * (len(shape) - array.ndim) + array.shape
+    first, *_, last = [axis for axis, length in enumerate(own) if length > 1] * 2
+    spanned = shape[first : last + 1]
+    if own[first : last + 1] != spanned:  # it skips an axis
+        array = np.broadcast_to(array.reshape(own[first : last + 1]), spanned).copy()
+    return array, math.prod(shape[last + 1 :])
+
+
+def _run_batch(
+    call: Callable[..., None], model: "Model", given: dict[str, Any], wanted: Any, *rows: int
+) -> tuple[Floats, dict[str, Floats]]:
+    """The rows of a batch in its broadcast shape, and copies of its inputs."""
+    if isinstance(given.get("solver"), str):
+        model = model.replace(solver=given.pop("solver"))
+
+    arrays = {name: floats(name, values).copy() for name, values in given.items()}
+    shape = _common_shape(arrays)
+    result = output("the broadcast of the inputs", *rows, *shape)
+
+    inputs, alive = b"", []
+    for name, array in arrays.items():
+        text = create_string_buffer(encode("name", name)) if name not in _NAMES else _NAMES[name]
+        values, repeat = _along_axes(array, shape)
+        inputs += _pack_input(addressof(text), 0, addressof(_borrow(values)), values.size, repeat)
+        alive.append((text, values))
+
+    call(model._handle, inputs, len(arrays), math.prod(shape), wanted, result)
+    return result, arrays
+
+
+def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> Any:
+    """Labels a plot of drift in m/s against mass ratio, and marks the reversal if it is in view."""
+    ax.set(xscale="log", xlabel="Mass ratio, robot / ring")
+    ax.set_ylabel("Drift toward the inactive robot (m/s)")
+    ax.ticklabel_format(axis="y", scilimits=(0, 0), useMathText=True)
+    ax.grid(axis="y", alpha=0.3)
+
+    if reversal is not None and ax.dataLim.x0 <= reversal <= ax.dataLim.x1:
+        spread = f" ± {error:.2g}" if error is not None and math.isfinite(error) else ""
+        ax.plot(reversal, 0, "kD", markersize=4, label=f"Reversal at {reversal:.3g}{spread}")
+    ax.legend(loc="upper left")
+    return ax
 
 
 class Model(Parameterized, kind="model"):
@@ -71,6 +192,7 @@ class Model(Parameterized, kind="model"):
     """
 
     _published = False
+    _evidence: tuple[float, ...] | None = None  # of the fit that made it; see sskin_model_evidence
 
     @classmethod
     def published(cls, **parameters: Value) -> "Model":
@@ -85,6 +207,15 @@ class Model(Parameterized, kind="model"):
     def _build(self, parameters: dict[str, Value]) -> None:
         super()._build(parameters)
         _check(self._handle)
+        if self._evidence is not None:
+            _set_evidence(self._handle, np.array(self._evidence))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return False
+        return (self._published, self.parameters) == (other._published, other.parameters)
+
+    __hash__ = Parameterized.__hash__
 
     @property
     def is_published(self) -> bool:
@@ -96,30 +227,50 @@ class Model(Parameterized, kind="model"):
             return f"Model.published({self._keywords(**Model.published().parameters)})"
         return super().__repr__()
 
-    def predict(self, mass_ratio: ArrayLike) -> Prediction:
-        """The steps and the moments of the drift, for a mass ratio or an array of them."""
-        ratios = floats("mass_ratio", mass_ratio)
-        rows, addresses = _five_rows(ratios)
-        _predict(self._handle, ratios, ratios.size, *addresses)
-        return Prediction(rows[0], rows[1], rows[2], rows[3], rows[4])
+    def predict(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> Prediction:
+        """The steps and the moments of the drift.
+
+        Any `parameters` stand in for the model's own. They and the mass ratio may be arrays, which
+        broadcast as in NumPy.
+        """
+        given: dict[str, Any] = {"mass_ratio": mass_ratio, **parameters}
+
+        # Plain numbers take a short way. Anything else, or any failure, goes the general one.
+        inputs = b""
+        try:
+            for name, value in given.items():
+                if type(value) not in _NUMBERS:
+                    break
+                inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
+            else:
+                rows, handle = np.empty(5), self._handle._as_parameter_
+                count, point = _SIZES[len(given)], _SIZES[1]
+                if not _batch_as_is(handle, inputs, count, point, _PREDICTION, _borrow(rows)):
+                    return _from_rows(Prediction, rows, given)
+        except (KeyError, struct.error):
+            pass
+        return _from_rows(Prediction, *_run_batch(_batch, self, given, _PREDICTION, 5))
+
+    def gradient(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> dict[str, Derivative]:
+        """The exact derivatives of `predict`, by "mass_ratio" and by each parameter but the solver.
+
+        `gradient(2.0)["friction"].mean_par` is one. Each holds the other inputs fixed, so the ring
+        grows with `robot_mass`; `sensitivity` holds the ring's mass instead.
+        """
+        given = {"mass_ratio": mass_ratio, **parameters}
+        rows, inputs = _run_batch(_gradient, self, given, _BY, len(_VARIABLES), 5)
+        return {name: _from_rows(Derivative, rows[i], inputs) for i, name in enumerate(_VARIABLES)}
 
     def sweep(self, mass_ratio: float, name: str, values: ArrayLike) -> Prediction:
         """The prediction at one mass ratio, for each of the `values` of the parameter `name`."""
-        array = floats("values", values)
-        rows, addresses = _five_rows(array)
-        ratio = real("mass_ratio", mass_ratio)
-        _sweep(self._handle, ratio, encode("name", name), array, array.size, *addresses)
-        return Prediction(*rows)
+        if encode("name", name) == b"mass_ratio":
+            raise InputError("name is 'mass_ratio'; to vary that, give predict an array")
+        return self.predict(real("mass_ratio", mass_ratio), **{name: values})
 
-    def moments(self, r_a: ArrayLike, r_b: ArrayLike) -> Prediction:
+    def moments(self, r_a: ArrayLike, r_b: ArrayLike, **parameters: ArrayLike) -> Prediction:
         """The prediction from steps of your own, in m: measured, or from `piston`."""
-        alone, loaded = floats("r_a", r_a), floats("r_b", r_b)
-        if alone.shape != loaded.shape:
-            raise InputError(f"r_a has shape {alone.shape} but r_b {loaded.shape}")
-        rows, addresses = _five_rows(alone)
-        rows[0], rows[1] = alone, loaded
-        _moments(self._handle, alone, loaded, alone.size, *addresses[2:])
-        return Prediction(*rows)
+        given = {"r_a": r_a, "r_b": r_b, **parameters}
+        return _from_rows(Prediction, *_run_batch(_batch, self, given, _PREDICTION, 5))
 
     def critical_mass_ratio(self) -> float:
         """The lowest mass ratio at which the drift reverses. NoSolutionError if it never does."""
@@ -127,13 +278,31 @@ class Model(Parameterized, kind="model"):
         _critical(self._handle, ratio)
         return ratio.value
 
-    def toward_probability(self, mass_ratio: ArrayLike) -> Floats:
+    def toward_probability(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> Floats:
         """The chance that a trial drifts toward the inactive robot, in the limit of many nudges."""
-        ratios = floats("mass_ratio", mass_ratio)
-        chance = np.empty_like(ratios)
-        _toward(self._handle, ratios, ratios.size, chance)
-        result: Floats = chance[()]
-        return result
+        chance: Floats = _run_batch(
+            _batch, self, {"mass_ratio": mass_ratio, **parameters}, _TOWARD, 1
+        )[0][0]
+        return chance
+
+    def plot(self, ax: Any = None, mass_ratio: ArrayLike | None = None) -> Any:
+        """Draw the mean drift and the spread of single trials, and return the matplotlib axes.
+
+        The mass ratios run from 0.1 to 4, as in the paper, unless you give them.
+        """
+        ratios = np.geomspace(0.1, 4, 200) if mass_ratio is None else mass_ratio
+        ratios = np.sort(floats("mass_ratio", ratios, (None,)))
+        curve, ax = self.predict(ratios), axes(ax)
+
+        (line,) = ax.plot(ratios, curve.mean_par, label="Model, mean")
+        edges = curve.mean_par - curve.sd_par, curve.mean_par + curve.sd_par
+        label = f"±1 s.d. of {self.duration:g} s trials"
+        ax.fill_between(ratios, *edges, color=line.get_color(), alpha=0.2, lw=0, label=label)
+
+        reversal = None
+        with suppress(NoSolutionError):
+            reversal = self.critical_mass_ratio()
+        return drift_axes(ax, reversal)
 
     def piston(
         self,
@@ -192,3 +361,10 @@ class Model(Parameterized, kind="model"):
         numbers = whole("seed", seed), whole("first_trial", first_trial), len(result)
         draw(self._handle, ratio, *numbers, thread_count(threads), result)
         return result
+
+
+# The names of the inputs as C strings, and those that have derivatives.
+_NAMES = {name: create_string_buffer(name.encode()) for name in ("mass_ratio", *Model._table.rows)}
+_ADDRESSES = {name: addressof(text) for name, text in _NAMES.items() if name != "solver"}
+_VARIABLES = tuple(_ADDRESSES)
+_BY = (c_void_p * (len(_VARIABLES) + 1))(*_ADDRESSES.values())

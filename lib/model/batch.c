@@ -1,0 +1,276 @@
+#include "model/batch.h"
+
+#include "core/error.h"
+#include "core/work.h"
+#include "model/moments.h"
+#include "model/piston_closed.h"
+#include "model/piston_ode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Points between reports of progress, in closed form: a few milliseconds at most. */
+enum { REPORT_EVERY = 512 * BLOCK_POINTS };
+
+/* The inputs of each stage, as sets of bits. */
+enum {
+    MASS_INPUTS = 1 << MODEL_ROBOT_MASS | 1 << MODEL_ARM_MASS,
+    STROKE_INPUTS = MASS_INPUTS | 1 << MODEL_GRAVITY | 1 << MODEL_STROKE_AMPLITUDE |
+                    1 << MODEL_STROKE_RATE | 1 << MODEL_STROKE_PHASE,
+    STEP_INPUTS = STROKE_INPUTS | 1 << MODEL_FRICTION | 1 << MODEL_SOLVER | 1 << INPUT_MASS_RATIO,
+    WEIGHT_INPUTS = 1 << MODEL_HALF_ANGLE,
+    LAW_INPUTS =
+        WEIGHT_INPUTS | 1 << MODEL_CONTACT_FRACTION | 1 << MODEL_NUDGE_RATE | 1 << MODEL_DURATION,
+    ALL_INPUTS = (1 << INPUT_COUNT) - 1
+};
+
+model_batch sskin_batch_of(const sskin_model *model, const double *mass_ratio, size_t points) {
+    model_batch batch;
+    batch.points = points;
+    batch.published = model->published;
+
+    for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
+        batch.input[k] = (batch_input){&model->value[k], 1, 1};
+    batch.input[INPUT_MASS_RATIO] = (batch_input){mass_ratio, points, 1};
+    batch.input[INPUT_R_A] = batch.input[INPUT_R_B] = (batch_input){NULL, 1, 1};
+    return batch;
+}
+
+/* The inputs that differ from point to point. */
+static unsigned varied_inputs(const model_batch *batch) {
+    unsigned varied = 0;
+    for (size_t k = 0; k < INPUT_COUNT; k++)
+        if (batch->input[k].values != NULL && batch->input[k].count > 1)
+            varied |= 1U << k;
+    return varied;
+}
+
+static void gather(const batch_input *input, size_t start, size_t count, double *gathered) {
+    if (input->count == 1) {
+        const double value = input->values[0];
+        for (size_t i = 0; i < count; i++)
+            gathered[i] = value;
+        return;
+    }
+
+    size_t index = start / input->repeat % input->count;
+    if (input->repeat == 1 && index + count <= input->count) {
+        memcpy(gathered, input->values + index, count * sizeof *gathered);
+        return;
+    }
+
+    size_t repeats = start % input->repeat;
+    for (size_t i = 0; i < count; i++) {
+        gathered[i] = input->values[index];
+        if (++repeats < input->repeat)
+            continue;
+
+        repeats = 0;
+        if (++index == input->count)
+            index = 0;
+    }
+}
+
+/* Loads the block of points from `start` on, and runs the stages that have `changed` inputs. */
+static sskin_status load_block(const model_batch *batch, size_t start, unsigned changed,
+                               model_block *block) {
+    if (start > 0 && start % REPORT_EVERY == 0)
+        SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
+
+    block->published = batch->published;
+    block->count = batch->points - start;
+    if (block->count > BLOCK_POINTS)
+        block->count = BLOCK_POINTS;
+
+    for (size_t k = 0; k < INPUT_COUNT; k++)
+        if (changed >> k & 1 && batch->input[k].values != NULL)
+            gather(&batch->input[k], start, block->count, block->input[k]);
+
+    if (changed & WEIGHT_INPUTS)
+        sskin_block_weights(block);
+    if (batch->input[INPUT_MASS_RATIO].values == NULL)
+        return SSKIN_OK;
+
+    if (changed & STROKE_INPUTS)
+        sskin_block_strokes(block);
+    if (changed & STEP_INPUTS)
+        sskin_block_steps(block);
+    return SSKIN_OK;
+}
+
+static bool repeats_steps(const model_block *block, size_t i) {
+    for (size_t k = 0; k < INPUT_COUNT; k++)
+        if (STEP_INPUTS >> k & 1 && block->input[k][i] != block->input[k][i - 1])
+            return false;
+    return true;
+}
+
+/* Replaces the steps of the points whose solver is the ODE. */
+static sskin_status integrate_block(model_block *block) {
+    double *r_a = block->input[INPUT_R_A], *r_b = block->input[INPUT_R_B];
+
+    for (size_t i = 0; i < block->count; i++) {
+        if (block->input[MODEL_SOLVER][i] != SSKIN_SOLVER_ODE)
+            continue;
+
+        if (i > 0 && repeats_steps(block, i)) {
+            r_a[i] = r_a[i - 1];
+            r_b[i] = r_b[i - 1];
+            continue;
+        }
+
+        sskin_model model = {.published = false};
+        for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
+            model.value[k] = block->input[k][i];
+        SSKIN_TRY(sskin_steps_ode(&model, block->input[INPUT_MASS_RATIO][i], &r_a[i], &r_b[i]));
+
+        if (block->published) {
+            r_a[i] *= PUBLISHED_STEPS;
+            r_b[i] *= PUBLISHED_STEPS;
+        }
+    }
+    return SSKIN_OK;
+}
+
+static bool may_integrate(const model_batch *batch) {
+    const batch_input *solver = &batch->input[MODEL_SOLVER];
+
+    return batch->input[INPUT_MASS_RATIO].values != NULL &&
+           (solver->count > 1 || solver->values[0] == SSKIN_SOLVER_ODE);
+}
+
+static void write_block(model_block *block, double *const output[OUTPUT_COUNT], size_t start) {
+    /* Rows that nobody wants go where a gradient would have its slopes. */
+    double *row[PREDICTION_OUTPUTS];
+    for (size_t k = 0; k < PREDICTION_OUTPUTS; k++)
+        row[k] = output[k] != NULL ? output[k] + start : block->slope[k];
+
+    if (output[OUTPUT_R_A] != NULL)
+        memcpy(row[OUTPUT_R_A], block->input[INPUT_R_A], block->count * sizeof(double));
+    if (output[OUTPUT_R_B] != NULL)
+        memcpy(row[OUTPUT_R_B], block->input[INPUT_R_B], block->count * sizeof(double));
+
+    block->mean_par = row[OUTPUT_MEAN_PAR];
+    block->var_par = row[OUTPUT_VAR_PAR];
+    block->var_perp = row[OUTPUT_VAR_PERP];
+    sskin_block_moments(block);
+
+    if (output[OUTPUT_TOWARD] != NULL)
+        sskin_block_toward(block, output[OUTPUT_TOWARD] + start);
+}
+
+static sskin_status predict_blocks(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
+    const unsigned varied = varied_inputs(batch);
+    const bool integrates = may_integrate(batch);
+
+    model_block block;
+    block.one_law = !(varied & LAW_INPUTS);
+
+    unsigned changed = ALL_INPUTS;
+    for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
+        SSKIN_TRY(load_block(batch, start, changed, &block));
+
+        if (integrates && changed & STEP_INPUTS) {
+            if (start > 0)
+                SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
+            SSKIN_TRY(integrate_block(&block));
+        }
+
+        write_block(&block, output, start);
+        changed = varied;
+    }
+    return SSKIN_OK;
+}
+
+static size_t common_divisor(size_t a, size_t b) {
+    while (b != 0) {
+        const size_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* The pattern of the steps over the points. They stay the same while all their inputs do, and come
+ * round again when all their inputs have. */
+static batch_input pattern_of_steps(const model_batch *batch, unsigned varied) {
+    size_t repeat = 0, cycle = 1;
+
+    for (size_t k = 0; k < INPUT_COUNT; k++) {
+        if (!(varied >> k & 1))
+            continue;
+
+        const size_t own_cycle = batch->input[k].count * batch->input[k].repeat;
+        repeat = common_divisor(batch->input[k].repeat, repeat);
+        cycle *= own_cycle / common_divisor(cycle, own_cycle);
+    }
+    return (batch_input){NULL, cycle / repeat, repeat};
+}
+
+/* For a grid: finds each distinct pair of steps once, and then takes them as inputs. */
+static sskin_status predict_grid(const model_batch *batch, batch_input pattern, double *steps,
+                                 double *const output[OUTPUT_COUNT]) {
+    model_batch distinct = *batch;
+    distinct.points = pattern.count;
+    for (size_t k = 0; k < INPUT_COUNT; k++) {
+        if (!(STEP_INPUTS >> k & 1))
+            distinct.input[k].count = 1;
+        else if (distinct.input[k].count > 1)
+            distinct.input[k].repeat /= pattern.repeat;
+    }
+
+    double *const found[OUTPUT_COUNT] = {steps, steps + pattern.count};
+    SSKIN_TRY(predict_blocks(&distinct, found));
+
+    model_batch rest = *batch;
+    for (size_t k = 0; k < INPUT_COUNT; k++)
+        if (STEP_INPUTS >> k & 1)
+            rest.input[k].values = NULL;
+    rest.input[INPUT_R_A] = (batch_input){found[OUTPUT_R_A], pattern.count, pattern.repeat};
+    rest.input[INPUT_R_B] = (batch_input){found[OUTPUT_R_B], pattern.count, pattern.repeat};
+    return predict_blocks(&rest, output);
+}
+
+sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
+    const unsigned varied = varied_inputs(batch) & STEP_INPUTS;
+    if (varied == 0 || batch->points == 0 || batch->input[INPUT_MASS_RATIO].values == NULL)
+        return predict_blocks(batch, output);
+
+    const batch_input pattern = pattern_of_steps(batch, varied);
+    if (pattern.count == batch->points)
+        return predict_blocks(batch, output);
+
+    double *steps = calloc(pattern.count, 2 * sizeof *steps);
+    if (steps == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = predict_grid(batch, pattern, steps, output);
+    free(steps);
+    return status;
+}
+
+sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
+                                  double *derivatives) {
+    const unsigned varied = varied_inputs(batch);
+    model_block block;
+
+    unsigned changed = ALL_INPUTS;
+    for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
+        SSKIN_TRY(load_block(batch, start, changed, &block));
+        if (changed & STEP_INPUTS)
+            sskin_block_partials(&block);
+
+        double *row = derivatives + start;
+        for (size_t k = 0; k < count; k++) {
+            block.by = by[k];
+            sskin_block_step_slopes(&block);
+            sskin_block_moment_slopes(&block);
+
+            for (size_t output = 0; output < PREDICTION_OUTPUTS; output++)
+                memcpy(row + (k * PREDICTION_OUTPUTS + output) * batch->points, block.slope[output],
+                       block.count * sizeof *row);
+        }
+        changed = varied;
+    }
+    return SSKIN_OK;
+}

@@ -1,0 +1,101 @@
+/* A block of points on its way through the model, with an array for each quantity:
+ *
+ *     inputs -> strokes -> steps \
+ *                                 moments
+ *     inputs -> weights ---------/
+ *
+ * Each stage is a few plain loops, which the compiler vectorises. A stage whose inputs are the same
+ * for all points of a batch runs for the first block alone. */
+#ifndef SSKIN_MODEL_BLOCK_H
+#define SSKIN_MODEL_BLOCK_H
+
+#include "core/cpu.h"
+#include "model/handle.h"
+
+#include <math.h>
+
+/* So many that loops are long, and so few that their arrays stay in the first cache. */
+enum { BLOCK_POINTS = 128 };
+
+/* The published steps over the solution of Eq. 4. */
+#define PUBLISHED_STEPS 2.0
+
+typedef double block_array[BLOCK_POINTS];
+
+/* The inputs are the parameters, then these. The steps are inputs to the moments. */
+enum { INPUT_MASS_RATIO = MODEL_PARAMETER_COUNT, INPUT_R_A, INPUT_R_B, INPUT_COUNT };
+
+/* In the order of the bits SSKIN_MODEL_R_A, SSKIN_MODEL_R_B and so on. */
+enum {
+    OUTPUT_R_A,
+    OUTPUT_R_B,
+    OUTPUT_MEAN_PAR,
+    OUTPUT_VAR_PAR,
+    OUTPUT_VAR_PERP,
+    OUTPUT_TOWARD,
+    OUTPUT_COUNT,
+    PREDICTION_OUTPUTS = OUTPUT_TOWARD
+};
+
+/* The robot's part in Eq. 4; see piston_closed.c. */
+typedef struct {
+    block_array sin_phase, cos_phase;
+    block_array ahead;     /* the phase that is left until the arm is fully out */
+    block_array full_rise; /* 1 - sin(gamma) */
+    block_array span;      /* (pi/2 - gamma) (pi/2 + gamma) */
+    block_array bend;      /* span / (2 cos gamma) */
+    block_array reach;     /* A0 m2 / m */
+    block_array pusher;    /* (m1 + m2) / m */
+    block_array grip;      /* the drag k for mb = 2 m and a friction of 1 */
+} block_strokes;
+
+/* The nudge of one boundary: R = scale G(end). */
+typedef struct {
+    block_array drag, scale, end;
+    block_array by_drag, by_reach, by_phase; /* dR/dk, dR/d ln(reach) and dR/d gamma */
+} block_boundary;
+
+/* The weights of a nudge's moments, each for a free and for a touching robot; see moments.c. */
+typedef struct {
+    block_array mean_a[2], mean_b[2];
+    block_array par_a[2], par_b[2];
+    block_array perp_a[2], perp_b[2];
+    block_array slip[2];
+} block_weights;
+
+typedef struct {
+    _Alignas(64) block_array input[INPUT_COUNT];
+    block_strokes strokes;
+    block_boundary boundary[2]; /* the ring alone, and with the inactive robot */
+    block_weights weights;
+    block_array slope[PREDICTION_OUTPUTS]; /* derivatives of the outputs by the input `by` */
+
+    size_t count, by;
+    bool published;
+    bool one_law; /* every point has the same lambda, Psi, f and T */
+
+    double *mean_par, *var_par, *var_perp; /* where this block's moments go */
+} model_block;
+
+#ifdef FP_FAST_FMA
+#define PORTABLE_IS_FUSED true
+#else
+#define PORTABLE_IS_FUSED false
+#endif
+
+/* Compiles the inline function `stage(block, fused)` for each vector path, into a table
+ * stage_on[path]. */
+#define ON_EVERY_PATH(stage)                                                                       \
+    static void stage##_portable(model_block *block) {                                             \
+        stage(block, PORTABLE_IS_FUSED);                                                           \
+    }                                                                                              \
+    SSKIN_TARGET_AVX2 static void stage##_avx2(model_block *block) {                               \
+        stage(block, true);                                                                        \
+    }                                                                                              \
+    SSKIN_TARGET_AVX512 static void stage##_avx512(model_block *block) {                           \
+        stage(block, true);                                                                        \
+    }                                                                                              \
+    static void (*const stage##_on[SSKIN_PATH_COUNT])(model_block *) = {                           \
+        stage##_portable, stage##_avx2, stage##_avx512}
+
+#endif

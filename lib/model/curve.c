@@ -1,0 +1,105 @@
+#include "model/curve.h"
+
+#include "core/error.h"
+#include "model/batch.h"
+
+/* A bracket is cut at this many points at once, which costs about as much as one. */
+enum { CUTS = 8 };
+
+/* The drift at `count` ratios, or with `slope` its derivative by the ratio at up to CUTS. */
+static void evaluate(const drift_curve *curve, const double *ratio, size_t count, bool slope,
+                     double *values) {
+    const model_batch batch = sskin_batch_of(&curve->model, ratio, count);
+
+    /* Neither can fail: so few points report no progress. */
+    if (!slope) {
+        sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = values});
+        return;
+    }
+
+    double rows[PREDICTION_OUTPUTS * CUTS];
+    sskin_batch_gradient(&batch, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
+    for (size_t i = 0; i < count; i++)
+        values[i] = rows[OUTPUT_MEAN_PAR * count + i];
+}
+
+/* Narrows a bracket of the place where the drift or its slope passes `level`, down to neighbouring
+ * doubles. `above` says on which side of the level it is at `low`. */
+static double narrow(const drift_curve *curve, bool slope, double level, bool above, double low,
+                     double high) {
+    while (nextafter(low, high) < high) {
+        double ratio[CUTS], values[CUTS];
+        for (size_t i = 0; i < CUTS; i++) {
+            const double cut = low + (high - low) * ((double)(i + 1) / (CUTS + 1));
+            ratio[i] = cut > low && cut < high ? cut : nextafter(low, high);
+        }
+        evaluate(curve, ratio, CUTS, slope, values);
+
+        size_t passed = 0;
+        while (passed < CUTS && (values[passed] > level) == above)
+            low = fmax(low, ratio[passed++]);
+        if (passed < CUTS)
+            high = ratio[passed];
+    }
+    return high;
+}
+
+void sskin_curve_trace(const sskin_model *model, drift_curve *curve) {
+    curve->model = *model;
+    curve->model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
+
+    const double factor = pow(10, 1.0 / CURVE_PER_DECADE);
+    curve->ratio[0] = MODEL_SMALLEST;
+    for (size_t i = 1; i + 1 < CURVE_POINTS; i++)
+        curve->ratio[i] = factor * curve->ratio[i - 1];
+    curve->ratio[CURVE_POINTS - 1] = MODEL_LARGEST;
+
+    evaluate(curve, curve->ratio, CURVE_POINTS, false, curve->drift);
+}
+
+/* The sign of the slope finds the place far more exactly than values on the flat top could. */
+void sskin_curve_mark_turns(drift_curve *curve) {
+    double *ratio = curve->ratio, *drift = curve->drift;
+
+    for (size_t i = 1; i + 1 < CURVE_POINTS; i++) {
+        const bool rising = drift[i] > drift[i - 1];
+        if (drift[i] == drift[i - 1] || rising == (drift[i + 1] > drift[i]))
+            continue;
+
+        ratio[i] = narrow(curve, true, 0, rising, ratio[i - 1], ratio[i + 1]);
+        evaluate(curve, &ratio[i], 1, false, &drift[i]);
+    }
+}
+
+double sskin_curve_crossing(const drift_curve *curve, size_t first, double wanted) {
+    return narrow(curve, false, wanted, curve->drift[first] > wanted, curve->ratio[first],
+                  curve->ratio[first + 1]);
+}
+
+/* R_B / R_A is 1 for the heaviest rings, so they drift backward unless no nudge is ever lost. It
+ * need not fall steadily as the ring gets lighter, so the whole range is scanned. */
+sskin_status sskin_model_critical_mass_ratio(const sskin_model *model, double *mass_ratio) {
+    SSKIN_TRY(sskin_model_check(model));
+    SSKIN_REQUIRE(mass_ratio);
+
+    drift_curve curve;
+    sskin_curve_trace(model, &curve);
+
+    bool backward = false;
+    size_t forward = 0;
+    while (forward < CURVE_POINTS && curve.drift[forward] <= 0)
+        backward |= curve.drift[forward++] < 0;
+
+    if (backward && forward < CURVE_POINTS) {
+        *mass_ratio = sskin_curve_crossing(&curve, forward - 1, 0);
+        return SSKIN_OK;
+    }
+
+    const char *drift = "zero";
+    if (backward)
+        drift = "away from the inactive robot";
+    else if (forward < CURVE_POINTS)
+        drift = "toward the inactive robot";
+    return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no reversal: at every mass ratio the mean drift is %s",
+                      drift);
+}
