@@ -3,8 +3,6 @@
  * across the body. Its offset along the body looks like a turn, and is taken to be 0. */
 #include "design/markers.h"
 
-#include "core/error.h"
-#include "core/work.h"
 #include "design/inputs.h"
 
 #include <gsl/gsl_statistics_double.h>
@@ -58,9 +56,10 @@ static sskin_status sight(const sskin_arena *arena, const sskin_take *take, cons
 
         const double x = ring->xy[2 * i] - robot->xy[2 * i];
         const double y = ring->xy[2 * i + 1] - robot->xy[2 * i + 1];
-        if (straight && hypot(x, y) > nearest) {
+        const double distance = sqrt(x * x + y * y);
+        if (straight && distance > nearest) {
             seen->angle[seen->count] = atan2(y, x) - robot->heading[i];
-            seen->distance[seen->count++] = hypot(x, y);
+            seen->distance[seen->count++] = distance;
         }
     }
     return SSKIN_OK;
@@ -129,24 +128,19 @@ static sskin_found_marker judge(const double *value, const sightings *seen, doub
     return found;
 }
 
-sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_take *take,
-                               const sskin_body *robot, const sskin_body *ring,
+sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,
                                sskin_found_marker *found) {
-    const size_t frames = take->frames;
+    const size_t frames = trial->rows;
     double *room = malloc(3 * frames * sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
+    const sskin_body *body = &trial->take->bodies[robot];
     sightings seen = {.angle = room, .distance = room + frames, .spare = room + 2 * frames};
-    const sskin_status status = sight(arena, take, robot, ring, &seen);
-
-    /* The median, since frames may be missing. */
-    for (size_t i = 0; i < frames; i++)
-        seen.spare[i] = take->time[i] - take->time[i - (i > 0)];
-    const double step = gsl_stats_median(seen.spare, 1, frames);
-
+    const sskin_status status = sight(arena, trial->take, body, trial->ring, &seen);
     if (status == SSKIN_OK)
-        *found = judge(arena->value, &seen, step, robot->name);
+        *found = judge(arena->value, &seen, trial->step, body->name);
+
     free(room);
     return status;
 }

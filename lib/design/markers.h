@@ -3,7 +3,7 @@
 #define SSKIN_DESIGN_MARKERS_H
 
 #include "arena/handle.h"
-#include "take/handle.h"
+#include "trial/handle.h"
 
 #include <sskin/scenes.h>
 
@@ -20,8 +20,7 @@ typedef struct {
     sskin_marker_source source;
 } sskin_found_marker;
 
-sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_take *take,
-                               const sskin_body *robot, const sskin_body *ring,
+sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,
                                sskin_found_marker *found);
 
 /* Turns a marker's poses into the body's. An unknown marker takes the headings away. */

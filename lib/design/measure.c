@@ -7,6 +7,7 @@
 
 /* A checked take, and a marker for each of its robots. */
 typedef struct {
+    bool only_inactive; /* robots that are never inactive are left as recorded */
     sskin_trial *trial;
     sskin_found_marker *markers;
 } survey;
@@ -50,7 +51,15 @@ static sskin_status accept_marker(const sskin_arena *arena, sskin_marker marker,
     return SSKIN_OK;
 }
 
-/* `found` starts zeroed, and is released by the caller even if this fails. */
+static size_t inactive_samples(const sskin_trial *trial, size_t robot) {
+    const double *flags = trial->take->bodies[robot].inactive;
+    size_t count = 0;
+    for (size_t i = 0; flags != NULL && i < trial->rows; i++)
+        count += flags[i] == 1;
+    return count;
+}
+
+/* `found` is released by the caller even if this fails. */
 static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take,
                                 const sskin_analyzer *analyzer, const sskin_marker *given,
                                 size_t count, survey *found) {
@@ -69,10 +78,12 @@ static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take
     for (size_t i = 0; i < count; i++)
         SSKIN_TRY(accept_marker(arena, given[i], found));
 
-    for (size_t i = 0; i < trial->robots; i++)
-        if (found->markers[i].source != MARKER_GIVEN)
-            SSKIN_TRY(sskin_find_marker(arena, trial->take, &trial->take->bodies[i], trial->ring,
-                                        &found->markers[i]));
+    for (size_t i = 0; i < trial->robots; i++) {
+        sskin_found_marker *own = &found->markers[i];
+        const bool needed = !found->only_inactive || inactive_samples(trial, i) > 0;
+        if (needed && own->source != MARKER_GIVEN)
+            SSKIN_TRY(sskin_find_marker(arena, trial, i, own));
+    }
     return SSKIN_OK;
 }
 
@@ -134,14 +145,6 @@ sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
     return status;
 }
 
-static size_t inactive_samples(const sskin_trial *trial, size_t robot) {
-    const double *flags = trial->take->bodies[robot].inactive;
-    size_t count = 0;
-    for (size_t i = 0; flags != NULL && i < trial->rows; i++)
-        count += flags[i] == 1;
-    return count;
-}
-
 static sskin_status note_markers(const survey *found, sskin_columns *notes) {
     size_t estimated = 0, usable = 0, misfits = 0;
 
@@ -180,7 +183,7 @@ sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take
     static const sskin_column_head heads[] = {SSKIN_INPUT_HEADS, {0}};
     SSKIN_REQUIRE(inputs);
 
-    survey found = {0};
+    survey found = {.only_inactive = true};
     sskin_sheet sheet = sskin_sheet_open(heads, 1);
     if (sheet.status == SSKIN_OK)
         sheet.status = make_survey(arena, take, analyzer, markers, count, &found);

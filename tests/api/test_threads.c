@@ -6,7 +6,9 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { THREADS = 4, POINTS = 400 };
 
@@ -29,6 +31,7 @@ static const char *const fitted[] = {"contact_fraction", "half_angle"};
 
 typedef struct {
     double drift, velocity[2 * POINTS], angles[4], chi2, band, progress[3], msd, read_x, arena_x;
+    double scenes[2];
     int clusters[POINTS], behaviours[POINTS];
 } results;
 
@@ -75,6 +78,40 @@ static void use_takes(results *out) {
         sskin_take_free(takes[i]);
 }
 
+static void use_scenes(results *out) {
+    char path[] = "threads-XXXXXX";
+    sskin_arena *arena = NULL;
+    sskin_gait *gait = NULL;
+    close(mkstemp(path));
+    ASSERT_OK(sskin_gait_save(shared.gait, path));
+    if (sskin_has_part("files"))
+        ASSERT_OK(sskin_gait_open(path, &gait));
+    ASSERT_OK(sskin_arena_save(shared.arena, path));
+    ASSERT_OK(sskin_arena_load(path, &arena));
+    ASSERT_OK(sskin_arena_set_scene(arena, "drift"));
+    unlink(path);
+
+    sskin_take *take = NULL, *aligned = NULL;
+    sskin_columns *tables[6] = {NULL};
+    ASSERT_OK(sskin_gait_timing(shared.gait, SSKIN_SERVO_SPEED, &tables[0]));
+    ASSERT_OK(sskin_arena_measure_trials(shared.arena, 0.3, 1, 0, 3, 2, &tables[1]));
+    ASSERT_OK(sskin_arena_run(arena, 0.3, 1, 0, 1, 1, &take));
+    ASSERT_OK(sskin_arena_measure_run(shared.arena, take, 0, &tables[2]));
+    ASSERT_OK(sskin_arena_draw(shared.arena, take, 0.1, &tables[3]));
+    ASSERT_OK(sskin_arena_markers(shared.arena, take, NULL, &tables[4]));
+    ASSERT_OK(sskin_arena_align(shared.arena, take, NULL, NULL, 0, &aligned));
+    ASSERT_OK(sskin_arena_model_inputs(shared.arena, aligned, NULL, NULL, 0, &tables[5]));
+    out->scenes[0] = sskin_columns_numbers(tables[1], "temperature")[2];
+    out->scenes[1] = *sskin_columns_numbers(tables[5], "half_angle");
+
+    for (size_t i = 0; i < 6; i++)
+        sskin_columns_free(tables[i]);
+    sskin_take_free(take);
+    sskin_take_free(aligned);
+    sskin_arena_free(arena);
+    sskin_gait_free(gait);
+}
+
 static void *use_everything(void *out) {
     char own_name[32];
     double unused = 0;
@@ -83,6 +120,7 @@ static void *use_everything(void *out) {
     use_the_model(out);
     use_the_series(out);
     use_takes(out);
+    use_scenes(out);
     return NULL;
 }
 

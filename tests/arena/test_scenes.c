@@ -94,7 +94,10 @@ START_TEST(a_scene_from_start_to_end) {
 END_TEST
 
 START_TEST(markers_and_the_four_inputs) {
-    sskin_arena *arena = ARENA({"inactive", 1});
+    sskin_arena *arena = NULL;
+    ASSERT_OK(sskin_arena_new(&arena));
+    ASSERT_OK(sskin_arena_set_scene(arena, "drift"));
+
     sskin_take *take = NULL, *aligned = NULL;
     sskin_columns *markers = NULL, *row = NULL;
     double angle = 0, size = 0;

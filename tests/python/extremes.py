@@ -5,6 +5,9 @@ Usage: extremes.py JOB. test_hardening.py runs it in a process of its own.
 
 import resource
 import sys
+import tempfile
+import warnings
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +83,22 @@ def arena(duration=0.1, **parameters):
     yield from (*take.bodies.values(), *take.joints.values())
 
 
+def scenes(duration=0.2, trials=1, step=0.1, marker=0.0, **parameters):
+    made = sskin.Arena(**{"inactive": 1} | parameters)
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        made.save(Path(folder, "arena"))
+        assert sskin.Arena.load(Path(folder, "arena")) == made
+        yield made.measure_trials(duration, trials)["duration"]
+
+        take = made.run(0.2)
+        if find_spec("PIL"):
+            made.animate(take, Path(folder, "film.gif"), step)
+        yield made.markers(take)["robot"].size
+        yield made.align(take, {"robot1": [marker] * 3}).bodies["robot1"][0]
+        yield made.measure(take, {"robot1": marker}).nudge_rate
+
+
 def segmenter(**parameters):
     yield sskin.Segmenter(**{"stride": 2} | parameters).run(SERIES).dynamics.operators
 
@@ -109,6 +128,7 @@ TABLES = {
     measures: None,
     reader: _Reader,
     arena: sskin.Arena,
+    scenes: sskin.Arena,
     segmenter: sskin.Segmenter,
     plant: sskin.Plant,
     learning: None,

@@ -37,6 +37,14 @@ def calls(file):
     yield "piston history", lambda: model.piston(0.1, samples=4 * 10**6)
     yield "fit", lambda: sskin.fit(TABLE, spreads=True)
     yield "play", lambda: sskin.Gait.named("circle").play(np.linspace(0, 1e7, 10))
+    ringed = sskin.Take(
+        TIME, {"ring": POSES[:, 0], "a": POSES[:, 0] + [0.064, 0, 0] - [0, 0, 1] * POSES[:, 0]}
+    )
+    yield "align", lambda: sskin.Arena().align(ringed, inactive="a")
+    yield "measure_trials", lambda: sskin.Arena().measure_trials(120, 4)
+    holds = np.column_stack([TIME[: 10**6], np.zeros(10**6), np.ones(10**6)])
+    yield "save an arena", lambda: sskin.Arena(holds=holds).save(file)
+    yield "load an arena", lambda: sskin.Arena.load(file)
     yield "write a take", lambda: TAKE.write(file)
     yield "read a take", lambda: sskin.read_take(file)
     yield "msd", lambda: sskin.msd(LONG)

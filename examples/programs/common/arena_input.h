@@ -13,4 +13,11 @@ sskin_gait *arena_input_gait(const char *name);
  * Put sskin_arena_parameter among the program's tables. */
 sskin_arena *arena_input_read(const cli_request *request, const char *path);
 
+/* Exits if the finished arena breaks a rule, or if a --set can have no effect in it. */
+void arena_input_check(const cli_request *request, const sskin_arena *arena);
+
+/* The value of a parameter; and the length of a list, with its rows unless `rows` is NULL. */
+double arena_value(const sskin_arena *arena, const char *name);
+size_t arena_rows(const sskin_arena *arena, const char *list, const double **rows);
+
 #endif
