@@ -17,3 +17,7 @@ lib_libinternal_la_SOURCES += \
   lib/trial/summary.c \
   lib/trial/tables.c lib/trial/tables.h \
   lib/trial/trial.c
+
+check_PROGRAMS += tests/trial/test_trial
+tests_trial_test_trial_LDADD = $(SUITE_LIBS)
+EXTRA_DIST += tests/trial/analyze_file.c

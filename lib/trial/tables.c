@@ -42,5 +42,8 @@ sskin_status sskin_trial_table(const sskin_trial *trial, const char *name, sskin
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i > 0 ? ", " : "", tables[i].name);
     }
-    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "a trial has no table '%.80s'; it has: %s", name, known);
+    return SSKIN_FAIL(
+        SSKIN_UNKNOWN_NAME,
+        "a trial has no table '%.80s'; it has: %s. Many have an ensemble and a summary", name,
+        known);
 }

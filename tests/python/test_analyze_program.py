@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -205,7 +206,9 @@ def test_one_frame_in_line_does_not_move_the_area_fraction(run, tmp_path):
 
 @files
 def test_fragmented_tracks_are_named(run, tmp_path):
-    lines = [f"{t / 10},{t // 5 * 3 + i},{i / 10},{i * i / 10}" for t in range(20) for i in range(3)]
+    lines = [
+        f"{t / 10},{t // 5 * 3 + i},{i / 10},{i * i / 10}" for t in range(20) for i in range(3)
+    ]
     (tmp_path / "t.csv").write_text("\n".join(["time,particle,x,y", *lines]))
     assert "fragmented" in run("sskin-analyze", "t.csv", "--no-ring").stderr
 
@@ -336,3 +339,50 @@ def test_the_camera_tracks(run, shared):
     raw = np.loadtxt(path, delimiter=",")
     expected = sskin.ensemble_msd([raw[:, i : i + 2] / 1e3 for i in (2, 5, 8)], [raw[:, 1]] * 3)
     assert_allclose(column(rows(result), "msd"), expected.value, rtol=1e-9)
+
+
+@files
+@pytest.mark.parametrize("operands", [(), ("-",)])
+def test_it_reads_standard_input(run, tmp_path, operands):
+    text = (tmp_path / write_take(tmp_path / "t.csv", speed=2e-3)).read_text()
+    (row,) = rows(run("sskin-analyze", "--ring-mass=68g", "--inactive=a", *operands, input=text))
+    assert (row["file"], row["ring_mass"]) == ("-", "0.068")
+    assert float(row["v_par"]) == pytest.approx(2e-3)
+
+
+@files
+def test_no_table_goes_over_a_recording(run, tmp_path):
+    names = [write_take(tmp_path / f"run{i}.csv") for i in (1, 2)]
+    before = (tmp_path / "run1.csv").read_bytes()
+    assert "run1.csv" in run("sskin-analyze", "-o", *names, status=2).stderr
+    assert (tmp_path / "run1.csv").read_bytes() == before
+
+    for _ in range(2):
+        run("sskin-analyze", "-o", "paths.csv", "run2.csv", "--table", "paths")
+
+
+@files
+def test_parameters_are_options_too(run, tmp_path):
+    name = write_take(tmp_path / "t.csv")
+    options = run(
+        "sskin-analyze", name, "--stride=2", "--stride=3", "--about-mean", "--ring-mass=0.1"
+    )
+    settings = (f"--set={text}" for text in ("stride=3", "about_mean=1", "ring_mass=0.1"))
+    assert options.stdout == run("sskin-analyze", name, *settings).stdout
+    assert rows(options)[0]["stride"] == "3"
+
+
+@files
+@pytest.mark.needs("gnuplot")
+def test_with_no_ring_the_robots_share_a_frame(run, tmp_path):
+    name = write_take(tmp_path / "t.csv")
+    run("sskin-analyze", name, "--no-ring", "--ignore=ring", "--table=paths", "--plot=p.svg")
+    curves = (tmp_path / "p.svg").read_text().split('id="gnuplot_plot_')[1:]
+
+    colours = {re.search(r"stroke='(rgb[^']*)'", curve)[1] for curve in curves}
+    ends = [
+        float(re.findall(r"L[\d.]+,([\d.]+)", curve.split("</g>\n\t</g>")[0])[-1])
+        for curve in curves[:2]
+    ]
+    assert len(colours) == len(curves) == 3
+    assert ends[0] - ends[1] > 100  # "b" runs 50 mm above "a"

@@ -38,7 +38,7 @@ class _Analyzer(Parameterized, kind="analyzer"):
         `sskin-analyze --table`, such as "drift", "msd" and "summary".
     ring: the body that is the ring, or None. All other bodies are robots.
     inactive: the robots that are inactive throughout, in place of any flags
-    ignore: the bodies to leave out
+    ignore: the bodies to leave out of every recording
 
     With many recordings, a list gives a value for each: `ring_mass=[0.068, 0.030]`, or
     `inactive=["robot1", ["robot2", "robot3"]]`. A set of names holds for them all.
@@ -173,7 +173,7 @@ def analyze(
     table: str = "trials",
     ring: str | None = "ring",
     inactive: Any = None,
-    ignore: Any = None,
+    ignore: Names = None,
     **parameters: Any,
 ) -> Analysis:
     named = _named(recordings)
@@ -182,16 +182,17 @@ def analyze(
 
     for_reader = {"columns", *_Reader._table.rows}
     reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
-    settings = parameters | {"ring": ring, "inactive": inactive, "ignore": ignore}
+    settings = parameters | {"ring": ring, "inactive": inactive}
     each = [settings] if _is_one(recordings) else _for_each(settings, len(named))
 
-    results = []
+    results, of_takes = [], []
     for (file, recording), own in zip(named, each, strict=True):
-        analyzer = analyzer_handle(**own)
+        analyzer = analyzer_handle(ignore=ignore, **own)
         if reading and isinstance(recording, Take):
             raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
         take = recording if isinstance(recording, Take) else read_take(recording, **reading)
         results.append(_measure(file, take, analyzer, table))
+        of_takes += [_about(file, text) for text in take.warnings]
 
     def by_file() -> Analysis:
         tables = [Columns(result, quiet=True) for result in results]
@@ -208,6 +209,7 @@ def analyze(
 
     for text in analysis.warnings:
         warnings.warn(text, DataWarning, stacklevel=2)
+    analysis.warnings[:0] = of_takes  # reading has raised these
     return analysis
 
 
