@@ -6,7 +6,7 @@
 #define REFUSE(...) SSKIN_FAIL(SSKIN_FORMAT, __VA_ARGS__)
 
 /* Flagged robots must move this many times as much as the rest before the flags count as inverted.
- * In the authors' trial, read the wrong way, it is 5. */
+ * In the authors' trial, read the wrong way, it is 3 to 5. */
 static const double INVERTED_RATIO = 1.25;
 
 bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body) {
@@ -222,6 +222,11 @@ static sskin_status check_flag_sense(const sskin_trial *trial) {
             steps[flag != 0]++;
         }
     }
+
+    /* Some labs track only the one or two robots that are inactive. */
+    if (steps[0] == 0 && steps[1] > 0 && trial->robots > 2)
+        return sskin_columns_warn(
+            trial->notes, "all the robots are flagged inactive throughout; 1 must mean inactive");
 
     if (steps[1] <= steps[0] || steps[0] == 0 ||
         travel[1] / steps[1] <= INVERTED_RATIO * travel[0] / steps[0])

@@ -18,6 +18,8 @@ static struct {
     sskin_drift_table *table;
     sskin_fit *fit;
     sskin_reader *reader;
+    sskin_take *sampled;
+    sskin_trial *trial;
     sskin_arena *arena;
     sskin_plant *plant;
     sskin_controller *controller;
@@ -32,6 +34,7 @@ static const char *const fitted[] = {"contact_fraction", "half_angle"};
 typedef struct {
     double drift, velocity[2 * POINTS], angles[4], chi2, band, progress[3], msd, read_x, arena_x;
     double scenes[2];
+    double trial_drift[2], exponent_error;
     int clusters[POINTS], behaviours[POINTS];
 } results;
 
@@ -112,6 +115,22 @@ static void use_scenes(results *out) {
     sskin_gait_free(gait);
 }
 
+static void use_trials(results *out) {
+    sskin_trial *own = NULL;
+    sskin_columns *row = NULL, *ensemble = NULL, *summary = NULL;
+    ASSERT_OK(sskin_trial_new(NULL, shared.sampled, &own));
+    ASSERT_OK(sskin_trial_drift(shared.trial, SSKIN_RULE_START, out->trial_drift, NULL));
+    ASSERT_OK(sskin_trial_table(shared.trial, "trials", &row));
+    out->exponent_error = *sskin_columns_numbers(row, "exponent_error");
+
+    ASSERT_OK(sskin_trials_ensemble((const sskin_trial *[]){own, shared.trial}, 2, &ensemble));
+    ASSERT_FAILS(sskin_trials_summary((const sskin_columns *[]){row}, 1, &summary),
+                 SSKIN_NO_SOLUTION, "mass");
+    sskin_columns_free(ensemble);
+    sskin_columns_free(row);
+    sskin_trial_free(own);
+}
+
 static void *use_everything(void *out) {
     char own_name[32];
     double unused = 0;
@@ -120,6 +139,7 @@ static void *use_everything(void *out) {
     use_the_model(out);
     use_the_series(out);
     use_takes(out);
+    use_trials(out);
     use_scenes(out);
     return NULL;
 }
@@ -134,6 +154,8 @@ static void make_handles(void) {
                                     &shared.table));
     ASSERT_OK(sskin_fit_new(shared.model, shared.table, fitted, 2, 0, &shared.fit));
     ASSERT_OK(sskin_reader_new(&shared.reader));
+    ASSERT_OK(sskin_take_new_sampled(shared.model, 0.068, 1, 2, &shared.sampled));
+    ASSERT_OK(sskin_trial_new(NULL, shared.sampled, &shared.trial));
     if (sskin_has_part("arena"))
         ASSERT_OK(sskin_arena_new(&shared.arena));
     ASSERT_OK(sskin_plant_new(&shared.plant));
@@ -157,6 +179,8 @@ static void free_handles(void) {
     sskin_fit_free(shared.fit);
     sskin_drift_table_free(shared.table);
     sskin_reader_free(shared.reader);
+    sskin_take_free(shared.sampled);
+    sskin_trial_free(shared.trial);
     sskin_arena_free(shared.arena);
     sskin_plant_free(shared.plant);
     sskin_controller_free(shared.controller);

@@ -14,6 +14,7 @@ import numpy as np
 
 import sskin
 from sskin._reader import _Reader
+from sskin._trial import _Analyzer
 
 EXTREMES = (0, -1, 5e-324, 1e300, np.inf, -np.inf, np.nan)
 TURNS = np.cumsum(np.repeat([0.3, 0.9], 300))
@@ -71,6 +72,20 @@ def measures(step=0.1, max_lag=20, min_lag=1, body_area=1e-3, turn_length=0.05, 
     yield sskin.msd(SERIES, TIME, step=step, max_lag=max_lag).exponent(min_lag).value
 
 
+def analysis(**parameters):
+    bodies = {f"robot{i}": np.c_[ROBOTS[:, i] / 100, TURNS] for i in range(3)}
+    take = sskin.Take(TIME, bodies | {"ring": np.cumsum(SERIES, axis=0) / 1e3})
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        row = sskin.analyze(take, inactive="robot0", **parameters)
+        tables = [sskin.analyze(take, table=t, **parameters) for t in ("temperature", "ensemble")]
+
+    # A measure may be undefined only with a warning.
+    yield [] if row.warnings else [row[name] for name in ("v_par", "exponent", "temperature")]
+    yield [len(table) for table in tables]
+
+
 def reader(frame_rate=120, **parameters):
     path = Path(__file__).parents[1] / "data/takes/long.csv"
     take = sskin.read_take(path, frame_rate=frame_rate, **parameters)
@@ -126,6 +141,7 @@ TABLES = {
     fit: sskin.Model,
     gait: None,
     measures: None,
+    analysis: _Analyzer,
     reader: _Reader,
     arena: sskin.Arena,
     scenes: sskin.Arena,

@@ -346,7 +346,7 @@ def test_the_camera_tracks(run, shared):
 def test_it_reads_standard_input(run, tmp_path, operands):
     text = (tmp_path / write_take(tmp_path / "t.csv", speed=2e-3)).read_text()
     (row,) = rows(run("sskin-analyze", "--ring-mass=68g", "--inactive=a", *operands, input=text))
-    assert (row["file"], row["ring_mass"]) == ("-", "0.068")
+    assert (row["file"], row["ring_mass"]) == ("stdin", "0.068")
     assert float(row["v_par"]) == pytest.approx(2e-3)
 
 

@@ -24,7 +24,7 @@ def sampled(mass_ratio=2.0, seed=0, trial=0, model=sskin.Model()):  # noqa: B008
     ring = model.sample_paths(mass_ratio, 1, seed=seed, first_trial=trial)[0]
     time = np.linspace(0, model.duration, len(ring))
     return sskin.Take(
-        time, {"ring": ring, "robot": ring + (0.07, 0)}, {"robot": np.ones(len(ring))}
+        time, {"ring": ring, "robot": np.add(ring, (0.07, 0))}, {"robot": np.ones(len(ring))}
     )
 
 
@@ -116,8 +116,8 @@ def slipped(take, slip, path):
 
 @pytest.fixture(scope="module")
 def simulated():
-    take = sskin.Arena().run(20, seed=1)
-    bodies = {name: pose + (0.3, 0.2, 0) for name, pose in take.bodies.items()}
+    take = sskin.Arena(inactive=1).run(20, seed=1)
+    bodies = {name: np.add(pose, (0.3, 0.2, 0)) for name, pose in take.bodies.items()}
     return sskin.Take(take.time, bodies, take.inactive)
 
 

@@ -94,8 +94,8 @@ if (kind eq 'summary') {
     stats $means using (1e3 * column('ring_mass')) nooutput; set xrange [STATS_min / 1.5:STATS_max * 1.5]
     set logscale x; set xtics add (2, 5, 20, 50, 200, 500); set key inside top right
     set title 'By the '.rule; set xlabel 'Ring mass (g)'; set ylabel 'Velocity toward the robot (mm/s)'
-    mm(name) = 1e3 * column(name); set yrange [*<-1e-3:1e-3<*]
-    plot $velocity using (1e3 * $4):(1e3 * $1) lt 6 ps 0.5 title 'Trials', \
+    mm(name) = 1e3 * column(name); unset zeroaxis
+    plot 0 lt 7 lw 0.4 notitle, $velocity using (1e3 * $4):(1e3 * $1) lt 6 ps 0.5 title 'Trials', \
         $means using (mm('ring_mass')):(mm('mean_par')):(column('trials') > 1 ? mm('mean_par_error') : 0) \
         with yerrorbars lt 2 ps 0.6 title 'Mean ± standard error'
 }

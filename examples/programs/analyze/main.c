@@ -103,7 +103,8 @@ static void write_table(size_t index, const sskin_columns *table) {
         fputs("file,", cli_output());
         table_header(cli_output(), table);
     }
-    cli_check(sskin_csv_write_rows(cli_output(), sources[index].name, table));
+    const char *name = strcmp(sources[index].name, "-") == 0 ? "stdin" : sources[index].name;
+    cli_check(sskin_csv_write_rows(cli_output(), name, table));
 }
 
 static void note_settings(void) {
