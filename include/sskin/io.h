@@ -12,7 +12,8 @@ extern "C" {
 /* What a file may not say itself: its frame rate, scale, up axis and column names. */
 typedef struct sskin_reader sskin_reader;
 
-/* Values of the parameter "up". Unset, it is Y, but a file whose bodies keep their Z is refused. */
+/* Values of the parameter "up". Unset, it is Y for Motive and Z for the rest, but a file whose
+ * bodies move along that axis is refused. */
 enum { SSKIN_UP_Y = 0, SSKIN_UP_Z = 1, SSKIN_UP_UNSET = 2 };
 
 /* Makes a reader with the default settings. */
@@ -31,14 +32,22 @@ SSKIN_API sskin_status sskin_reader_set(sskin_reader *reader, const char *name, 
 SSKIN_API sskin_status sskin_reader_get(const sskin_reader *reader, const char *name,
                                         double *value);
 
-/* Names every column of files that have no header, as a wide or long header would:
- * "clock,time,a_x,a_y,a_heading". Other names, such as clock, are skipped. NULL removes them. */
+/* Names every column, in place of any header that a file has: "clock,time,a_x,a_y,a_heading".
+ * Unknown names, such as clock, are skipped. NULL removes them. */
 SSKIN_API sskin_status sskin_reader_set_columns(sskin_reader *reader, const char *names);
 
-/* Reads a wide, long (trackpy), headerless or OptiTrack Motive file into a new take, in SI units
- * and in order of time. Times that are the rounded points of a grid take its exact step. */
+/* Reads a plain table, or an export of Motive, Vicon or TrackMate, into a new take, in SI units and
+ * in order of time. The file may be gzipped, and "-" is standard input. Times that are the rounded
+ * points of a grid take its exact step. See sskin_take_warning for what was left unread. */
 SSKIN_API sskin_status sskin_reader_read(const sskin_reader *reader, const char *path,
                                          sskin_take **take);
+
+/* The same for a table in memory. Column i is called names[i], and holds `rows` numbers or, if
+ * numbers[i] is NULL, as many texts. Messages count the names as line 1. */
+SSKIN_API sskin_status sskin_reader_read_arrays(const sskin_reader *reader, size_t columns,
+                                                size_t rows, const char *const *names,
+                                                const double *const *numbers,
+                                                const char *const *const *texts, sskin_take **take);
 
 /* Writes the wide form, with every digit of each number. On failure `path` is left as it was. */
 SSKIN_API sskin_status sskin_take_write(const sskin_take *take, const char *path);

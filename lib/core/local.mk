@@ -8,7 +8,7 @@ lib_libinternal_la_SOURCES += \
   lib/core/parameters.c lib/core/parameters.h \
   lib/core/parts.c lib/core/parts.h \
   lib/core/random.c lib/core/random.h \
-  lib/core/result.c lib/core/result.h \
+  lib/core/result.c lib/core/result.h lib/core/resize.h \
   lib/core/sort.h \
   lib/core/time_grid.c lib/core/time_grid.h \
   lib/core/work.c lib/core/work.h

@@ -73,19 +73,4 @@ sskin_status sskin_drift_rule_parse(const char *text, double *rule);
 sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
                                      sskin_drift_table **table);
 
-/* For the reader of files, until it calls sskin_drift_table_build. */
-#define COLUMN_COUNT COLUMN_RULE
-static inline sskin_status sskin_drift_from_summaries(const double *const *columns, size_t count,
-                                                      drift_cell *fault,
-                                                      sskin_drift_table **table) {
-    drift_rows rows = {count};
-    for (int i = 0; i < COLUMN_COUNT; i++)
-        rows.column[i] = columns[i];
-    const sskin_status status = sskin_drift_table_build(&rows, fault, table);
-    if (fault->column == DRIFT_COLUMNS)
-        fault->column = COLUMN_COUNT;
-    return status;
-}
-#define sskin_drift_from_trials &sskin_drift_from_summaries
-
 #endif

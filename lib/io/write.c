@@ -1,9 +1,8 @@
 /* Writing the wide form. */
 #include "core/error.h"
-#include "core/number.h"
 #include "core/work.h"
-#include "io/reading.h"
-#include "text/csv_text.h"
+#include "io/forms/names.h"
+#include "take/handle.h"
 #include "text/outputs.h"
 
 #include <sskin/io.h>
@@ -11,28 +10,29 @@
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* NULL if the body does not have the field. */
 static const double *sample_of(const sskin_body *body, int field, size_t frame) {
     switch (field) {
-    case SSKIN_X:
-    case SSKIN_Y: return &body->xy[2 * frame + (field == SSKIN_Y)];
-    case SSKIN_HEADING: return &body->heading[frame];
-    case SSKIN_INACTIVE: return body->inactive ? &body->inactive[frame] : NULL;
-    default: return body->joints ? &body->joints[2 * frame + (field == SSKIN_JOINT2)] : NULL;
+    case FIELD_X: return &body->xy[2 * frame];
+    case FIELD_Y: return &body->xy[2 * frame + 1];
+    case FIELD_HEADING: return &body->heading[frame];
+    case FIELD_INACTIVE: return body->inactive ? &body->inactive[frame] : NULL;
+    default: return body->joints ? &body->joints[2 * frame + (field == FIELD_JOINT2)] : NULL;
     }
 }
 
 static sskin_status write_header(const sskin_take *take, FILE *stream) {
     fputs("time", stream);
-    for (size_t i = 0; i < take->body_count; i++)
-        for (int field = 0; field < SSKIN_FIELDS; field++) {
+    for (const sskin_body *body = take->bodies; body < take->bodies + take->body_count; body++)
+        for (int field = 0; field < TAKE_FIELDS; field++) {
+            const sskin_span name = sskin_field_name((sskin_field)field);
             char *label;
-            if (!sample_of(&take->bodies[i], field, 0))
+            if (sample_of(body, field, 0) == NULL)
                 continue;
-            if (asprintf(&label, "%s_%s", take->bodies[i].name, sskin_field_names[field]) < 0)
+            if (asprintf(&label, "%s_%.*s", body->name, (int)name.length, name.text) < 0)
                 return SSKIN_OUT_OF_MEMORY();
+
             fputc(',', stream);
             sskin_csv_write_text(stream, label);
             free(label);
@@ -41,45 +41,51 @@ static sskin_status write_header(const sskin_take *take, FILE *stream) {
     return SSKIN_OK;
 }
 
-static void write_frame(const sskin_take *take, size_t frame, FILE *stream) {
-    fputs(sskin_number(take->time[frame]).text, stream);
+/* Returns the end of the text. */
+static char *format_frame(const sskin_take *take, size_t frame, char *text) {
+    text += sskin_number_format(take->time[frame], text);
     for (size_t i = 0; i < take->body_count; i++)
-        for (int field = 0; field < SSKIN_FIELDS; field++) {
+        for (int field = 0; field < TAKE_FIELDS; field++) {
             const double *value = sample_of(&take->bodies[i], field, frame);
-            if (value)
-                fputc(',', stream);
-            if (value && !isnan(*value))
-                fputs(sskin_number(*value).text, stream);
+            if (value != NULL)
+                *text++ = ',';
+            if (value != NULL && !isnan(*value))
+                text += sskin_number_format(*value, text);
         }
-    fputc('\n', stream);
+    *text++ = '\n';
+    return text;
 }
 
-static sskin_status cannot_write(const char *what, int error) {
-    return SSKIN_FAIL(SSKIN_IO, "cannot write %s: %s", what, strerror(error));
-}
-
-static sskin_status write_take(const sskin_take *take, FILE *stream, const char *what) {
+static sskin_status write_take(const void *content, FILE *stream) {
+    enum { BLOCK = 1 << 16 };
+    const sskin_take *take = content;
     SSKIN_TRY(write_header(take, stream));
-    for (size_t frame = 0; frame < take->frames; frame++) {
-        SSKIN_TRY(sskin_progress((double)frame / (double)take->frames));
-        write_frame(take, frame, stream);
-        if (ferror(stream))
-            return cannot_write(what, errno);
+    char *block = malloc(BLOCK + (TAKE_FIELDS * take->body_count + 2) * SSKIN_NUMBER_SIZE);
+    if (block == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_status status = SSKIN_OK;
+    for (size_t frame = 0; frame < take->frames && status == SSKIN_OK;) {
+        char *end = block;
+        while (frame < take->frames && end < block + BLOCK)
+            end = format_frame(take, frame++, end);
+
+        if (fwrite(block, (size_t)(end - block), 1, stream) != 1 || fflush(stream) != 0)
+            status = SSKIN_FAIL(SSKIN_IO, "cannot write the take: %s", strerror(errno));
+        else
+            status = sskin_progress((double)frame / (double)take->frames);
     }
-    return fflush(stream) == 0 ? SSKIN_OK : cannot_write(what, errno);
+    free(block);
+    return status;
 }
 
 sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream) {
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(stream);
-    return write_take(take, stream, "the take");
-}
-
-static sskin_status write_content(const void *take, FILE *stream) {
-    return write_take(take, stream, "the take");
+    return write_take(take, stream);
 }
 
 sskin_status sskin_take_write(const sskin_take *take, const char *path) {
     SSKIN_REQUIRE(take);
-    return sskin_write_file(path, write_content, take);
+    return sskin_write_file(path, write_take, take);
 }

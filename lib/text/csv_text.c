@@ -35,6 +35,17 @@ const char *sskin_csv_unguard(const char *cell) {
     return cell[0] == '\'' && needs_guard(cell) ? cell + 1 : cell;
 }
 
+bool sskin_is_utf8(const char *text) {
+    int owed = 0; /* continuation bytes */
+    for (const unsigned char *byte = (const unsigned char *)text; *byte != 0; byte++) {
+        const bool continues = (*byte & 0xC0) == 0x80;
+        if (continues != (owed > 0) || *byte > 0xF4)
+            return false;
+        owed = continues ? owed - 1 : (*byte >= 0xC0) + (*byte >= 0xE0) + (*byte >= 0xF0);
+    }
+    return owed == 0;
+}
+
 static size_t count_columns(const sskin_columns *columns) {
     size_t count = 0;
     while (sskin_columns_name(columns, count) != NULL)

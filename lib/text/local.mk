@@ -2,6 +2,7 @@ pkginclude_HEADERS += include/sskin/text.h
 
 lib_libinternal_la_SOURCES += \
   lib/text/csv_text.c lib/text/csv_text.h \
+  lib/text/labels.c lib/text/labels.h \
   lib/text/outputs.c lib/text/outputs.h \
   lib/text/paths.c lib/text/paths.h
 

@@ -11,7 +11,7 @@ static void check_cell(sskin_table *table, size_t column) {
     sskin_table_unit(table, column, SSKIN_LENGTH, &factor);
     if (sskin_table_number(table, column, &value) != SSKIN_OK || isnan(value))
         return;
-    const char *cell = sskin_row_cell(&table->row, column);
+    const char *cell = sskin_cell(&table->row, column);
     if (isinf(value) || (!strpbrk(cell, ",\xE2") && value != strtod(cell, NULL)))
         abort();
 }

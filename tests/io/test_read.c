@@ -31,8 +31,9 @@ static const char *const fixtures[] = {"takes/headerless.csv", "takes/wide.csv",
                                        "takes/motive_euler.csv", "takes/motive_quaternion.csv"};
 
 START_TEST(every_form_gives_the_same_take) {
-    ASSERT_OK(sskin_reader_set_columns(
-        reader, "clock, time, ring_x,ring_y,ring_heading, robot1_x,robot1_y,robot1_heading"));
+    if (_i == 0)
+        ASSERT_OK(sskin_reader_set_columns(
+            reader, "clock, time, ring_x,ring_y,ring_heading, robot1_x,robot1_y,robot1_heading"));
     ASSERT_OK(sskin_reader_set(reader, "scale", _i == 0 ? 5e-4 : 0));
     ASSERT_OK(sskin_reader_set(reader, "frame_rate", _i == 2 ? 120 : 0));
     ASSERT_OK(sskin_reader_read(reader, test_data_path(fixtures[_i]), &take));
@@ -63,13 +64,21 @@ static const char *const two_frames[] = {
     "frame,frame,x (m),y,heading\n1,1,1,2,0\n2,2,3,4,1.5707963\n",
     "particle,frame,x,y,heading\n3.0,2,3,4,1.5707963\n3,1,1,2,0\n",
     "body,time,x,y,heading\n\"a\n\",0.5,1,2,0\n\"\ta\",1,3,4,1.5707963\n",
+    "seconds,x7,y7,theta7\n0.5,1,2,0\n1,3,4,1.5707963\n",
+    "time_us,x_a,y_a,yaw_a\n5e5,1,2,0\n1e6,3,4,1.5707963\n",
+    "t [ns],fishID,pos_x_cm,pos_y_cm,angle_deg\n5e8,a,100,200,0\n1e9,a,300,400,90\n",
+    "time,x,y,z,qx,qy,qz,qw\n0.5,1,2,9,0,0,0,1\n1,3,4,9,0,0,2,2\n",
+    "time,a.x,a.y,a.q.w,a.q.x,a.q.y,a.q.z\n0.5,1,2,1,0,0,0\n1,3,4,1,0,0,1\n",
+    "Objects\n2\n,,s:a\nFrame,Sub Frame,RX,RY,RZ,TX,TY,TZ\n,,deg,deg,deg,m,m,m\n"
+    "1,0,0,0,0,1,2,0\n2,0,0,0,90,3,4,0\n\nJoints\n2\n",
     "Run 7, second try\n0.5,1,2,0\n1,3,4,1.5707963\n",
     "when,east,north,turn\n0.5,1,2,0\n1,3,4,1.5707963\n",
 };
 
 START_TEST(order_units_and_spelling_do_not_matter) {
     ASSERT_OK(sskin_reader_set(reader, "frame_rate", 2));
-    ASSERT_OK(sskin_reader_set_columns(reader, "time,a_x (m),a_y (m),a_heading"));
+    if (_i >= (int)COUNT(two_frames) - 2)
+        ASSERT_OK(sskin_reader_set_columns(reader, "time,a_x (m),a_y (m),a_heading"));
     ASSERT_OK(read_text(two_frames[_i]));
     ck_assert(sskin_take_frame_count(take) == 2 && sskin_take_body_count(take) == 1);
     ck_assert(sskin_take_time(take)[0] == 0.5 && sskin_take_time(take)[1] == 1);
@@ -109,7 +118,7 @@ END_TEST
 
 START_TEST(the_heading_is_the_turn_about_the_up_axis) {
     ASSERT_OK(read_text(KEYS("XYZ") BODY "0,0,180,30,180,1,2,3\n"));
-    assert_pose(0, 0, -1, 3, 150 * M_PI / 180);
+    assert_pose(0, 0, -1, 3, -30 * M_PI / 180);
     ASSERT_OK(sskin_reader_set(reader, "up", SSKIN_UP_Z));
     ASSERT_OK(read_text(KEYS("ZYX") "A note,on the take\n" BODY "0,0,10,20,120,1,2,3\n"));
     assert_pose(0, 0, 1, 2, 120 * M_PI / 180);
@@ -123,7 +132,7 @@ START_TEST(bodies_that_keep_their_z_need_the_up_axis) {
     ASSERT_OK(read_text(KEYS("XYZ") BODY "0,0,0,0,0,1,2,3\n1,1,0,0,0,1,4,4\n")); /* in flight */
     ASSERT_OK(sskin_reader_set(reader, "up", SSKIN_UP_Y));
     ASSERT_OK(read_text(flat));
-    assert_pose(0, 1, -1.1, 0.03, 0);
+    assert_pose(0, 1, -1.1, 0.03, M_PI);
 }
 END_TEST
 
@@ -139,9 +148,9 @@ static const struct {
     const char *text, *words;
 } broken[] = {
     {"\n\n", "empty"},
-    {"1,2,3\n", "give its columns and scale"},
-    {"seconds,a_x,a_y\n1,2,3\n", "no column \"time\"; the columns are \"seconds\""},
-    {"time,east,north\n1,2,3\n", "no column \"NAME_x\""},
+    {"1,2,3\n", "columns=\"time,body1_x,body1_y\""},
+    {"when,a_x,a_y\n1,2,3\n", "no column \"time\" or \"frame\""},
+    {"time,east,north\n1,2,3\n", "found no header"},
     {"time,a_x,a_y\n", "no rows"},
     {"time,a_x,a_y,b_x\n0,1,2,3\n", "column 4 (b_x): there is no y"},
     {"time,a_x,a_y,aa_inactive\n0,1,2,1\n", "column 4 (aa_inactive): there is no x"},
@@ -157,20 +166,25 @@ static const struct {
     {"time,a_x,a_y\n0,1,2\n1,1,2\n0.0,1,2\n", "line 4, column 1 (time): the time 0 comes twice"},
     {"time,a_x,a_y\n0,1,2\n1,1", "line 3, column 3 (a_y): the row ends after 2 of 3"},
     {"time,particle,x,y\n0,a,1,2\n0,b,1,2\n0,a,,\n", "twice for \"a\"; it is also on line 2"},
-    {"time,track,x,y\n0,a,1,2\n0,b,1,2\n", "no column \"particle\""},
+    {"time,who,x,y\n0,a,1,2\n0,b,1,2\n", "no column \"particle\""},
+    {"time,track,nose.x,nose.y\n0,a,1,2\n", "columns=\"time,particle,x,y\""},
+    {"time,x,y,qx,qy,qz\n0,1,2,0,0,0\n", "qw"},
+    {"time,b\xE4r_x,b\xE4r_y\n0,1,2\n", "not UTF-8"},
+    {"time,particle,x,y\n0,b\xE4r,1,2\n", "not UTF-8"},
+    {"time,x,y,z\n0,0,5,0\n1,1,5,1\n", "set up=y"},
     {"time,particle,x,y\n0,a,1,2\n1,A,1,2\n", "\"A\" may or may not be \"a\""},
     {"time,particle,x,y\n0,,1,2\n", "names no body"},
-    {"time,particle,x\n0,a,1\n", "no column \"y\""},
+    {"time,particle,x\n0,a,1\n", "there is no y column"},
     {"frame,particle,x,y\n0,a,1,2\n", "set frame_rate"},
     {BODY "0,0,1,2,3,4,5,6\n", "lacks its first line"},
     {KEYS("XYZ") ",Type,Rigid Bo", "cut off"},
     {KEYS("XYZ") BODY "0,0,1,2,3,4,5,6\n1,1,1,2", "line 8, column 5 (Z): the row ends"},
-    {KEYS("Quaternion") BODY "0,0,1,2,3,4,5,6\n", "Rotation Type"},
+    {KEYS("Quaternion") BODY "0,0,1,2,3,4,5,6\n", "no qw column"},
     {"Format Version,1.23,Length Units,Cubits\n" BODY "0,0,1,2,3,4,5,6\n", "\"Cubits\""},
-    {KEYS("XYZ") ",,Marker\n,,m\n,,Position\nFrame,Time,X\n0,0,1\n", "It holds Marker \"m\""},
-    {KEYS("XYZ") ",,Rigid Body\n,,a\n,,Position\nFrame,Time,X\n0,0,1\n", "\"a\" lacks"},
+    {KEYS("XYZ") ",,Bone\n,,m\n,,Position\nFrame,Time,X\n0,0,1\n", "no rigid body"},
+    {KEYS("XYZ") ",,Rigid Body\n,,a\n,,Position\nFrame,Time,X\n0,0,1\n", "no y column for \"a\""},
     {KEYS("XYZ") ",,Rigid Body,Rigid Body\n,,a,a\n,,Position,Position\nFrame,Time,X,X\n",
-     "two rigid bodies"},
+     "the same name, for \"a\""},
 };
 
 START_TEST(broken_files_name_the_cause) {
@@ -181,12 +195,13 @@ END_TEST
 
 START_TEST(settings_that_do_not_suit_the_file_are_refused) {
     ASSERT_OK(sskin_reader_set_columns(reader, "time,a_x,a_y"));
-    ASSERT_FAILS(sskin_reader_set_columns(reader, "clock,a_x,a_y"), SSKIN_INVALID, "needs time");
+    ASSERT_FAILS(sskin_reader_set_columns(reader, "time,east"), SSKIN_INVALID, "needs NAME_x");
     ASSERT_FAILS(read_text("0,1,2\n"), SSKIN_FORMAT, "set scale");
     ASSERT_OK(sskin_reader_set(reader, "scale", 1e9));
     ASSERT_FAILS(read_text("9,0,1,2\n"), SSKIN_FORMAT, "4 cells, but only 3");
     ASSERT_FAILS(read_text("O,1,2\n1,1,2\n"), SSKIN_FORMAT, "line 1, column 1");
     ASSERT_FAILS(read_text("0,1,1e300\n"), SSKIN_FORMAT, "too large");
+    ASSERT_OK(sskin_reader_set_columns(reader, NULL));
     ASSERT_FAILS(read_text("time,x (mm),y\n0,1,2\n"), SSKIN_FORMAT, "states a unit of 0.001 m");
     ASSERT_FAILS(sskin_reader_set(reader, "frame_rate", NAN), SSKIN_INVALID, "frame_rate");
     ASSERT_FAILS(sskin_reader_read(reader, NULL, &take), SSKIN_INVALID, "path");

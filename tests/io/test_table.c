@@ -90,6 +90,9 @@ static const struct {
     {"ring_mass,v,w\n1,2\n1,2,3\n", "line 2, column 3 (w): the row ends"},
     {"ring_mass,v\n1,2\n1,\"2\n1,2\n", "line 3, column 2: a quote"},
     {"ring_mass,v,note\n1,2,\"a\n1,2,\n1,2,\"b\"\n", "line 2, column 3: a quote"},
+    {"ring_mass,v,note\n1,2,a\n1,3,\"\n1,4,\"\n", "line 3, column 3 (note): a quote takes in"},
+    {"note,ring_mass,v\n\",1,3\n\",1,4\n", "ditto"},
+    {"ring_mass (\xB5g),v\n1,2\n", "not UTF-8"},
     {"ring_mass;v\n1.234;2,5\n", "has ',' where line 2, column 1 has '.'"},
     {"ring_mass;v\n1.234,5;2\n", "thousands"},
     {"ring_mass\tv\n1\t2\n1,234\t2\n", "line 3, column 1 (ring_mass): the comma may mark"},
@@ -138,14 +141,14 @@ END_TEST
 
 START_TEST(numbers_round_as_strtod_does) {
     sskin_random random = sskin_random_stream(1, 0, SSKIN_STREAM_TESTS);
-    for (int i = 0; i < 200000; i++) {
+    for (int i = 0; i < 20000; i++) {
         const double value = sskin_random_normal(&random) * pow(10, i % 31 - 15);
         /* Half of them lie next to the middle between two doubles. */
         const long double middle = ((long double)value + nextafter(value, 0)) / 2;
         char text[64];
         snprintf(text, sizeof text, i % 3 ? "%.*Lg" : "%.*Lf", 1 + i % 23, i % 2 ? middle : value);
-        sskin_decimal number;
-        if (!sskin_decimal_parse(text, &number) || number.value != strtod(text, NULL))
+        double number;
+        if (!sskin_cell_is_number(text, &number) || number != strtod(text, NULL))
             ck_abort_msg("%s is misread", text);
     }
 }

@@ -1,6 +1,12 @@
 import csv
+import gzip
+import json
 import os
+import re
+import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -24,6 +30,25 @@ SETTINGS = {
 }
 
 
+DATA = Path(__file__).parents[1] / "data"
+with (DATA / "forms/expected.csv").open() as listing:
+    EXPECTED = {row["file"]: row for row in csv.DictReader(listing)}
+
+FILES = {f"takes/{form}.csv": settings for form, settings in SETTINGS.items()}
+FILES |= {f"forms/{name}": json.loads(row["settings"]) for name, row in EXPECTED.items()}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read lines of text as a take."""
+
+    def read_lines(*lines, **settings):
+        (tmp_path / "take.csv").write_text("\n".join(lines) + "\n")
+        return sskin.read_take(tmp_path / "take.csv", **settings)
+
+    return read_lines
+
+
 def assert_same(take, expected):
     assert_array_equal(take.time, expected.time)
     for part in ("bodies", "inactive", "joints"):
@@ -32,20 +57,22 @@ def assert_same(take, expected):
             assert_array_equal(getattr(take, part)[name], values)
 
 
-@pytest.mark.parametrize("form", SETTINGS)
+@pytest.mark.parametrize("name", FILES)
 @pytest.mark.parametrize(
     ("delimiter", "mark", "quoting"),
     [(";", ",", csv.QUOTE_MINIMAL), ("\t", ",", csv.QUOTE_MINIMAL), (",", ".", csv.QUOTE_ALL)],
 )
-def test_a_spreadsheet_copy_reads_as_the_original(data, tmp_path, form, delimiter, mark, quoting):
-    original, copy = data / "takes" / f"{form}.csv", tmp_path / "copy.csv"
-    rows = [["Trial 3, second try"], [], *csv.reader(original.read_text().splitlines()), []]
+def test_a_spreadsheet_copy_reads_as_the_original(tmp_path, name, delimiter, mark, quoting):
+    original, copy = DATA / name, tmp_path / "copy.csv"
+    separator = {".csv": ",", ".tsv": "\t", ".txt": " "}[original.suffix]
+    lines = original.read_text("utf-8-sig").splitlines()
+    rows = [["Trial 3, second try"], [], *csv.reader(lines, delimiter=separator), []]
     with copy.open("w", encoding="utf-8-sig", newline="") as file:
         padded = (
             [cell.replace(".", mark) for cell in row + [""] * (40 - len(row))] for row in rows
         )
         csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(padded)
-    assert_same(*(sskin.read_take(path, **SETTINGS[form]) for path in (copy, original)))
+    assert_same(*(sskin.read_take(path, **FILES[name]) for path in (copy, original)))
 
 
 @pytest.mark.parametrize("form", SETTINGS)
@@ -96,7 +123,7 @@ def test_motive_headings_agree_with_scipy(tmp_path, order, up):
     np.savetxt(tmp_path / "a.csv", rows, delimiter=",", header="\n".join(head), comments="")
     pose = sskin.read_take(tmp_path / "a.csv", up=up).bodies["a"]
     x, y, z = turns.apply([1, 0, 0]).T
-    assert_allclose(pose[:, 2], np.arctan2(y if up == "z" else -z, x), atol=1e-12)
+    assert_allclose(pose[:, 2], np.arctan2(y, x) if up == "z" else np.arctan2(z, -x), atol=1e-12)
     assert pose[0, :2].tolist() == ([1, 2] if up == "z" else [-1, 3])
 
 
@@ -145,11 +172,16 @@ def test_real_camera_tracks_keep_their_uneven_times(shared):
     assert_array_equal(np.hstack(list(take.bodies.values())), table[:, 2:] * ([0.5, 0.5, 1] * 3))
 
 
+@pytest.mark.filterwarnings("ignore:the header states")
 def test_real_motive_exports(shared):
     index = list(csv.DictReader((shared / "motive" / "index.csv").read_text().splitlines()))
     assert len(index) == 8
     for row in index:
         path = shared / "motive" / row["file"]
+        if "markers only" in row["special"]:
+            marker = sskin.read_take(path).bodies["Oak-D-Kamera:Marker 001"]
+            assert_allclose(marker[0, :2], [0.92003639, 1.34137253])
+            continue
         if not row["body"]:
             with pytest.raises(sskin.InputError, match="no rigid body"):
                 sskin.read_take(path)
@@ -171,11 +203,301 @@ def test_real_motive_exports(shared):
                 for field in ("t_s", "x_m", "y_m", "heading_rad")
             )
             assert_allclose(sample[0], time, rtol=0, atol=5e-7)
-            assert_allclose(sample[1:], pose, rtol=0, atol=1e-9)
+            assert_allclose(sample[1:3], pose[:2], rtol=0, atol=1e-9)
+            # The index lists the heading without its half turn.
+            assert_allclose(np.exp(1j * sample[3]), -np.exp(1j * pose[2]), rtol=0, atol=1e-9)
 
 
-@pytest.mark.needs("files")
-@pytest.mark.parametrize("name", ["_", "-", "_-_"])
-def test_a_name_of_separators_alone_reads_back(tmp_path, name):
-    sskin.Take([0, 1], {name: [[0, 1], [2, 3]]}).write(tmp_path / "take.csv")
-    assert list(sskin.read_take(tmp_path / "take.csv").bodies) == [name]
+NAMES = [
+    "_",
+    "-",
+    "_-_",
+    "q",
+    "t",
+    "x",
+    "id",
+    "pos",
+    "size",
+    "body",
+    "robot",
+    "theta",
+    "orientation",
+    "a_q",
+    "x3",
+    "3",
+    "mm",
+    "a_mm",
+    "nan",
+    "a,b,c\n1",
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("names", [[name] for name in NAMES] + [NAMES], ids=repr)
+def test_a_name_that_looks_like_a_label_reads_back(tmp_path, names):
+    take = sskin.Take([0, 1], {name: [[0, 1, 2], [2, 3, 4]] for name in names})
+    take.write(tmp_path / "take.csv")
+    assert_same(sskin.read_take(tmp_path / "take.csv"), take)
+
+
+def assert_expected(take, row):
+    frame, pose = int(row["row"]), [float(row[field] or "nan") for field in POSE]
+    assert_allclose(take.time[frame] - take.time[0], float(row["elapsed"]), atol=1e-5)
+    assert_allclose(take.bodies[row["body"]][frame], pose, atol=1e-5)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", EXPECTED)
+def test_every_form_gives_its_sample_plain_and_gzipped(tmp_path, name):
+    path, settings = DATA / "forms" / name, FILES[f"forms/{name}"]
+    take = sskin.read_take(path, **settings)
+    assert_expected(take, EXPECTED[name])
+
+    (tmp_path / "packed").write_bytes(gzip.compress(path.read_bytes()))
+    assert_same(sskin.read_take(tmp_path / "packed", **settings), take)
+
+
+@pytest.mark.parametrize("name", ["deeplabcut.csv", "sleap.csv", "ros.csv"])
+@pytest.mark.parametrize("with_settings", [False, True])
+def test_an_unknown_layout_is_refused_with_columns_that_read_it(name, with_settings):
+    path, settings = DATA / "forms" / name, dict(FILES[f"forms/{name}"], columns=None)
+    with pytest.raises(sskin.InputError) as refusal:
+        sskin.read_take(path, **(settings if with_settings else {}))
+    settings["columns"] = re.search('columns="(.*?)"', str(refusal.value))[1]
+    assert_expected(sskin.read_take(path, **settings), EXPECTED[name])
+
+
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("takes/motive_euler.csv", "f,time,-,-,-,a_x,-,a_y,-,-,-,-,-,-"),
+        ("forms/vicon_nexus.csv", "time,-,a_x,a_y,-,-,-,-"),
+        ("forms/trackmate7.csv", "-,time,-,-,a_x,a_y,-,-,-,-"),
+        ("forms/idtracker.csv", "time,a_x,a_y,-,-"),
+    ],
+)
+def test_columns_win_over_any_header(name, columns):
+    rows = csv.reader((DATA / name).read_text().splitlines())
+    places = [columns.split(",").index(label) for label in ("a_x", "a_y")]
+    numbers = [[row[i] for i in places] for row in rows if row and re.match(r"\d|ID\d", row[0])]
+    take = sskin.read_take(DATA / name, columns=columns, scale=1)
+    assert_array_equal(take.bodies["a"][:, :2], [list(map(float, xy)) for xy in numbers if xy[0]])
+
+
+def test_columns_need_a_scale_where_they_hide_a_unit(read):
+    assert list(read("time,a_x,a_y", "0,1,2", columns="time,b_x,b_y").bodies) == ["b"]
+    with pytest.raises(sskin.InputError, match="set scale"):
+        read("time,a_x (mm),a_y (mm)", "0,1,2", columns="time,b_x,b_y")
+
+
+@pytest.mark.parametrize(
+    "label", ["TrackID", "agent id", "Robot", "fish_id", "tagId", "ID", "name"]
+)
+def test_tracks_that_follow_one_another_stay_apart(read, label):
+    take = read(f"time,{label},x,y", "0,3,1,1", "1,3,1,1", "2,4,5,5", "3,4,5,5")
+    assert list(take.bodies) == ["3", "4"]
+
+
+@pytest.mark.parametrize(
+    ("header", "missed"),
+    [
+        ("time,x,y,phi", "phi"),
+        ("time,x,y,label", "label"),
+        ("time,x,y,id", "id"),
+        ("time,x,y,marker_no", "marker_no"),
+        ("time,x,y,heading,theta", "theta"),
+        ("time,x,y,particle,track", "track"),
+        ("time,x,y,x2,y2", "x2"),
+        ("time,a_x,a_y,a_haeding", "a_haeding"),
+        ("time,a_x,a_y,a_heading,a_active", "a_active"),
+        ("time,a_x,a_y,b_theta", "b_theta"),
+        ("time,a_x,a_y,b_x,b_y,yaw", "yaw"),
+    ],
+)
+def test_no_id_or_heading_is_dropped_in_silence(read, header, missed):
+    rows = [",".join([str(i)] * len(header.split(","))) for i in range(3)]
+    with pytest.warns(sskin.DataWarning, match=f'"{missed}"'):
+        assert len(read(header, *rows).warnings) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_other_columns_of_trackpy_raise_no_warning(read):
+    read("frame,y,x,mass,size_x,size_y,ecc,ep,frame,particle", "0,1,2,3,4,5,6,7,0,0", frame_rate=1)
+
+
+def test_rows_are_frames_even_where_they_are_lost(read):
+    settings = {"columns": "a_x,a_y", "frame_rate": 10, "scale": 1}
+    take = read("nan,nan", "1,2", "nan,nan", "3,4", **settings)
+    assert_array_equal(take.bodies["a"][:, 0], [np.nan, 1, np.nan, 3])
+    assert_array_equal(take.time, np.arange(4) / 10)
+    with pytest.raises(sskin.InputError, match=r"line 3: the row above is empty"):
+        read("1,2", ",", "3,4", **settings)
+
+
+def test_a_frame_rate_at_odds_with_the_times_is_refused(read):
+    rows = [f"{12 * i},{i / 10},0,0" for i in range(9)]
+    for rate in (10, 120):
+        read("frame,time,x,y", *rows, frame_rate=rate)
+    with pytest.raises(sskin.InputError, match="at 10 Hz, but frame_rate is 12;"):
+        read("frame,time,x,y", *rows, frame_rate=12)
+    with pytest.raises(sskin.InputError, match="100 Hz"):
+        sskin.read_take(DATA / "forms/vicon_nexus.csv", frame_rate=120)
+
+
+def test_vicon_rotation_vectors_agree_with_scipy(read):
+    turns = Rotation.from_quat(np.random.default_rng(0).normal(size=(50, 4)))
+    head = ["Objects", "100", ",,Global Angle a:a", "Frame,Sub Frame,RX,RY,RZ,TX,TY,TZ"]
+    rows = [f"{i},0,{x},{y},{z},1,2,3" for i, (x, y, z) in enumerate(turns.as_rotvec())]
+    pose = read(*head, ",,rad,rad,rad,mm,mm,mm", *rows, "50,0").bodies["a"]
+    x, y, _ = turns.apply([1, 0, 0]).T
+    assert_allclose(pose[:, 2], [*np.arctan2(y, x), np.nan], atol=1e-12)
+
+
+def test_trackmate_in_pixels_and_frames_with_spots_of_no_track(read):
+    lines = (DATA / "forms/trackmate7.csv").read_text().splitlines()
+    lines[3] = lines[3].replace("mm", "pixel").replace("sec", "frame")
+    lines.append("ID99,99,,4.5,1,1,0,0,0,9.0")
+    for missing in ("scale", "frame_rate"):
+        with pytest.raises(sskin.InputError, match=f"set {missing}"):
+            read(*lines, **{"scale": 1e-3, "frame_rate": 25, missing: 0})
+    assert_expected(read(*lines, scale=1e-3, frame_rate=25), EXPECTED["trackmate7.csv"])
+
+
+def motive(columns, rows, total=0):
+    """An export at 120 Hz. Each of `columns` is (type, name, quantity, axes)."""
+    cells = [(*column[:3], axis) for column in columns for axis in column[3]]
+    starts = [",Type", ",Name", ",", "Frame,Time"]
+    head = [
+        ",".join([start, *row]) for start, row in zip(starts, zip(*cells, strict=True), strict=True)
+    ]
+    data = [",".join(map(str, [i, i / 120, *row])).replace("nan", "") for i, row in enumerate(rows)]
+    return [f"Format Version,1.23,Total Exported Frames,{total},Length Units,Meters", *head, *data]
+
+
+@pytest.mark.parametrize("up", "yz")
+def test_a_body_that_travels_along_its_x_axis_travels_along_its_heading(read, up):
+    turn = Rotation.from_euler(up, 0.7)
+    rows = [[*turn.as_quat(), *turn.apply([step, 0, 0])] for step in (0, 0.001)]
+    columns = [("Rigid Body", "a", "Rotation", "XYZW"), ("Rigid Body", "a", "Position", "XYZ")]
+    pose = read(*motive(columns, rows), up=up).bodies["a"]
+    assert_allclose(pose[:, 2], np.arctan2(*(pose[1, 1::-1] - pose[0, 1::-1])))
+
+
+def test_solved_markers_do_not_hide_a_lost_body(read):
+    kinds = [("Rigid Body", "a"), ("Rigid Body Marker", "a:1"), ("Marker", "a:1")]
+    rows = [[1] * 9, [1] * 6 + [np.nan] * 3]
+    take = read(*motive([(*kind, "Position", "XYZ") for kind in kinds], rows))
+    assert_array_equal(take.bodies["a"][:, 0], [-1, np.nan])
+
+
+@pytest.mark.parametrize("lifted", [slice(0, 240), slice(-240, None)])
+def test_a_lifted_robot_does_not_hide_the_up_axis(read, lifted):
+    random = np.random.default_rng(0)
+    place = random.normal(0, 5e-4, (1200, 3, 3))
+    place[..., :2] = place[..., :2].cumsum(axis=0)
+    place[lifted, 0, 2] += 0.3
+    columns = [("Rigid Body", name, "Position", "XYZ") for name in "abc"]
+    with pytest.raises(sskin.InputError, match="set up=z"):
+        read(*motive(columns, place.reshape(-1, 9)))
+    take = read(*motive(columns, place[..., [0, 2, 1]].reshape(-1, 9)))
+    assert_array_equal(take.bodies["a"][:, 1], place[:, 0, 1])
+
+
+def test_a_cut_motive_export_gives_both_counts(read):
+    with pytest.warns(sskin.DataWarning, match="states 9 frames, but the file has 3"):
+        read(*motive([("Rigid Body", "a", "Position", "XYZ")], [[1, 2, 3]] * 3, total=9))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("ditto_take", "line 3, column 4.*ditto"),
+        ("ditto_trials", "line 3, column 3.*ditto"),
+        ("average_row", "line 4, column 3.*summary"),
+        ("duplicated_trials", "line [56]: the row is the same as line [23]"),
+    ],
+)
+def test_a_table_that_would_lose_or_gain_rows_is_refused_by_line(name, words):
+    with pytest.raises(sskin.InputError, match=words):
+        (sskin.read_take if "take" in name else sskin.read_drift_table)(DATA / f"slips/{name}.csv")
+
+
+def test_rounded_trials_may_agree_but_a_pasted_table_may_not(tmp_path):
+    text = "ring_mass,v_par\n0.01,1e-3\n0.01,5e-3\n0.01,1e-3\n"
+    (tmp_path / "a.csv").write_text(text)
+    assert sskin.read_drift_table(tmp_path / "a.csv").trials.tolist() == [3]
+    (tmp_path / "a.csv").write_text(2 * text)
+    with pytest.raises(sskin.InputError, match="line 6: the row is the same as line 2"):
+        sskin.read_drift_table(tmp_path / "a.csv")
+
+
+def test_a_cut_gzip_file_is_refused(tmp_path):
+    (tmp_path / "a.gz").write_bytes(gzip.compress((DATA / "takes/wide.csv").read_bytes())[:-4])
+    with pytest.raises(sskin.InputError, match="cut off"):
+        sskin.read_take(tmp_path / "a.gz")
+
+
+CAPPED_READ = """
+import re, resource, sys, sskin
+size = int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
+resource.setrlimit(resource.RLIMIT_AS, (size + (600 << 20), -1))
+resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+sskin.read_take(sys.argv[1])
+"""
+
+
+@pytest.mark.parametrize("filler", [b"\n", b"9", b",", b"0,1,2\n", b"# a\n"], ids=repr)
+def test_a_gzip_bomb_is_refused_in_little_time_and_memory(tmp_path, filler):
+    piece = gzip.compress(filler * ((1 << 22) // len(filler)))
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"time,x,y\n0,1,2\n") + 1000 * piece)
+    command = [sys.executable, "-c", CAPPED_READ, tmp_path / "a.gz"]
+    assert "unpacks past the limit" in subprocess.run(command, capture_output=True).stderr.decode()
+
+
+def test_standard_input_and_output_are_streams(tmp_path):
+    original, log = DATA / "takes/wide.csv", tmp_path / "log.csv"
+    log.write_text("# kept\n")
+    code = "import sskin; sskin.read_take('-').write('/dev/stdout')"
+    with log.open("a") as stream:
+        packed = gzip.compress(original.read_bytes())
+        subprocess.run([sys.executable, "-c", code], input=packed, stdout=stream, check=True)
+    assert log.read_text().startswith("# kept\ntime,")
+    assert_same(sskin.read_take(log), sskin.read_take(original))
+
+
+@pytest.mark.needs("pandas")
+@pytest.mark.parametrize(
+    "name", ["takes/wide.csv", "takes/long.csv", "forms/agent_steps.csv", "forms/trackid.csv"]
+)
+def test_a_dataframe_reads_as_its_file(name):
+    import pandas as pd
+
+    frame = pd.read_csv(DATA / name, float_precision="round_trip")
+    expected = sskin.read_take(DATA / name, **FILES[name])
+    first = frame.columns[0]
+    for same in (
+        frame,
+        frame[::-1],
+        frame.convert_dtypes(),
+        frame.astype(object),
+        frame.set_index(first),
+        frame.set_index(first, drop=False),
+    ):
+        assert_same(sskin.read_take(same, **FILES[name]), expected)
+
+
+@pytest.mark.needs("pandas")
+def test_a_dataframe_may_have_durations_levels_or_no_names():
+    import pandas as pd
+
+    expected = sskin.Take([0, 0.5], {"a": [[1, 2], [3, 4]]})
+    long = pd.DataFrame({"time": pd.to_timedelta([0, 500], "ms"), "body": "a", "x": [1, 3]})
+    long["y"] = [2, 4]
+    assert_same(sskin.read_take(long), expected)
+    assert_same(sskin.read_take(long.pivot(index="time", columns="body")), expected)
+    bare = pd.DataFrame([[0, 1, 2], [0.5, 3, 4]])
+    assert_same(sskin.read_take(bare, columns="time,a_x,a_y", scale=1), expected)
+    with pytest.raises(sskin.InputError, match="comes twice"):
+        sskin.read_take(pd.concat([long, long]))
+    with pytest.raises(sskin.InputError, match="empty"):
+        sskin.read_take(pd.DataFrame())

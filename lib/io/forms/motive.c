@@ -1,119 +1,140 @@
-/* The rows of a Motive export: poses in space, laid onto the floor. */
-#include "io/forms/motive.h"
-
-#include "core/error.h"
+/* An OptiTrack Motive export: a line of key,value pairs, and then for each column its type, name,
+ * ID, perhaps parent, quantity and axis. */
+#include "io/forms/layout.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* Both give the body's X axis in the room, up to a positive factor. */
-static void turn_by_quaternion(const double q[4], double axis[3]) {
-    const double x = q[0], y = q[1], z = q[2], w = q[3];
-    axis[0] = w * w + x * x - y * y - z * z;
-    axis[1] = 2 * (x * y + w * z);
-    axis[2] = 2 * (x * z - w * y);
+typedef struct {
+    sskin_cells types, names, quantities;
+} head_rows;
+
+static bool has_cell(const sskin_cells *row, const char *names) {
+    return sskin_label_find(row, names) != SSKIN_NO_COLUMN;
 }
 
-/* The order "xyz" means R = Rx Ry Rz, so its last letter acts first. */
-static void turn_by_angles(const char *order, const double degrees[3], double axis[3]) {
-    axis[0] = 1;
-    axis[1] = axis[2] = 0;
-    for (int i = 2; i >= 0; i--) {
-        const int about = order[i] - 'x', from = (about + 1) % 3, to = (about + 2) % 3;
-        const double angle = degrees[about] * (M_PI / 180), c = cos(angle), s = sin(angle);
-        const double turned = c * axis[from] - s * axis[to];
-        axis[to] = s * axis[from] + c * axis[to];
-        axis[from] = turned;
-    }
+bool sskin_is_motive(const sskin_layout *layout) {
+    const sskin_cells *row = &layout->table->row;
+    const int keys = has_cell(row, "format version") + has_cell(row, "take name") +
+                     has_cell(row, "length units");
+    return keys >= 2 || (row->text[0] == '\0' && has_cell(row, "rigid body"));
 }
 
-static sskin_status read_heading(sskin_reading *reading, const sskin_motive_layout *layout,
-                                 const sskin_motive_body *columns, double *heading) {
-    double rotation[4], axis[3] = {0};
-    for (size_t i = 0; i < 4; i++)
-        SSKIN_TRY(sskin_table_number(reading->table, columns->rotation[i], &rotation[i]));
-    if (columns->rotation[3] != SSKIN_NO_COLUMN)
-        turn_by_quaternion(rotation, axis);
-    else if (*layout->euler)
-        turn_by_angles(layout->euler, rotation, axis);
-    const double across = reading->z_up ? axis[1] : -axis[2];
-    *heading = across == 0 && axis[0] == 0 ? NAN : atan2(across, axis[0]);
+static const char *value_of(const sskin_cells *pairs, const char *key) {
+    const size_t place = sskin_label_find(pairs, key);
+    return place != SSKIN_NO_COLUMN ? sskin_cell(pairs, place + 1) : "";
+}
+
+static sskin_status read_keys(sskin_layout *layout) {
+    static const char orders[] = "xyz|xzy|yxz|yzx|zxy|zyx";
+    const sskin_cells *pairs = &layout->table->row;
+    if (has_cell(pairs, "rigid body") && pairs->text[0] == '\0')
+        return SSKIN_TABLE_FAIL(layout->table, SSKIN_NO_COLUMN,
+                                "this Motive export lacks its first line, \"Format Version\", "
+                                "which gives the units");
+
+    sskin_cell_is_number(value_of(pairs, "export frame rate"), &layout->rates[0]);
+    sskin_cell_is_number(value_of(pairs, "capture frame rate"), &layout->rates[1]);
+    sskin_cell_is_number(value_of(pairs, "total exported frames"), &layout->stated_frames);
+    const size_t order = (size_t)sskin_text_is(value_of(pairs, "rotation type"), orders);
+    if (order > 0)
+        memcpy(layout->rotation, orders + 4 * (order - 1), 3);
+
+    const char *unit = value_of(pairs, "length units");
+    layout->metres = sskin_unit_factor(sskin_span_of(unit), SSKIN_LENGTH);
+    layout->radians = M_PI / 180;
+    layout->y_is_up = layout->up != SSKIN_UP_Z;
+    if (layout->metres == 0 && layout->scale == 0)
+        return SSKIN_TABLE_FAIL(layout->table, SSKIN_NO_COLUMN,
+                                "Length Units is \"%.40s\", not Meters, Centimeters or "
+                                "Millimeters; set scale, the metres in its unit of length",
+                                unit);
     return SSKIN_OK;
 }
 
-static sskin_status add_scatter(sskin_reading *reading, sskin_motive_layout *layout,
-                                sskin_motive_body *body, double z) {
-    double place[2] = {NAN, z};
-    SSKIN_TRY(sskin_reading_value(reading, body->position[1], layout->metres, &place[0]));
-    if (isnan(place[0] + place[1]))
-        return SSKIN_OK;
-    body->samples++, layout->samples++;
-    for (size_t i = 0; i < 2; i++) {
-        const double excess = place[i] - body->mean[i];
-        body->mean[i] += excess / body->samples;
-        layout->scatter[i] += excess * (place[i] - body->mean[i]);
-    }
-    return SSKIN_OK;
-}
-
-/* An export does not say which axis is up, but bodies on a floor keep their height. */
-static sskin_status check_up(const sskin_table *table, const sskin_motive_layout *layout) {
-    const double y = sqrt(layout->scatter[0] / fmax(layout->samples, 1));
-    const double z = sqrt(layout->scatter[1] / fmax(layout->samples, 1));
-    if (y > 1e-3 && y > 4 * z)
-        return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN,
-                                   "the bodies move by %.3g mm in Y and only %.3g mm in Z, so Z "
-                                   "seems to be the vertical axis; set up=z, or up=y if it is not",
-                                   1e3 * y, 1e3 * z);
-    return SSKIN_OK;
-}
-
-static sskin_status read_pose(sskin_reading *reading, sskin_motive_layout *layout, size_t body) {
-    sskin_motive_body *columns = &layout->bodies[body];
-    const size_t frame = reading->rows->frames - 1;
-    double *xy = &reading->rows->bodies[body].xy[2 * frame];
-    double *heading = &reading->rows->bodies[body].heading[frame];
-    const bool z_up = reading->z_up;
-    SSKIN_TRY(sskin_reading_value(reading, columns->position[0],
-                                  z_up ? layout->metres : -layout->metres, &xy[0]));
-    SSKIN_TRY(
-        sskin_reading_value(reading, columns->position[z_up ? 1 : 2], layout->metres, &xy[1]));
-    SSKIN_TRY(read_heading(reading, layout, columns, heading));
-    /* Motive may hold an unseen body at the origin or at its last pose; its markers tell. */
-    const bool unseen = columns->has_markers && columns->seen_line != reading->table->row.line;
-    if (unseen || isnan(xy[0]) || isnan(xy[1]))
-        xy[0] = xy[1] = *heading = NAN;
-    return reading->up_is_assumed ? add_scatter(reading, layout, columns, xy[1]) : SSKIN_OK;
-}
-
-static sskin_status read_markers(sskin_table *table, const sskin_motive_layout *layout) {
-    for (size_t i = 0; i < layout->marker_count; i++) {
-        sskin_motive_body *body = &layout->bodies[layout->markers[i].body];
-        double value = NAN;
-        if (body->seen_line != table->row.line)
-            SSKIN_TRY(sskin_table_number(table, layout->markers[i].column, &value));
-        if (!isnan(value))
-            body->seen_line = table->row.line;
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status read_rows(sskin_reading *reading, sskin_motive_layout *layout) {
-    SSKIN_TRY(sskin_motive_read_layout(reading, layout));
+/* Version 1.21 does not label these rows. The types are known by their words, the names follow
+ * them, and the quantities come last. */
+static sskin_status read_rows(sskin_table *table, head_rows *head) {
+    const sskin_cells *row = &table->row;
     for (bool more;;) {
-        SSKIN_TRY(sskin_reading_next(reading, &more));
+        SSKIN_TRY(sskin_table_next(table, &more));
         if (!more)
-            break;
-        SSKIN_TRY(read_markers(reading->table, layout));
-        for (size_t body = 0; body < reading->rows->body_count; body++)
-            SSKIN_TRY(read_pose(reading, layout, body));
+            return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN,
+                                       "the Motive export has no row with \"Frame\" and \"Time\"; "
+                                       "the file may be cut off");
+        if (sskin_label_find(row, "frame") == 0 ||
+            (has_cell(row, "frame") && has_cell(row, "time")))
+            return sskin_table_use_header(table);
+
+        sskin_cells *kept = &head->quantities;
+        if (head->types.count == 0 && has_cell(row, "rigid body|marker|bone|type"))
+            kept = &head->types;
+        else if (head->types.count > 0 && head->names.count == 0)
+            kept = &head->names;
+        SSKIN_TRY(sskin_cells_copy(row, kept));
     }
-    SSKIN_TRY(check_up(reading->table, layout));
-    return sskin_reading_finish(reading);
 }
 
-sskin_status sskin_read_motive(sskin_reading *reading) {
-    sskin_motive_layout layout = {0};
-    const sskin_status status = read_rows(reading, &layout);
-    sskin_motive_release(&layout);
+static sskin_status add_bodies(sskin_layout *layout, const head_rows *head, const char *type) {
+    static const sskin_field fields[2][4] = {{FIELD_X, FIELD_Y, FIELD_Z, FIELD_NONE},
+                                             {FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW}};
+    for (size_t column = 0; column < head->types.count; column++) {
+        const int quantity =
+            sskin_text_is(sskin_cell(&head->quantities, column), "position|rotation");
+        const int axis = sskin_text_is(sskin_cell(&layout->table->header, column), "x|y|z|w");
+        if (quantity > 0 && axis > 0 && fields[quantity - 1][axis - 1] != FIELD_NONE &&
+            sskin_text_is(sskin_cell(&head->types, column), type))
+            SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of(sskin_cell(&head->names, column)),
+                                          fields[quantity - 1][axis - 1], column));
+    }
+    return SSKIN_OK;
+}
+
+/* Motive may hold an unseen body at the origin or at its last pose, and solves its "Rigid Body
+ * Marker" columns from that pose. Only the columns of type "Marker", named BODY:..., go blank. */
+static sskin_status add_markers(sskin_layout *layout, const head_rows *head) {
+    if ((layout->marker_before = calloc(head->types.count + 1, sizeof(size_t))) == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    for (size_t column = 0; column < head->types.count; column++) {
+        const char *name = sskin_cell(&head->names, column), *colon = strrchr(name, ':');
+        if (colon == NULL || !sskin_text_is(sskin_cell(&head->types, column), "marker") ||
+            !sskin_text_is(sskin_cell(&head->quantities, column), "position"))
+            continue;
+
+        bool known;
+        const size_t body = sskin_layout_find(layout, (sskin_span){name, colon - name}, &known);
+        if (known) {
+            layout->marker_before[column] = layout->bodies[body].last_marker;
+            layout->bodies[body].last_marker = column;
+        }
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status read_head(sskin_layout *layout, head_rows *head) {
+    sskin_table *table = layout->table;
+    SSKIN_TRY(read_keys(layout));
+    SSKIN_TRY(read_rows(table, head));
+    SSKIN_TRY(sskin_table_column(table, "time", &layout->time));
+    SSKIN_TRY(sskin_table_column(table, "frame", &layout->frame));
+
+    SSKIN_TRY(add_bodies(layout, head, "rigid body"));
+    SSKIN_TRY(add_markers(layout, head));
+    if (layout->take->body_count == 0)
+        SSKIN_TRY(add_bodies(layout, head, "marker"));
+    if (layout->take->body_count == 0)
+        return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN,
+                                 "the export has no rigid body and no marker; export it again with "
+                                 "Rigid Bodies on");
+    return SSKIN_OK;
+}
+
+sskin_status sskin_motive_head(sskin_layout *layout) {
+    head_rows head = {0};
+    const sskin_status status = read_head(layout, &head);
+    sskin_cells_release(&head.types);
+    sskin_cells_release(&head.names);
+    sskin_cells_release(&head.quantities);
     return status;
 }

@@ -1,0 +1,146 @@
+#include "io/forms/layout.h"
+
+#include "text/csv_text.h"
+
+#include <stdlib.h>
+
+static sskin_status add_body(sskin_layout *layout, const char *name, size_t column) {
+    const size_t count = layout->take->body_count;
+    if (*name == '\0' || !sskin_is_utf8(name))
+        return SSKIN_HEADER_FAIL(layout->table, column, "%s",
+                                 *name == '\0' ? "the body has no name" : SSKIN_NOT_UTF8);
+
+    if ((count & (count - 1)) == 0) { /* the room doubles at each power of two */
+        sskin_body_columns *larger = realloc(layout->bodies, (2 * count + 1) * sizeof *larger);
+        if (larger == NULL)
+            return SSKIN_OUT_OF_MEMORY();
+        layout->bodies = larger;
+    }
+    layout->bodies[count] = (sskin_body_columns){.last_marker = SSKIN_NO_COLUMN};
+    for (int field = 0; field < BODY_FIELDS; field++)
+        layout->bodies[count].column[field] = SSKIN_NO_COLUMN;
+
+    sskin_body *added;
+    return sskin_take_add_blank(layout->take, name, false, false, &added);
+}
+
+size_t sskin_layout_find(const sskin_layout *layout, sskin_span name, bool *exact) {
+    char *text = strndup(name.text, name.length);
+    *exact = false;
+    const size_t body = text != NULL ? sskin_take_lookup(layout->take, text, exact) : SIZE_MAX;
+    free(text);
+    return body;
+}
+
+sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_field field,
+                                 size_t column) {
+    bool known;
+    size_t body = sskin_layout_find(layout, name, &known);
+    if (!known) {
+        char *text = strndup(name.text, name.length);
+        body = layout->take->body_count;
+        const sskin_status status = text ? add_body(layout, text, column) : SSKIN_OUT_OF_MEMORY();
+        free(text);
+        SSKIN_TRY(status);
+    }
+
+    size_t *place = &layout->bodies[body].column[field];
+    if (*place != SSKIN_NO_COLUMN)
+        return SSKIN_HEADER_FAIL(layout->table, column,
+                                 "column %zu has the same name, for \"%.100s\"; rename one",
+                                 *place + 1, layout->take->bodies[body].name);
+    *place = column;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_layout_check(const sskin_layout *layout) {
+    static const sskin_field partners[BODY_FIELDS] = {
+        [FIELD_X] = FIELD_Y,   [FIELD_JOINT1] = FIELD_JOINT2, [FIELD_JOINT2] = FIELD_JOINT1,
+        [FIELD_RX] = FIELD_RY, [FIELD_RY] = FIELD_RZ,         [FIELD_RZ] = FIELD_RX,
+        [FIELD_RW] = FIELD_RX,
+    }; /* the rest need x */
+
+    for (size_t body = 0; body < layout->take->body_count; body++) {
+        const size_t *column = layout->bodies[body].column;
+        for (int field = 0; field < BODY_FIELDS; field++) {
+            sskin_field needed = partners[field];
+            if (field == FIELD_Y && layout->y_is_up)
+                needed = FIELD_Z;
+            if (field == FIELD_RZ && *layout->rotation == '\0')
+                needed = FIELD_RW;
+            if (column[FIELD_X] == SSKIN_NO_COLUMN)
+                needed = FIELD_X;
+            if (column[field] != SSKIN_NO_COLUMN && column[needed] == SSKIN_NO_COLUMN)
+                return SSKIN_HEADER_FAIL(
+                    layout->table, column[field],
+                    "there is no %.*s column for \"%.100s\"; add it, or rename "
+                    "this one",
+                    (int)sskin_field_name(needed).length, sskin_field_name(needed).text,
+                    layout->take->bodies[body].name);
+        }
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status find_length_unit(const sskin_layout *layout, size_t column, double *factor) {
+    sskin_table *table = layout->table;
+    const sskin_span unit = sskin_table_unit_text(table, column);
+    const bool pixels = sskin_span_is(unit, SSKIN_PIXELS), is_stated = unit.length > 0 && !pixels;
+    if (layout->scale == 0 && !is_stated && (pixels || layout->needs_scale))
+        return SSKIN_HEADER_FAIL(table, column, "%s",
+                                 pixels ? "lengths are in pixels; set scale (m in a pixel)"
+                                        : "the unit of length is not known; set scale, the metres "
+                                          "in that unit (1 if it is the metre)");
+
+    *factor = layout->metres;
+    if (*factor == 0 && (is_stated || layout->scale == 0))
+        SSKIN_TRY(sskin_table_unit(table, column, SSKIN_LENGTH, factor));
+    if (*factor == 0)
+        *factor = layout->scale;
+    if (layout->scale != 0 && *factor != layout->scale)
+        return SSKIN_HEADER_FAIL(table, column,
+                                 "the file states a unit of %g m, but scale is %g; leave it out",
+                                 *factor, layout->scale);
+    return SSKIN_OK;
+}
+
+static sskin_status find_units(const sskin_layout *layout, sskin_body_columns *body) {
+    const size_t *column = body->column;
+    double *factor = body->factor;
+    SSKIN_TRY(find_length_unit(layout, column[FIELD_X], &factor[FIELD_X]));
+    SSKIN_TRY(find_length_unit(layout, column[FIELD_Y], &factor[FIELD_Y]));
+    factor[FIELD_Z] = factor[FIELD_Y];
+    if (sskin_unit_factor(sskin_table_unit_text(layout->table, column[FIELD_Z]), SSKIN_LENGTH) > 0)
+        SSKIN_TRY(find_length_unit(layout, column[FIELD_Z], &factor[FIELD_Z]));
+
+    for (int field = FIELD_HEADING; field < BODY_FIELDS; field++) {
+        const bool in_quaternion = field >= FIELD_RX && column[FIELD_RW] != SSKIN_NO_COLUMN;
+        if (field == FIELD_INACTIVE || in_quaternion)
+            factor[field] = 1;
+        else if (field != FIELD_Z && (factor[field] = layout->radians) == 0)
+            SSKIN_TRY(sskin_table_unit(layout->table, column[field], SSKIN_ANGLE, &factor[field]));
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_layout_finish(sskin_layout *layout) {
+    if (layout->time == SSKIN_NO_COLUMN && layout->frame_rate == 0)
+        return SSKIN_HEADER_FAIL(layout->table, layout->frame,
+                                 "the file has frames and no times; set frame_rate (Hz)");
+    SSKIN_TRY(sskin_table_unit(layout->table, layout->time, SSKIN_TIME, &layout->seconds));
+    layout->y_is_up |=
+        layout->up == SSKIN_UP_Y && layout->bodies->column[FIELD_Z] != SSKIN_NO_COLUMN;
+    SSKIN_TRY(sskin_layout_check(layout));
+
+    for (size_t i = 0; i < layout->take->body_count; i++) {
+        const size_t *column = layout->bodies[i].column;
+        sskin_body *body = &layout->take->bodies[i];
+        SSKIN_TRY(find_units(layout, &layout->bodies[i]));
+
+        if (column[FIELD_INACTIVE] != SSKIN_NO_COLUMN && !(body->inactive = malloc(sizeof(double))))
+            return SSKIN_OUT_OF_MEMORY();
+        if (column[FIELD_JOINT1] != SSKIN_NO_COLUMN && !(body->joints = malloc(sizeof(double))))
+            return SSKIN_OUT_OF_MEMORY();
+    }
+    return SSKIN_OK;
+}

@@ -1,0 +1,196 @@
+/* A plain table, whose labels say what its columns hold. It is wide, with columns for each body, or
+ * long, with a column that names the body of each row. */
+#include "io/forms/layout.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    sskin_layout *layout;
+    const sskin_cells *labels;
+    sskin_meaning *meanings;
+    sskin_naming naming; /* of the columns that make the bodies */
+} header;
+
+bool sskin_is_plain(const sskin_layout *layout) {
+    const sskin_cells *row = &layout->table->row;
+    const unsigned has = sskin_fields_of(row);
+    if (has & HAS_CLOCK)
+        return has & (HAS_X | HAS_Y);
+    return (has & HAS_X) && (has & HAS_Y) && sskin_cells_numbers(row) == 0;
+}
+
+/* Beside x and y, size_x makes no body; nor does x_error beside ring_x. */
+static sskin_naming find_naming(const header *head) {
+    bool has[NAMING_TRAILING + 1][2] = {{false}};
+    for (size_t column = 0; column < head->labels->count; column++) {
+        const sskin_meaning meaning = head->meanings[column];
+        if (meaning.field <= FIELD_Y)
+            has[meaning.naming][meaning.field] = true;
+    }
+
+    if (has[NAMING_BARE][FIELD_X] && has[NAMING_BARE][FIELD_Y])
+        return NAMING_BARE;
+    if (has[NAMING_USUAL][FIELD_X] || has[NAMING_USUAL][FIELD_Y])
+        return NAMING_USUAL;
+    return has[NAMING_TRAILING][FIELD_X] ? NAMING_TRAILING : NAMING_BARE;
+}
+
+/* The body that a label speaks of, or SIZE_MAX. A bare theta belongs to the only body. */
+static size_t body_of(const header *head, sskin_meaning meaning) {
+    if (meaning.naming == NAMING_BARE) {
+        const bool fits = head->naming == NAMING_BARE || meaning.field == FIELD_HEADING ||
+                          meaning.field >= FIELD_Z;
+        return fits && head->layout->take->body_count == 1 ? 0 : SIZE_MAX;
+    }
+
+    bool exact;
+    const size_t body = sskin_layout_find(head->layout, meaning.body, &exact);
+    return exact || meaning.field != FIELD_X ? body : SIZE_MAX;
+}
+
+/* Where the layout keeps the column of this meaning, or NULL. */
+static size_t *place_of(const header *head, sskin_meaning meaning) {
+    sskin_layout *layout = head->layout;
+    switch (meaning.field) {
+    case FIELD_TIME: return &layout->time;
+    case FIELD_FRAME: return &layout->frame;
+    case FIELD_ID: return &layout->id;
+    case FIELD_NONE: return NULL;
+    default: break;
+    }
+
+    const size_t body = body_of(head, meaning);
+    if (body == SIZE_MAX || (meaning.field <= FIELD_Y && meaning.naming != head->naming))
+        return NULL;
+    return &layout->bodies[body].column[meaning.field];
+}
+
+static sskin_status assign(const header *head, size_t column, sskin_meaning meaning) {
+    sskin_layout *layout = head->layout;
+    size_t *place = place_of(head, meaning);
+
+    /* A new body. Unless this is its x, the layout's check will say that that is missing. */
+    const bool is_firm = meaning.field <= FIELD_Y || (meaning.rank == 1 && meaning.field < FIELD_Z);
+    if (place == NULL && is_firm && meaning.naming == head->naming) {
+        const sskin_span name = head->naming == NAMING_BARE ? sskin_span_of("body") : meaning.body;
+        return sskin_layout_assign(layout, name, meaning.field, column);
+    }
+    if (place == NULL)
+        return SSKIN_OK;
+
+    const int rival = *place == SSKIN_NO_COLUMN ? INT32_MAX : head->meanings[*place].rank;
+    if (meaning.rank < rival)
+        *place = column;
+    if (meaning.rank != rival || (meaning.field == FIELD_ID && rival > LAST_SURE_ID))
+        return SSKIN_OK;
+    if (meaning.naming == NAMING_BARE && (sskin_fields_of(head->labels) & HAS_CLOCK))
+        return sskin_table_expect_copy(layout->table, *place, column);
+    return SSKIN_HEADER_FAIL(layout->table, column, "column %zu has the same name; remove one",
+                             *place + 1);
+}
+
+/* An id names the body of each row only if the columns do not name bodies themselves. */
+static sskin_status check_id(const header *head) {
+    sskin_layout *layout = head->layout;
+    const sskin_take *take = layout->take;
+    if (layout->id == SSKIN_NO_COLUMN)
+        return SSKIN_OK;
+
+    layout->id_is_doubtful = head->meanings[layout->id].rank > LAST_SURE_ID;
+    if (take->body_count == 1 &&
+        sskin_text_is(take->bodies[0].name, "body|position|pos|pose|center|centre|centroid"))
+        return SSKIN_OK;
+    if (!layout->id_is_doubtful)
+        return SSKIN_HEADER_FAIL(layout->table, layout->id,
+                                 "this names a body for each row, but the columns name \"%.100s\"",
+                                 take->bodies[0].name);
+    layout->id = SSKIN_NO_COLUMN;
+    return SSKIN_OK;
+}
+
+static sskin_status assign_all(const header *head) {
+    sskin_layout *layout = head->layout;
+    for (int pass = 0; pass < 2; pass++) /* x first, since it gives the bodies their order */
+        for (size_t column = 0; column < head->labels->count; column++) {
+            const sskin_meaning meaning = head->meanings[column];
+            if ((meaning.field == FIELD_X) == (pass == 0))
+                SSKIN_TRY(assign(head, column, meaning));
+        }
+
+    /* A timestamp is often a date, so frames at a known rate come first. */
+    if (layout->frame != SSKIN_NO_COLUMN && layout->frame_rate > 0 &&
+        sskin_text_is(sskin_cell(head->labels, layout->time), "timestamp"))
+        layout->time = SSKIN_NO_COLUMN;
+
+    size_t absent;
+    if (layout->take->body_count == 0)
+        return sskin_table_require(layout->table, "NAME_x", &absent);
+    SSKIN_TRY(sskin_layout_check(layout));
+    SSKIN_TRY(check_id(head));
+
+    const bool has_clock = layout->time != SSKIN_NO_COLUMN || layout->frame != SSKIN_NO_COLUMN;
+    if (!has_clock && (layout->frame_rate == 0 || layout->id != SSKIN_NO_COLUMN))
+        return SSKIN_HEADER_FAIL(layout->table, SSKIN_NO_COLUMN,
+                                 "there is no column \"time\" or \"frame\"; if each row is a frame "
+                                 "of all the bodies, set frame_rate (Hz)");
+    return SSKIN_OK;
+}
+
+/* True for a column that is not read, but may be another body, an id, a heading or a flag. */
+static bool is_missed(const header *head, size_t column) {
+    const sskin_meaning meaning = head->meanings[column];
+    const size_t *place = place_of(head, meaning);
+    if (place != NULL && *place != SSKIN_NO_COLUMN &&
+        strcmp(sskin_cell(head->labels, *place), sskin_cell(head->labels, column)) == 0)
+        return false;
+    if (meaning.field == FIELD_X && meaning.naming == NAMING_USUAL) /* but for trackpy's own */
+        return !sskin_span_is(meaning.body, "size|ep");
+    if (meaning.field == FIELD_ID || (meaning.field >= FIELD_RX && meaning.field <= FIELD_RW))
+        return true;
+
+    /* As ring_haeding is. */
+    bool exact;
+    const sskin_span name = sskin_label_name(sskin_cell(head->labels, column));
+    sskin_span owner = name, last = sskin_span_cut(&owner);
+    const size_t body = sskin_layout_find(head->layout, owner, &exact);
+    if (body == SIZE_MAX)
+        return meaning.field != FIELD_FRAME && sskin_looks_important(name);
+    return head->layout->bodies[body].column[FIELD_HEADING] == SSKIN_NO_COLUMN ||
+           sskin_looks_important(last);
+}
+
+static sskin_status warn_of_missed(const header *head) {
+    char list[400] = "";
+    for (size_t column = 0, used = 0; column < head->labels->count && used < sizeof list; column++)
+        if (is_missed(head, column))
+            used += (size_t)snprintf(list + used, sizeof list - used, "%s\"%s\"",
+                                     used > 0 ? ", " : "", sskin_cell(head->labels, column));
+    if (*list == '\0')
+        return SSKIN_OK;
+    return sskin_take_warn(head->layout->take,
+                           "these columns were not read: %s; if one holds a body's position, id, "
+                           "heading or flag, rename it, or give columns",
+                           list);
+}
+
+sskin_status sskin_plain_columns(sskin_layout *layout) {
+    const sskin_cells *labels = &layout->table->header;
+    const bool quaternions = sskin_spells_quaternions(labels);
+    header head = {layout, labels, calloc(labels->count, sizeof *head.meanings), NAMING_BARE};
+    if (head.meanings == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t column = 0; column < labels->count; column++)
+        head.meanings[column] = sskin_meaning_of(labels, column, quaternions);
+    head.naming = find_naming(&head);
+
+    sskin_status status = assign_all(&head);
+    if (status == SSKIN_OK)
+        status = warn_of_missed(&head);
+    free(head.meanings);
+    return status == SSKIN_FORMAT && labels->line > 0 ? sskin_suggest_columns(layout, 0) : status;
+}
+
+sskin_status sskin_plain_head(sskin_layout *layout) {
+    SSKIN_TRY(sskin_table_use_header(layout->table));
+    return sskin_plain_columns(layout);
+}
