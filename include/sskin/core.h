@@ -78,6 +78,13 @@ SSKIN_API sskin_status sskin_parameter_parse(const sskin_parameter *parameter, c
 SSKIN_API sskin_status sskin_parameter_range(const sskin_parameter *parameter, char *text,
                                              size_t size);
 
+/* The room that the text of any number needs, with its NUL. */
+enum { SSKIN_NUMBER_SIZE = 32 };
+
+/* Writes the fewest digits that read back as exactly `value`, with a decimal point in any locale,
+ * and returns their length. NaN is "nan". */
+SSKIN_API size_t sskin_number_format(double value, char text[SSKIN_NUMBER_SIZE]);
+
 /* Told that `done` (0 to 1) of the current stage of work is over. Returns 0 to go on.
  * It may call the library, but must leave alone any handle that the running call changes. */
 typedef int (*sskin_progress_fn)(void *user, double done);

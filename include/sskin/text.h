@@ -1,4 +1,4 @@
-/* Numbers and cells as text, and safe output files. */
+/* Cells of CSV, and safe output files. */
 #ifndef SSKIN_TEXT_H
 #define SSKIN_TEXT_H
 
@@ -9,13 +9,6 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* The room that the text of any number needs, with its NUL. */
-enum { SSKIN_NUMBER_SIZE = 32 };
-
-/* Writes the fewest digits that read back as exactly `value`, with a decimal point in any locale,
- * and returns their length. NaN is "nan". */
-SSKIN_API size_t sskin_number_format(double value, char text[SSKIN_NUMBER_SIZE]);
 
 /* Writes one cell of CSV, in quotes where needed. Text that a spreadsheet would run as a formula
  * gets a leading apostrophe. Like fputs, it takes no null pointer, and ferror tells of failure. */

@@ -2,7 +2,7 @@
 #ifndef SSKIN_CORE_NUMBER_H
 #define SSKIN_CORE_NUMBER_H
 
-#include <sskin/text.h>
+#include <sskin/core.h>
 
 #include <locale.h>
 #include <stdbool.h>
