@@ -66,5 +66,6 @@ check_pip() {
 }
 PYTHON=$work/venv/bin/python quietly clone/m4/build-wheel "$dist"
 rm -rf clone
+venv/bin/python -m zipfile -l "$dist"/*.whl | expect licenses/libopenblas
 check_pip "the wheel" "$dist"/sskin-*-py3-none-manylinux*.whl
 check_pip "a git URL" "git+file://$checkout"
