@@ -1,13 +1,19 @@
-"""Program the arena robot by robot, and change one robot's gait in the middle of a run."""
+"""Program the arena robot by robot, and take over one robot's joints in the middle of a run."""
 
 import numpy as np
 
 import sskin
 
 # A gait is a loop of servo angles, where 90° is straight: this one flaps both arms.
-flap = sskin.Gait(np.radians([[30, 150], [150, 30]]), duration=0.4)
-
+flap = sskin.Gait(np.radians([[30, 150], [150, 30]]), duration=0.5)
 arena = sskin.Arena(robots=3, gait=["square", "diamond", flap], phases=[0, 0.25, 0.5])
-take = arena.run(20, seed=1)
-for name, poses in take.bodies.items():
-    print(f"{name} ends {1e3 * np.hypot(*(poses[-1, :2] - poses[0, :2])):.1f} mm from its start")
+
+simulation = sskin.Simulation(arena, seed=1)
+simulation.advance(10)
+joints = np.degrees(simulation.take().joints["robot3"])
+print(f"Flapping, the joints of robot3 go from {joints.min():.1f}° to {joints.max():.1f}°.")
+
+simulation.set_joints("robot3", np.radians([30, -30]))
+simulation.advance(5)
+first, second = np.median(np.degrees(simulation.take().joints["robot3"][-400:]), axis=0)
+print(f"Commanded, they stay at {first:.1f}° and {second:.1f}°.")

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.optimize import brentq
 
 import sskin
 
@@ -53,10 +52,10 @@ def test_the_piston_ends_at_rest_after_the_closed_forms_step(run):
 
 def test_a_stroke_that_slows_evenly_has_a_step_in_closed_form():
     def step(boundary):
-        body = ROBOT - ARM
+        body = ROBOT - 2 * ARM
         slope = (ROBOT - boundary) * BRAKING - body * 6
-        stop = min(brentq(lambda t: body * 0.6 + slope * t, 0, 1e3), 0.1)
-        return 1e3 * (body * 0.6 * stop + slope * stop**2 / 2) / (ROBOT + boundary)
+        stop = min(-body * 0.6 / slope, 0.1)
+        return 1e3 * (body * 0.6 * stop + slope * stop**2 / 2) / (ARM + body + boundary)
 
     printed = np.reshape(numbers(script("own_stroke.py")), (3, 3))
     for ring, (alone, loaded, _) in zip((0.2, 0.068, 0.01), printed, strict=True):
@@ -88,7 +87,7 @@ def test_a_simulated_recording_is_measured_as_in_python(run, tmp_path):
     assert "missing.csv" in run("recording", "missing.csv", status=1).stderr
 
 
-def test_robots_with_their_own_gaits_move_inside_the_ring():
-    moves = numbers(script("own_gaits.py"))
-    assert len(moves) == 4
-    assert all(0 < move < 400 for move in moves)
+def test_joints_follow_a_gait_of_ones_own_and_then_a_command():
+    lowest, highest, *commanded = numbers(script("own_gaits.py"))
+    assert [lowest, highest] == pytest.approx([-60, 60], abs=8)
+    assert commanded == pytest.approx([30, -30], abs=3)
