@@ -1,7 +1,7 @@
 """Spread trials over a grid of ring masses across processes or a Dask cluster.
 
-Writes ring_mass,trial,duration,v_par,v_perp, which sskin-fit reads. Finished chunks are kept in
---folder, so the same command picks up again after an interruption. Needs tqdm.
+Writes ring_mass,trial,duration,v_par,v_perp,rule, which sskin-fit reads. Finished chunks are kept
+in --folder, so the same command picks up again after an interruption. Needs tqdm.
 """
 
 import argparse
@@ -35,13 +35,12 @@ class Chunk:
             model = sskin.Model(duration=self.duration)
             ratio = model.robot_mass / self.ring_mass
             return model.sample(ratio, len(self.trials), self.seed, 1, self.trials.start)
+
         arena = sskin.Arena(ring_mass=self.ring_mass, inactive=1)
-        takes = (arena.run(self.duration, self.seed, trial) for trial in self.trials)
-        drifts = (
-            sskin.drift(take.bodies["ring"][:, :2], take.bodies["robot1"][:, :2], time=take.time)
-            for take in takes
+        rows = arena.measure_trials(
+            self.duration, len(self.trials), self.seed, 1, self.trials.start
         )
-        return np.array([(drift.v_par, drift.v_perp) for drift in drifts])
+        return np.column_stack([rows["v_par"], rows["v_perp"]])
 
     def file(self, folder: Path) -> Path:
         """Where the result is kept: another sweep's chunks are never taken for it."""
@@ -55,6 +54,7 @@ def sweep(executor: Executor, chunks: list[Chunk], folder: Path) -> list[NDArray
     missing = [chunk for chunk in chunks if not chunk.file(folder).exists()]
     running = {executor.submit(chunk.run): chunk.file(folder) for chunk in missing}
     done = len(chunks) - len(missing)
+
     try:
         for future in tqdm(as_completed(running), initial=done, total=len(chunks), disable=None):
             partial = running[future].with_suffix(f".{os.getpid()}.npy")
@@ -63,7 +63,13 @@ def sweep(executor: Executor, chunks: list[Chunk], folder: Path) -> list[NDArray
     finally:
         for future in running:
             future.cancel()
+
     return [np.load(chunk.file(folder)) for chunk in chunks]
+
+
+def granted_processors() -> int | None:
+    """A batch system may grant fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
 
 
 def positive(text: str) -> float:
@@ -86,6 +92,7 @@ def main() -> None:
     parser.add_argument(
         "--dask", metavar="ADDRESS", help="a scheduler; by default, local processes"
     )
+
     options = parser.parse_args()
     if min(options.trials, options.chunk) < 1 or len({*options.ring_mass}) < len(options.ring_mass):
         parser.error("--trials and --chunk must be at least 1, and no ring mass may come twice")
@@ -105,13 +112,13 @@ def main() -> None:
         with Client(options.dask) as client:
             results = sweep(client.get_executor(), chunks, options.folder)
     else:
-        with ProcessPoolExecutor() as executor:
+        with ProcessPoolExecutor(granted_processors()) as executor:
             results = sweep(executor, chunks, options.folder)
 
-    print("ring_mass,trial,duration,v_par,v_perp")
+    print("ring_mass,trial,duration,v_par,v_perp,rule")
     for chunk, rows in zip(chunks, results, strict=True):
         for trial, (v_par, v_perp) in zip(chunk.trials, rows.tolist(), strict=True):
-            print(chunk.ring_mass, trial, chunk.duration, v_par, v_perp, sep=",")
+            print(chunk.ring_mass, trial, chunk.duration, v_par, v_perp, "midpoint", sep=",")
 
 
 if __name__ == "__main__":

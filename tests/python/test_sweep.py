@@ -1,7 +1,8 @@
 """examples/sweep.py gives a single process's results, however the work is spread."""
 
-import io
+import csv
 import multiprocessing
+import os
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -15,9 +16,7 @@ import sskin
 pytestmark = pytest.mark.needs("tqdm")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MASSES, TRIALS, DURATION, SEED = (0.1, 0.02), 5, 2.0, 9
-every_kind = pytest.mark.parametrize(
-    "kind", ["sample", pytest.param("arena", marks=pytest.mark.needs("arena"))]
-)
+every_kind = pytest.mark.parametrize("kind", ["sample", "arena"])
 
 
 def in_one_process(kind):
@@ -30,7 +29,7 @@ def in_one_process(kind):
             continue
         for take in sskin.Arena(ring_mass=mass, inactive=1).run_trials(DURATION, **numbers):
             ring, robot = (take.bodies[name][:, :2] for name in ("ring", "robot1"))
-            drift = sskin.drift(ring, robot, time=take.time)
+            drift = sskin.drift(ring, robot, time=take.time, stride=12)
             rows.append([drift.v_par, drift.v_perp])
     return rows
 
@@ -39,7 +38,9 @@ def by_command(kind, folder, *more):
     options = f"--trials={TRIALS}", "--chunk=2", f"--duration={DURATION}", f"--seed={SEED}"
     command = [sys.executable, EXAMPLES / "sweep.py", kind, *map(str, MASSES), *options, *more]
     output = subprocess.check_output(command, cwd=folder, text=True, timeout=300)
-    return np.loadtxt(io.StringIO(output), delimiter=",", skiprows=1)[:, 3:].tolist()
+    rows = list(csv.DictReader(output.splitlines()))
+    assert {row["rule"] for row in rows} == {"midpoint"}
+    return [[float(row["v_par"]), float(row["v_perp"])] for row in rows]
 
 
 @pytest.fixture
@@ -96,6 +97,15 @@ def test_an_interrupted_sweep_runs_only_what_is_left(example, tmp_path, monkeypa
         results = example.sweep(executor, chunks, tmp_path)
     assert len(ran) == len(chunks) - 4
     assert np.concatenate(results).tolist() == in_one_process("sample")
+
+
+def test_it_starts_a_worker_for_each_processor_that_it_was_granted(example):
+    granted = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(granted)})
+    try:
+        assert example.granted_processors() == 1
+    finally:
+        os.sched_setaffinity(0, granted)
 
 
 @pytest.mark.needs("distributed")
