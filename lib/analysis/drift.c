@@ -1,82 +1,142 @@
 /* The ring's drift in the frame of the inactive robot. */
 #include "analysis/input.h"
+#include "core/cpu.h"
+
+#include <float.h>
+
+typedef struct {
+    double x, y;
+} vector;
 
 typedef struct {
     const double *ring, *robot, *inactive;
     size_t robots;
+    sskin_drift_rule rule;
+    size_t stride;
 } scene;
 
-/* From the ring in `frame` to the centroid of the robots that are inactive in `flag_frame`.
- * It is NaN if there are none, or if anything that it needs is lost. */
-static void toward_inactive(const scene *seen, size_t frame, size_t flag_frame, double vector[2]) {
-    double x = 0, y = 0, count = 0;
-    for (size_t i = 0; i < seen->robots; i++) {
-        const double flag = seen->inactive ? seen->inactive[flag_frame * seen->robots + i] : 1;
+typedef struct {
+    double par, perp; /* m */
+    double ticks;     /* in the steps that counted */
+} drift_sums;
+
+/* Only the rows that the stride keeps are read, so they are checked as they come. */
+SSKIN_INLINE sskin_status check_row(scene seen, size_t row) {
+    const double *ring = seen.ring + 2 * row, *robot = seen.robot + 2 * row * seen.robots;
+
+    if (fabs(ring[0]) > SSKIN_LARGEST || fabs(ring[1]) > SSKIN_LARGEST)
+        return sskin_check_samples("ring_xy", seen.ring, row + 1, 2);
+    for (size_t i = 0; i < 2 * seen.robots; i++)
+        if (fabs(robot[i]) > SSKIN_LARGEST)
+            return sskin_check_samples("robot_xy", seen.robot, row + 1, 2 * seen.robots);
+
+    if (seen.inactive != NULL)
+        return sskin_check_flags(seen.inactive, row, seen.robots);
+    return SSKIN_OK;
+}
+
+/* The sum of the vectors from the ring to the robots that are inactive in `flag_row`, which points
+ * to their centroid. It is 0 if there are none, and NaN if anything that it needs is lost. */
+SSKIN_INLINE vector toward_inactive(scene seen, size_t row, size_t flag_row) {
+    const double *ring = seen.ring + 2 * row;
+    vector sum = {0, 0};
+
+    for (size_t i = 0; i < seen.robots; i++) {
+        const double flag = seen.inactive != NULL ? seen.inactive[flag_row * seen.robots + i] : 1;
         if (flag == 0)
             continue;
-        const double *robot = seen->robot + 2 * (frame * seen->robots + i);
-        x += robot[0] - seen->ring[2 * frame];
-        y += robot[1] - seen->ring[2 * frame + 1];
-        count += flag;
+
+        const double *robot = seen.robot + 2 * (row * seen.robots + i);
+        sum.x += flag * (robot[0] - ring[0]);
+        sum.y += flag * (robot[1] - ring[1]);
     }
-    vector[0] = count > 0 ? x / count : (double)NAN;
-    vector[1] = count > 0 ? y / count : (double)NAN;
+    return sum;
+}
+
+/* hypot is slow, and is needed only where squares underflow. */
+SSKIN_INLINE double length_of(vector v) {
+    const double square = v.x * v.x + v.y * v.y;
+    if (square < DBL_MIN && (v.x != 0 || v.y != 0))
+        return hypot(v.x, v.y);
+    return sqrt(square);
 }
 
 /* Adds one step to the sums, unless it must be left out. */
-static bool add_step(const scene *seen, sskin_drift_rule rule, size_t from, size_t to,
-                     double sums[2]) {
-    double u[2], at_end[2] = {0, 0};
-    toward_inactive(seen, from, from, u);
-    if (rule == SSKIN_RULE_MIDPOINT)
-        toward_inactive(seen, to, from, at_end);
-    const double x = u[0] + at_end[0], y = u[1] + at_end[1], length = hypot(x, y);
-    if (!(length > 0) || sskin_is_lost(seen->ring + 2 * to))
-        return false;
-    const double dx = seen->ring[2 * to] - seen->ring[2 * from];
-    const double dy = seen->ring[2 * to + 1] - seen->ring[2 * from + 1];
-    sums[0] += dx * (x / length) + dy * (y / length);
-    sums[1] += dy * (x / length) - dx * (y / length);
-    return true;
+SSKIN_INLINE void add_step(scene seen, size_t from, size_t to, double ticks, drift_sums *sums) {
+    vector toward = toward_inactive(seen, from, from);
+    if (seen.rule == SSKIN_RULE_MIDPOINT) {
+        const vector at_end = toward_inactive(seen, to, from);
+        toward.x += at_end.x;
+        toward.y += at_end.y;
+    }
+
+    const double length = length_of(toward);
+    if (!(length > 0) || sskin_is_lost(seen.ring + 2 * to))
+        return;
+
+    /* par += step . u and perp += step . n, with n = (-u.y, u.x) */
+    const vector u = {toward.x / length, toward.y / length};
+    const vector step = {seen.ring[2 * to] - seen.ring[2 * from],
+                         seen.ring[2 * to + 1] - seen.ring[2 * from + 1]};
+    sums->par += step.x * u.x + step.y * u.y;
+    sums->perp += step.y * u.x - step.x * u.y;
+    sums->ticks += ticks;
+}
+
+SSKIN_INLINE sskin_status sum_steps(scene seen, sskin_clock clock, double *path,
+                                    drift_sums *total) {
+    drift_sums sums = {0};
+
+    for (size_t from = 0, to = 0, kept = 0; to < clock.rows; kept++) {
+        SSKIN_TRY(sskin_row_progress(kept, clock.rows / seen.stride + 1, seen.robots));
+        SSKIN_TRY(check_row(seen, to));
+
+        if (sskin_clock_frames(&clock, from, to) == seen.stride)
+            add_step(seen, from, to, sskin_clock_ticks(&clock, from, to), &sums);
+        if (path != NULL) {
+            path[2 * kept] = sums.par;
+            path[2 * kept + 1] = sums.perp;
+        }
+
+        from = to;
+        to = sskin_clock_next_kept(&clock, to, seen.stride);
+    }
+
+    *total = sums;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
                                  const double *inactive, const sskin_clock *clock, size_t robots,
                                  sskin_drift_rule rule, size_t stride, double *path,
                                  double velocity[2], double *time_used) {
-    const size_t frames = clock->rows;
-    SSKIN_TRY(sskin_check_shape(frames, robots));
-    SSKIN_TRY(sskin_check_samples("ring_xy", ring_xy, frames, 2));
-    SSKIN_TRY(sskin_check_samples("robot_xy", robot_xy, frames, 2 * robots));
-    if (inactive != NULL)
-        SSKIN_TRY(sskin_check_flags(inactive, frames, robots));
+    SSKIN_REQUIRE(ring_xy);
+    SSKIN_REQUIRE(robot_xy);
+    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
+    SSKIN_TRY(sskin_check_stride(stride));
     if (rule != SSKIN_RULE_MIDPOINT && rule != SSKIN_RULE_START)
         return SSKIN_FAIL(SSKIN_INVALID, "rule is %d; allowed: 0 (midpoint), 1 (start)", (int)rule);
-    SSKIN_TRY(sskin_check_stride(stride));
 
-    const scene seen = {ring_xy, robot_xy, inactive, robots};
-    const size_t steps = (size_t)(sskin_clock_frame(clock, frames - 1) / stride);
-    double sums[2] = {0, 0}, ticks = 0;
-    sskin_status status = SSKIN_OK;
-    for (size_t from = 0, to = 0; to < frames && status == SSKIN_OK;
-         to = sskin_clock_next_kept(clock, to, stride)) {
-        status = sskin_row_progress(to, frames, robots);
-        if (sskin_clock_frames(clock, from, to) == stride && add_step(&seen, rule, from, to, sums))
-            ticks += sskin_clock_tick(clock, to) - sskin_clock_tick(clock, from);
-        if (path != NULL)
-            *path++ = sums[0], *path++ = sums[1];
-        from = to;
+    /* The usual case, one robot that is always inactive, is compiled without the loops. */
+    drift_sums sums;
+    const scene seen = {ring_xy, robot_xy, inactive, robots, rule, stride};
+    if (robots == 1 && inactive == NULL)
+        SSKIN_TRY(
+            sum_steps((scene){ring_xy, robot_xy, NULL, 1, rule, stride}, *clock, path, &sums));
+    else
+        SSKIN_TRY(sum_steps(seen, *clock, path, &sums));
+
+    if (sums.ticks == 0)
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION,
+                          "none of the %zu steps at stride %zu has the ring in view, all flags "
+                          "known and an inactive robot away from its centre",
+                          (size_t)(sskin_clock_frame(clock, clock->rows - 1) / stride), stride);
+
+    const double seconds = sums.ticks * clock->grid.step;
+    if (velocity != NULL) {
+        velocity[0] = sums.par / seconds;
+        velocity[1] = sums.perp / seconds;
     }
-    SSKIN_TRY(status);
-    if (ticks == 0)
-        return SSKIN_FAIL(
-            SSKIN_NO_SOLUTION,
-            "none of the %zu steps at stride %zu has the ring in view, all flags known and an "
-            "inactive robot away from its centre",
-            steps, stride);
-    const double seconds = ticks * clock->grid.step;
-    if (velocity != NULL)
-        velocity[0] = sums[0] / seconds, velocity[1] = sums[1] / seconds;
     if (time_used != NULL)
         *time_used = seconds;
     return SSKIN_OK;

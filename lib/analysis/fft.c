@@ -4,59 +4,88 @@
 #include "analysis/fft.h"
 
 #include <math.h>
+#include <pthread.h>
 
-enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS, DIGITS = 3, CACHED_LENGTH = 1 << 14 };
+enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS, DIGITS = 3 };
 
-/* s_b is the product of one entry for each digit of b. */
-typedef struct {
-    sskin_complex of_digit[DIGITS][DIGIT_VALUES];
-} root_table;
+/* So many complex values fit the second cache of most processors. */
+enum { CACHED_LENGTH = 1 << 14 };
+
+/* s_b is the product of one entry for each digit of b. The table is filled once. */
+static sskin_complex root_of_digit[DIGITS][DIGIT_VALUES];
+static pthread_once_t roots_filled = PTHREAD_ONCE_INIT;
 
 /* s_b = exp(i pi f / 2), where the binary fraction f is b written backward. */
-static void fill_roots(root_table *roots, size_t blocks) {
+static void fill_roots(void) {
     for (int digit = 0; digit < DIGITS; digit++)
         for (size_t value = 0; value < DIGIT_VALUES; value++) {
-            size_t block = value << (digit * DIGIT_BITS);
-            if (block > blocks)
-                break;
-            double fraction = 0;
-            for (int place = 1; block > 0; block >>= 1, place++)
-                fraction += (double)(block & 1) / (double)(1 << place);
-            roots->of_digit[digit][value] =
-                (sskin_complex){cos(M_PI_2 * fraction), sin(M_PI_2 * fraction)};
+            double fraction = 0, place = 0.5;
+            for (size_t block = value << (digit * DIGIT_BITS); block > 0; block >>= 1) {
+                fraction += (double)(block & 1) * place;
+                place /= 2;
+            }
+
+            const double angle = M_PI_2 * fraction;
+            root_of_digit[digit][value] = (sskin_complex){cos(angle), sin(angle)};
         }
 }
 
-SSKIN_INLINE void split(double *re, double *im, size_t quarter, const sskin_complex s[3]) {
-    const size_t b = quarter, c = 2 * quarter, d = 3 * quarter;
-    const sskin_complex x1 = sskin_times((sskin_complex){re[b], im[b]}, s[0]);
-    const sskin_complex x2 = sskin_times((sskin_complex){re[c], im[c]}, s[1]);
-    const sskin_complex x3 = sskin_times((sskin_complex){re[d], im[d]}, s[2]);
-    const sskin_complex even = {re[0] + x2.re, im[0] + x2.im}, odd = {x1.re + x3.re, x1.im + x3.im};
-    const sskin_complex less = {re[0] - x2.re, im[0] - x2.im},
-                        turned = {x3.im - x1.im, x1.re - x3.re};
-    re[0] = even.re + odd.re, im[0] = even.im + odd.im;
-    re[b] = even.re - odd.re, im[b] = even.im - odd.im;
-    re[c] = less.re + turned.re, im[c] = less.im + turned.im;
-    re[d] = less.re - turned.re, im[d] = less.im - turned.im;
+SSKIN_INLINE sskin_complex root_of(size_t block) {
+    const sskin_complex high = root_of_digit[2][block >> 2 * DIGIT_BITS];
+    const sskin_complex middle = root_of_digit[1][(block >> DIGIT_BITS) % DIGIT_VALUES];
+    return sskin_times(sskin_times(high, middle), root_of_digit[0][block % DIGIT_VALUES]);
+}
+
+SSKIN_INLINE sskin_complex sum(sskin_complex a, sskin_complex b) {
+    return (sskin_complex){a.re + b.re, a.im + b.im};
+}
+
+SSKIN_INLINE sskin_complex difference(sskin_complex a, sskin_complex b) {
+    return (sskin_complex){a.re - b.re, a.im - b.im};
+}
+
+/* i (a - b) */
+SSKIN_INLINE sskin_complex turned_difference(sskin_complex a, sskin_complex b) {
+    return (sskin_complex){b.im - a.im, a.re - b.re};
+}
+
+SSKIN_INLINE sskin_complex get(sskin_signal signal, size_t i) {
+    return (sskin_complex){signal.re[i], signal.im[i]};
+}
+
+SSKIN_INLINE void put(sskin_signal signal, size_t i, sskin_complex value) {
+    signal.re[i] = value.re;
+    signal.im[i] = value.im;
+}
+
+/* One coefficient from each quarter of a block. `s` is the root, its square and its cube. */
+SSKIN_INLINE void split(sskin_signal block, size_t i, size_t quarter, const sskin_complex s[3]) {
+    const sskin_complex x0 = get(block, i);
+    const sskin_complex x1 = sskin_times(get(block, i + quarter), s[0]);
+    const sskin_complex x2 = sskin_times(get(block, i + 2 * quarter), s[1]);
+    const sskin_complex x3 = sskin_times(get(block, i + 3 * quarter), s[2]);
+
+    const sskin_complex even = sum(x0, x2), odd = sum(x1, x3);
+    const sskin_complex less = difference(x0, x2), turned = turned_difference(x1, x3);
+
+    put(block, i, sum(even, odd));
+    put(block, i + quarter, difference(even, odd));
+    put(block, i + 2 * quarter, sum(less, turned));
+    put(block, i + 3 * quarter, difference(less, turned));
 }
 
 /* The inverse of split, given the conjugate roots. */
-SSKIN_INLINE void join(double *re, double *im, size_t quarter, const sskin_complex s[3]) {
-    const size_t b = quarter, c = 2 * quarter, d = 3 * quarter;
-    const sskin_complex even = {re[0] + re[b], im[0] + im[b]}, odd = {re[0] - re[b], im[0] - im[b]};
-    const sskin_complex less = {re[c] + re[d], im[c] + im[d]},
-                        turned = {im[c] - im[d], re[d] - re[c]};
-    const sskin_complex x1 =
-        sskin_times((sskin_complex){odd.re + turned.re, odd.im + turned.im}, s[0]);
-    const sskin_complex x2 =
-        sskin_times((sskin_complex){even.re - less.re, even.im - less.im}, s[1]);
-    const sskin_complex x3 =
-        sskin_times((sskin_complex){odd.re - turned.re, odd.im - turned.im}, s[2]);
-    re[0] = even.re + less.re, im[0] = even.im + less.im;
-    re[b] = x1.re, im[b] = x1.im;
-    re[c] = x2.re, im[c] = x2.im;
-    re[d] = x3.re, im[d] = x3.im;
+SSKIN_INLINE void join(sskin_signal block, size_t i, size_t quarter, const sskin_complex s[3]) {
+    const sskin_complex y0 = get(block, i), y1 = get(block, i + quarter);
+    const sskin_complex y2 = get(block, i + 2 * quarter), y3 = get(block, i + 3 * quarter);
+
+    const sskin_complex even = sum(y0, y1), odd = difference(y0, y1);
+    const sskin_complex less = sum(y2, y3), turned = turned_difference(y3, y2);
+
+    put(block, i, sum(even, less));
+    put(block, i + quarter, sskin_times(sum(odd, turned), s[0]));
+    put(block, i + 2 * quarter, sskin_times(difference(even, less), s[1]));
+    put(block, i + 3 * quarter, sskin_times(difference(odd, turned), s[2]));
 }
 
 #if defined(__clang__)
@@ -67,24 +96,24 @@ SSKIN_INLINE void join(double *re, double *im, size_t quarter, const sskin_compl
 #endif
 
 /* Splits or joins the blocks of one length that lie from `start` to `end`. */
-SSKIN_INLINE void level(sskin_signal signal, const root_table *roots, size_t start, size_t end,
-                        size_t length, bool forward) {
+SSKIN_INLINE void level(sskin_signal signal, size_t start, size_t end, size_t length,
+                        bool forward) {
     const size_t quarter = length / 4;
-    for (size_t block = start >> __builtin_ctzll(length); block * length < end; block++) {
-        sskin_complex root =
-            sskin_times(sskin_times(roots->of_digit[2][block >> 2 * DIGIT_BITS],
-                                    roots->of_digit[1][(block >> DIGIT_BITS) % DIGIT_VALUES]),
-                        roots->of_digit[0][block % DIGIT_VALUES]);
-        root.im = forward ? root.im : -root.im;
-        const sskin_complex square = sskin_times(root, root),
-                            s[3] = {root, square, sskin_times(root, square)};
-        double *re = signal.re + block * length, *im = signal.im + block * length;
+
+    for (size_t index = start >> __builtin_ctzll(length); index * length < end; index++) {
+        sskin_complex root = root_of(index);
+        if (!forward)
+            root.im = -root.im;
+        const sskin_complex square = sskin_times(root, root);
+        const sskin_complex s[3] = {root, square, sskin_times(root, square)};
+
+        const sskin_signal block = {signal.re + index * length, signal.im + index * length};
         INDEPENDENT_TURNS
         for (size_t i = 0; i < quarter; i++)
             if (forward)
-                split(re + i, im + i, quarter, s);
+                split(block, i, quarter, s);
             else
-                join(re + i, im + i, quarter, s);
+                join(block, i, quarter, s);
     }
 }
 
@@ -103,42 +132,45 @@ static size_t power_of_four_within(size_t size) {
 
 /* Long blocks go level by level; each piece that fits the cache is then finished in one go. The
  * two shortest lengths are spelt out, so that their loops unroll. */
-SSKIN_INLINE void split_all(sskin_signal signal, const root_table *roots, size_t size) {
+SSKIN_INLINE void split_all(sskin_signal signal, size_t size) {
     size_t piece = power_of_four_within(size);
     for (; piece > CACHED_LENGTH; piece /= 4)
-        level(signal, roots, 0, size, piece, true);
+        level(signal, 0, size, piece, true);
+
     for (size_t start = 0; start < size; start += piece) {
         for (size_t length = piece; length > 16; length /= 4)
-            level(signal, roots, start, start + piece, length, true);
-        level(signal, roots, start, start + piece, 16, true);
-        level(signal, roots, start, start + piece, 4, true);
+            level(signal, start, start + piece, length, true);
+        level(signal, start, start + piece, 16, true);
+        level(signal, start, start + piece, 4, true);
     }
 }
 
-SSKIN_INLINE void join_all(sskin_signal signal, const root_table *roots, size_t size) {
+SSKIN_INLINE void join_all(sskin_signal signal, size_t size) {
     const size_t top = power_of_four_within(size);
     const size_t piece = top < CACHED_LENGTH ? top : CACHED_LENGTH;
+
     for (size_t start = 0; start < size; start += piece) {
-        level(signal, roots, start, start + piece, 4, false);
-        level(signal, roots, start, start + piece, 16, false);
+        level(signal, start, start + piece, 4, false);
+        level(signal, start, start + piece, 16, false);
         for (size_t length = 64; length <= piece; length *= 4)
-            level(signal, roots, start, start + piece, length, false);
+            level(signal, start, start + piece, length, false);
     }
+
     for (size_t length = 4 * piece; length <= top; length *= 4)
-        level(signal, roots, 0, size, length, false);
+        level(signal, 0, size, length, false);
 }
 
 SSKIN_INLINE void run(sskin_signal signal, size_t size, bool forward) {
-    root_table roots;
-    fill_roots(&roots, size / 4);
     if (!forward)
-        join_all(signal, &roots, size);
+        join_all(signal, size);
+
     if (power_of_four_within(size) < size) {
         halve(signal.re, size / 2);
         halve(signal.im, size / 2);
     }
+
     if (forward)
-        split_all(signal, &roots, size);
+        split_all(signal, size);
 }
 
 SSKIN_TARGET_AVX2 static void run_avx2(sskin_signal signal, size_t size, bool forward) {
@@ -146,6 +178,8 @@ SSKIN_TARGET_AVX2 static void run_avx2(sskin_signal signal, size_t size, bool fo
 }
 
 void sskin_fft(sskin_signal signal, size_t size, bool forward) {
+    pthread_once(&roots_filled, fill_roots);
+
     if (sskin_cpu_path() >= SSKIN_AVX2)
         run_avx2(signal, size, forward);
     else

@@ -20,14 +20,20 @@ SSKIN_INLINE sskin_complex sskin_times(sskin_complex a, sskin_complex b) {
     return (sskin_complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-/* `size` is a power of two, from 16 to 2^26. The spectrum is in bit-reversed order. Going forward
+enum { SSKIN_SHORTEST_FFT = 16 };
+
+/* `size` is a power of two, from that to 2^26. The spectrum is in bit-reversed order. Going forward
  * and back multiplies a signal by `size`. */
 void sskin_fft(sskin_signal signal, size_t size, bool forward);
 
 /* Where the spectrum holds the negative of the frequency at `index`: at the mirror image within
  * the same octave of indices. */
 static inline size_t sskin_fft_mirror(size_t index) {
-    return index < 2 ? index : index ^ (((size_t)1 << (63 - __builtin_clzll(index))) - 1);
+    if (index < 2)
+        return index;
+
+    const size_t octave = (size_t)1 << (63 - __builtin_clzll(index));
+    return index ^ (octave - 1);
 }
 
 #endif

@@ -1,13 +1,17 @@
 #include "analysis/input.h"
 
+#include "core/bits.h"
+#include "core/cpu.h"
 #include "core/number.h"
 
+/* Rows are counted in 32 bits, here and there. */
 #define MAX_SAMPLES 1e9
 
 sskin_status sskin_check_shape(size_t frames, size_t robots) {
     if (frames == 0 || robots == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "there are 0 %s; at least 1 is needed",
                           frames == 0 ? "samples" : "robots");
+
     if ((double)frames * (double)robots > MAX_SAMPLES)
         return SSKIN_FAIL(SSKIN_LIMIT, "there are %zu x %zu samples; the limit is 1e9", frames,
                           robots);
@@ -20,11 +24,28 @@ sskin_status sskin_check_clock(const double *time, size_t frames, size_t robots,
     return sskin_clock_read(time, frames, clock);
 }
 
+/* True if a value is too large. Some processors may say so of a NaN too. */
+SSKIN_INLINE bool seems_too_large(const double *values, size_t count) {
+    int64_t signs = 0;
+    for (size_t i = 0; i < count; i++)
+        signs |= sskin_bits(SSKIN_LARGEST - fabs(values[i]));
+    return signs < 0;
+}
+
+SSKIN_TARGET_AVX2 static bool seems_too_large_avx2(const double *values, size_t count) {
+    return seems_too_large(values, count);
+}
+
 sskin_status sskin_check_samples(const char *name, const double *values, size_t rows,
                                  size_t width) {
     if (values == NULL)
         return SSKIN_FAIL(SSKIN_INVALID, "%s is a null pointer", name);
-    for (size_t i = 0; i < rows * width; i++)
+
+    const size_t count = rows * width;
+    const bool suspect = sskin_cpu_path() >= SSKIN_AVX2 ? seems_too_large_avx2(values, count)
+                                                        : seems_too_large(values, count);
+
+    for (size_t i = 0; suspect && i < count; i++)
         if (fabs(values[i]) > SSKIN_LARGEST)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "%s is %s in row %zu; allowed: -1e60 to 1e60, or NaN if lost", name,
@@ -32,13 +53,14 @@ sskin_status sskin_check_samples(const char *name, const double *values, size_t 
     return sskin_progress(0);
 }
 
-sskin_status sskin_check_flags(const double *inactive, size_t frames, size_t robots) {
-    SSKIN_REQUIRE(inactive);
-    for (size_t i = 0; i < frames * robots; i++)
-        if (inactive[i] != 0 && inactive[i] != 1 && !isnan(inactive[i]))
+sskin_status sskin_check_flags(const double *inactive, size_t row, size_t robots) {
+    for (size_t robot = 0; robot < robots; robot++) {
+        const double flag = inactive[row * robots + robot];
+        if (fabs(flag * (1 - flag)) > 0)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "inactive is %s in row %zu; allowed: 1, 0, or NaN if unknown",
-                              sskin_number(inactive[i]).text, i / robots);
+                              sskin_number(flag).text, row);
+    }
     return SSKIN_OK;
 }
 
@@ -50,5 +72,7 @@ sskin_status sskin_check_between(const char *name, double value, double min, dou
 }
 
 sskin_status sskin_check_stride(size_t stride) {
-    return stride > 0 ? SSKIN_OK : SSKIN_FAIL(SSKIN_INVALID, "stride is 0; it must be at least 1");
+    if (stride == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "stride is 0; it must be at least 1");
+    return SSKIN_OK;
 }

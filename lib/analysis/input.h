@@ -4,7 +4,6 @@
 
 #include "analysis/clocked.h"
 #include "core/error.h"
-#include "core/sort.h"
 #include "core/work.h"
 
 #include <math.h>
@@ -23,7 +22,8 @@ sskin_status sskin_check_clock(const double *time, size_t frames, size_t robots,
 /* `rows` rows of `width` values, each NaN or within SSKIN_LARGEST. */
 sskin_status sskin_check_samples(const char *name, const double *values, size_t rows, size_t width);
 
-sskin_status sskin_check_flags(const double *inactive, size_t frames, size_t robots);
+/* The same for one row of flags, each 0, 1 or NaN. */
+sskin_status sskin_check_flags(const double *inactive, size_t row, size_t robots);
 
 /* From `min` to `max`, with the ends. */
 sskin_status sskin_check_between(const char *name, double value, double min, double max);
@@ -31,25 +31,20 @@ sskin_status sskin_check_between(const char *name, double value, double min, dou
 sskin_status sskin_check_stride(size_t stride);
 
 static inline bool sskin_is_lost(const double point[2]) {
-    return isnan(point[0]) || isnan(point[1]);
+    return isunordered(point[0], point[1]);
 }
 
-static inline bool sskin_all_known(const double *flags, size_t robots) {
-    for (size_t i = 0; i < robots; i++)
-        if (isnan(flags[i]))
-            return false;
-    return true;
-}
-
-/* True if the flags of one row hold until a later one. */
-static inline bool sskin_flags_hold(const sskin_clock *clock, size_t from, size_t to) {
-    return sskin_clock_frames(clock, from, to) <= SSKIN_HELD_FRAMES + 1;
+static inline size_t sskin_fewer(size_t first, size_t second) {
+    return first < second ? first : second;
 }
 
 /* Reports progress now and then from a loop whose every turn handles `width` values. */
 static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t width) {
-    const bool due = ((row + 1) * width & 0xFFFF) < width;
-    return due ? sskin_progress((double)row / (double)rows) : SSKIN_OK;
+    enum { VALUES_PER_REPORT = 1 << 16 };
+
+    if ((row + 1) * width % VALUES_PER_REPORT >= width)
+        return SSKIN_OK;
+    return sskin_progress((double)row / (double)rows);
 }
 
 #endif

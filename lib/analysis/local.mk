@@ -1,17 +1,28 @@
 pkginclude_HEADERS += include/sskin/analysis.h
 
 lib_libinternal_la_SOURCES += \
+  lib/analysis/bucket_sort.c lib/analysis/bucket_sort.h \
   lib/analysis/clocked.h \
+  lib/analysis/correlation.c lib/analysis/correlation.h \
+  lib/analysis/correlation_grid.c lib/analysis/correlation_uneven.c \
+  lib/analysis/displacements.h \
   lib/analysis/drift.c \
   lib/analysis/fft.c lib/analysis/fft.h \
+  lib/analysis/gini.c \
   lib/analysis/hull.c \
   lib/analysis/inactivity.c \
   lib/analysis/input.c lib/analysis/input.h \
+  lib/analysis/large_memory.h \
+  lib/analysis/lost.c \
   lib/analysis/motion.c \
-  lib/analysis/msd.c lib/analysis/msd.h lib/analysis/msd_fourier.c lib/analysis/msd_pairs.c \
+  lib/analysis/moving_mean.c \
+  lib/analysis/msd.c \
+  lib/analysis/msd_direct.c lib/analysis/msd_direct.h \
+  lib/analysis/msd_fourier.c lib/analysis/msd_fourier.h \
+  lib/analysis/msd_track.c lib/analysis/msd_track.h \
   lib/analysis/patterns.c \
-  lib/analysis/series.c \
   lib/analysis/slope.c \
+  lib/analysis/spells.c lib/analysis/spells.h \
   lib/analysis/times.c
 
 check_PROGRAMS += tests/analysis/test_measures tests/analysis/test_msd tests/analysis/test_times

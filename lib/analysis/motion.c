@@ -1,20 +1,35 @@
 /* Motion from frame to frame: turns, jumps and the granular temperature. */
 #include "analysis/input.h"
+#include "core/cpu.h"
+
+#include <stdlib.h>
+
+/* The whole turns in an angle, to the nearest. */
+SSKIN_INLINE double whole_turns(double angle) {
+    return rint(angle * (0.5 / M_PI));
+}
 
 /* The same angle within +-pi. */
-static double wrapped(double angle) {
-    return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
+SSKIN_INLINE double wrapped(double angle) {
+    return angle - 2 * M_PI * whole_turns(angle);
+}
+
+SSKIN_INLINE double distance_between(const double from[2], const double to[2]) {
+    const double dx = to[0] - from[0], dy = to[1] - from[1];
+    return sqrt(dx * dx + dy * dy);
 }
 
 sskin_status sskin_unwrap(const double *angles, size_t count, double *unwrapped) {
     SSKIN_REQUIRE(unwrapped);
     SSKIN_TRY(sskin_check_samples("angles", angles, count, 1));
+
     double previous = NAN, turns = 0;
     for (size_t i = 0; i < count; i++) {
         const double angle = angles[i];
         if (fabs(angle - previous) > M_PI)
-            turns -= rint((angle - previous) / (2 * M_PI));
-        previous = isnan(angle) ? previous : angle;
+            turns -= whole_turns(angle - previous);
+        if (!isnan(angle))
+            previous = angle;
         unwrapped[i] = angle + turns * (2 * M_PI);
     }
     return SSKIN_OK;
@@ -25,117 +40,203 @@ typedef struct {
     size_t robots;
     double max_speed, max_turn_rate;
     const sskin_clock *clock;
+
+    /* Each robot's step from each row of a block to the next row. */
+    size_t block_rows;
+    double *distance, *turn;
 } motion;
 
-/* Checks the arrays and limits in `seen`. */
-static sskin_status check_motion(const motion *seen) {
-    const size_t frames = seen->clock->rows;
-    SSKIN_TRY(sskin_check_shape(frames, seen->robots));
-    SSKIN_TRY(sskin_check_samples("xy", seen->xy, frames, 2 * seen->robots));
+/* Checks the arrays and limits, and makes room for a block. The caller frees `distance`. */
+static sskin_status open_motion(motion *seen) {
+    const size_t rows = seen->clock->rows, robots = seen->robots;
+    SSKIN_TRY(sskin_check_shape(rows, robots));
+    SSKIN_TRY(sskin_check_samples("xy", seen->xy, rows, 2 * robots));
     if (seen->heading != NULL)
-        SSKIN_TRY(sskin_check_samples("heading", seen->heading, frames, seen->robots));
+        SSKIN_TRY(sskin_check_samples("heading", seen->heading, rows, robots));
     SSKIN_TRY(sskin_check_between("max_speed", seen->max_speed, 0, INFINITY));
     SSKIN_TRY(sskin_check_between("max_turn_rate", seen->max_turn_rate, 0, INFINITY));
+
+    enum { CACHED_STEPS = 512 };
+    seen->block_rows = CACHED_STEPS / robots + 1;
+    seen->distance = calloc(2 * seen->block_rows * robots, sizeof *seen->distance);
+    if (seen->distance == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    seen->turn = seen->distance + seen->block_rows * robots;
     return SSKIN_OK;
 }
 
-static double distance(const motion *seen, size_t robot, size_t from, size_t to) {
-    const double *a = seen->xy + 2 * (from * seen->robots + robot);
-    const double *b = seen->xy + 2 * (to * seen->robots + robot);
-    return sqrt((b[0] - a[0]) * (b[0] - a[0]) + (b[1] - a[1]) * (b[1] - a[1]));
+/* The rows and robots of a block make one long loop, which is vector code. */
+SSKIN_INLINE void measure_steps(motion seen, size_t start, size_t end) {
+    const size_t robots = seen.robots, count = (end - start) * robots;
+
+    const double *xy = seen.xy + 2 * start * robots;
+    for (size_t i = 0; i < count; i++)
+        seen.distance[i] = distance_between(xy + 2 * i, xy + 2 * (i + robots));
+
+    if (seen.heading == NULL)
+        return;
+    const double *heading = seen.heading + start * robots;
+    for (size_t i = 0; i < count; i++)
+        seen.turn[i] = wrapped(heading[i + robots] - heading[i]);
 }
 
-/* The turn between two frames, unwrapped through all those between. */
-static double turn(const motion *seen, size_t robot, size_t from, size_t to) {
-    if (seen->heading == NULL)
-        return 0;
-    double total = 0, previous = seen->heading[from * seen->robots + robot];
-    for (size_t frame = from + 1; frame <= to; frame++) {
-        const double angle = seen->heading[frame * seen->robots + robot];
-        if (!isnan(angle) || frame == to) {
-            total += wrapped(angle - previous);
-            previous = angle;
+SSKIN_TARGET_AVX2 static void measure_steps_avx2(motion seen, size_t start, size_t end) {
+    measure_steps(seen, start, end);
+}
+
+/* Fills the block that starts at a row, and returns the row at which it ends. */
+static size_t measure_block(motion seen, size_t start) {
+    const size_t end = sskin_fewer(start + seen.block_rows, seen.clock->rows - 1);
+    if (sskin_cpu_path() >= SSKIN_AVX2)
+        measure_steps_avx2(seen, start, end);
+    else
+        measure_steps(seen, start, end);
+    return end;
+}
+
+/* True if, in these steps from a row to the next frame, any robot is too fast. */
+SSKIN_INLINE bool jumps_after(const motion *seen, size_t row, const double *distance,
+                              const double *turn) {
+    const double seconds = sskin_clock_seconds(seen->clock, row, row + 1);
+    const double furthest = seen->max_speed * seconds, widest = seen->max_turn_rate * seconds;
+
+    for (size_t robot = 0; robot < seen->robots; robot++)
+        if (distance[robot] > furthest || fabs(turn[robot]) > widest)
+            return sskin_clock_frames(seen->clock, row, row + 1) == 1;
+    return false;
+}
+
+/* Counts the jumps of one body, and lists them if `jumps` is not NULL. */
+static size_t list_jumps(motion seen, double *jumps) {
+    size_t count = 0;
+
+    for (size_t start = 0, end; start + 1 < seen.clock->rows; start = end) {
+        end = measure_block(seen, start);
+
+        for (size_t row = start; row < end; row++) {
+            const double *distance = seen.distance + (row - start);
+            const double *turn = seen.turn + (row - start);
+            if (!jumps_after(&seen, row, distance, turn))
+                continue;
+
+            if (jumps != NULL) {
+                jumps[3 * count] = (double)row;
+                jumps[3 * count + 1] = *distance;
+                jumps[3 * count + 2] = *turn;
+            }
+            count++;
         }
     }
-    return total;
-}
-
-static bool jumps_after(const motion *seen, size_t robot, size_t frame) {
-    if (sskin_clock_frames(seen->clock, frame, frame + 1) > 1)
-        return false;
-    const double seconds = sskin_clock_seconds(seen->clock, frame, frame + 1);
-    return distance(seen, robot, frame, frame + 1) > seen->max_speed * seconds ||
-           fabs(turn(seen, robot, frame, frame + 1)) > seen->max_turn_rate * seconds;
-}
-
-static sskin_status find_jumps(const double *xy, const double *heading, const sskin_clock *clock,
-                               double max_speed, double max_turn_rate, double *jumps,
-                               size_t *count) {
-    const size_t frames = clock->rows;
-    SSKIN_REQUIRE(count);
-    motion seen = {xy, heading, 1, max_speed, max_turn_rate, clock};
-    SSKIN_TRY(check_motion(&seen));
-    *count = 0;
-    for (size_t frame = 0; frame + 1 < frames; frame++) {
-        if (!jumps_after(&seen, 0, frame))
-            continue;
-        if (jumps != NULL) {
-            double *row = jumps + 3 * *count;
-            row[0] = (double)frame;
-            row[1] = distance(&seen, 0, frame, frame + 1);
-            row[2] = turn(&seen, 0, frame, frame + 1);
-        }
-        ++*count;
-    }
-    return SSKIN_OK;
+    return count;
 }
 
 sskin_status sskin_find_jumps(const double *xy, const double *heading, const double *time,
                               size_t frames, double max_speed, double max_turn_rate, double *jumps,
                               size_t *count) {
+    SSKIN_REQUIRE(count);
     sskin_clock clock;
     SSKIN_TRY(sskin_check_clock(time, frames, 1, &clock));
 
-    const sskin_status status =
-        find_jumps(xy, heading, &clock, max_speed, max_turn_rate, jumps, count);
+    motion seen = {xy, heading, 1, max_speed, max_turn_rate, &clock};
+    const sskin_status status = open_motion(&seen);
+    if (status == SSKIN_OK)
+        *count = list_jumps(seen, jumps);
+
+    free(seen.distance);
     sskin_clock_release(&clock);
     return status;
 }
 
-static double step_temperature(const motion *seen, size_t from, size_t to, double turn_length) {
-    const double seconds = sskin_clock_seconds(seen->clock, from, to);
-    double mean = 0, scatter = 0;
-    for (size_t robot = 0; robot < seen->robots; robot++) {
-        for (size_t frame = from; frame < to; frame++)
-            if (jumps_after(seen, robot, frame))
-                return NAN;
-        const double arc = turn_length > 0 ? turn_length * fabs(turn(seen, robot, from, to)) : 0;
-        const double speed = (distance(seen, robot, from, to) + arc) / seconds;
-        const double excess = speed - mean;
-        mean += excess / (double)(robot + 1);
-        scatter += excess * (speed - mean);
+/* Each robot's step over several rows. Its turn is unwrapped through all that are not lost. */
+static void measure_long_step(const motion *seen, size_t from, size_t to, double *distance,
+                              double *turn) {
+    const size_t robots = seen->robots;
+
+    for (size_t robot = 0; robot < robots; robot++)
+        distance[robot] = distance_between(seen->xy + 2 * (from * robots + robot),
+                                           seen->xy + 2 * (to * robots + robot));
+
+    for (size_t robot = 0; seen->heading != NULL && robot < robots; robot++) {
+        const double first = seen->heading[from * robots + robot];
+        double previous = first, turns = 0;
+
+        for (size_t row = from + 1; row <= to; row++) {
+            const double angle = seen->heading[row * robots + robot];
+            if (fabs(angle - previous) > M_PI)
+                turns += whole_turns(angle - previous);
+            if (!isnan(angle))
+                previous = angle;
+        }
+        turn[robot] = seen->heading[to * robots + robot] - first - 2 * M_PI * turns;
     }
-    return scatter / (double)seen->robots;
+}
+
+/* The variance over robots of (distance + turn_length |turn|) / seconds. Overwrites `distance`. */
+SSKIN_INLINE double speed_variance(double *distance, const double *turn, size_t robots,
+                                   double turn_length, double seconds) {
+    const double count = (double)robots;
+
+    double total = 0;
+    for (size_t robot = 0; robot < robots; robot++) {
+        if (turn_length > 0) /* otherwise a lost heading does not matter */
+            distance[robot] += turn_length * fabs(turn[robot]);
+        total += distance[robot];
+    }
+
+    const double mean = total / count;
+    double scatter = 0;
+    for (size_t robot = 0; robot < robots; robot++)
+        scatter += (distance[robot] - mean) * (distance[robot] - mean);
+    return scatter / (count * seconds * seconds);
+}
+
+static sskin_status list_temperatures(motion seen, size_t stride, double turn_length,
+                                      double *temperature) {
+    const sskin_clock *clock = seen.clock;
+    size_t from = 0, to = sskin_clock_next_kept(clock, 0, stride);
+    bool jumped = false;
+
+    for (size_t start = 0, end; to < clock->rows; start = end) {
+        SSKIN_TRY(sskin_progress((double)start / (double)clock->rows));
+        end = measure_block(seen, start);
+
+        for (size_t row = start; row < end; row++) {
+            double *distance = seen.distance + (row - start) * seen.robots;
+            double *turn = seen.turn + (row - start) * seen.robots;
+            jumped = jumped || jumps_after(&seen, row, distance, turn);
+            if (row + 1 < to)
+                continue;
+
+            /* This row ends a step from one kept row to the next. */
+            if (from < row)
+                measure_long_step(&seen, from, to, distance, turn);
+            if (jumped || sskin_clock_frames(clock, from, to) != stride)
+                *temperature++ = NAN;
+            else
+                *temperature++ = speed_variance(distance, turn, seen.robots, turn_length,
+                                                sskin_clock_seconds(clock, from, to));
+
+            jumped = false;
+            from = to;
+            to = sskin_clock_next_kept(clock, to, stride);
+        }
+    }
+    return SSKIN_OK;
 }
 
 sskin_status sskin_clocked_temperature(const double *xy, const double *heading,
                                        const sskin_clock *clock, size_t robots, size_t stride,
                                        double turn_length, double max_speed, double max_turn_rate,
                                        double *temperature) {
-    const size_t frames = clock->rows;
     SSKIN_REQUIRE(temperature);
     SSKIN_TRY(sskin_check_stride(stride));
     SSKIN_TRY(sskin_check_between("turn_length", turn_length, 0, SSKIN_LARGEST));
+
     motion seen = {xy, heading, robots, max_speed, max_turn_rate, clock};
-    SSKIN_TRY(check_motion(&seen));
-    sskin_status status = SSKIN_OK;
-    for (size_t from = 0, to = sskin_clock_next_kept(clock, 0, stride);
-         to < frames && status == SSKIN_OK; to = sskin_clock_next_kept(clock, to, stride)) {
-        status = sskin_row_progress(to, frames, robots);
-        const bool whole = sskin_clock_frames(clock, from, to) == stride;
-        *temperature++ = whole ? step_temperature(&seen, from, to, turn_length) : (double)NAN;
-        from = to;
-    }
+    SSKIN_TRY(open_motion(&seen));
+
+    const sskin_status status = list_temperatures(seen, stride, turn_length, temperature);
+    free(seen.distance);
     return status;
 }
 

@@ -1,25 +1,27 @@
-/* The MSD of tracks as they are given: sorting, the grid, and the choice of method. */
-#include "analysis/msd.h"
-
+/* The MSD of tracks as they are given: their order, their grid and their lags. */
+#include "analysis/large_memory.h"
+#include "analysis/msd_track.h"
 #include "core/number.h"
+#include "core/sort.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-
-#define MAX_LAGS 16777216.0
+/* Lengths of time within this share of each other are the same, whatever their last bits. */
+#define SAME_TIME 1e-9
 
 struct sskin_msd {
     sskin_grid grid;
     size_t lags;
-    sskin_moments *sums;
+    sskin_displacements *sums;
 };
 
-/* A copy of the tracks, each in the order of time. Times become ticks once the grid is known. */
+/* Tracks end to end. */
 typedef struct {
-    double *time, *xy;
+    const double *xy;
     const size_t *lengths;
-    size_t tracks;
+    size_t tracks, rows;
+
+    /* Copies, where they are needed. */
+    double *ticks;     /* at first the times; NULL if each track's are 0, 1, 2, ... */
+    double *sorted_xy; /* NULL if the times were in order */
 } ensemble;
 
 typedef struct {
@@ -27,161 +29,176 @@ typedef struct {
     size_t row;
 } dated_row;
 
-void *sskin_calloc_large(size_t count, size_t size) {
-    char *memory = calloc(count > 0 ? count : 1, size);
-#ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)1 << 21, skip = -(uintptr_t)memory % page;
-    if (memory != NULL && count * size >= skip + page)
-        madvise(memory + skip, (count * size - skip) / page * page, MADV_HUGEPAGE);
-#endif
-    return memory;
-}
+/* Puts the `length` rows of the copies from `start` on in the order of time. */
+static sskin_status sort_track(ensemble *given, size_t start, size_t length) {
+    double *time = given->ticks + start, *sorted_xy = given->sorted_xy + 2 * start;
+    const double *xy = given->xy + 2 * start;
 
-/* Rewrites rows `start` to start + length - 1 of the copy in the order of time. */
-static sskin_status sort_track(ensemble *copy, const double *xy, size_t start, size_t length) {
-    dated_row *order = malloc(length * sizeof *order);
+    dated_row *order = malloc((length + 1) * sizeof *order);
     if (order == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < length; i++)
-        order[i] = (dated_row){copy->time[start + i], start + i};
+        order[i] = (dated_row){time[i], i};
     sskin_status status = sskin_sort(order, length, sizeof *order, sskin_double_before, NULL);
+
     for (size_t i = 0; i < length && status == SSKIN_OK; i++) {
-        copy->time[start + i] = order[i].time;
-        memcpy(copy->xy + 2 * (start + i), xy + 2 * order[i].row, 2 * sizeof *xy);
-        status = sskin_row_progress(i, length, 1);
-        if (i > 0 && order[i].time == order[i - 1].time)
-            status = SSKIN_FAIL(
-                SSKIN_INVALID, "the time %s comes twice, in row %zu and row %zu (from 0)",
-                sskin_number(order[i].time).text, order[i - 1].row - start, order[i].row - start);
+        time[i] = order[i].time;
+        memcpy(sorted_xy + 2 * i, xy + 2 * order[i].row, 2 * sizeof *xy);
+
+        if (i > 0 && time[i] == time[i - 1])
+            status = SSKIN_FAIL(SSKIN_INVALID,
+                                "the time %s comes twice, in row %zu and row %zu (from 0)",
+                                sskin_number(time[i]).text, order[i - 1].row, order[i].row);
+        else
+            status = sskin_row_progress(i, length, 1);
     }
+
     free(order);
     return status;
 }
 
-static sskin_status sort_tracks(ensemble *copy, const double *xy) {
-    for (size_t track = 0, start = 0; track < copy->tracks; start += copy->lengths[track++]) {
-        const size_t length = copy->lengths[track];
-        size_t rising = 1;
-        while (rising < length && copy->time[start + rising] > copy->time[start + rising - 1])
-            rising++;
-        const sskin_status status =
-            rising < length ? sort_track(copy, xy, start, length) : SSKIN_OK;
-        if (status != SSKIN_OK && copy->tracks > 1)
+static bool all_rise(const ensemble *given, const double *time) {
+    for (size_t track = 0; track < given->tracks; time += given->lengths[track++])
+        for (size_t i = 1; i < given->lengths[track]; i++)
+            if (time[i] <= time[i - 1])
+                return false;
+    return true;
+}
+
+static sskin_status sort_tracks(ensemble *given) {
+    if (all_rise(given, given->ticks))
+        return SSKIN_OK;
+
+    given->sorted_xy = sskin_calloc_large(2 * given->rows, sizeof *given->sorted_xy);
+    if (given->sorted_xy == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    for (size_t track = 0, start = 0; track < given->tracks; start += given->lengths[track++]) {
+        const sskin_status status = sort_track(given, start, given->lengths[track]);
+        if (status != SSKIN_OK && given->tracks > 1)
             return SSKIN_FAIL(status, "track %zu: %s", track, sskin_last_error());
         SSKIN_TRY(status);
     }
+
+    given->xy = given->sorted_xy;
     return SSKIN_OK;
 }
 
-/* Fills in the copy's ticks. */
-static sskin_status read_times(ensemble *copy, const double *xy, const double *time, size_t rows,
-                               double step, sskin_grid *grid) {
-    *grid = (sskin_grid){step > 0 ? step : 1, true};
-    if (time != NULL) {
-        memcpy(copy->time, time, rows * sizeof *time);
-        SSKIN_TRY(sort_tracks(copy, xy));
-        SSKIN_TRY(sskin_grid_find(copy->time, copy->lengths, copy->tracks, grid));
+/* True if the lags that were asked for are those of the grid. */
+static bool takes_step(sskin_grid grid, double step) {
+    return step == 0 || fabs(grid.step / step - 1) <= SAME_TIME;
+}
+
+/* Finds the grid of the lags, and the ticks on it. */
+static sskin_status read_times(ensemble *given, const double *time, double step, sskin_grid *grid) {
+    *grid = (sskin_grid){step > 0 ? step : 1, .on_grid = true, .filled = true};
+    if (time == NULL)
+        return SSKIN_OK;
+    if (given->tracks == 1 && sskin_grid_is_filled(time, given->rows, grid) &&
+        takes_step(*grid, step))
+        return SSKIN_OK;
+
+    SSKIN_TRY(sskin_check_times(time, given->rows));
+    given->ticks = sskin_calloc_large(given->rows, sizeof *given->ticks);
+    if (given->ticks == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    memcpy(given->ticks, time, given->rows * sizeof *time);
+
+    SSKIN_TRY(sort_tracks(given));
+    SSKIN_TRY(sskin_grid_find(given->ticks, given->lengths, given->tracks, grid));
+    if (grid->filled && takes_step(*grid, step)) {
+        free(given->ticks);
+        given->ticks = NULL;
+        return SSKIN_OK;
     }
+
+    double *ticks = given->ticks;
+    for (size_t track = 0; track < given->tracks; ticks += given->lengths[track++])
+        if (given->lengths[track] > 0)
+            sskin_grid_ticks(*grid, ticks, given->lengths[track], ticks);
+
     /* Bins of another width count the pairs of a grid at their exact lags. */
-    const double ratio = step > 0 && fabs(grid->step / step - 1) > 1e-9 ? grid->step / step : 1;
-    double *ticks = copy->time;
-    for (size_t track = 0; track < copy->tracks; ticks += copy->lengths[track++]) {
-        if (time != NULL && copy->lengths[track] > 0)
-            sskin_grid_ticks(*grid, ticks, copy->lengths[track], ticks);
-        for (size_t i = 0; i < copy->lengths[track]; i++)
-            ticks[i] = time != NULL ? ticks[i] * ratio : (double)i;
+    if (!takes_step(*grid, step)) {
+        const double ratio = grid->step / step;
+        for (size_t row = 0; row < given->rows; row++)
+            given->ticks[row] *= ratio;
+        *grid = (sskin_grid){step, .on_grid = false};
     }
-    if (ratio != 1)
-        *grid = (sskin_grid){step, false};
     return SSKIN_OK;
 }
 
-static sskin_status count_lags(const ensemble *copy, double step, double max_lag, size_t *lags) {
+static sskin_status count_lags(const ensemble *given, double step, double max_lag, size_t *lags) {
     double longest = 0;
-    for (size_t track = 0, end = 0; track < copy->tracks; track++) {
-        end += copy->lengths[track];
-        if (copy->lengths[track] > 0)
-            longest = fmax(longest, floor(copy->time[end - 1] + SSKIN_HALF_BIN));
+    for (size_t track = 0, end = 0; track < given->tracks; track++) {
+        const size_t length = given->lengths[track];
+        end += length;
+
+        double span = (double)length - 1;
+        if (length > 0 && given->ticks != NULL)
+            span = floor(given->ticks[end - 1] + SSKIN_HALF_BIN);
+        longest = fmax(longest, span);
     }
+
     if (max_lag > 0)
-        longest = fmin(longest, floor(max_lag / step * (1 + 1e-9)));
-    if (longest > MAX_LAGS)
+        longest = fmin(longest, floor(max_lag / step * (1 + SAME_TIME)));
+    if (longest > SSKIN_MAX_LAGS)
         return SSKIN_FAIL(SSKIN_LIMIT,
                           "there would be %s lags of %s; the limit is 2^24, so give a max_lag or a "
                           "longer step",
                           sskin_number(longest).text, sskin_number(step).text);
+
     *lags = (size_t)longest;
     return SSKIN_OK;
 }
 
-/* Closes up the lost samples of a track, in place. */
-static sskin_track without_lost(double *ticks, double *xy, size_t length) {
-    size_t kept = 0;
-    for (size_t i = 0; i < length; i++)
-        if (!sskin_is_lost(xy + 2 * i)) {
-            ticks[kept] = ticks[i];
-            xy[2 * kept] = xy[2 * i];
-            xy[2 * kept++ + 1] = xy[2 * i + 1];
-        }
-    return (sskin_track){ticks, xy, kept};
-}
+static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time, double step,
+                            double max_lag) {
+    SSKIN_TRY(read_times(given, time, step, &msd->grid));
+    SSKIN_TRY(count_lags(given, msd->grid.step, max_lag, &msd->lags));
 
-static sskin_status add_track(sskin_msd *msd, sskin_track track) {
-    if (track.count < 2 || msd->lags == 0)
-        return SSKIN_OK;
-    const double span = track.ticks[track.count - 1] - track.ticks[0];
-    const double count = (double)track.count;
-    const double pairs = count * fmin(count / 2, (double)msd->lags);
-    /* A correlation costs about as much as 32 pairs for each step that the track spans. Uneven
-     * times need one for each group, and leave pairs / groups to be visited. */
-    const double worth = span <= MAX_LAGS ? pairs / (32 * (span + 100)) : 0;
-    if (msd->grid.on_grid && worth > 1)
-        return sskin_msd_add_grid(track, msd->lags, msd->sums);
-    if (worth > 32)
-        return sskin_msd_add_uneven(track, msd->lags, (size_t)fmin(2 * sqrt(worth), 1000),
-                                    msd->sums);
-    return sskin_msd_add_pairs(track, msd->lags, msd->sums);
-}
-
-static sskin_status measure(sskin_msd *msd, ensemble *copy, const double *xy, const double *time,
-                            size_t rows, double step, double max_lag) {
-    memcpy(copy->xy, xy, 2 * rows * sizeof *xy);
-    SSKIN_TRY(read_times(copy, xy, time, rows, step, &msd->grid));
-    SSKIN_TRY(count_lags(copy, msd->grid.step, max_lag, &msd->lags));
     msd->sums = sskin_calloc_large(msd->lags, sizeof *msd->sums);
     if (msd->sums == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    for (size_t track = 0, start = 0; track < copy->tracks; start += copy->lengths[track++]) {
-        SSKIN_TRY(sskin_progress((double)start / (double)rows));
-        SSKIN_TRY(add_track(
-            msd, without_lost(copy->time + start, copy->xy + 2 * start, copy->lengths[track])));
+
+    for (size_t index = 0, start = 0; index < given->tracks; start += given->lengths[index++]) {
+        SSKIN_TRY(sskin_progress((double)start / (double)given->rows));
+
+        sskin_track track = {NULL, given->xy + 2 * start, given->lengths[index]};
+        if (given->ticks != NULL)
+            track.ticks = given->ticks + start;
+        SSKIN_TRY(sskin_msd_add_track(track, msd->grid.on_grid, msd->lags, msd->sums));
     }
     return SSKIN_OK;
+}
+
+/* SIZE_MAX if the sum overflows. */
+static size_t total_length(const size_t *lengths, size_t tracks) {
+    size_t rows = 0;
+    for (size_t track = 0; track < tracks; track++)
+        rows += sskin_fewer(lengths[track], SIZE_MAX - rows);
+    return rows;
 }
 
 sskin_status sskin_msd_new(const double *xy, const double *time, const size_t *lengths,
                            size_t tracks, double step, double max_lag, sskin_msd **msd) {
     SSKIN_REQUIRE(lengths);
     SSKIN_REQUIRE(msd);
-    size_t rows = 0;
-    for (size_t track = 0; track < tracks; track++)
-        rows = lengths[track] > SIZE_MAX - rows ? SIZE_MAX : rows + lengths[track];
-    SSKIN_TRY(sskin_check_shape(rows, 1));
-    SSKIN_TRY(sskin_check_samples("xy", xy, rows, 2));
-    if (time != NULL)
-        SSKIN_TRY(sskin_check_times(time, rows));
+    ensemble given = {xy, lengths, tracks, total_length(lengths, tracks)};
+
+    SSKIN_TRY(sskin_check_shape(given.rows, 1));
+    SSKIN_TRY(sskin_check_samples("xy", xy, given.rows, 2));
     if (step != 0)
         SSKIN_TRY(sskin_check_between("step", step, SSKIN_SHORTEST_STEP, SSKIN_LARGEST));
     SSKIN_TRY(sskin_check_between("max_lag", max_lag, 0, INFINITY));
 
     sskin_msd *made = calloc(1, sizeof *made);
-    double *room = sskin_calloc_large(3 * rows, sizeof *room);
-    sskin_status status = made == NULL || room == NULL ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
-    if (status == SSKIN_OK) {
-        ensemble copy = {room, room + rows, lengths, tracks};
-        status = measure(made, &copy, xy, time, rows, step, max_lag);
-    }
-    free(room);
+    if (made == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = measure(made, &given, time, step, max_lag);
+    free(given.ticks);
+    free(given.sorted_xy);
+
     if (status == SSKIN_OK)
         *msd = made;
     else
@@ -206,9 +223,11 @@ int sskin_msd_is_binned(const sskin_msd *msd) {
 sskin_status sskin_msd_values(const sskin_msd *msd, double *lag, double *value, double *about_mean,
                               uint64_t *pairs) {
     SSKIN_REQUIRE(msd);
+
     for (size_t i = 0; i < msd->lags; i++) {
-        const sskin_moments sum = msd->sums[i];
+        const sskin_displacements sum = msd->sums[i];
         const double variance = sum.pairs > 0 ? sum.scatter / sum.pairs : (double)NAN;
+
         if (lag != NULL)
             lag[i] = (double)(i + 1) * msd->grid.step;
         if (value != NULL)

@@ -1,5 +1,6 @@
 /* Patterns of inactive robots, and the graph of switches between them. */
-#include "analysis/input.h"
+#include "analysis/spells.h"
+#include "core/sort.h"
 
 #include <stdlib.h>
 
@@ -10,129 +11,174 @@ struct sskin_patterns {
     int *labels;
 };
 
-/* Consecutive frames with one pattern. */
 typedef struct {
-    const double *flags;
-    size_t robots, start, length;
-    size_t total; /* the frames of all spells with this pattern */
-} spell;
+    sskin_spell spell;
+    size_t total; /* the rows of all spells with this pattern */
+} counted_spell;
 
-static int compare_flags(const double *a, const double *b, size_t robots) {
-    for (size_t i = 0; i < robots; i++)
-        if (a[i] != b[i])
-            return a[i] > b[i] ? -1 : 1;
-    return 0;
+typedef struct {
+    counted_spell *items;
+    size_t count, capacity, robots;
+} spell_list;
+
+static sskin_status list_spells(const double *inactive, const sskin_clock *clock,
+                                spell_list *spells) {
+    for (sskin_spell spell = {0};;) {
+        SSKIN_TRY(sskin_next_spell(inactive, clock, spells->robots, &spell));
+        if (spell.flags == NULL)
+            return SSKIN_OK;
+
+        if (spells->count == spells->capacity) {
+            spells->capacity = 2 * spells->capacity + 1;
+            counted_spell *grown = realloc(spells->items, spells->capacity * sizeof *grown);
+            if (grown == NULL)
+                return SSKIN_OUT_OF_MEMORY();
+            spells->items = grown;
+        }
+        spells->items[spells->count++] = (counted_spell){spell, 0};
+    }
 }
 
 /* The commonest pattern first, and equal patterns together. */
-static bool spell_before(const void *left, const void *right, const void *unused) {
-    (void)unused;
-    const spell *a = left, *b = right;
+static bool spell_before(const void *left, const void *right, const void *robots) {
+    const counted_spell *a = left, *b = right;
     if (a->total != b->total)
         return a->total > b->total;
-    return compare_flags(a->flags, b->flags, a->robots) < 0;
+
+    for (size_t i = 0; i < *(const size_t *)robots; i++)
+        if (a->spell.flags[i] != b->spell.flags[i])
+            return a->spell.flags[i] > b->spell.flags[i];
+    return false;
 }
+
+static sskin_status sort_spells(spell_list *spells) {
+    return sskin_sort(spells->items, spells->count, sizeof *spells->items, spell_before,
+                      &spells->robots);
+}
+
+/* In a sorted list, the first spell with another pattern than the one at `first`. */
+static size_t end_of_pattern(const spell_list *spells, size_t first) {
+    size_t end = first + 1;
+    while (end < spells->count &&
+           !spell_before(&spells->items[first], &spells->items[end], &spells->robots))
+        end++;
+    return end;
+}
+
+/* Sorts the spells by the rank of their pattern, and counts the patterns. */
+static sskin_status rank_spells(spell_list *spells, size_t *patterns) {
+    SSKIN_TRY(sort_spells(spells));
+
+    for (size_t first = 0, end; first < spells->count; first = end) {
+        end = end_of_pattern(spells, first);
+
+        size_t total = 0;
+        for (size_t i = first; i < end; i++)
+            total += spells->items[i].spell.end - spells->items[i].spell.start;
+        for (size_t i = first; i < end; i++)
+            spells->items[i].total = total;
+        ++*patterns;
+    }
+
+    return sort_spells(spells);
+}
+
+static void label_rows(sskin_patterns *found, const spell_list *spells, size_t rows) {
+    for (size_t row = 0; row < rows; row++)
+        found->labels[row] = -1;
+
+    for (size_t pattern = 0, i = 0; i < spells->count; pattern++) {
+        found->frames[pattern] = spells->items[i].total;
+        memcpy(found->inactive + pattern * spells->robots, spells->items[i].spell.flags,
+               spells->robots * sizeof *found->inactive);
+
+        for (const size_t end = end_of_pattern(spells, i); i < end; i++) {
+            const sskin_spell spell = spells->items[i].spell;
+            for (size_t row = spell.start; row < spell.end; row++)
+                found->labels[row] = (int)pattern;
+        }
+    }
+}
+
+/* The columns of a row of `edges`. */
+enum { FROM, TO, SWITCHES, EDGE_SIZE };
 
 static bool edge_before(const void *left, const void *right, const void *unused) {
     (void)unused;
     const size_t *a = left, *b = right;
-    return a[0] != b[0] ? a[0] < b[0] : a[1] < b[1];
+    if (a[FROM] != b[FROM])
+        return a[FROM] < b[FROM];
+    return a[TO] < b[TO];
 }
 
-/* Counts the spells, and lists them if `spells` is not NULL. */
-static size_t find_spells(const double *inactive, size_t frames, size_t robots, spell *spells) {
+/* Gives each switch a row of `edges`, and returns their number. */
+static size_t list_switches(sskin_patterns *found, const sskin_clock *clock) {
     size_t count = 0;
-    for (size_t start = 0, end; start < frames; start = end) {
-        const double *flags = inactive + start * robots;
-        end = start + 1;
-        if (!sskin_all_known(flags, robots))
+
+    for (size_t known = 0, row = 1; row < clock->rows; row++) {
+        const int from = found->labels[known], to = found->labels[row];
+        if (to < 0)
             continue;
-        while (end < frames && compare_flags(flags, inactive + end * robots, robots) == 0)
-            end++;
-        if (spells != NULL)
-            spells[count] = (spell){flags, robots, start, end - start, 0};
-        count++;
+
+        if (from != to && from >= 0 && sskin_flags_hold(clock, known, row)) {
+            size_t *edge = found->edges + EDGE_SIZE * count++;
+            edge[FROM] = (size_t)from;
+            edge[TO] = (size_t)to;
+            edge[SWITCHES] = 1;
+        }
+        known = row;
     }
     return count;
 }
 
-/* Sorts the spells by the rank of their pattern, and counts the patterns. */
-static sskin_status rank_spells(spell *spells, size_t count, size_t *patterns) {
-    SSKIN_TRY(sskin_sort(spells, count, sizeof *spells, spell_before, NULL));
-    for (size_t first = 0, end; first < count; first = end, ++*patterns) {
-        size_t total = 0;
-        for (end = first; end < count && !spell_before(&spells[first], &spells[end], NULL); end++)
-            total += spells[end].length;
-        for (size_t i = first; i < end; i++)
-            spells[i].total = total;
-    }
-    return sskin_sort(spells, count, sizeof *spells, spell_before, NULL);
-}
+static sskin_status count_switches(sskin_patterns *found, const sskin_clock *clock) {
+    const size_t count = list_switches(found, clock), size = EDGE_SIZE * sizeof *found->edges;
+    SSKIN_TRY(sskin_sort(found->edges, count, size, edge_before, NULL));
 
-static void label_frames(sskin_patterns *found, const spell *spells, size_t count, size_t frames) {
-    for (size_t frame = 0; frame < frames; frame++)
-        found->labels[frame] = -1;
-    for (size_t i = 0, pattern = 0; i < count; i++) {
-        pattern += i > 0 && spell_before(&spells[i - 1], &spells[i], NULL);
-        found->frames[pattern] = spells[i].total;
-        for (size_t robot = 0; robot < spells[i].robots; robot++)
-            found->inactive[pattern * spells[i].robots + robot] = spells[i].flags[robot];
-        for (size_t frame = 0; frame < spells[i].length; frame++)
-            found->labels[spells[i].start + frame] = (int)pattern;
-    }
-}
-
-static sskin_status count_switches(sskin_patterns *found, const sskin_clock *clock, size_t frames) {
-    size_t *edges = found->edges, switches = 0;
-    for (size_t known = 0, row = 1; row < frames; row++) {
-        const int from = found->labels[known], to = found->labels[row];
-        if (from != to && from >= 0 && to >= 0 && sskin_flags_hold(clock, known, row)) {
-            edges[3 * switches] = (size_t)from;
-            edges[3 * switches++ + 1] = (size_t)to;
-        }
-        known = to >= 0 ? row : known;
-    }
-    SSKIN_TRY(sskin_sort(edges, switches, 3 * sizeof *edges, edge_before, NULL));
-    for (size_t i = 0; i < switches; i++) {
-        size_t *next = edges + 3 * found->edge_count;
-        if (i > 0 && !edge_before(next - 3, edges + 3 * i, NULL)) {
-            next[-1]++;
+    size_t *last = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const size_t *edge = found->edges + EDGE_SIZE * i;
+        if (last != NULL && !edge_before(last, edge, NULL)) {
+            last[SWITCHES]++;
         } else {
-            next[0] = edges[3 * i], next[1] = edges[3 * i + 1], next[2] = 1;
-            found->edge_count++;
+            last = found->edges + EDGE_SIZE * found->edge_count++;
+            memmove(last, edge, size);
         }
     }
     return SSKIN_OK;
 }
 
-static sskin_status fill(sskin_patterns *found, spell *spells, size_t count, size_t frames,
-                         size_t robots) {
-    SSKIN_TRY(rank_spells(spells, count, &found->count));
-    found->inactive = calloc(found->count * robots + 1, sizeof *found->inactive);
+static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
+                                  const sskin_clock *clock, spell_list *spells) {
+    SSKIN_TRY(list_spells(inactive, clock, spells));
+    SSKIN_TRY(rank_spells(spells, &found->count));
+
+    /* One more of each, so that none is empty. */
+    found->inactive = calloc(found->count * spells->robots + 1, sizeof *found->inactive);
     found->frames = calloc(found->count + 1, sizeof *found->frames);
-    found->edges = calloc(3 * count + 1, sizeof *found->edges);
-    found->labels = calloc(frames, sizeof *found->labels);
+    found->edges = calloc(EDGE_SIZE * spells->count + 1, sizeof *found->edges);
+    found->labels = malloc(clock->rows * sizeof *found->labels);
     if (!found->inactive || !found->frames || !found->edges || !found->labels)
         return SSKIN_OUT_OF_MEMORY();
-    label_frames(found, spells, count, frames);
-    return SSKIN_OK;
+
+    label_rows(found, spells, clock->rows);
+    return count_switches(found, clock);
 }
 
 sskin_status sskin_clocked_patterns(const double *inactive, const sskin_clock *clock, size_t robots,
                                     sskin_patterns **patterns) {
-    const size_t frames = clock->rows;
+    SSKIN_REQUIRE(inactive);
     SSKIN_REQUIRE(patterns);
-    SSKIN_TRY(sskin_check_shape(frames, robots));
-    SSKIN_TRY(sskin_check_flags(inactive, frames, robots));
-    spell *spells = calloc(find_spells(inactive, frames, robots, NULL) + 1, sizeof *spells);
+    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
+
     sskin_patterns *found = calloc(1, sizeof *found);
-    sskin_status status =
-        spells == NULL || found == NULL
-            ? SSKIN_OUT_OF_MEMORY()
-            : fill(found, spells, find_spells(inactive, frames, robots, spells), frames, robots);
-    if (status == SSKIN_OK)
-        status = count_switches(found, clock, frames);
-    free(spells);
+    if (found == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    spell_list spells = {.robots = robots};
+    const sskin_status status = find_patterns(found, inactive, clock, &spells);
+    free(spells.items);
+
     if (status == SSKIN_OK)
         *patterns = found;
     else
@@ -153,6 +199,7 @@ sskin_status sskin_patterns_new(const double *inactive, const double *time, size
 void sskin_patterns_free(sskin_patterns *patterns) {
     if (patterns == NULL)
         return;
+
     free(patterns->inactive);
     free(patterns->frames);
     free(patterns->edges);

@@ -13,6 +13,7 @@ typedef struct {
 static void weigh(line_sums *sums, double lag, double value, int weight) {
     if (!(value > 0))
         return;
+
     const long double x = log(lag), y = log(value);
     sums->count += weight;
     sums->x += weight * x;
@@ -31,10 +32,13 @@ static double slope_of(const line_sums *sums) {
 static sskin_status check_curve(const double *lag, const double *value, size_t count) {
     SSKIN_REQUIRE(lag);
     SSKIN_REQUIRE(value);
+
     for (size_t i = 0; i < count; i++) {
-        if (!(lag[i] > (i > 0 ? lag[i - 1] : 0)) || isinf(lag[i]))
+        const double previous = i > 0 ? lag[i - 1] : 0;
+        if (!(lag[i] > previous) || isinf(lag[i]))
             return SSKIN_FAIL(SSKIN_INVALID, "lag is %s in row %zu; it must be positive and rise",
                               sskin_number(lag[i]).text, i);
+
         if (value[i] < 0 || isinf(value[i]))
             return SSKIN_FAIL(SSKIN_INVALID,
                               "value is %s in row %zu; it must be finite and not negative, or NaN",
@@ -49,14 +53,18 @@ sskin_status sskin_msd_exponent(const double *lag, const double *value, size_t c
     SSKIN_TRY(check_curve(lag, value, count));
     SSKIN_TRY(sskin_check_between("min_lag", min_lag, 0, SSKIN_LARGEST));
     SSKIN_TRY(sskin_check_between("max_lag", max_lag, min_lag, INFINITY));
+
+    /* Lags are taken relative to the first, so that a narrow range keeps its digits. */
     line_sums sums = {0};
     double first = 0, last = 0;
     for (size_t i = 0; i < count && lag[i] * SAME_LAG < max_lag; i++)
         if (lag[i] > min_lag * SAME_LAG && value[i] > 0) {
-            first = first > 0 ? first : lag[i];
+            if (first == 0)
+                first = lag[i];
             last = lag[i];
             weigh(&sums, lag[i] / first, value[i], 1);
         }
+
     const double slope = slope_of(&sums);
     if (!isfinite(slope))
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
@@ -64,9 +72,12 @@ sskin_status sskin_msd_exponent(const double *lag, const double *value, size_t c
                           "are %zu",
                           sskin_number(min_lag).text, sskin_number(max_lag).text,
                           (size_t)sums.count);
+
     *exponent = slope;
-    if (range != NULL)
-        range[0] = first, range[1] = last;
+    if (range != NULL) {
+        range[0] = first;
+        range[1] = last;
+    }
     return SSKIN_OK;
 }
 
@@ -75,13 +86,16 @@ sskin_status sskin_msd_local_slope(const double *lag, const double *value, size_
     SSKIN_REQUIRE(slope);
     SSKIN_TRY(check_curve(lag, value, count));
     SSKIN_TRY(sskin_check_between("factor", factor, 1.1, 1000));
+
     line_sums sums = {0};
     for (size_t i = 0, start = 0, end = 0; i < count; i++) {
         SSKIN_TRY(sskin_row_progress(i, count, 1));
+
         for (; end < count && lag[end] <= lag[i] * factor * SAME_LAG; end++)
             weigh(&sums, lag[end], value[end], 1);
         for (; lag[start] * factor * SAME_LAG < lag[i]; start++)
             weigh(&sums, lag[start], value[start], -1);
+
         slope[i] = slope_of(&sums);
     }
     return SSKIN_OK;

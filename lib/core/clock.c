@@ -68,7 +68,7 @@ static sskin_status number_frames(sskin_clock *clock) {
 
 sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *clock) {
     *clock = (sskin_clock){rows, {.step = 1, .on_grid = true, .filled = true}, .usual = 1};
-    if (time == NULL || sskin_grid_is_exact(time, rows, &clock->grid))
+    if (time == NULL || sskin_grid_is_filled(time, rows, &clock->grid))
         return SSKIN_OK;
 
     SSKIN_TRY(check_rising(time, rows));

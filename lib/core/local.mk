@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/sskin/sskin.h include/sskin/core.h include/sskin/columns.h
 
 lib_libinternal_la_SOURCES += \
+  lib/core/bits.h \
   lib/core/clock.c lib/core/clock.h \
   lib/core/cpu.c lib/core/cpu.h \
   lib/core/error.c lib/core/error.h \

@@ -24,29 +24,38 @@ static inline bool sskin_double_before(const void *left, const void *right, cons
 /* After a failure the items are in no useful state. */
 SSKIN_INLINE sskin_status sskin_sort(void *items, size_t count, size_t size, sskin_before_fn before,
                                      const void *context) {
-    enum { REPORT_EVERY = 1 << 16 };
+    enum { MOVES_PER_REPORT = 1 << 16 };
+
     char *spare = malloc(count * size + 1);
-    sskin_status status = spare ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    if (spare == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_status status = SSKIN_OK;
     for (size_t run = 1, moves = 0; run < count; run *= 2) {
         const double done = log2((double)run) / log2((double)count);
+
         for (size_t start = 0; start + run < count && status == SSKIN_OK; start += 2 * run) {
+            const size_t both = count - start < 2 * run ? count - start : 2 * run;
             char *out = (char *)items + start * size;
-            const char *left = spare, *left_end = spare + run * size, *right = out + run * size;
-            const char *right_end =
-                out + (count - start < 2 * run ? count - start : 2 * run) * size;
+            const char *right = out + run * size, *right_end = out + both * size;
             if (!before(right, right - size, context))
                 continue;
+
+            /* The left run steps aside. Once it is used up, the rest of the right is in place. */
             memcpy(spare, out, run * size);
+            const char *left = spare, *left_end = spare + run * size;
             for (; left < left_end && status == SSKIN_OK; out += size) {
                 const bool from_right = right < right_end && before(right, left, context);
                 memcpy(out, from_right ? right : left, size);
-                right += from_right ? size : 0;
-                left += from_right ? 0 : size;
-                if (++moves % REPORT_EVERY == 0)
+                right += size * from_right;
+                left += size * !from_right;
+
+                if (++moves % MOVES_PER_REPORT == 0)
                     status = sskin_progress(done);
             }
         }
     }
+
     free(spare);
     return status;
 }

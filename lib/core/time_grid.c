@@ -1,5 +1,7 @@
 #include "core/time_grid.h"
 
+#include "core/bits.h"
+#include "core/cpu.h"
 #include "core/error.h"
 #include "core/number.h"
 
@@ -80,58 +82,6 @@ static double plainest_step(double estimate, double slack) {
     return plain.seconds / plain.frames;
 }
 
-/* True if time[i] is within `band` of time[0] + i * step throughout. */
-static bool stays_on_line(const double *time, size_t count, double step, double band) {
-    enum { BLOCK = 1024 };
-
-    for (size_t start = 0; start < count; start += BLOCK) {
-        const int length = count - start < BLOCK ? (int)(count - start) : BLOCK;
-        const double *block = time + start, ticks = (double)start;
-
-        double strayed = 0; /* not a bool, so that the loop is vector code */
-        for (int i = 0; i < length; i++)
-            if (!(fabs(block[i] - time[0] - (ticks + i) * step) <= band))
-                strayed = 1;
-        if (strayed != 0)
-            return false;
-    }
-    return true;
-}
-
-bool sskin_grid_is_exact(const double *time, size_t count, sskin_grid *grid) {
-    if (count < 2)
-        return false;
-    const double first = time[0], last = time[count - 1];
-    if (!(first >= -SSKIN_LATEST_TIME && last <= SSKIN_LATEST_TIME && first < last))
-        return false;
-
-    const double steps = (double)(count - 1), estimate = (last - first) / steps;
-    const double noise = binary_noise(first, last), band = noise + DRIFT / 4 * estimate;
-
-    /* In so narrow a band the times rise, by at least half a step. */
-    if (4 * band > estimate || estimate < 2 * closest_times(last - first))
-        return false;
-
-    const double step = plainest_step(estimate, noise / steps);
-    if (!stays_on_line(time, count, step, band))
-        return false;
-
-    *grid = (sskin_grid){.step = step, .on_grid = true, .filled = true};
-    return true;
-}
-
-/* The gap before each time, with 0 before the first of a track. */
-typedef struct {
-    double *gap; /* and after them, room for as many again */
-    size_t count;
-    double smallest, largest;
-    double median;       /* 0 until it is needed */
-    double span;         /* of the longest track */
-    double noise;        /* of a gap, from binary rounding */
-    double single_digit; /* the last place of times that were once floats, or 0 */
-    double late_digit;   /* that of the last times, if they have a fixed number of digits */
-} gap_list;
-
 static bool is_whole(double units, double noise) {
     const double stray_digits = 1e-3; /* three more places of 0 are no accident */
     return units >= 0.5 && fabs(units - rint(units)) <= stray_digits + noise;
@@ -146,6 +96,79 @@ static double last_digit(const double *values, size_t count, double noise) {
             scale *= 10;
     return 1 / scale;
 }
+
+/* True if time[i] is within `band` of time[0] + i * step throughout. */
+SSKIN_INLINE bool stays_on_line(const double *time, size_t count, double step, double band) {
+    enum { BLOCK = 1024 };
+
+    for (size_t start = 0; start < count; start += BLOCK) {
+        const int length = count - start < BLOCK ? (int)(count - start) : BLOCK;
+        const double *block = time + start, ticks = (double)start;
+
+        int64_t signs = 0;
+        for (int i = 0; i < length; i++)
+            signs |= sskin_bits(band) - sskin_bits(fabs(block[i] - time[0] - (ticks + i) * step));
+        if (signs < 0)
+            return false;
+    }
+    return true;
+}
+
+SSKIN_TARGET_AVX2 static bool stays_on_line_avx2(const double *time, size_t count, double step,
+                                                 double band) {
+    return stays_on_line(time, count, step, band);
+}
+
+/* The last digit of the early gaps if they differ by it, as those of rounded times do; or 0. */
+static double early_rounding(const double *time, size_t count, double noise) {
+    if (count <= PREVIEW)
+        return 0;
+
+    double gaps[PREVIEW];
+    for (size_t i = 0; i < PREVIEW; i++)
+        gaps[i] = time[i + 1] - time[i];
+
+    const double spread = gsl_stats_max(gaps, 1, PREVIEW) - gsl_stats_min(gaps, 1, PREVIEW);
+    if (!(spread > 2 * noise && spread > DRIFT * gaps[0]))
+        return 0;
+    return last_digit(gaps, PREVIEW, noise);
+}
+
+bool sskin_grid_is_filled(const double *time, size_t count, sskin_grid *grid) {
+    if (count < 2)
+        return false;
+    const double first = time[0], last = time[count - 1];
+    if (!(first >= -SSKIN_LATEST_TIME && last <= SSKIN_LATEST_TIME && first < last))
+        return false;
+
+    const double steps = (double)(count - 1), estimate = (last - first) / steps;
+    const double noise = binary_noise(first, last);
+    const double rounding = early_rounding(time, count, noise) + noise;
+    const double band = rounding + DRIFT / 4 * estimate;
+
+    /* In a band of an eighth of a step the times rise, and have no other grid. */
+    if (8 * band > estimate || estimate < 2 * closest_times(last - first))
+        return false;
+
+    const double step = plainest_step(estimate, rounding / steps);
+    const bool fits = sskin_cpu_path() >= SSKIN_AVX2 ? stays_on_line_avx2(time, count, step, band)
+                                                     : stays_on_line(time, count, step, band);
+    if (fits)
+        *grid = (sskin_grid){.step = step, .on_grid = true, .filled = true};
+    return fits;
+}
+
+/* The gap before each time, with 0 before the first of a track. */
+typedef struct {
+    double *gap; /* and after them, room for as many again */
+    size_t count;
+    double smallest, largest;
+    double median;       /* 0 until it is needed */
+    double span;         /* of the longest track */
+    double noise;        /* of a gap, from binary rounding */
+    double single_digit; /* the last place of times that were once floats, or 0 */
+    double late_digit;   /* that of the last times, if they have a fixed number of digits */
+} gap_list;
 
 static bool were_floats(const double *time, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -337,7 +360,7 @@ static sskin_status grid_of_gaps(gap_list *gaps, sskin_grid *grid) {
 
 sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t tracks,
                              sskin_grid *grid) {
-    if (tracks == 1 && sskin_grid_is_exact(time, lengths[0], grid))
+    if (tracks == 1 && sskin_grid_is_filled(time, lengths[0], grid))
         return SSKIN_OK;
 
     gap_list gaps = {0};

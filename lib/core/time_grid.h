@@ -21,9 +21,9 @@ typedef struct {
 /* Each within SSKIN_LATEST_TIME, and none NaN. */
 sskin_status sskin_check_times(const double *time, size_t count);
 
-/* The usual case, in one quick pass over times that need not have been checked: true if they fill
- * a grid and were not rounded. They are then valid and rising, and `grid` is set. */
-bool sskin_grid_is_exact(const double *time, size_t count, sskin_grid *grid);
+/* The usual case, in one quick pass over times that need not have been checked: true if they
+ * plainly fill a grid. They are then valid and rising, and `grid` is set. */
+bool sskin_grid_is_filled(const double *time, size_t count, sskin_grid *grid);
 
 /* The grid that `tracks` runs of rising times share, each run from an origin of its own. */
 sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t tracks,

@@ -1,4 +1,4 @@
-#include "analysis/msd.h"
+#include "analysis/msd_fourier.h"
 #include "core/cpu.h"
 #include "core/random.h"
 #include "support/suite.h"
@@ -159,7 +159,7 @@ END_TEST
 
 START_TEST(uneven_times_match_the_direct_sum) {
     static double xy[2 * SAMPLES], time[SAMPLES], kept_xy[2 * SAMPLES], ticks[SAMPLES];
-    static sskin_moments sums[2 * SAMPLES];
+    static sskin_displacements sums[2 * SAMPLES];
     sskin_random random = sskin_random_stream(2, 0, SSKIN_STREAM_TESTS);
     for (size_t i = 1; i < SAMPLES; i++)
         time[i] = time[i - 1] - log1p(-sskin_random_uniform(&random));
@@ -178,8 +178,8 @@ START_TEST(uneven_times_match_the_direct_sum) {
             ticks[track.count++] = time[i];
         }
     for (size_t i = 0; i < COUNT(sums); i++)
-        sums[i] = (sskin_moments){0};
-    ASSERT_OK(sskin_msd_add_uneven(track, found.count, 7, sums));
+        sums[i] = (sskin_displacements){0};
+    ASSERT_OK(sskin_msd_add_correlated(track, 7, found.count, sums));
     for (size_t i = 0; i < found.count; i++) {
         found.pairs[i] = (uint64_t)sums[i].pairs;
         found.about_mean[i] = sums[i].scatter / sums[i].pairs;

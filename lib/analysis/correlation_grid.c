@@ -1,0 +1,138 @@
+/* Correlating a track on a grid. */
+#include "analysis/correlation.h"
+
+#include "analysis/large_memory.h"
+
+/* Most tracks are a few runs of consecutive ticks. There w is 1, so a correlation with it is a
+ * difference of running sums for each run, and only [z, z] needs a transform. That halves the work.
+ * With more runs than this it would save no time, and would add to the rounding. */
+enum { MAX_RUNS = 8 };
+
+typedef struct {
+    size_t count;
+    int32_t start[MAX_RUNS], end[MAX_RUNS];
+} run_list;
+
+enum { W, X, Y, Q, TERMS };
+
+typedef struct {
+    double of[TERMS];
+} terms;
+
+static int32_t place_of(const sskin_correlation *job, size_t sample) {
+    return (int32_t)(job->track.ticks[sample] - job->base);
+}
+
+/* False if there are too many. */
+static bool find_runs(const sskin_correlation *job, run_list *runs) {
+    int32_t end = -1;
+
+    for (size_t i = 0; i < job->track.count; i++) {
+        const int32_t place = place_of(job, i);
+        if (place != end) {
+            if (runs->count == MAX_RUNS)
+                return false;
+            runs->start[runs->count++] = place;
+        }
+        end = place + 1;
+        runs->end[runs->count - 1] = end;
+    }
+    return true;
+}
+
+/* Fills the signal z, and before[place] with the sums over all earlier places. What each addition
+ * rounds off is carried along (Kahan, 1965), so that no error builds up. */
+static void sum_terms(const sskin_correlation *job, terms *before) {
+    terms sum = {{0}}, carried = {{0}};
+
+    for (size_t i = 0, filled = 0; i < job->track.count; i++) {
+        const int32_t place = place_of(job, i);
+        for (; filled < (size_t)place; filled++)
+            before[filled + 1] = before[filled];
+
+        const sskin_complex z = sskin_correlation_z(job, i, place);
+        job->found.z.re[place] = z.re;
+        job->found.z.im[place] = z.im;
+
+        const terms next = {{[W] = 1, [X] = z.re, [Y] = z.im, [Q] = z.re * z.re + z.im * z.im}};
+        filled++;
+        for (size_t k = 0; k < TERMS; k++) {
+            const double rounded = sum.of[k] + next.of[k];
+            carried.of[k] += next.of[k] - (rounded - sum.of[k]);
+            sum.of[k] = rounded;
+            before[filled].of[k] = rounded + carried.of[k];
+        }
+    }
+}
+
+SSKIN_INLINE int32_t within(int32_t place, int32_t end) {
+    if (place < 0)
+        return 0;
+    return place < end ? place : end;
+}
+
+/* The sums over the samples that lie `shift` places after another. */
+SSKIN_INLINE terms sum_shifted(const terms *before, const run_list *runs, int32_t shift) {
+    const int32_t end = runs->end[runs->count - 1];
+    terms sum = {{0}};
+
+    for (size_t run = 0; run < runs->count; run++) {
+        const terms *low = &before[within(runs->start[run] + shift, end)];
+        const terms *high = &before[within(runs->end[run] + shift, end)];
+        for (size_t k = 0; k < TERMS; k++)
+            sum.of[k] += high->of[k] - low->of[k];
+    }
+    return sum;
+}
+
+static sskin_status correlate_runs(sskin_correlation *job, const run_list *runs, terms *before) {
+    const sskin_signal z = job->found.z, wq = job->found.wq;
+    sum_terms(job, before);
+
+    /* The spectrum of [z, z] is the power of z. */
+    SSKIN_TRY(sskin_progress(0.2));
+    sskin_fft(z, job->size, true);
+    for (size_t j = 0; j < job->size; j++) {
+        z.re[j] = z.re[j] * z.re[j] + z.im[j] * z.im[j];
+        z.im[j] = 0;
+    }
+
+    SSKIN_TRY(sskin_progress(0.4));
+    sskin_fft(z, job->size, false);
+
+    SSKIN_TRY(sskin_progress(0.6));
+    const double size = (double)job->size;
+    for (int32_t lag = 1; lag <= (int32_t)job->lags; lag++) {
+        const terms ends = sum_shifted(before, runs, lag), starts = sum_shifted(before, runs, -lag);
+        wq.re[lag] = size * ends.of[W];
+        wq.im[lag] = size * (ends.of[Q] + starts.of[Q]) - 2 * z.re[lag];
+        z.re[lag] = size * (ends.of[X] - starts.of[X]);
+        z.im[lag] = size * (ends.of[Y] - starts.of[Y]);
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status correlate_scattered(sskin_correlation *job) {
+    for (size_t i = 0; i < job->track.count; i++)
+        sskin_correlation_deposit(job, job->found, i, place_of(job, i));
+
+    SSKIN_TRY(sskin_signals_transform(job->found, job->size, true, 0.3));
+    sskin_signals_correlate(job->found, job->size);
+    return sskin_signals_transform(job->found, job->size, false, 0.7);
+}
+
+sskin_status sskin_correlate_grid(sskin_track track, size_t lags, sskin_correlation *job) {
+    SSKIN_TRY(sskin_correlation_open(track, lags, 0, 1, job));
+
+    run_list runs = {0};
+    if (!find_runs(job, &runs))
+        return correlate_scattered(job);
+
+    terms *before = sskin_calloc_large((size_t)sskin_track_span(track) + 2, sizeof *before);
+    if (before == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = correlate_runs(job, &runs, before);
+    free(before);
+    return status;
+}

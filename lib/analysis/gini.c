@@ -1,0 +1,65 @@
+/* How unequally an amount is shared. */
+#include "analysis/bucket_sort.h"
+#include "analysis/input.h"
+#include "core/number.h"
+
+#include <stdlib.h>
+
+static sskin_status sort_amounts(const double *values, size_t count, double *sorted) {
+    SSKIN_REQUIRE(values);
+
+    for (size_t i = 0; i < count; i++)
+        if (!(values[i] >= 0 && values[i] <= SSKIN_LARGEST))
+            return SSKIN_FAIL(SSKIN_INVALID, "values is %s in row %zu; allowed: 0 to 1e60",
+                              sskin_number(values[i]).text, i);
+
+    return sskin_bucket_sort(values, count, sorted);
+}
+
+sskin_status sskin_lorenz(const double *values, size_t count, double *share) {
+    SSKIN_REQUIRE(share);
+    SSKIN_TRY(sskin_check_shape(count, 1));
+    SSKIN_TRY(sort_amounts(values, count, share + 1));
+
+    double total = 0;
+    share[0] = 0;
+    for (size_t k = 1; k <= count; k++) {
+        total += share[k];
+        share[k] = total;
+    }
+
+    if (total == 0)
+        total = NAN;
+    for (size_t k = 0; k <= count; k++)
+        share[k] /= total;
+    return SSKIN_OK;
+}
+
+/* Twice the area between the curve and the diagonal is the sum of |a - b| over all pairs, over
+ * count * total. The gap above the k smallest values lies within k (count - k) of the pairs. */
+static double gini_of_sorted(const double *sorted, int64_t count) {
+    double total = sorted[0], differences = 0;
+    for (int64_t k = 1; k < count; k++) {
+        total += sorted[k];
+        differences += (double)(k * (count - k)) * (sorted[k] - sorted[k - 1]);
+    }
+
+    if (total == 0)
+        return NAN;
+    return differences / ((double)count * total);
+}
+
+sskin_status sskin_gini(const double *values, size_t count, double *gini) {
+    SSKIN_REQUIRE(gini);
+    SSKIN_TRY(sskin_check_shape(count, 1));
+
+    double *sorted = malloc(count * sizeof *sorted);
+    if (sorted == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = sort_amounts(values, count, sorted);
+    if (status == SSKIN_OK)
+        *gini = gini_of_sorted(sorted, (int64_t)count);
+    free(sorted);
+    return status;
+}
