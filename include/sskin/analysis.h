@@ -113,7 +113,7 @@ SSKIN_API sskin_status sskin_msd_local_slope(const double *lag, const double *va
 /* Where in a step the direction from the ring's centre to the inactive robot is taken. */
 typedef enum {
     SSKIN_RULE_MIDPOINT = 0, /* from the mean of the vectors at its two ends */
-    SSKIN_RULE_START = 1     /* at its start, as the authors do; rattling then looks like drift */
+    SSKIN_RULE_START = 1     /* at its start, as the authors do; jitter then looks like drift */
 } sskin_drift_rule;
 
 /* Sums the ring's steps along the direction to the inactive robot, and across it to the left.
@@ -121,7 +121,8 @@ typedef enum {
  * if `inactive` is NULL, all are. Steps with none, or with a sample or flag lost, are left out.
  * `path` gets the running sums (s_par, s_perp) in m for each of sskin_kept_rows, from (0, 0), and
  * `velocity` their last row over `time_used` (s). Any output may be NULL.
- * If no step can be used the status is SSKIN_NO_SOLUTION. */
+ * Rows that the stride skips are not read. If no step can be used the status is SSKIN_NO_SOLUTION.
+ */
 SSKIN_API sskin_status sskin_drift(const double *ring_xy, const double *robot_xy,
                                    const double *inactive, const double *time, size_t frames,
                                    size_t robots, sskin_drift_rule rule, size_t stride,

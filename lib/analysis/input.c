@@ -56,6 +56,8 @@ sskin_status sskin_check_samples(const char *name, const double *values, size_t 
 sskin_status sskin_check_flags(const double *inactive, size_t row, size_t robots) {
     for (size_t robot = 0; robot < robots; robot++) {
         const double flag = inactive[row * robots + robot];
+
+        /* One test, since a branch on 0 or 1 could not be foreseen. */
         if (fabs(flag * (1 - flag)) > 0)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "inactive is %s in row %zu; allowed: 1, 0, or NaN if unknown",

@@ -48,7 +48,7 @@ START_TEST(switching_robots_use_the_centroid_at_the_start) {
 }
 END_TEST
 
-START_TEST(rattling_is_no_drift_by_the_midpoint_rule) {
+START_TEST(jitter_is_no_drift_by_the_midpoint_rule) {
     enum { FRAMES = 2001 };
     static double ring[2 * FRAMES], robot[2 * FRAMES];
     sskin_random random = sskin_random_stream(5, 0, SSKIN_STREAM_TESTS);
@@ -314,7 +314,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, unwrapping_crosses_lost_samples);
     tcase_add_loop_test(tests, drift_follows_the_robot, 0, 2);
     tcase_add_loop_test(tests, switching_robots_use_the_centroid_at_the_start, 0, 2);
-    tcase_add_test(tests, rattling_is_no_drift_by_the_midpoint_rule);
+    tcase_add_test(tests, jitter_is_no_drift_by_the_midpoint_rule);
     tcase_add_test(tests, hulls);
     tcase_add_test(tests, temperature_is_the_variance_of_speeds);
     tcase_add_test(tests, lost_samples_and_jumps);

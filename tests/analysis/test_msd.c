@@ -3,6 +3,8 @@
 #include "core/random.h"
 #include "support/suite.h"
 
+#include <string.h>
+
 enum { SAMPLES = 1500 };
 
 typedef struct {
@@ -87,50 +89,81 @@ START_TEST(a_repeated_time_names_its_rows) {
 }
 END_TEST
 
-typedef enum { WALK, DRIFT, CIRCLE, STILL, PERIODIC, GLITCH, TINY, SHAPES } shape;
+typedef enum {
+    WALK,
+    DRIFT,
+    CIRCLE,
+    STILL,
+    PERIODIC,
+    GLITCH,
+    GLITCHES,
+    BURST,
+    JUMP,
+    TINY,
+    SHAPES
+} shape;
 
-/* A fifth of the samples are lost. */
-static void make_track(shape kind, const double *time, size_t count, double *xy) {
+/* A share of the samples are lost, but for the one in the middle. */
+static void make_track(shape kind, const double *time, size_t count, double loss, double *xy) {
     sskin_random random = sskin_random_stream(1, kind, SSKIN_STREAM_TESTS);
     double x = 0, y = 0;
     for (size_t i = 0; i < count; i++) {
         x += sskin_random_normal(&random);
         y += sskin_random_normal(&random);
         const double angle = 5 * time[i] / (double)count;
-        const double choices[SHAPES][2] = {[WALK] = {x, y},
-                                           [DRIFT] = {1e8 + x + 30 * time[i], -1e7 + y},
-                                           [CIRCLE] = {cos(angle), sin(angle)},
-                                           [STILL] = {0.1, 0.7},
-                                           [PERIODIC] = {0.1 * (double)(i % 7), 0.3},
-                                           [GLITCH] = {i == count / 2 ? 1e9 : x, y},
-                                           [TINY] = {1e-100 * x, 1e-100 * y}};
-        const bool lost = sskin_random_uniform(&random) < 0.2 && i != count / 2;
+        const double choices[SHAPES][2] = {
+            [WALK] = {x, y},
+            [DRIFT] = {1e8 + x + 30 * time[i], -1e7 + y},
+            [CIRCLE] = {cos(angle), sin(angle)},
+            [STILL] = {0.1, 0.7},
+            [PERIODIC] = {0.1 * (double)(i % 7), 0.3},
+            [GLITCH] = {i == count / 2 ? 1e9 : x, y},
+            [GLITCHES] = {i % 400 < 2 ? -1e7 : x, y},
+            [BURST] = {x, i >= count / 2 && i < count / 2 + 50 ? 1e8 : y},
+            [JUMP] = {x + (i > count / 2 ? 1e8 : 0), y},
+            [TINY] = {1e-100 * x, 1e-100 * y}};
+        const bool lost = sskin_random_uniform(&random) < loss && i != count / 2;
         xy[2 * i] = lost ? (double)NAN : choices[kind][0];
         xy[2 * i + 1] = choices[kind][1];
     }
 }
 
-/* Frees the curve. */
-static void compare_with_all_pairs(curve found, const double *xy, const double *time, double step) {
-    static struct { double pairs, x, y, squares, scatter; } sums[4 * SAMPLES];
-    for (size_t lag = 0; lag < COUNT(sums); lag++)
-        sums[lag].pairs = sums[lag].x = sums[lag].y = sums[lag].squares = sums[lag].scatter = 0;
+typedef struct {
+    double pairs, x, y, squares, scatter;
+} plain_sums;
+
+/* By lag, from 0, over all pairs within tracks of `length` samples. */
+static const plain_sums *sum_all_pairs(const double *xy, const double *time, double step,
+                                       size_t length) {
+    static plain_sums sums[4 * SAMPLES];
+    memset(sums, 0, sizeof sums);
+
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < SAMPLES; i++)
-            for (size_t j = i + 1; j < SAMPLES; j++) {
+            for (size_t j = i + 1; j % length != 0; j++) {
                 double dx = xy[2 * j] - xy[2 * i], dy = xy[2 * j + 1] - xy[2 * i + 1];
-                const size_t lag = (size_t)((time[j] - time[i]) / step + 0.5);
-                if (isnan(dx))
+                plain_sums *sum = &sums[(int)((time[j] - time[i]) / step + 0.5)];
+                if (isnan(dx + dy))
                     continue;
+
                 if (pass == 0) {
-                    sums[lag].pairs++, sums[lag].x += dx, sums[lag].y += dy;
-                    sums[lag].squares += dx * dx + dy * dy;
+                    sum->pairs++;
+                    sum->x += dx;
+                    sum->y += dy;
+                    sum->squares += dx * dx + dy * dy;
                 } else {
-                    dx -= sums[lag].x / sums[lag].pairs, dy -= sums[lag].y / sums[lag].pairs;
-                    sums[lag].scatter += dx * dx + dy * dy;
+                    dx -= sum->x / sum->pairs;
+                    dy -= sum->y / sum->pairs;
+                    sum->scatter += dx * dx + dy * dy;
                 }
             }
+    return sums;
+}
+
+/* Frees the curve. */
+static void compare(curve found, const plain_sums *sums) {
     ck_assert_uint_gt(found.count, 0);
+
     for (size_t i = 0; i < found.count; i++) {
         const double pairs = sums[i + 1].pairs, variance = sums[i + 1].scatter / pairs;
         ASSERT_NEAR((double)found.pairs[i], pairs, 0);
@@ -142,18 +175,52 @@ static void compare_with_all_pairs(curve found, const double *xy, const double *
     free(found.lag);
 }
 
+/* Few lags are summed directly. Many take one kind of correlation if the gaps are few, and the
+ * other if not. */
 START_TEST(grids_match_the_direct_sum) {
     static double xy[2 * SAMPLES], time[SAMPLES];
+    const double losses[] = {0, 0.002, 0.2}, max_lags[] = {1, 40, 400, 0};
+
+    for (size_t hole = 0; hole <= 77; hole += 77)
+        for (size_t loss = 0; loss < COUNT(losses); loss++) {
+            for (size_t i = 0; i < SAMPLES; i++)
+                time[i] = (double)(i + (i > 400 ? hole : 0));
+            make_track((shape)_i, time, SAMPLES, losses[loss], xy);
+            const plain_sums *sums = sum_all_pairs(xy, time, 1, SAMPLES);
+
+            for (sskin_path path = 0; path < SSKIN_PATH_COUNT; path++)
+                for (size_t k = 0; k < COUNT(max_lags); k++) {
+                    sskin_cpu_limit(path);
+                    const curve found = measure(xy, time, &(size_t){SAMPLES}, 1, 0, max_lags[k]);
+                    ck_assert_uint_eq(found.count,
+                                      max_lags[k] > 0 ? (size_t)max_lags[k] : SAMPLES + hole - 1);
+                    compare(found, sums);
+                }
+        }
+}
+END_TEST
+
+START_TEST(short_tracks_match_the_direct_sum) {
+    static double xy[2 * SAMPLES], time[SAMPLES];
+    static size_t lengths[SAMPLES];
+    const size_t choices[] = {2, 3, 20, 25, 100, 500};
+    sskin_cpu_limit((sskin_path)_i);
+
     for (size_t i = 0; i < SAMPLES; i++)
-        time[i] = (double)(i + (i > 400 ? 77 : 0));
-    make_track((shape)_i, time, SAMPLES, xy);
-    sskin_cpu_limit(_i % 2 ? SSKIN_PORTABLE : SSKIN_AVX512);
-    const curve all = measure(xy, time, &(size_t){SAMPLES}, 1, 0, 0);
-    ck_assert_uint_eq(all.count, SAMPLES + 76);
-    compare_with_all_pairs(all, xy, time, 1);
-    const curve some = measure(xy, time, &(size_t){SAMPLES}, 1, 0, 400);
-    ck_assert_uint_eq(some.count, 400);
-    compare_with_all_pairs(some, xy, time, 1);
+        time[i] = (double)i;
+
+    for (shape kind = 0; kind < SHAPES; kind++)
+        for (size_t k = 0; k < COUNT(choices); k++) {
+            const size_t length = choices[k], tracks = SAMPLES / length;
+            for (size_t track = 0; track < tracks; track++)
+                lengths[track] = length;
+            make_track(kind, time, SAMPLES, (kind + k) % 2 ? 0.05 : 0, xy);
+            xy[101] = NAN; /* a y alone */
+
+            const plain_sums *sums = sum_all_pairs(xy, time, 1, length);
+            compare(measure(xy, NULL, lengths, tracks, 0, 0), sums);
+            compare(measure(xy, time, lengths, tracks, 0, 0), sums);
+        }
 }
 END_TEST
 
@@ -163,14 +230,14 @@ START_TEST(uneven_times_match_the_direct_sum) {
     sskin_random random = sskin_random_stream(2, 0, SSKIN_STREAM_TESTS);
     for (size_t i = 1; i < SAMPLES; i++)
         time[i] = time[i - 1] - log1p(-sskin_random_uniform(&random));
-    make_track((shape)_i, time, SAMPLES, xy);
+    make_track((shape)_i, time, SAMPLES, 0.2, xy);
     curve found = measure(xy, time, &(size_t){SAMPLES}, 1, 0, 0);
     ck_assert(found.binned);
     ASSERT_NEAR(found.lag[0], log(2), 0.08);
-    compare_with_all_pairs(found, xy, time, found.lag[0]);
+    compare(found, sum_all_pairs(xy, time, found.lag[0], SAMPLES));
 
     /* So short a track goes pair by pair unless the transforms are asked for. */
-    found = measure(xy, time, &(size_t){SAMPLES}, 1, 1, _i % 2 ? 300 : 0);
+    found = measure(xy, time, &(size_t){SAMPLES}, 1, 1, _i % 2 && _i < BURST ? 300 : 0);
     sskin_track track = {ticks, kept_xy, 0};
     for (size_t i = 0; i < SAMPLES; i++)
         if (!isnan(xy[2 * i])) {
@@ -179,23 +246,25 @@ START_TEST(uneven_times_match_the_direct_sum) {
         }
     for (size_t i = 0; i < COUNT(sums); i++)
         sums[i] = (sskin_displacements){0};
-    ASSERT_OK(sskin_msd_add_correlated(track, 7, found.count, sums));
+    ASSERT_OK(
+        sskin_msd_add_correlated(track, _i == BURST || _i == JUMP ? 2 : 7, found.count, sums));
     for (size_t i = 0; i < found.count; i++) {
         found.pairs[i] = (uint64_t)sums[i].pairs;
         found.about_mean[i] = sums[i].scatter / sums[i].pairs;
         found.value[i] = found.about_mean[i] + sums[i].x * sums[i].x + sums[i].y * sums[i].y;
     }
-    compare_with_all_pairs(found, xy, time, 1);
+    compare(found, sum_all_pairs(xy, time, 1, SAMPLES));
 }
 END_TEST
 
 /* Lags from the shortest to the longest; validate_analysis.py checks every one. */
 START_TEST(a_long_track_keeps_its_digits) {
-    const size_t count = 200000;
+    const shape kinds[] = {DRIFT, CIRCLE, GLITCH, BURST, JUMP};
+    const size_t count = 144000;
     double *time = malloc(3 * count * sizeof *time), *xy = time + count;
     for (size_t i = 0; i < count; i++)
         time[i] = (double)i;
-    make_track(_i ? CIRCLE : DRIFT, time, count, xy);
+    make_track(kinds[_i / 2], time, count, _i % 2 ? 0.2 : 0, xy);
     const curve found = measure(xy, NULL, &count, 1, 0, 0);
     for (size_t lag = 1; lag < count;
          lag += lag < count / 2 ? lag / 4 + 1 : (count - lag) / 4 + 1) {
@@ -208,7 +277,7 @@ START_TEST(a_long_track_keeps_its_digits) {
         }
         ASSERT_NEAR((double)found.pairs[lag - 1], pairs, 0);
         if (pairs > 0)
-            ASSERT_RELATIVE(found.value[lag - 1], squares / pairs, 1e-8);
+            ASSERT_RELATIVE(found.value[lag - 1], squares / pairs, 1e-9);
     }
     free(found.lag);
     free(time);
@@ -288,8 +357,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, rows_may_come_in_any_order);
     tcase_add_test(tests, a_repeated_time_names_its_rows);
     tcase_add_loop_test(tests, grids_match_the_direct_sum, 0, SHAPES);
+    tcase_add_loop_test(tests, short_tracks_match_the_direct_sum, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, uneven_times_match_the_direct_sum, 0, SHAPES);
-    tcase_add_loop_test(tests, a_long_track_keeps_its_digits, 0, 2);
+    tcase_add_loop_test(tests, a_long_track_keeps_its_digits, 0, 10);
     tcase_add_test(tests, slopes_of_a_broken_power_law);
     tcase_add_test(tests, bad_input_is_named);
     tcase_add_test(tests, it_can_be_interrupted);

@@ -66,7 +66,8 @@ def gait(angle=1.0, duration=0.4, jitter=0.1, time=1.0, light=0.0, servo_speed=9
 
 def measures(step=0.1, max_lag=20, min_lag=1, body_area=1e-3, turn_length=0.05, window=1, stride=1):
     yield sskin.area_fraction(ROBOTS[:1], body_area)
-    yield sskin.temperature(ROBOTS, ROBOTS[..., 0], TIME, stride=stride, turn_length=turn_length)
+    settings = {"stride": stride, "turn_length": turn_length, "max_speed": np.inf}
+    yield sskin.temperature(ROBOTS, ROBOTS[..., 0], TIME, **settings)
     yield sskin.moving_mean(TURNS, TIME, window=window)
     yield sskin.drift(SERIES, ROBOTS[:, 1], stride=stride).v_par
     yield sskin.msd(SERIES, TIME, step=step, max_lag=max_lag).exponent(min_lag).value

@@ -74,7 +74,7 @@ def test_drift_in_a_straight_line_leaves_diffusion_about_the_mean():
     assert_allclose(found.local_slope(), 2, atol=1e-3)
 
 
-def test_rattling_gives_no_drift_by_default():
+def test_jitter_gives_no_drift_by_default():
     ring = 0.003 * np.tile([[0, 1], [0, -1], [1, 0]], (400, 1))[:-2]
     robot = np.broadcast_to([0.07, 0], ring.shape)
     biased = sskin.drift(ring, robot, rule="start")
@@ -91,7 +91,8 @@ def test_absent_rows_are_lost_and_do_not_shift_the_stride():
     found = sskin.drift(ring, robots, stride=4, time=time)
     assert found.time_used == pytest.approx(3.2)
     assert found.s_par.tolist() == [0, 16, 64, 144, 256, 256, 464, 704, 976, 1280]
-    assert np.isnan(sskin.temperature(robots, time=time, stride=4)).nonzero()[0].tolist() == [4]
+    heat = sskin.temperature(robots, time=time, stride=4, max_speed=np.inf)
+    assert np.isnan(heat).nonzero()[0].tolist() == [4]
     report = sskin.track_report(ring, time)
     assert (report.lost, report.gaps, report.longest_gap) == (4, 2, 3)
     assert len(sskin.patterns([[0], [0], [1], [1]], [0, 1, 99, 100]).edges) == 0
@@ -104,6 +105,90 @@ def test_hull_matches_qhull():
     assert sskin.hull_area([(0, 0), (2, 0), (2, 1), (0, 1), (1, 0.5)]) == 2
     assert sskin.hull_area([(0, 0), (1, 1), (2, 2)]) == 0
     assert np.isnan(sskin.area_fraction([(0, 0), (1, 1), (2, 2)]))
+
+
+@pytest.mark.parametrize("count", [16, 300])
+def test_the_hull_of_a_crowd_matches_qhull(count):
+    random = np.random.default_rng(count)
+    for points in (random.normal(size=(50, count, 2)), random.integers(0, 5, (50, count, 2))):
+        assert_allclose(sskin.hull_area(points), [ConvexHull(frame).volume for frame in points])
+    assert sskin.hull_area(np.outer(np.arange(count), [0.1, 0.3])) == 0
+
+
+def test_temperature_leaves_out_jumps_where_speeds_have_units():
+    xy, time = np.zeros((9, 2, 2)), np.arange(9) / 120
+    xy[4, 0] = 2
+    assert np.isnan(sskin.temperature(xy, time=time)).nonzero()[0].tolist() == [3, 4]
+    assert sskin.temperature(xy, time=time, max_speed=np.inf)[3] == pytest.approx(2 * 120**2)
+    assert sskin.temperature(xy)[3] == pytest.approx(2)
+
+    xy[:, 1, 0] = np.arange(9)  # pixels
+    with pytest.warns(sskin.DataWarning, match="8 of 8 steps are faster than 1.2 m/s"):
+        sskin.temperature(xy, time=time)
+
+
+def test_an_exponent_needs_times_for_its_default_range():
+    x = np.arange(200.0)
+    for call in (lambda: sskin.msd(x).exponent(), lambda: sskin.ensemble_msd([x, x]).exponent(3)):
+        with pytest.raises(sskin.InputError, match="had no times"):
+            call()
+    assert sskin.msd(x).exponent(1, 50).value == pytest.approx(2)
+    assert sskin.msd(x, step=0.1).exponent() == sskin.msd(x, x / 10).exponent(1.2, 15)
+
+
+def test_masks_and_missing_values_are_lost_samples():
+    pandas = pytest.importorskip("pandas")
+    xy = np.random.default_rng(4).normal(size=(3, 30, 2))
+    xy[:, 5] = nan
+    expected = sskin.ensemble_msd(list(xy)).value
+
+    masked = np.ma.array(np.nan_to_num(xy, nan=9999), mask=np.isnan(xy))
+    tables = [pandas.DataFrame(track).convert_dtypes() for track in xy]
+    boxed = np.where(np.isnan(xy), pandas.NA, xy)
+    for tracks in (masked, list(masked), iter(masked), tables, boxed, list(boxed), boxed.tolist()):
+        assert_array_equal(sskin.ensemble_msd(tracks).value, expected)
+
+    for frames in (list(masked), [list(frame) for frame in masked], boxed):
+        assert np.isnan(sskin.hull_area(frames)).all()
+    for track in (list(masked[0]), tables[0]):
+        assert_array_equal(sskin.msd(track).value, sskin.msd(xy[0]).value)
+
+
+def test_one_track_is_not_read_as_many():
+    pandas = pytest.importorskip("pandas")
+    pose = np.random.default_rng(5).normal(size=(30, 3))
+    xy = pose[:, :2]
+    for track in (xy, xy[:2], xy.tolist(), list(xy), pose, pose[:, 0], pandas.DataFrame(xy)):
+        with pytest.raises(sskin.InputError, match="one track"):
+            sskin.ensemble_msd(track)
+
+    assert_array_equal(sskin.ensemble_msd([xy]).value, sskin.msd(xy).value)
+    assert sskin.ensemble_msd(xy[..., None]).pairs.tolist() == [30]
+    assert sskin.ensemble_msd(pose.T).pairs[0] == 3 * 29
+
+
+def test_times_may_be_shared_or_come_as_an_array():
+    xy, time = np.random.default_rng(6).normal(size=(4, 10, 2)), np.arange(10) ** 2 / 4
+    expected = sskin.ensemble_msd(xy.tolist(), [time.tolist()] * 4)
+    for times in (time, time.tolist(), [time] * 4, np.tile(time, (4, 1))):
+        assert_array_equal(sskin.ensemble_msd(xy, times).value, expected.value)
+    with pytest.raises(sskin.InputError, match=r"times\[0\] has shape"):
+        sskin.ensemble_msd(xy, [time[1:], time, time, np.arange(11.0)])
+
+
+def test_an_msd_gives_its_own_numbers_as_a_table_and_a_plot():
+    pyplot = pytest.importorskip("matplotlib.pyplot")
+    found = sskin.msd([0, 1, 4], [0, 1, 4])
+    frame = found.to_frame()
+    for name in ("lag", "value", "about_mean", "pairs"):
+        assert_array_equal(frame[name], getattr(found, name))
+    assert frame.attrs["units"]["lag"] == "s"
+
+    ax = found.plot(label="ring")
+    assert ax.lines[0].get_xydata().tolist() == [[1, 1], [3, 9], [4, 16]]
+    assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
+    assert sskin.msd([0, 1, 4]).plot(ax).get_xlabel() == "lag (frames)"
+    pyplot.close(ax.figure)
 
 
 def test_small_measures():
@@ -127,7 +212,7 @@ def test_small_measures():
         (lambda: sskin.msd([0, 1], [0]), "time has shape"),
         (lambda: sskin.msd([]), "0 samples"),
         (lambda: sskin.msd([0, 1], step=0), "step is 0"),
-        (lambda: sskin.msd([0, 1]).exponent(), "needs 2 lags"),
+        (lambda: sskin.msd([0, 1], step=1).exponent(), "needs 2 lags"),
         (lambda: sskin.ensemble_msd([[0, 1]], []), "times for 0"),
         (lambda: sskin.ensemble_msd(3), "one array for each track"),
         (lambda: sskin.drift([[0, 0]], [[1, 0]], "end"), "midpoint, start"),

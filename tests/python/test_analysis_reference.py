@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import sskin
 
 BODIES = ["ring", *(f"robot{i}" for i in range(1, 6))]
+KEEP = {"max_speed": np.inf, "max_turn_rate": np.inf}
 
 
 @pytest.fixture(scope="module")
@@ -87,15 +88,20 @@ def test_hull(trial):
 def test_temperature(trial):
     for row in trial.table("temperature"):
         for heading, column in ((trial.heading, "with"), (None, "without")):
-            found = sskin.temperature(trial.xy, heading, trial.time, stride=int(row["stride"]))
+            found = sskin.temperature(
+                trial.xy, heading, trial.time, stride=int(row["stride"]), **KEEP
+            )
             assert found.mean() == close(row[f"mean_{column}_rotation"])
 
 
 def test_twelve_glitches_make_most_of_the_temperature(trial):
     given = trial.xy, trial.heading, trial.time
-    clean = sskin.temperature(*given, max_speed=1.2, max_turn_rate=60)
+    clean = sskin.temperature(*given)
     assert np.isnan(clean).sum() == 12
-    assert 1 - np.nansum(clean) / sskin.temperature(*given).sum() == pytest.approx(0.6, abs=0.01)
+    assert np.nanmean(clean) == pytest.approx(0.0142, abs=5e-5)
+    assert 1 - np.nansum(clean) / sskin.temperature(*given, **KEEP).sum() == pytest.approx(
+        0.6, abs=0.01
+    )
 
 
 def test_jumps(trial):

@@ -1,6 +1,7 @@
 """Measures of motion: drift, area fraction, granular temperature, and faults of the tracking."""
 
 import math
+import warnings
 from ctypes import POINTER, c_double, c_int, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, real, whole
-from ._errors import InputError
+from ._errors import DataWarning, InputError
 from ._library import checked, interruptible
+from ._take import side_by_side
 
 __all__ = [
     "Drift",
@@ -27,6 +29,9 @@ __all__ = [
 
 _Size = POINTER(c_size_t)
 _RULES = ("midpoint", "start")
+
+# A smarticle that seems to be faster has jumped: m/s, and rad/s.
+_JUMP_SPEED, _JUMP_TURN_RATE = 1.2, 60.0
 
 _time_step = checked("time_step", Doubles, c_size_t, POINTER(c_double), POINTER(c_int))
 _unwrap = checked("unwrap", Doubles, c_size_t, Doubles)
@@ -52,7 +57,7 @@ _temperature = interruptible(
 )
 
 
-def optional(name: str, values: ArrayLike | None, *shape: int) -> Floats | None:
+def floats_or_none(name: str, values: ArrayLike | None, *shape: int) -> Floats | None:
     """An array of this shape, or None for NULL."""
     return None if values is None else floats(name, values, shape)
 
@@ -78,6 +83,9 @@ def kept_rows(time: ArrayLike, stride: int = 1) -> NDArray[np.int64]:
 
 
 def _kept_count(times: Floats | None, frames: int, stride: int) -> int:
+    if stride == 1 and frames > 0:
+        return frames
+
     count = c_size_t()
     _kept_rows(times, frames, stride, None, None, count)
     return count.value
@@ -96,7 +104,7 @@ def moving_mean(values: ArrayLike, time: ArrayLike | None = None, *, window: flo
     given = floats("values", values, (None,))
     mean = np.empty_like(given)
     _moving_mean(
-        given, optional("time", time, len(given)), len(given), real("window", window), mean
+        given, floats_or_none("time", time, len(given)), len(given), real("window", window), mean
     )
     return mean
 
@@ -138,27 +146,31 @@ def drift(
 
     ring_xy: (n, 2).
     robot_xy: (n, 2) for one robot, or (n, robots, 2).
-    rule: "midpoint", or the authors' "start", which turns mere rattling into drift.
+    rule: "midpoint", or the authors' "start", which turns mere jitter into drift.
     inactive: (n,) or (n, robots), 1 where a robot is inactive; by default all are. The frame
         points to the centroid of those inactive at the start of a step. Steps with none, or with
-        a lost sample, an unknown flag or a frame that the times skip, are left
-        out.
+        a lost sample, an unknown flag or a frame that the times skip, are left out.
     """
     ring = floats("ring_xy", ring_xy, (None, 2))
     frames = len(ring)
     robot = floats("robot_xy", robot_xy)
     robot = floats("robot_xy", robot, (frames, None, 2) if robot.ndim > 2 else (frames, 2))
+
     if not isinstance(rule, str) or rule not in _RULES:
         raise InputError(f"rule is {rule!r}; allowed: {', '.join(_RULES)}")
     stride = whole("stride", stride, 1)
-    flags, times = optional("inactive", inactive, *robot.shape[:-1]), optional("time", time, frames)
+    flags, times = (
+        floats_or_none("inactive", inactive, *robot.shape[:-1]),
+        floats_or_none("time", time, frames),
+    )
     robots = robot.shape[1] if robot.ndim == 3 else 1
+
     path = np.empty((_kept_count(times, frames, stride), 2))
     velocity, used = np.empty(2), c_double()
     _drift(
         ring, robot, flags, times, frames, robots, _RULES.index(rule), stride, path, velocity, used
     )
-    s_par, s_perp = path.T.copy()
+    s_par, s_perp = path.T
     return Drift(s_par, s_perp, float(velocity[0]), float(velocity[1]), used.value, rule, stride)
 
 
@@ -193,33 +205,46 @@ def temperature(
     *,
     stride: int = 1,
     turn_length: float = 0.053,
-    max_speed: float = math.inf,
-    max_turn_rate: float = math.inf,
+    max_speed: float | None = None,
+    max_turn_rate: float | None = None,
 ) -> Floats:
     """The granular temperature (m^2/s^2) in each step from one of `kept_rows` to the next.
 
     It is the population variance over robots of |v| + turn_length |omega|, from xy of shape
     (n, robots, 2) and, for the turn, heading of shape (n, robots). A step is NaN if a robot is
-    lost, or is faster than max_speed or max_turn_rate on the way. A few glitches can outweigh
-    all else: 1.2 m/s and 60 rad/s leave them out for smarticles.
+    lost, or jumps on the way, so average with `numpy.nanmean`.
+
+    max_speed, max_turn_rate: a faster step is a jump; a few can outweigh all else. With times they
+        are 1.2 m/s and 60 rad/s by default, as in `analyze`. Without, speeds are per frame and
+        there is no default. `math.inf` keeps the jumps.
     """
     points = floats("xy", xy, (None, None, 2))
     frames, robots, _ = points.shape
-    stride = whole("stride", stride, 1)
-    times = optional("time", time, frames)
-    result = np.empty(_kept_count(times, frames, stride) - 1)
-    _temperature(
-        points,
-        optional("heading", heading, frames, robots),
-        times,
-        frames,
-        robots,
-        stride,
-        real("turn_length", turn_length),
-        real("max_speed", max_speed),
-        real("max_turn_rate", max_turn_rate),
-        result,
+    headings = floats_or_none("heading", heading, frames, robots)
+    times = floats_or_none("time", time, frames)
+    stride, length = whole("stride", stride, 1), real("turn_length", turn_length)
+
+    def within(*limits: float) -> Floats:
+        result = np.empty(_kept_count(times, frames, stride) - 1)
+        _temperature(points, headings, times, frames, robots, stride, length, *limits, result)
+        return result
+
+    speed, turn_rate = (math.inf, math.inf) if times is None else (_JUMP_SPEED, _JUMP_TURN_RATE)
+    result = within(
+        speed if max_speed is None else real("max_speed", max_speed),
+        turn_rate if max_turn_rate is None else real("max_turn_rate", max_turn_rate),
     )
+
+    # Limits that nobody chose must not quietly empty a recording that is in other units.
+    left_out = np.count_nonzero(np.isnan(result))
+    if max_speed is None and max_turn_rate is None and 2 * left_out > len(result):
+        lost = np.count_nonzero(np.isnan(within(math.inf, math.inf)))
+        if 2 * (left_out - lost) > len(result) - lost:
+            message = (
+                f"{left_out - lost} of {len(result)} steps are faster than {speed:g} m/s or "
+                f"{turn_rate:g} rad/s, and are NaN; for other units, give the limits"
+            )
+            warnings.warn(message, DataWarning, stacklevel=2)
     return result
 
 
@@ -241,7 +266,11 @@ class TrackReport:
 
 
 def track_report(
-    pose: ArrayLike, time: ArrayLike, *, max_speed: float = 1.2, max_turn_rate: float = 60.0
+    pose: ArrayLike,
+    time: ArrayLike,
+    *,
+    max_speed: float = _JUMP_SPEED,
+    max_turn_rate: float = _JUMP_TURN_RATE,
 ) -> TrackReport:
     """Find lost samples, and steps faster than max_speed (m/s) or max_turn_rate (rad/s).
 
@@ -251,10 +280,13 @@ def track_report(
     frames, width = given.shape
     if width not in (2, 3):
         raise InputError(f"pose has {width} columns; expected x, y[, heading]")
-    xy, heading = given[:, :2].copy(), given[:, 2].copy() if width == 3 else None
+    xy = side_by_side(given[:, 0], given[:, 1])
+    heading = given[:, 2].copy() if width == 3 else None
     times, count = floats("time", time, (frames,)), c_size_t()
+
     lost, gaps, longest = (c_uint64() for _ in range(3))
     _count_lost(xy, times, frames, lost, gaps, longest)
+
     limits = real("max_speed", max_speed), real("max_turn_rate", max_turn_rate)
     jumps = np.empty((frames, 3))
     _find_jumps(xy, heading, times, frames, *limits, jumps, count)

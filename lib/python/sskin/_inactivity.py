@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._analysis import optional
+from ._analysis import floats_or_none
 from ._convert import Doubles, Floats, floats
 from ._handle import Handle
 from ._library import interruptible, plain
@@ -35,7 +35,7 @@ def inactive_time(inactive: ArrayLike, time: ArrayLike | None = None) -> Floats:
     """
     flags = floats("inactive", inactive, (None, None))
     result = np.empty(flags.shape[1])
-    _inactive_time(flags, optional("time", time, len(flags)), *flags.shape, result)
+    _inactive_time(flags, floats_or_none("time", time, len(flags)), *flags.shape, result)
     return result
 
 
@@ -82,7 +82,7 @@ def patterns(inactive: ArrayLike, time: ArrayLike | None = None) -> Patterns:
     flags = floats("inactive", inactive, (None, None))
     frames, robots = flags.shape
     handle = Handle(_free)
-    _new(flags, optional("time", time, frames), frames, robots, handle.out)
+    _new(flags, floats_or_none("time", time, frames), frames, robots, handle.out)
 
     def copied(getter: Any, dtype: type, *shape: int) -> NDArray[Any]:
         return np.ctypeslib.as_array(getter(handle), shape).astype(dtype)

@@ -1,8 +1,10 @@
 """The mean squared displacement and its slopes."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from ctypes import POINTER, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from ._convert import Doubles, Floats, floats, pointer_to, real
 from ._errors import InputError
 from ._handle import Handle
-from ._library import checked, interruptible, plain
+from ._library import __version__, checked, interruptible, plain
+from ._optional import axes, optional
 
 __all__ = ["MSD", "Exponent", "ensemble_msd", "msd"]
 
@@ -25,6 +28,9 @@ _exponent = checked(
     "msd_exponent", Doubles, Doubles, c_size_t, c_double, c_double, POINTER(c_double), Doubles
 )
 _local_slope = interruptible("msd_local_slope", Doubles, Doubles, c_size_t, c_double, Doubles)
+
+# The lags (s) between which the paper fits the exponent.
+_MIN_LAG, _MAX_LAG = 1.2, 15.0
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ class MSD:
     about_mean: that, less the squared mean displacement.
     pairs: the number of pairs at each lag.
     binned: whether the times were uneven, so that each pair went to the nearest lag.
+    timed: whether times or a step were given, so that the lags are in s.
     """
 
     lag: Floats
@@ -55,6 +62,7 @@ class MSD:
     about_mean: Floats
     pairs: NDArray[np.int64]
     binned: bool
+    timed: bool = True
 
     def _curve(self, about_mean: bool) -> tuple[Floats, Floats, int]:
         lag = floats("lag", self.lag, (None,))
@@ -65,11 +73,27 @@ class MSD:
         )
 
     def exponent(
-        self, min_lag: float = 1.2, max_lag: float = 15.0, *, about_mean: bool = False
+        self,
+        min_lag: float | None = None,
+        max_lag: float | None = None,
+        *,
+        about_mean: bool = False,
     ) -> Exponent:
-        """The exponent over the lags between min_lag and max_lag, without those ends."""
+        """The exponent over the lags between min_lag and max_lag, without those ends.
+
+        They are the paper's 1.2 and 15 s by default. If the lags are in frames, give both.
+        """
+        if not self.timed and (min_lag is None or max_lag is None):
+            raise InputError(
+                f"the default lags are {_MIN_LAG:g} to {_MAX_LAG:g} s, but this MSD had no times; "
+                "give it time or step, or give the exponent min_lag and max_lag in frames"
+            )
+        limits = (
+            _MIN_LAG if min_lag is None else real("min_lag", min_lag),
+            _MAX_LAG if max_lag is None else real("max_lag", max_lag),
+        )
+
         value, used = c_double(), np.empty(2)
-        limits = real("min_lag", min_lag), real("max_lag", max_lag)
         _exponent(*self._curve(about_mean), *limits, value, used)
         return Exponent(value.value, *used.tolist())
 
@@ -78,6 +102,28 @@ class MSD:
         slope = np.empty(len(self.lag))
         _local_slope(*self._curve(about_mean), real("factor", factor), slope)
         return slope
+
+    @property
+    def _lag_unit(self) -> str:
+        return "s" if self.timed else "frames"
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of lag, value, about_mean and pairs. Its `attrs` give the units."""
+        units = {"lag": self._lag_unit, "value": "m^2", "about_mean": "m^2", "pairs": ""}
+        frame = optional("pandas").DataFrame({name: getattr(self, name) for name in units})
+        frame.attrs.update(units=units, version=__version__)
+        return frame
+
+    def plot(self, ax: Any = None, *, about_mean: bool = False, **style: Any) -> Any:
+        """Draw it on logarithmic axes, and return them. `style` goes to matplotlib's `plot`."""
+        ax = axes(ax)
+        value = self.about_mean if about_mean else self.value
+
+        shown = value > 0  # the rest have no logarithm
+        ax.plot(self.lag[shown], value[shown], **style)
+        ax.set(xscale="log", yscale="log", xlabel=f"lag ({self._lag_unit})")
+        ax.set_ylabel("MSD about the mean (m²)" if about_mean else "MSD (m²)")
+        return ax
 
     def __repr__(self) -> str:
         span = f", {self.lag[0]:g} to {self.lag[-1]:g}" if len(self.lag) else ""
@@ -104,10 +150,11 @@ def _measure(
     handle = Handle(_free)
     spacing = _positive("step", step), _positive("max_lag", max_lag)
     _new(xy, time, np.array(lengths, np.uintp), len(lengths), *spacing, handle.out)
+
     count = _lag_count(handle)
     columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
     _values(handle, *columns)
-    return MSD(*columns, bool(_is_binned(handle)))
+    return MSD(*columns, bool(_is_binned(handle)), timed=time is not None or step is not None)
 
 
 def msd(
@@ -130,6 +177,61 @@ def msd(
     return _measure(points, times, [len(points)], step, max_lag)
 
 
+def _listed(arrays: Any) -> Any:
+    """One array for each track, as an array if they came as one, and else as a list."""
+    if hasattr(arrays, "__array__") and np.asarray(arrays).dtype != object:
+        arrays = np.asanyarray(arrays)
+        if arrays.ndim > 0:
+            return arrays
+    elif isinstance(arrays, Iterable):
+        return list(arrays)
+    raise InputError("tracks and times must each hold one array for each track")
+
+
+def _is_one_track(tracks: Any) -> bool:
+    """Whether the supposed tracks are rather samples: numbers, or rows of x, y[, heading]."""
+    shapes = [(), (1,), (2,), (3,)]
+    if isinstance(tracks, np.ndarray):
+        return tracks.shape[1:] in shapes
+
+    first = floats("tracks[0]", tracks[0]).shape
+    if first not in shapes or len(tracks) <= sum(first):
+        return False
+    return all(floats(f"tracks[{i}]", xy).shape == first for i, xy in enumerate(tracks))
+
+
+def _end_to_end(arrays: Any, row: tuple[int, ...]) -> Any:
+    """Plain arrays with rows of this shape as one, with no loop in Python; None for other input."""
+    if isinstance(arrays, np.ndarray):
+        fits = arrays.ndim > 1 and arrays.shape[2:] == row
+        return arrays.reshape(-1, *row) if fits else None
+
+    if set(map(type, arrays)) == {np.ndarray} and arrays[0].shape[1:] == row:
+        with suppress(ValueError, TypeError):
+            return np.concatenate(arrays)
+    return None
+
+
+def _joined_times(times: Any, lengths: list[int]) -> Floats:
+    if len(times) > 0 and floats("times[0]", times[0]).ndim == 0:
+        if set(lengths) != {len(times)}:
+            raise InputError(
+                f"there are {len(times)} times for all {len(lengths)} tracks, which have "
+                f"{min(lengths)} to {max(lengths)} samples; tracks go one after another, "
+                "not frame by frame"
+            )
+        return np.tile(floats("times", times, (None,)), len(lengths))
+
+    if len(times) != len(lengths):
+        raise InputError(f"there are {len(lengths)} tracks, but times for {len(times)}")
+
+    joined = _end_to_end(times, ())
+    if joined is None or list(map(len, times)) != lengths:
+        each = [floats(f"times[{i}]", time, (lengths[i],)) for i, time in enumerate(times)]
+        joined = np.concatenate(each)
+    return floats("times", joined)
+
+
 def ensemble_msd(
     tracks: Iterable[ArrayLike],
     times: Iterable[ArrayLike] | None = None,
@@ -137,19 +239,27 @@ def ensemble_msd(
     step: float | None = None,
     max_lag: float | None = None,
 ) -> MSD:
-    """Like `msd` for several tracks, each with its own times. Every pair has the same weight."""
-    if not isinstance(tracks, Iterable) or not isinstance(times, Iterable | None):
-        raise InputError("tracks and times must each hold one array for each track")
-    points = [_points(f"tracks[{i}]", xy) for i, xy in enumerate(tracks)]
-    lengths = [len(xy) for xy in points]
-    if not points:
+    """Like `msd` for several tracks. Every pair has the same weight.
+
+    tracks: a list of tracks of any lengths, or an array of shape (tracks, n, 2).
+    times: an array for each track, or one for all.
+    """
+    given = _listed(tracks)
+    if len(given) == 0:
         raise InputError("there are 0 tracks; at least 1 is needed")
-    joined = None
-    if times is not None:
-        clocks = list(times)
-        if len(clocks) != len(points):
-            raise InputError(f"there are {len(points)} tracks, but times for {len(clocks)}")
-        joined = np.concatenate(
-            [floats(f"times[{i}]", time, (lengths[i],)) for i, time in enumerate(clocks)]
+    if _is_one_track(given):
+        raise InputError(
+            f"tracks looks like one track of {len(given)} samples; use msd, or put it in a list. "
+            "Tracks on a line that are so short need the shape (n, 1)"
         )
-    return _measure(np.concatenate(points), joined, lengths, step, max_lag)
+
+    xy = _end_to_end(given, (2,))
+    if xy is None:
+        given = [_points(f"tracks[{i}]", track) for i, track in enumerate(given)]
+        xy = np.concatenate(given)
+    lengths = (
+        [given.shape[1]] * len(given) if isinstance(given, np.ndarray) else list(map(len, given))
+    )
+
+    joined = None if times is None else _joined_times(_listed(times), lengths)
+    return _measure(floats("tracks", xy), joined, lengths, step, max_lag)
