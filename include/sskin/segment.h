@@ -83,9 +83,13 @@ typedef struct sskin_segmenter sskin_segmenter;
  * the samples that the classifier gives it. */
 enum { SSKIN_OPERATORS_POOLED = 0, SSKIN_OPERATORS_REFITTED = 1 };
 
-/* Makes a segmenter. Its parameters are "window", "stride", "min_cluster_size", "min_samples" and
- * "operators". */
+/* Makes a segmenter. Its parameters are "window", "stride", "min_cluster_size", "min_samples",
+ * "operators" and "max_windows". */
 SSKIN_API sskin_status sskin_segmenter_new(sskin_segmenter **segmenter);
+
+/* The same, set for the paper's observables of a recording of any length: windows of one pair, the
+ * smallest cluster 1/36 of them, and at most 15,000 clustered. */
+SSKIN_API sskin_status sskin_segmenter_new_paper(sskin_segmenter **segmenter);
 
 /* Frees a segmenter; NULL is allowed. */
 SSKIN_API void sskin_segmenter_free(sskin_segmenter *segmenter);
@@ -103,7 +107,8 @@ SSKIN_API sskin_status sskin_segmenter_get(const sskin_segmenter *segmenter, con
 
 /* Finds the behaviours of a series and learns their model; it needs the part "classifier". Gives
  * each sample's behaviour (its windows', or the classifier's where they are noise), and each
- * window's cluster and membership probability. Any output may be NULL. If the windows form no
+ * window's cluster and membership probability. If "max_windows" leaves windows out, they count as
+ * noise, and the classifier labels every sample. Any output may be NULL. If the windows form no
  * separate clusters, the status is SSKIN_NO_SOLUTION. */
 SSKIN_API sskin_status sskin_segmenter_run(const sskin_segmenter *segmenter, const double *psi,
                                            size_t samples, size_t width, int *labels,

@@ -4,6 +4,7 @@
 
 #include <sskin/analysis.h>
 #include <sskin/arena.h>
+#include <sskin/behaviours.h>
 #include <sskin/calibrate.h>
 #include <sskin/columns.h>
 #include <sskin/core.h>

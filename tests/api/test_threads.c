@@ -25,6 +25,7 @@ static struct {
     sskin_controller *controller;
     sskin_dynamics *dynamics;
     sskin_segmenter *segmenter;
+    sskin_trial *switching;
     double psi[POINTS][2];
     char take_path[4096];
 } shared;
@@ -35,6 +36,7 @@ typedef struct {
     double drift, velocity[2 * POINTS], angles[4], chi2, band, progress[3], msd, read_x, arena_x;
     double scenes[2];
     double trial_drift[2], exponent_error;
+    double found_behaviours, mean_progress[2];
     int clusters[POINTS], behaviours[POINTS];
 } results;
 
@@ -50,6 +52,7 @@ static void use_the_model(results *out) {
     sskin_fit_free(fit);
     ASSERT_OK(sskin_plant_run(shared.plant, shared.controller, SSKIN_POLICY_LEARNED,
                               shared.dynamics, 16, 1, 0, 3, 2, out->progress, NULL, NULL, NULL));
+    ASSERT_OK(sskin_mean_progress(out->progress, 3, out->mean_progress, out->mean_progress + 1));
 }
 
 static void use_the_series(results *out) {
@@ -65,6 +68,37 @@ static void use_the_series(results *out) {
     if (sskin_has_part("classifier"))
         ASSERT_OK(sskin_segmenter_run(shared.segmenter, shared.psi[0], POINTS, 2, out->behaviours,
                                       NULL, NULL, NULL));
+}
+
+/* One robot that circles, and is flagged in the second half. */
+static void make_switching_trial(void) {
+    double time[POINTS], flags[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        time[i] = i;
+        flags[i] = i >= POINTS / 2;
+    }
+
+    sskin_take *take = NULL;
+    sskin_analyzer *analyzer = NULL;
+    ASSERT_OK(sskin_take_new(time, POINTS, &take));
+    ASSERT_OK(sskin_take_add_body(take, "robot", shared.psi[0], NULL, flags, NULL));
+    ASSERT_OK(sskin_analyzer_new(&analyzer));
+    ASSERT_OK(sskin_analyzer_set_ring(analyzer, NULL));
+    ASSERT_OK(sskin_analyzer_set(analyzer, "checks", 0));
+    ASSERT_OK(sskin_analyzer_set(analyzer, "keep_jumps", 1));
+    ASSERT_OK(sskin_trial_new(analyzer, take, &shared.switching));
+    sskin_analyzer_free(analyzer);
+    sskin_take_free(take);
+}
+
+static void use_behaviours(results *out) {
+    if (!sskin_has_part("classifier"))
+        return;
+
+    sskin_columns *summary = NULL;
+    ASSERT_OK(sskin_trial_segment(shared.switching, NULL, NULL, &summary, NULL));
+    out->found_behaviours = sskin_columns_numbers(summary, "count")[1];
+    sskin_columns_free(summary);
 }
 
 static void use_takes(results *out) {
@@ -138,6 +172,7 @@ static void *use_everything(void *out) {
     ASSERT_FAILS(sskin_model_get(shared.model, own_name, &unused), SSKIN_UNKNOWN_NAME, own_name);
     use_the_model(out);
     use_the_series(out);
+    use_behaviours(out);
     use_takes(out);
     use_trials(out);
     use_scenes(out);
@@ -170,6 +205,7 @@ static void make_handles(void) {
         shared.psi[i][0] = radius * cos(angle);
         shared.psi[i][1] = radius * sin(angle);
     }
+    make_switching_trial();
     snprintf(shared.take_path, sizeof shared.take_path, "%s", test_data_path("takes/wide.csv"));
 }
 
@@ -186,6 +222,7 @@ static void free_handles(void) {
     sskin_controller_free(shared.controller);
     sskin_dynamics_free(shared.dynamics);
     sskin_segmenter_free(shared.segmenter);
+    sskin_trial_free(shared.switching);
 }
 
 START_TEST(threads_share_const_handles) {

@@ -119,6 +119,17 @@ def segmenter(**parameters):
     yield sskin.Segmenter(**{"stride": 2} | parameters).run(SERIES).dynamics.operators
 
 
+def behaviours(scale=0.01, **parameters):
+    poses = np.dstack([0.01 * ROBOTS[:200], ROBOTS[:200, :, 0]])
+    poses[100:, 0] *= scale / 0.01
+    bodies = {f"robot{i}": poses[:, i] for i in range(3)}
+    take = sskin.Take(TIME[:200], bodies, inactive={"robot0": np.arange(200) // 50 % 2})
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        found = sskin.segment(take, checks=0, **{"min_cluster_size": 20} | parameters)
+    yield found["with_signal"], found["without_signal"]
+
+
 def plant(training=12000, duration=16, **parameters):
     made = sskin.Plant(**parameters)
     yield made.run(made.train(training), (2, 0), duration=duration).xy
@@ -147,6 +158,7 @@ TABLES = {
     arena: sskin.Arena,
     scenes: sskin.Arena,
     segmenter: sskin.Segmenter,
+    behaviours: sskin.Segmenter,
     plant: sskin.Plant,
     learning: None,
     controller: sskin.Controller,

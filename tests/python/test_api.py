@@ -39,7 +39,7 @@ def test_the_library_exports_what_the_reference_documents(build):
 
 
 # A public header counts as the module that implements it.
-OWNERS = {"piston": "model", "columns": "core", "scenes": "arena"}
+OWNERS = {"piston": "model", "columns": "core", "scenes": "arena", "behaviours": "trial"}
 MAY_USE = {
     "core": [],
     "model": [],
@@ -49,7 +49,7 @@ MAY_USE = {
     "take": [],
     "text": [],
     "fit": ["model"],
-    "trial": ["take", "analysis", "fit", "model"],  # summaries; sampled takes
+    "trial": ["take", "analysis", "fit", "model", "segment"],  # summaries; samples; behaviours
     "io": ["text", "take", "fit"],
     "arena": ["gait", "take", "text"],  # arena files
     "steer": ["segment", "model", "arena"],

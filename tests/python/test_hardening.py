@@ -11,7 +11,12 @@ import pytest
 import sskin
 from sskin._handle import Parameterized
 
-NEEDS = {"reader": ["files"], "arena": ["arena"], "segmenter": ["classifier"]}
+NEEDS = {
+    "reader": ["files"],
+    "arena": ["arena"],
+    "segmenter": ["classifier"],
+    "behaviours": ["classifier"],
+}
 
 
 def python(*arguments, **variables):

@@ -179,6 +179,7 @@ def test_observables_take_natural_shapes():
         (lambda: sskin.adjusted_rand_index([0, 0.5], [0, 1]), "0.5"),
         (lambda: sskin.count_transitions([0, -2]), "-2"),
         (lambda: sskin.cross_validate(np.eye(9), segmenter="yes"), "segmenter"),
+        (lambda: sskin.Segmenter(min_cluster_size=1), "min_cluster_size is 1"),
         (lambda: sskin.Segmenter(windows=3), "windows"),
     ],
 )
@@ -249,6 +250,20 @@ class TestSegmenter:
         )  # a process of its own flushes C's buffers when it ends
         assert capfd.readouterr() == ("", "")
 
+    def test_thinning_keeps_the_behaviours(self, psi):
+        segmenter = sskin.Segmenter(stride=1, min_cluster_size=200)
+        whole, thinned = segmenter.run(psi), segmenter.replace(max_windows=300).run(psi)
+        assert sskin.adjusted_rand_index(whole.labels, thinned.labels) > 0.95
+        assert_allclose(thinned.dynamics.operators, whole.dynamics.operators, rtol=0.03, atol=0.1)
+        assert_array_equal(thinned.labels, thinned.dynamics.classify(psi))
+
+        kept = np.flatnonzero(thinned.window_labels >= 0)
+        assert 250 < len(kept) <= 300
+        assert len(set(kept % 8)) == 8  # no fixed step
+        assert_array_equal(segmenter.replace(max_windows=2381).run(psi).labels, whole.labels)
+        with pytest.raises(sskin.InputError, match="keeps 20 of 2381"):
+            segmenter.replace(max_windows=20).run(psi)
+
     def test_white_noise_has_no_behaviours(self):
         with pytest.raises(sskin.NoSolutionError, match="noise"):
             sskin.Segmenter().run(np.random.default_rng(0).normal(size=(3000, 3)))
@@ -262,7 +277,8 @@ class TestSegmenter:
 def write_take(path, frames=range(600), name="b", flags=True):
     """Two robots, of which the second stops in every other 100 frames."""
     random = np.random.default_rng(0)
-    rows = [[k / 50, *random.normal(0, 0.01, 8), k // 100 % 2] for k in range(600)]
+    places = [0, 0, 0.05, 0, 0, -0.05, 0, 0]
+    rows = [[k / 50, *random.normal(places, 0.001), k // 100 % 2] for k in range(600)]
     header = ["time", "ring_x", "ring_y", "a_x", "a_y", "a_heading"]
     header += [f"{name}_{field}" for field in ("x", "y", "heading", "inactive")]
     with open(path, "w", newline="", encoding="utf-8") as file:
@@ -277,14 +293,43 @@ def columns(result):
 
 @pytest.mark.needs("classifier")
 class TestProgram:
-    def test_it_runs_on_simulated_data(self, run, tmp_path):
-        table = columns(run("sskin-segment", "--save", "model"))
+    def test_it_simulates_an_arena_file(self, run, tmp_path):
+        sskin.Arena(robots=3, frame_rate=20).save(tmp_path / "three.arena")
+        table = columns(run("sskin-segment", "--arena", "three.arena", "--save", "model"))
         assert list(table) == ["time", "inactive", "pattern", "with_signal", "without_signal"]
-        assert len({*zip(table["inactive"], table["with_signal"], strict=True)}) == 5
-        assert (
-            repr(sskin.Dynamics.load(tmp_path / "model"))
-            == "<Dynamics: 5 behaviours on 67 observables>"
-        )
+        assert len(table["time"]) == 1201
+        assert set(table["inactive"]) == {"none", "robot1", "robot3", "robot2 + robot3"}
+        assert sskin.Dynamics.load(tmp_path / "model").width == 25
+
+    @pytest.mark.needs("files")
+    def test_a_file_a_pipe_and_python_agree(self, run, tmp_path):
+        path = write_take(tmp_path / "take.csv")
+        take = sskin.read_take(path)
+        take.bodies["a"][50, 0] += 1  # a glitch
+        take.write(path)
+
+        result = run("sskin-segment", path, "--set", "min_cluster_size=30")
+        piped = run("sskin-segment", "--set", "min_cluster_size=30", input=path.read_text())
+        assert piped.stdout == result.stdout
+        with pytest.warns(sskin.DataWarning) as caught:
+            found = sskin.segment(path, min_cluster_size=30)
+        assert all(str(warning.message) in result.stderr for warning in caught)
+
+        for name, column in columns(result).items():
+            assert_array_equal(found[name], np.array(column, found[name].dtype))
+        assert found.summary["count"][:2].tolist() == [2, 2]
+        assert found.summary["rand_index"][1] > 0.95  # a switch may come a frame early
+        assert found.dynamics.behaviours == 2
+
+    @pytest.mark.needs("files")
+    def test_it_refuses_what_the_measures_refuse(self, run, tmp_path):
+        take = sskin.read_take(write_take(tmp_path / "take.csv"))
+        bodies = {name: poses * [1000, 1000, 1] for name, poses in take.bodies.items()}
+        sskin.Take(take.time, bodies, inactive=take.inactive).write(tmp_path / "mm.csv")
+        with pytest.raises(sskin.InputError, match="metre") as refusal:
+            sskin.segment(tmp_path / "mm.csv")
+        assert str(refusal.value) in run("sskin-segment", "mm.csv", status=1).stderr
+        run("sskin-segment", "mm.csv", "--set", "scale=0.001")
 
     @pytest.mark.needs("files", "dot", "gnuplot")
     def test_names_stay_text(self, run, tmp_path):

@@ -75,6 +75,15 @@ def test_behaviours_of_the_real_trial(trial):
     assert ari(found.window_labels, trial[:-1, :, 3] @ 2 ** np.arange(5)) >= 0.95
 
 
+@pytest.mark.needs("classifier", "files")
+def test_the_real_trial_as_a_recording(shared):
+    with pytest.warns(sskin.DataWarning, match="glitch"):
+        found = sskin.segment(shared / "trial/take.csv")
+    assert found.summary["count"].tolist() == [13, 9, 5]
+    assert found.summary["min_cluster_size"][1] == 400
+    assert found.summary["rand_index"] == pytest.approx([1, 0.948, 0.287], abs=0.001)
+
+
 @pytest.mark.parametrize(("body", "at_most"), [("robots", 0.80), ("ring", 0.90)])
 def test_held_out_error_of_the_real_trial(shared, trial, body, at_most):
     xy = table(shared / "trial/take.csv")[:, 1:3] if body == "ring" else trial[..., :2].mean(axis=1)

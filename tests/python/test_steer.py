@@ -194,6 +194,7 @@ def test_runs_copies_and_reprs():
     assert runs.progress == pytest.approx(runs.ring_xy[:, -1, 1])
     again = pickle.loads(pickle.dumps(plant)).run("random", (0, 1), 2, 2, 1, first_trial=2)
     assert (pickle.loads(pickle.dumps(again)).xy == runs.xy[2:]).all()
+    assert runs.standard_error == pytest.approx(runs.progress.std(ddof=1) / 2)
     assert np.isnan(plant.run("oracle", (0, 1)).standard_error)
     assert repr(plant) == "Plant(Model(duration=16.0), robots=3)"
     assert repr(runs).startswith("<Runs: 4 of 16 s")
@@ -255,6 +256,28 @@ def test_program_segments_a_reversed_plant(run):
     rows = table(result)
     assert "6 behaviours" in result.stderr
     assert all(rows["learned", goal][0] > 0.1 > -0.1 > rows["oracle", goal][0] for goal in GOALS)
+
+
+def test_program_steers_an_arena_file(run, tmp_path):
+    """So few robots in so light a ring should soon show their effect. A refusal gives its size."""
+    arena = sskin.Arena(robots=2, ring_radius=0.07, ring_mass=0.005)
+    arena.replace(robots=3).save(tmp_path / "own.arena")
+    plant = sskin.Plant(arena, period=0.8)
+    trained = outcome(plant.train, 600)
+
+    settings = "--set=duration=1.6", "--set=robots=2", "--set=period=0.8", "--training=600"
+    refused = isinstance(trained, str)
+    result = run("sskin-steer", "--arena", "own.arena", "--trials=1", *settings, status=refused)
+    if refused:
+        assert trained in result.stderr
+    else:
+        expected = plant.run(trained, GOALS["left"], duration=1.6).progress[0]
+        assert table(result)["learned", "left"][0] == expected != 0
+
+
+@pytest.mark.parametrize("arguments", ["--training 120", "--training 8 --arena"])
+def test_program_refuses_short_training(run, arguments):
+    assert "not identifiable" in run("sskin-steer", *arguments.split(), status=1).stderr
 
 
 @pytest.mark.needs("gnuplot")

@@ -60,6 +60,10 @@ def calls(file):
     yield "hdbscan", lambda: sskin.hdbscan(WIDE[:, :64], 25)
     yield "koopman_windows", lambda: sskin.koopman_windows(WIDE[:, :100], 200, 10)
     yield "one operator", lambda: sskin.Dynamics.fit(WIDE)
+    five = {name: TAKE.bodies[name] for name in list(TAKE.bodies)[:5]}
+    spells = FLAGS[:1296, :5].repeat(1000, axis=0).T
+    flagged = sskin.Take(TIME, five, inactive=dict(zip(five, spells, strict=True)))
+    yield "segment", lambda: sskin.segment(flagged, checks=0)
     yield "cross_validate", lambda: sskin.cross_validate(WIDE[:, :100], 20)
     yield "arena", lambda: sskin.Arena().run_trials(120, 4)
     yield "train", lambda: plant.train(4e6)

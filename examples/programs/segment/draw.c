@@ -1,16 +1,45 @@
-/* The graphs as DOT, and the plot of labels over time. */
-#include "segment/study.h"
+#include "segment/draw.h"
 
-#include "common/cli.h"
 #include "common/plot.h"
 #include "common/table.h"
 
 #include <sskin/segment.h>
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLOURS = 8, MOST_NAMED = 32 };
+enum { MOST_NAMED = 32 }; /* more patterns than this go by their numbers */
+
+typedef struct {
+    const char *name;
+    const double *labels;
+    size_t frames, count;
+    bool is_pattern;
+} labelling;
+
+static labelling labelling_at(const sskin_columns *frames, const sskin_columns *summary, size_t i) {
+    const char *name = sskin_columns_texts(summary, "labelling")[i];
+    return (labelling){name, sskin_columns_numbers(frames, name), sskin_columns_rows(frames),
+                       (size_t)sskin_columns_numbers(summary, "count")[i],
+                       !strcmp(name, "pattern")};
+}
+
+const char *title_of(const char *name) {
+    if (strcmp(name, "pattern") == 0)
+        return "Patterns of inactive robots";
+    if (strcmp(name, "with_signal") == 0)
+        return "Behaviours with the inactivity signal";
+    return "Behaviours without the inactivity signal";
+}
+
+static const char *pattern_name(const sskin_columns *frames, size_t pattern) {
+    const double *patterns = sskin_columns_numbers(frames, "pattern");
+    size_t row = 0;
+    while (patterns[row] != (double)pattern)
+        row++;
+    return sskin_columns_texts(frames, "inactive")[row];
+}
 
 /* Inside quotes, Graphviz still acts on backslashes and HTML entities. */
 static void write_dot_text(FILE *file, const char *text) {
@@ -23,115 +52,97 @@ static void write_dot_text(FILE *file, const char *text) {
             fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
 }
 
-static void write_graph(FILE *file, const labelling *by, size_t frames) {
-    size_t *seen = cli_allocate(by->count, sizeof *seen);
-    size_t *switches = cli_allocate(by->count * by->count, sizeof *switches);
-    cli_check(sskin_count_transitions(by->labels, frames, by->count, switches));
-    for (size_t k = 0; k < frames; k++)
-        if (by->labels[k] >= 0)
-            seen[by->labels[k]]++;
-    fprintf(file, "  subgraph cluster_%s {\n    label=\"%s\";\n", by->column, by->title);
-    for (size_t i = 0; i < by->count; i++) {
-        fprintf(file, "    %s%zu [label=\"", by->column, i);
-        if (by->names != NULL)
-            write_dot_text(file, by->names[i]);
+static void write_graph(FILE *file, const sskin_columns *frames, labelling by) {
+    int *labels = cli_allocate(by.frames, sizeof *labels);
+    size_t *seen = cli_allocate(by.count * (1 + by.count), sizeof *seen), *edges = seen + by.count;
+    for (size_t k = 0; k < by.frames; k++) {
+        labels[k] = (int)by.labels[k];
+        if (labels[k] >= 0)
+            seen[labels[k]]++;
+    }
+    cli_check(sskin_count_transitions(labels, by.frames, by.count, edges));
+
+    fprintf(file, "  subgraph cluster_%s {\n    label=\"%s\";\n", by.name, title_of(by.name));
+    for (size_t i = 0; i < by.count; i++) {
+        fprintf(file, "    %s%zu [label=\"", by.name, i);
+        if (by.is_pattern)
+            write_dot_text(file, pattern_name(frames, i));
         else
             fprintf(file, "%zu", i);
-        fprintf(file, "\\n%.1f%%\"];\n", 100 * (double)seen[i] / (double)frames);
+        fprintf(file, "\\n%.1f%%\"];\n", 100 * (double)seen[i] / (double)by.frames);
     }
-    for (size_t i = 0; i < by->count; i++)
-        for (size_t j = 0; j < by->count; j++)
-            if (switches[i * by->count + j] > 0)
-                fprintf(file, "    %s%zu -> %s%zu [label=\" %zu\"];\n", by->column, i, by->column,
-                        j, switches[i * by->count + j]);
+
+    for (size_t i = 0; i < by.count * by.count; i++)
+        if (edges[i] > 0)
+            fprintf(file, "    %s%zu -> %s%zu [label=\" %zu\"];\n", by.name, i / by.count, by.name,
+                    i % by.count, edges[i]);
     fputs("  }\n", file);
+    free(labels);
     free(seen);
-    free(switches);
 }
 
-void write_graphs(FILE *file, const labelling *all, size_t frames) {
+void write_graphs(FILE *file, const sskin_columns *frames, const sskin_columns *summary) {
     fputs(
         "digraph behaviours {\n"
         "  graph [fontname=Helvetica, color=gray];\n"
         "  node [fontname=Helvetica, shape=box, style=\"rounded,filled\", fillcolor=\"#E3F0F8\"];\n"
         "  edge [fontname=Helvetica, fontsize=11, color=\"#555555\"];\n",
         file);
-    for (int i = 0; i < LABELLINGS; i++)
-        if (all[i].count > 0)
-            write_graph(file, &all[i], frames);
+    for (size_t i = 0; i < sskin_columns_rows(summary); i++)
+        write_graph(file, frames, labelling_at(frames, summary, i));
     fputs("}\n", file);
 }
 
-/* A bar for each run of frames with one label and one pattern, in that pattern's colour. */
-static void write_bars(FILE *script, const labelling *by, const int *patterns, const double *time,
-                       size_t frames) {
+/* A bar for each run of frames with one label and one pattern. */
+static void write_bars(FILE *script, const sskin_columns *frames, labelling by) {
+    const double *time = sskin_columns_numbers(frames, "time");
+    const double *patterns = sskin_columns_numbers(frames, "pattern");
+
     fputs("$bars << END\n", script);
-    for (size_t start = 0, k = 1; k <= frames; k++) {
-        if (k < frames && by->labels[k] == by->labels[start] && patterns[k] == patterns[start])
+    for (size_t start = 0, k = 1; k <= by.frames; k++) {
+        if (k < by.frames && by.labels[k] == by.labels[start] && patterns[k] == patterns[start])
             continue;
-        const int colour = patterns[start] < 0 ? 0 : patterns[start];
-        if (by->labels[start] >= 0)
-            TABLE_ROW(script, time[start], time[k < frames ? k : k - 1], by->labels[start],
-                      1 + (colour < COLOURS ? colour : COLOURS));
+        if (by.labels[start] >= 0)
+            TABLE_ROW(script, time[start], time[k - (k == by.frames)], by.labels[start],
+                      patterns[start]);
         start = k;
     }
     fputs("END\n", script);
 }
 
-static void write_label_axis(FILE *script, const labelling *by) {
-    fprintf(script, "set yrange [%zu - 0.4:-0.6]\n", by->count);
-    fprintf(script, "set ytics 0, %zu noenhanced\n", 1 + (by->count - 1) / MOST_NAMED);
-    fprintf(script, "set ylabel '%s'\n", by->names != NULL ? "" : "Behaviour");
-    for (size_t i = 0; by->names != NULL && by->count <= MOST_NAMED && i < by->count; i++) {
-        fputs("set label ", script);
-        plot_text(script, by->names[i]);
-        fprintf(script, " at graph 0, first %zu right offset -1.5, 0\nset ytics add ('' %zu)\n", i,
-                i);
-    }
-}
-
 /* In inches, with the title and the time axis. */
-static double panel_height(const labelling *by) {
-    const size_t rows = by->count < 4 ? 4 : by->count < MOST_NAMED ? by->count : MOST_NAMED;
-    return by->count == 0 ? 0 : 0.75 + 0.18 * (double)rows;
+static double panel_height(labelling by) {
+    return 0.75 + 0.18 * fmin(fmax((double)by.count, 4), MOST_NAMED);
 }
 
-/* In inches. */
-static double left_margin(const labelling *patterns) {
-    size_t longest = 6;
-    for (size_t i = 0; patterns->count <= MOST_NAMED && i < patterns->count; i++)
-        if (strlen(patterns->names[i]) > longest)
-            longest = strlen(patterns->names[i]);
-    return 0.3 + 0.08 * (double)(longest < 80 ? longest : 80);
-}
+void plot_labels(const char *path, const sskin_columns *frames, const sskin_columns *summary) {
+    const labelling first = labelling_at(frames, summary, 0);
+    const size_t panels = sskin_columns_rows(summary);
+    const size_t named = first.is_pattern && first.count <= MOST_NAMED ? first.count : 0;
 
-void plot_labels(const char *path, const labelling *all, const double *time, size_t frames) {
-    const double margin = left_margin(&all[PATTERNS]), width = margin + 6;
-    double height = 0.25;
-    for (int i = 0; i < LABELLINGS; i++)
-        height += panel_height(&all[i]);
-    FILE *script = plot_begin(path, width, height);
-    fprintf(script,
-            "set linetype %d lc rgb '#BBBBBB'\nset multiplot\nunset key\n"
-            "set lmargin at screen %g\nset rmargin at screen 0.97\nset xrange [%.17g:%.17g]\n"
-            "set grid ytics lt 1 lw 0.5 lc rgb '#DDDDDD'\nset style fill solid noborder\n",
-            COLOURS + 1, margin / width, time[0], time[frames - 1]);
-    double top = height;
-    for (int i = 0, drawn = 0; i < LABELLINGS; i++) {
-        if (all[i].count == 0)
-            continue;
-        fprintf(script, "unset label\nset tmargin at screen %g\n", (top - 0.4) / height);
-        top -= panel_height(&all[i]);
-        fprintf(script, "set bmargin at screen %g\n", (top + 0.35) / height);
-        fprintf(script, "set label '{/:Bold %c}  %s%s' at graph 0, 1 offset 0, 0.9\n",
-                'A' + drawn++, all[i].title,
-                i != PATTERNS && all[PATTERNS].count > 0 ? ", coloured as in A" : "");
-        if (top < 0.5)
-            fputs("set xlabel 'Time (s)'\n", script);
-        write_label_axis(script, &all[i]);
-        write_bars(script, &all[i], all[PATTERNS].labels, time, frames);
-        fputs("plot $bars using 1:3:1:2:($3 - 0.35):($3 + 0.35):4 with boxxyerror lc variable\n",
-              script);
+    double margin = 0.8, height = 0.25; /* in inches, of which a letter takes 0.08 */
+    for (size_t i = 0; i < named; i++)
+        margin = fmax(margin, 0.3 + 0.08 * (double)strnlen(pattern_name(frames, i), 80));
+    for (size_t i = 0; i < panels; i++)
+        height += panel_height(labelling_at(frames, summary, i));
+
+    const double *time = sskin_columns_numbers(frames, "time");
+    FILE *script = plot_begin(path, margin + 6, height);
+    fprintf(script, "set xrange [%.17g:%.17g]\nset lmargin at screen %g\nheight = %g\n", time[0],
+            time[first.frames - 1], margin / (margin + 6), height);
+    for (size_t i = 0; i < named; i++) {
+        fputs("set label ", script);
+        plot_text(script, pattern_name(frames, i));
+        fprintf(script, " at graph 0, first %zu right offset -1.5, 0\n", i);
+    }
+
+    for (size_t i = 0; i < panels; i++) {
+        const labelling by = labelling_at(frames, summary, i);
+        fprintf(script, "panel = %zu; count = %zu; named = %d; size = %g; heading = '%s%s'\n", i,
+                by.count, i == 0 && named > 0, panel_height(by), title_of(by.name),
+                i > 0 && first.is_pattern ? ", coloured as in A" : "");
+        write_bars(script, frames, by);
+        plot_include(script, "segment/panel.gp");
     }
     plot_end(script, path);
 }

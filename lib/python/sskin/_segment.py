@@ -3,23 +3,37 @@
 from collections.abc import Sequence
 from ctypes import c_size_t, c_void_p
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._clusters import Ints, Labels, count_transitions
+from ._columns import Columns, columns_handle
 from ._convert import Doubles, Floats, output, whole
 from ._dynamics import SCORE, Dynamics, HeldOut, empty_handle, score_arguments
 from ._errors import InputError
-from ._handle import Parameterized
-from ._library import interruptible, plain
+from ._handle import Handle, Parameterized, Value
+from ._library import checked, interruptible, plain
 from ._observables import rows
+from ._reader import _Reader, read_take
+from ._take import Take
+from ._trial import analyzer_handle, trial_handle
 
-__all__ = ["Segmentation", "Segmenter", "cross_validate", "koopman_windows"]
+__all__ = [
+    "Behaviours",
+    "Segmentation",
+    "Segmenter",
+    "cross_validate",
+    "koopman_windows",
+    "segment",
+]
 
 _SERIES = (Doubles, c_size_t, c_size_t)
 _window_count = plain("window_count", c_size_t, c_size_t, c_size_t, c_size_t)
 _windows = interruptible("koopman_windows", *_SERIES, c_size_t, c_size_t, Doubles)
+_new_paper = checked("segmenter_new_paper", c_void_p)
+_segment = interruptible("trial_segment", *(c_void_p,) * 5)
 _run = interruptible("segmenter_run", c_void_p, *_SERIES, Ints, Ints, Doubles, c_void_p)
 _cross_validate = interruptible("cross_validate", c_void_p, *_SERIES, c_size_t, c_size_t, *SCORE)
 
@@ -50,7 +64,8 @@ class Segmentation:
 
     labels: (n,), each sample's behaviour: that of its windows, or the classifier's where they are
         noise; -1 for a lost sample.
-    window_labels: each window's cluster; -1 for noise, or if it has a lost sample.
+    window_labels: each window's cluster; -1 for noise, if it has a lost sample, or if
+        `max_windows` left it out.
     window_probabilities: the strength of each window's membership, from 0 to 1.
     dynamics: the learned model.
     """
@@ -87,6 +102,14 @@ class Segmentation:
 class Segmenter(Parameterized, kind="segmenter"):
     """The settings of a segmentation: Segmenter(window=20, stride=10).run(psi)."""
 
+    @classmethod
+    def paper(cls, **parameters: Value) -> "Segmenter":
+        """The settings of `segment`, for the paper's observables of a recording of any length."""
+        made = cls()
+        made._handle = Handle(cls._table.free)
+        _new_paper(made._handle.out)
+        return made.replace(**parameters)
+
     def run(self, psi: ArrayLike) -> Segmentation:
         """Find the behaviours of a series psi (n, width) and learn their model.
 
@@ -99,6 +122,50 @@ class Segmenter(Parameterized, kind="segmenter"):
         probabilities = output("psi", windows)
         _run(self._handle, series, *series.shape, labels, window_labels, probabilities, handle.out)
         return Segmentation(labels, window_labels, probabilities, Dynamics(handle))
+
+
+class Behaviours(Columns):
+    """The columns of `sskin-segment`, with a row for each frame. A label of -1 is none.
+
+    summary: a row for each labelling, with its count and its agreement with the patterns
+    dynamics: the model, with the inactivity signal if there is one; None if that gave no behaviours
+    """
+
+    summary: Columns
+    dynamics: Dynamics | None
+
+    def __repr__(self) -> str:
+        counts = zip(self.summary["labelling"], self.summary["count"], strict=True)
+        found = ", ".join(f"{name} {count:g}" for name, count in counts)
+        return f"<Behaviours of {len(self['time'])} frames: {found}>"
+
+
+def segment(recording: Any, *, ring: str | None = "ring", **parameters: Any) -> Behaviours:
+    """The behaviours of a Take, path or DataFrame, as `sskin-segment` finds them.
+
+    Every body but the ring, if there is one, is a robot. The keywords are the parameters of
+    `Segmenter.paper`, those of `read_take`, and those of `analyze` that say how to check a take.
+    """
+
+    def pop(*names: str) -> dict[str, Any]:
+        return {name: parameters.pop(name) for name in names if name in parameters}
+
+    segmenter = Segmenter.paper(**pop(*Segmenter._table.rows))
+    if not isinstance(recording, Take):
+        recording = read_take(recording, **pop("columns", *_Reader._table.rows))
+    if ring == "ring" and ring not in map(str.lower, recording.bodies):
+        ring = None
+    trial = trial_handle(recording, analyzer_handle(ring, **parameters))
+
+    frames, summary, model = columns_handle(), columns_handle(), empty_handle()
+    _segment(trial, segmenter._handle, frames.out, summary.out, model.out)
+
+    found = Behaviours(frames)
+    for name in ("pattern", "with_signal", "without_signal"):
+        found._columns[name] = found[name].astype(np.intc)
+    found.summary = Columns(summary)
+    found.dynamics = Dynamics(model) if model._as_parameter_ else None
+    return found
 
 
 def cross_validate(

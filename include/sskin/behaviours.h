@@ -1,0 +1,29 @@
+/* The behaviours of a recording, with and without its inactivity signal: Fig. 8A to C. */
+#ifndef SSKIN_BEHAVIOURS_H
+#define SSKIN_BEHAVIOURS_H
+
+#include <sskin/segment.h>
+#include <sskin/trial.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Segments the paper's observables of a trial's robots. A NULL `segmenter` means that of
+ * sskin_segmenter_new_paper. If no behaviours are found either way, the status is
+ * SSKIN_NO_SOLUTION. Any output may be NULL.
+ *
+ * `frames` has the warnings, and a row for each frame: "time", the names of the "inactive" robots,
+ * and three labels that are -1 for none: "pattern", "with_signal" and "without_signal".
+ * `summary` has a row for each of those that has labels: its name as "labelling", the "count" of
+ * labels, their adjusted "rand_index" against the patterns, and the "min_cluster_size" used.
+ * `dynamics` is the model with the signal, or without it if the trial has none. It is set to NULL
+ * if there is a signal and only the labelling without it has behaviours. */
+SSKIN_API sskin_status sskin_trial_segment(const sskin_trial *trial,
+                                           const sskin_segmenter *segmenter, sskin_columns **frames,
+                                           sskin_columns **summary, sskin_dynamics **dynamics);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
