@@ -11,6 +11,9 @@
  * seldom holds too few neighbours, and spares most of the sorting out of far ones. */
 static const double FIRST_GUESS = 1.4;
 
+/* Far more than the rounding of a distance, so that no neighbour is ruled out by rounding. */
+static const double SAFETY = 1 + 1e-6;
+
 /* The nearest distances seen so far from one point: all of those below `bound`. */
 typedef struct {
     double *query, *found;
@@ -24,6 +27,10 @@ typedef struct {
     size_t wanted; /* neighbours that decide a core distance, the point among them */
     size_t room;   /* of each list of distances */
     neighbours near[SSKIN_LANES];
+
+    /* For the scan of all pairs: a ball about each panel's first point holds the panel. */
+    double *radius;
+    double *centre; /* room for a point */
 } search;
 
 static void keep_nearest(const search *s, neighbours *near) {
@@ -38,11 +45,44 @@ static void offer(const search *s, neighbours *near, size_t panel) {
         keep_nearest(s, near);
 }
 
+static size_t points_in(const sskin_panels *points, size_t panel) {
+    const size_t left = points->count - panel * SSKIN_LANES;
+    return left < SSKIN_LANES ? left : SSKIN_LANES;
+}
+
+/* The squared distances from the first point of `panel` to each point of `other`. */
+static void measure_from(const search *s, size_t panel, size_t other, double *distance) {
+    sskin_copy_point(s->points, panel * SSKIN_LANES, s->centre);
+    s->kernels->measure(s->points, other, s->centre, distance);
+}
+
+static void find_radius(const search *s, size_t panel) {
+    double distance[SSKIN_LANES], largest = 0;
+    measure_from(s, panel, panel, distance);
+
+    for (size_t i = 0; i < points_in(s->points, panel); i++)
+        largest = sskin_larger(largest, distance[i]);
+    s->radius[panel] = sqrt(largest);
+}
+
+/* Offers a panel to those points of `own` whose neighbourhoods meet its ball. */
+static void offer_to_panel(search *s, size_t own, size_t panel) {
+    double distance[SSKIN_LANES];
+    measure_from(s, panel, own, distance);
+
+    for (size_t q = 0; q < points_in(s->points, own); q++) {
+        const double reach = SAFETY * (s->radius[panel] + sqrt(s->near[q].bound));
+        if (distance[q] <= reach * reach)
+            offer(s, &s->near[q], panel);
+    }
+}
+
 /* Compares a panel's points with all, so that each other panel is fetched once for the lot. Points
- * near in the list are often near in space, so the scan spreads out from their own panel. */
+ * near in the list are often near in space, as the windows of a recording are. So the scan spreads
+ * out from their own panel, and the balls of most others lie too far away. */
 static sskin_status scan_for_panel(search *s, size_t own) {
     const size_t panels = sskin_panel_count(s->points->count), first = own * SSKIN_LANES;
-    const size_t left = s->points->count - first, queries = left < SSKIN_LANES ? left : SSKIN_LANES;
+    const size_t queries = points_in(s->points, own);
 
     for (size_t q = 0; q < queries; q++) {
         sskin_copy_point(s->points, first + q, s->near[q].query);
@@ -53,9 +93,7 @@ static sskin_status scan_for_panel(search *s, size_t own) {
     for (size_t step = 0; step < panels; step++) {
         SSKIN_TRY(sskin_progress(0.5 * (double)own / (double)panels));
         const size_t ahead = step % 2 ? (step + 1) / 2 : panels - step / 2;
-        const size_t panel = (own + ahead) % panels;
-        for (size_t q = 0; q < queries; q++)
-            offer(s, &s->near[q], panel);
+        offer_to_panel(s, own, (own + ahead) % panels);
     }
 
     for (size_t q = 0; q < queries; q++) {
@@ -113,7 +151,11 @@ static sskin_status search_tree(search *s, const sskin_kd_tree *tree) {
 }
 
 static sskin_status scan_all(search *s) {
-    for (size_t panel = 0; panel < sskin_panel_count(s->points->count); panel++)
+    const size_t panels = sskin_panel_count(s->points->count);
+    for (size_t panel = 0; panel < panels; panel++)
+        find_radius(s, panel);
+
+    for (size_t panel = 0; panel < panels; panel++)
         SSKIN_TRY(scan_for_panel(s, panel));
     return SSKIN_OK;
 }
@@ -123,9 +165,13 @@ sskin_status sskin_find_cores(sskin_panels *points, const sskin_kd_tree *tree, s
     s.room = 2 * s.wanted + SSKIN_LANES;
 
     const size_t each = points->dimensions + s.room;
-    double *room = malloc(SSKIN_LANES * each * sizeof *room);
+    const size_t balls = points->dimensions + sskin_panel_count(points->count);
+    double *room = malloc((SSKIN_LANES * each + balls) * sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
+
+    s.centre = room + SSKIN_LANES * each;
+    s.radius = s.centre + points->dimensions;
     for (size_t q = 0; q < SSKIN_LANES; q++) {
         s.near[q].query = room + q * each;
         s.near[q].found = s.near[q].query + points->dimensions;

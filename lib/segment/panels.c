@@ -122,6 +122,10 @@ SSKIN_INLINE size_t relax(sum_squares_fn *sum_squares, const sskin_panels *point
 }
 
 #define DEFINE_KERNELS(path, target)                                                               \
+    static target void measure_##path(const sskin_panels *points, size_t panel,                    \
+                                      const double *query, double *distance) {                     \
+        distances(sum_squares_##path, points, panel, query, distance);                             \
+    }                                                                                              \
     static target size_t collect_##path(const sskin_panels *points, size_t panel,                  \
                                         const double *query, double bound, double *found) {        \
         return collect(sum_squares_##path, points, panel, query, bound, found);                    \
@@ -142,9 +146,9 @@ DEFINE_KERNELS(avx512, SSKIN_TARGET_AVX512)
 
 const sskin_panel_kernels *sskin_pick_panel_kernels(void) {
     static const sskin_panel_kernels by_path[SSKIN_PATH_COUNT] = {
-        {collect_portable, reach_others_portable, relax_portable},
-        {collect_avx2, reach_others_avx2, relax_avx2},
-        {collect_avx512, reach_others_avx512, relax_avx512},
+        {measure_portable, collect_portable, reach_others_portable, relax_portable},
+        {measure_avx2, collect_avx2, reach_others_avx2, relax_avx2},
+        {measure_avx512, collect_avx512, reach_others_avx512, relax_avx512},
     };
     return &by_path[sskin_cpu_path()];
 }

@@ -43,6 +43,10 @@ static inline double sskin_smaller(double a, double b) {
 }
 
 typedef struct {
+    /* Gives the distance from the query to each point of a panel. */
+    void (*measure)(const sskin_panels *points, size_t panel, const double *query,
+                    double *distance);
+
     /* Appends to `found` the distances below `bound` from the query to a panel, and counts them. */
     size_t (*collect)(const sskin_panels *points, size_t panel, const double *query, double bound,
                       double *found);

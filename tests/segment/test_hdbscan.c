@@ -184,9 +184,11 @@ START_TEST(both_searches_agree_with_direct_sums) {
     const size_t dimensions = 1 + sskin_random_bits(&random) % MOST_DIMENSIONS;
     const size_t neighbours = 1 + sskin_random_bits(&random) % (_i % 4 ? 9 : CLOUD) % (count - 1);
 
+    const size_t run = _i % 2 ? 1 : 90; /* of points from one clump */
     static double points[CLOUD * MOST_DIMENSIONS];
     for (size_t i = 0; i < count * dimensions; i++) {
-        const double value = 7.0 * (double)(i / dimensions % 3) + sskin_random_normal(&random);
+        const double value =
+            7.0 * (double)(i / dimensions / run % 3) + sskin_random_normal(&random);
         points[i] = _i % 3 ? round(value * (_i % 3)) : value;
     }
 
