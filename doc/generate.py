@@ -63,8 +63,8 @@ def python_class(name: str, kind: Any) -> list[str]:
         fields = [field.name for field in dataclasses.fields(kind) if field.name[0] != "_"]
         parts.append("Fields: " + ", ".join(f"`{field}`" for field in fields) + ".")
     members = []
-    mixed_in = vars(sskin._scenes.WholeArena) if kind is sskin.Arena else {}
-    for member in (member for member in [*vars(kind), *mixed_in] if member[0] != "_"):
+    mixed_in = list(vars(sskin._scenes.WholeArena)) if kind is sskin.Arena else []
+    for member in (member for member in list(vars(kind)) + mixed_in if member[0] != "_"):
         value = getattr(kind, member)
         if inspect.isroutine(value) or isinstance(value, property):
             call = signature(value) if callable(value) else ""

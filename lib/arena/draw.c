@@ -170,10 +170,12 @@ static void find_view(canvas *sheet) {
     const double robot = 1.2 * (value[ARENA_BODY_LENGTH] / 2 + value[ARENA_ARM_REACH]);
     const sskin_take *take = sheet->take;
 
-    for (const sskin_body *body = take->bodies; body < take->bodies + take->body_count; body++)
-        if (sheet->ring == NULL || body == sheet->ring)
-            for (size_t i = 0; i < take->frames; i += take->frames / VIEW_FRAMES + 1)
-                widen_view(sheet, &body->xy[2 * i], sheet->ring ? ring : robot);
+    for (size_t i = 0; i < take->frames; i += take->frames / VIEW_FRAMES + 1) {
+        if (sheet->ring != NULL)
+            widen_view(sheet, &sheet->ring->xy[2 * i], ring);
+        for (size_t body = 0; sheet->ring == NULL && body < take->body_count; body++)
+            widen_view(sheet, &take->bodies[body].xy[2 * i], robot);
+    }
 
     /* Half as much again takes in the walls of a corridor. */
     const sskin_list *route = &sheet->arena->lists[ARENA_ROUTE];

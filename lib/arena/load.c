@@ -60,7 +60,7 @@ static sskin_status next_line(reading *file) {
             SSKIN_TRY(sskin_progress((double)(file->rest - file->start) / (double)file->size));
     }
 
-    file->blamed_line = file->line;
+    file->blamed_line = file->line > 0 ? file->line : 1;
     return SSKIN_OK;
 }
 

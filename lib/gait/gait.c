@@ -65,6 +65,11 @@ sskin_status sskin_gait_append(sskin_gait *gait, const double numbers[4]) {
         angles[servo] = sskin_servo_angle((uint16_t)lround(pulse));
     }
 
+    /* A jitter in seconds would otherwise be rounded to none. */
+    if (fabs(numbers[3] - round(numbers[3])) > MS_SLACK)
+        return SSKIN_FAIL(SSKIN_INVALID, "step %d: the jitter is %s ms; it must be in whole ms",
+                          gait->count + 1, sskin_number(numbers[3]).text);
+
     return add_step(gait, angles, numbers[2] / 1e3, numbers[3] / 1e3);
 }
 

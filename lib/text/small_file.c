@@ -42,13 +42,14 @@ static sskin_status read_text(FILE *file, const char *path, size_t limit, char *
 }
 
 sskin_status sskin_read_small_file(const char *path, size_t limit, char **text) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
     if (file == NULL)
         return SSKIN_FAIL(SSKIN_IO, "cannot read %s: %s", path, strerror(errno));
 
     char *made = NULL;
     const sskin_status status = read_text(file, path, limit, &made);
-    fclose(file);
+    if (file != stdin)
+        fclose(file);
 
     if (status == SSKIN_OK)
         *text = made;

@@ -25,7 +25,6 @@ for target; do
     case $target in
     options) start=(-dict="$source/tests/fuzz/fuzz_options.dict") ;;
     dynamics) start=(-seed_inputs="$source/tests/data/segment/version1.model") ;;
-    gait | arena) start=("$source/tests/data/${target}s") ;;
     drift_table) start=(-seed_inputs="$source/tests/data/fig6c_measured.csv") ;;
     gait | arena) start=("$source/tests/data/${target}s") ;;
     *) start=("$source/tests/data/takes") ;;

@@ -168,6 +168,7 @@ def test_the_program_and_python_share_gait_files(run, tmp_path):
     for name in ("own", "own.inc"):
         assert run("sskin-gait", name).stdout == table
         assert Gait.load(tmp_path / name) == gait
+        assert sskin.Arena(gait=[tmp_path / name, str(tmp_path / name)]).gait == gait
 
 
 HEAD = "servo1_us,servo2_us,duration_ms,jitter_ms\n"
@@ -198,6 +199,7 @@ def test_gait_files_as_people_save_them(tmp_path, text):
         (HEAD + "600,600,0.4,0\n", "line 2.*duration"),
         (HEAD + "600,600,400,\n600,600,400,0\n", "line 2.*needs a number"),
         (HEAD.replace("jitter", "jiter") + "600,600,400,9\n", "jitter_ms"),
+        (HEAD + "600,600,400,0.099\n", "line 2.*whole ms"),
         (HEAD, "no rows|no data"),
         pytest.param(HEAD + "600,600,400,0\n" * 1025, "1024 steps", id="long"),
         (MACRO + "{{600, 600}, 400, 0}, {{600, 600}, 400", "step 2 is not"),

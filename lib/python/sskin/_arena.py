@@ -104,7 +104,7 @@ def _state_of_1_0(scene: dict[str, Any], parameters: dict[str, Value]) -> _State
 class Arena(WholeArena, Parameterized, kind="arena"):
     """An experiment on simulated robots: Arena(ring_mass=0.068, inactive=1).run(120, seed=0).
 
-    gait: a Gait or the name of a built-in one; or a list of those, one for each robot.
+    gait: a Gait, the name of a built-in one or a gait file; or a list of those, one for each robot.
     poses: each robot's starting x and y in m, and heading in rad. Otherwise `start` places them.
     joints: with poses, each robot's two starting joint angles in rad, where 0 is straight.
     phases: the share of its gait's period that each robot has walked at time 0; otherwise random.

@@ -95,7 +95,9 @@ class Gait:
     @classmethod
     def named(cls, name: str) -> "Gait":
         """A built-in gait."""
-        return cls._from_handle(to_handle(name))
+        handle = Handle(_free)
+        _new_named(encode("the gait's name", name), handle.out)
+        return cls._from_handle(handle)
 
     @classmethod
     def _from_handle(cls, handle: Any) -> "Gait":
@@ -179,11 +181,13 @@ class Gait:
         return f"<Gait of {len(self)} steps, period {self.period:g} s>"
 
 
-def to_handle(gait: Gait | str) -> Handle:
-    """A gait, or the built-in one of that name, in C."""
+def to_handle(gait: Gait | FilePath) -> Handle:
+    """A gait, the built-in one of that name, or that in a file, in C."""
     handle = Handle(_free)
     if isinstance(gait, Gait):
         _new(gait.angles, gait.duration, gait.jitter, len(gait), handle.out)
+    elif isinstance(gait, os.PathLike):
+        return to_handle(Gait.load(gait))
     else:
-        _new_named(encode("the gait's name", gait), handle.out)
+        _open(encode("the gait's name", gait), handle.out)
     return handle
