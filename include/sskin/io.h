@@ -56,7 +56,8 @@ SSKIN_API sskin_status sskin_take_write(const sskin_take *take, const char *path
 SSKIN_API sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream);
 
 /* Call this before sskin_outputs_commit. It closes the streams, and returns SSKIN_INVALID if a file
- * that looks like a recording would be replaced by one that does not. */
+ * that looks like a recording, or like one of the inputs, would be replaced by one that does not.
+ */
 SSKIN_API sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs);
 
 #ifdef __cplusplus

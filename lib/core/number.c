@@ -35,13 +35,41 @@ bool sskin_number_parse(const char *text, double *value) {
     return true;
 }
 
+/* Trackers give few decimals, and to_chars is slowest on those: it finds 17 digits and strips them
+ * one by one. No two decimals of up to 15 digits share a double, so one that gives `size` back is
+ * what to_chars would print. Returns the end of the text, or NULL if there is no such decimal. */
+static char *format_few_decimals(double size, char *text) {
+    const uint64_t billion = 1000000000;
+    const uint64_t scaled = size < 1e6 ? (uint64_t)(int64_t)(size * 1e9 + 0.5) : 0;
+    if ((double)(int64_t)scaled / 1e9 != size)
+        return NULL;
+
+    uint32_t whole = (uint32_t)(scaled / billion);
+    char *end = text + 1;
+    for (uint32_t rest = whole; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > text; whole /= 10)
+        *--digit = (char)('0' + whole % 10);
+
+    uint64_t fraction = scaled % billion;
+    if (fraction > 0)
+        *end++ = '.';
+    for (; fraction > 0; fraction = 10 * fraction % billion)
+        *end++ = (char)('0' + fraction / (billion / 10));
+    return end;
+}
+
 size_t sskin_number_format(double value, char text[SSKIN_NUMBER_SIZE]) {
     if (isnan(value))
         value = fabs(value); /* never "-nan" */
 
     /* An exponent stands where "%.15g" has one, so that a count of 100000 is not 1e+05. */
     const bool scientific = value != 0 && (fabs(value) < 1e-4 || fabs(value) >= 1e15);
-    char *end = sskin_to_chars(text, text + SSKIN_NUMBER_SIZE - 1, value, scientific);
+    *text = '-';
+    char *end = scientific ? NULL : format_few_decimals(fabs(value), text + (signbit(value) != 0));
+    if (end == NULL)
+        end = sskin_to_chars(text, text + SSKIN_NUMBER_SIZE - 1, value, scientific);
+
     *end = '\0';
     return (size_t)(end - text);
 }

@@ -83,13 +83,17 @@ static void release_layout(sskin_layout *layout) {
     free(layout->marker_before);
 }
 
-static sskin_status read_steps(sskin_layout *layout, const sskin_cells *columns) {
+static sskin_status read_steps(sskin_layout *layout, const sskin_cells *columns,
+                               sskin_take **take) {
     if ((layout->take = calloc(1, sizeof *layout->take)) == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     SSKIN_TRY(sskin_find_layout(layout, columns));
     SSKIN_TRY(sskin_layout_finish(layout));
-    return sskin_read_samples(layout);
+    SSKIN_TRY(sskin_read_samples(layout));
+    *take = layout->take;
+    layout->take = NULL;
+    return SSKIN_OK;
 }
 
 static sskin_status read_take(const sskin_reader *reader, const char *path, sskin_arrays *arrays,
@@ -101,11 +105,7 @@ static sskin_status read_take(const sskin_reader *reader, const char *path, sski
     layout.time = layout.frame = layout.id = SSKIN_NO_COLUMN;
     SSKIN_TRY(sskin_table_open_either(path, arrays, &layout.table));
 
-    const sskin_status status = read_steps(&layout, &reader->columns);
-    if (status == SSKIN_OK) {
-        *take = layout.take;
-        layout.take = NULL;
-    }
+    const sskin_status status = read_steps(&layout, &reader->columns, take);
     release_layout(&layout);
     return status;
 }
@@ -135,11 +135,12 @@ static bool is_recording(const char *path) {
 sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {
     SSKIN_TRY(sskin_outputs_close(outputs, NULL));
     for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_stored && file->temporary != NULL && is_recording(file->target) &&
+        if (file->is_stored && file->temporary != NULL &&
+            (is_recording(file->target) || sskin_replaces_like_input(outputs, file)) &&
             !is_recording(file->temporary))
-            return SSKIN_FAIL(SSKIN_INVALID,
-                              "%s is a recording, and this output is not; name another file, or "
-                              "remove it first",
-                              file->path);
+            return SSKIN_FAIL(
+                SSKIN_INVALID,
+                "%s looks like a recording or an input; to replace it, remove it first",
+                file->path);
     return SSKIN_OK;
 }

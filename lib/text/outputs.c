@@ -212,6 +212,33 @@ void sskin_outputs_abandon(const sskin_outputs *outputs) {
             unlink(file->temporary);
 }
 
+enum { LINE_SIZE = 256 }; /* enough to tell headers apart */
+
+static void read_first_line(const char *path, char line[LINE_SIZE]) {
+    FILE *file = fopen(path, "re");
+    if (file == NULL || fgets(line, LINE_SIZE, file) == NULL)
+        *line = '\0';
+    if (file != NULL)
+        fclose(file);
+}
+
+bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output) {
+    char old[LINE_SIZE], other[LINE_SIZE];
+    read_first_line(output->target, old);
+    read_first_line(output->temporary, other);
+    if (*old == '\0' || strcmp(old, other) == 0)
+        return false;
+
+    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next) {
+        if (!file->is_input || !file->is_stored)
+            continue;
+        read_first_line(file->target, other);
+        if (strcmp(old, other) == 0)
+            return true;
+    }
+    return false;
+}
+
 sskin_status sskin_write_file(const char *path, sskin_write_fn write, const void *content) {
     sskin_outputs *outputs;
     SSKIN_TRY(sskin_outputs_new(&outputs));

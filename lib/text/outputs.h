@@ -24,6 +24,10 @@ struct sskin_outputs {
     sskin_job_file *_Atomic files;
 };
 
+/* True if a closed output would replace a file that starts with the same line as an input does, by
+ * one that does not. That file is of the inputs' kind, whatever their layout. */
+bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output);
+
 typedef sskin_status (*sskin_write_fn)(const void *content, FILE *stream);
 
 /* Writes one file by `write(content, stream)`. On failure `path` is left as it was. */

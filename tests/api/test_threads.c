@@ -102,7 +102,10 @@ static void use_behaviours(results *out) {
 }
 
 static void use_takes(results *out) {
-    sskin_take *takes[3] = {NULL};
+    sskin_take *takes[4] = {NULL};
+    const double *const numbers[] = {(double[]){0, 1}, shared.psi[0], shared.psi[1]};
+    ASSERT_OK(sskin_reader_read_arrays(shared.reader, 3, 2, (const char *[]){"time", "x", "y"},
+                                       numbers, (const char *const *[3]){NULL}, &takes[3]));
     if (sskin_has_part("files")) {
         ASSERT_OK(sskin_reader_read(shared.reader, shared.take_path, &takes[2]));
         out->read_x = sskin_take_xy(takes[2], 0)[0];
@@ -111,7 +114,17 @@ static void use_takes(results *out) {
         ASSERT_OK(sskin_arena_run(shared.arena, 0.5, 1, 0, 2, 2, takes));
         out->arena_x = sskin_take_xy(takes[1], 1)[2 * 60];
     }
-    for (size_t i = 0; i < 3; i++)
+
+    sskin_outputs *outputs = NULL;
+    FILE *stream = NULL;
+    ASSERT_OK(sskin_outputs_new(&outputs));
+    ASSERT_OK(sskin_outputs_open(outputs, "/dev/null", &stream));
+    ASSERT_OK(sskin_take_write_stream(takes[3], stream));
+    ASSERT_OK(sskin_outputs_spare_recordings(outputs));
+    ASSERT_OK(sskin_outputs_commit(outputs));
+    sskin_outputs_free(outputs);
+
+    for (size_t i = 0; i < 4; i++)
         sskin_take_free(takes[i]);
 }
 

@@ -1,5 +1,5 @@
 /* Any bytes as a take. What is read must be a valid take, and survive writing and reading again.
- * Seed it with tests/data/takes. */
+ * Seed it with tests/data/takes, forms and slips. */
 #include "fuzz/input_file.h"
 
 #include <sskin/io.h>
@@ -58,18 +58,33 @@ static void check_round_trip(const sskin_take *take) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    sskin_reader *reader;
-    sskin_take *take;
-    require(sskin_reader_new(&reader) == SSKIN_OK);
-    sskin_reader_set(reader, "frame_rate", 120);
-    sskin_reader_set(reader, "up", (double)(size % 3));
-    sskin_reader_set(reader, "scale", size % 2 ? 1e-3 : 0);
-    sskin_reader_set_columns(reader, "clock,time,a_x,a_y,a_heading,b_x,b_y,b_heading");
-    if (sskin_reader_read(reader, input_file(data, size), &take) == SSKIN_OK) {
-        check_valid(take);
-        check_round_trip(take);
-        sskin_take_free(take);
+    static const char *const columns[] = {
+        NULL,
+        NULL,
+        "clock,time,a_x,a_y,a_heading,b_x,b_y,b_heading",
+        "a_x,a_y,a_heading,b_x,b_y,b_heading",
+        "particle,frame,s,x,y,s2",
+        "frame,time (ns),a_qx,a_qy,a_qz,a_qw,a_x,a_y,a_z",
+    };
+    const char *path = input_file(data, size);
+
+    /* Each input meets every `columns`, and the other settings by its size. */
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+        sskin_reader *reader;
+        sskin_take *take;
+        require(sskin_reader_new(&reader) == SSKIN_OK);
+        sskin_reader_set(reader, "frame_rate", i > 0 && size % 2 ? 120 : 0);
+        sskin_reader_set(reader, "up", (double)(size % 3));
+        sskin_reader_set(reader, "scale", i > 0 ? 1e-3 : 0);
+        require(sskin_reader_set_columns(reader, columns[i]) == SSKIN_OK);
+
+        if (sskin_reader_read(reader, path, &take) == SSKIN_OK) {
+            check_valid(take);
+            check_round_trip(take);
+            sskin_take_free(take);
+            path = input_file(data, size);
+        }
+        sskin_reader_free(reader);
     }
-    sskin_reader_free(reader);
     return 0;
 }

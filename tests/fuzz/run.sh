@@ -25,9 +25,9 @@ for target; do
     case $target in
     options) start=(-dict="$source/tests/fuzz/fuzz_options.dict") ;;
     dynamics) start=(-seed_inputs="$source/tests/data/segment/version1.model") ;;
-    drift_table) start=(-seed_inputs="$source/tests/data/fig6c_measured.csv") ;;
+    drift_table) start=(-seed_inputs="$source/tests/data/fig6c_measured.csv" "$source/tests/data/slips") ;;
     gait | arena) start=("$source/tests/data/${target}s") ;;
-    *) start=("$source/tests/data/takes") ;;
+    *) start=(-dict="$source/tests/fuzz/fuzz_take.dict" "$source"/tests/data/{takes,forms,slips}) ;;
     esac
     "./fuzz_$target" -seed=1 -max_total_time="$seconds" -max_len=4096 -timeout=10 \
         "corpus/$target" "${start[@]}" >"fuzz_$target.log" 2>&1 ||

@@ -7,6 +7,7 @@ import resource
 import sys
 import tempfile
 import warnings
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -92,6 +93,9 @@ def reader(frame_rate=120, **parameters):
     take = sskin.read_take(path, frame_rate=frame_rate, **parameters)
     yield take.time
     yield take.bodies["ring"][0, :2]
+    if find_spec("pandas"):
+        frame = import_module("pandas").read_csv(path)
+        yield sskin.read_take(frame, frame_rate=frame_rate, **parameters).time
 
 
 def arena(duration=0.1, **parameters):

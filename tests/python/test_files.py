@@ -414,7 +414,7 @@ def test_a_cut_motive_export_gives_both_counts(read):
         ("ditto_take", "line 3, column 4.*ditto"),
         ("ditto_trials", "line 3, column 3.*ditto"),
         ("average_row", "line 4, column 3.*summary"),
-        ("duplicated_trials", "line [56]: the row is the same as line [23]"),
+        ("duplicated_trials", "line 5: the row is the same as line 2"),
     ],
 )
 def test_a_table_that_would_lose_or_gain_rows_is_refused_by_line(name, words):

@@ -22,6 +22,22 @@ START_TEST(numbers_read_back_exactly) {
     }
 }
 
+START_TEST(few_decimals_are_printed_as_to_chars_prints_them) {
+    sskin_random random = sskin_random_stream(1, 0, SSKIN_STREAM_TESTS);
+    for (int i = 0; i < 200000; i++) {
+        const double unit = pow(10, i % 12), size = pow(10, i % 13 - 4);
+        double value = rint(sskin_random_normal(&random) * size * unit) / unit;
+        if (i % 7 == 0)
+            value = nextafter(value, 1);
+
+        char expected[SSKIN_NUMBER_SIZE];
+        const bool scientific = value != 0 && fabs(value) < 1e-4;
+        *sskin_to_chars(expected, expected + sizeof expected, value, scientific) = '\0';
+        if (strcmp(sskin_number(value).text, expected) != 0)
+            ck_abort_msg("%s is printed as %s", expected, sskin_number(value).text);
+    }
+}
+
 START_TEST(numbers_have_their_plain_spelling) {
     static const char *const texts[] = {"0",     "-0",     "0.1",   "100000", "0.0001", "1e-05",
                                         "1e+15", "5e-324", "-1.25", "inf",    "nan"};
@@ -135,6 +151,7 @@ START_TEST(a_failed_write_is_never_committed) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, numbers_read_back_exactly);
+    tcase_add_test(tests, few_decimals_are_printed_as_to_chars_prints_them);
     tcase_add_test(tests, numbers_have_their_plain_spelling);
     tcase_add_test(tests, csv_text_stays_text);
     tcase_add_test(tests, an_output_replaces_its_target_only_on_commit);

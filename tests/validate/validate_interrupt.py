@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pandas
 
 import sskin
 
@@ -47,6 +48,8 @@ def calls(file):
     yield "load an arena", lambda: sskin.Arena.load(file)
     yield "write a take", lambda: TAKE.write(file)
     yield "read a take", lambda: sskin.read_take(file)
+    frame = pandas.DataFrame({"frame": RANDOM.permutation(len(LONG)), "x": LONG[:, 0], "y": 0.0})
+    yield "read a DataFrame", lambda: sskin.read_take(frame, frame_rate=120)
     yield "msd", lambda: sskin.msd(LONG)
     yield "msd, shuffled times", lambda: sskin.msd(LONG, RANDOM.permutation(len(LONG)))
     yield "msd, uneven times", lambda: sskin.msd(LONG[: len(UNEVEN)], UNEVEN)

@@ -1,13 +1,7 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
 #include "fit/drift_table.h"
 #include "core/resize.h"
-#include "core/sort.h"
 #include "io/table/table.h"
-
-typedef struct {
-    double hash; /* of the row's text; first, for sorting */
-    size_t line;
-} fingerprint;
 
 typedef struct {
     sskin_table *file;
@@ -17,8 +11,8 @@ typedef struct {
     size_t rows, capacity;
     double *column[DRIFT_COLUMNS]; /* NULL unless it has a place */
     size_t *line;
-    fingerprint *prints; /* of the rows that cannot come twice by chance */
-    size_t print_count, header_repeats;
+    uint64_t *hash; /* of the text of each row that cannot come twice by chance; else 0 */
+    size_t header_repeats;
     bool names_files;
 } drift_reader;
 
@@ -66,13 +60,13 @@ static sskin_status grow(drift_reader *reader) {
         if (reader->place[i] != SSKIN_NO_COLUMN)
             reader->column[i] = sskin_resize(reader->column[i], room * sizeof(double), &failed);
     reader->line = sskin_resize(reader->line, room * sizeof(size_t), &failed);
-    reader->prints = sskin_resize(reader->prints, room * sizeof(fingerprint), &failed);
+    reader->hash = sskin_resize(reader->hash, room * sizeof(uint64_t), &failed);
     return failed ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
 }
 
 /* Rounded rows may agree by chance. Not so rows that name their file or have many digits, nor the
  * first rows under two copies of the header. */
-static void take_print(drift_reader *reader) {
+static uint64_t hash_row(drift_reader *reader) {
     enum { MANY_DIGITS = 12 };
     const sskin_cells *row = &reader->file->row;
     const bool is_first =
@@ -80,24 +74,35 @@ static void take_print(drift_reader *reader) {
     reader->header_repeats = reader->file->header_repeats;
     if (!is_first && !reader->names_files &&
         strlen(sskin_cell(row, reader->place[COLUMN_V_PAR])) < MANY_DIGITS)
-        return;
+        return 0;
 
     uint64_t hash = 14695981039346656037U; /* FNV-1a */
     for (size_t i = 0; i < row->used; i++)
         hash = (hash ^ (unsigned char)row->text[i]) * 1099511628211U;
-    reader->prints[reader->print_count++] = (fingerprint){(double)hash, row->line};
+    return hash;
 }
 
-static sskin_status check_prints(drift_reader *reader) {
-    fingerprint *prints = reader->prints;
-    SSKIN_TRY(sskin_sort(prints, reader->print_count, sizeof *prints, sskin_double_before, NULL));
-    for (size_t i = 1; i < reader->print_count; i++)
-        if (prints[i].hash == prints[i - 1].hash)
-            return SSKIN_TABLE_FAIL_AT(reader->file, prints[i].line, SSKIN_NO_COLUMN,
-                                       "the row is the same as line %zu, and would count twice; "
-                                       "remove the rows that were copied",
-                                       prints[i - 1].line);
-    return SSKIN_OK;
+static sskin_status check_copies(const drift_reader *reader) {
+    const size_t size = 2 * reader->rows + 1;
+    uint32_t *slots = calloc(size, sizeof *slots); /* a hash table of rows, plus 1 */
+    if (slots == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    size_t row = 0, earlier = 0;
+    for (; row < reader->rows && earlier == 0; row++) {
+        size_t slot = reader->hash[row] % size;
+        while (slots[slot] > 0 && reader->hash[slots[slot] - 1] != reader->hash[row])
+            slot = (slot + 1) % size;
+        earlier = reader->hash[row] != 0 ? slots[slot] : 0;
+        slots[slot] = (uint32_t)row + 1;
+    }
+
+    free(slots);
+    if (earlier == 0)
+        return SSKIN_OK;
+    return SSKIN_TABLE_FAIL_AT(reader->file, reader->line[row - 1], SSKIN_NO_COLUMN,
+                               "the row is the same as line %zu, and would count twice; remove it",
+                               reader->line[earlier - 1]);
 }
 
 static sskin_status read_row(drift_reader *reader) {
@@ -119,7 +124,7 @@ static sskin_status read_row(drift_reader *reader) {
         *value *= reader->factor[column];
     }
 
-    take_print(reader);
+    reader->hash[reader->rows] = hash_row(reader);
     reader->line[reader->rows++] = file->row.line;
     return SSKIN_OK;
 }
@@ -143,7 +148,7 @@ static sskin_status read_table(drift_reader *reader, sskin_drift_table **table) 
             break;
         SSKIN_TRY(read_row(reader));
     }
-    SSKIN_TRY(check_prints(reader));
+    SSKIN_TRY(check_copies(reader));
 
     drift_rows rows = {.count = reader->rows, .line = reader->line};
     memcpy(rows.column, reader->column, sizeof rows.column);
@@ -165,7 +170,7 @@ sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table)
     for (size_t column = 0; column < DRIFT_COLUMNS; column++)
         free(reader.column[column]);
     free(reader.line);
-    free(reader.prints);
+    free(reader.hash);
     sskin_table_close(reader.file);
     return status;
 }

@@ -98,15 +98,15 @@ sskin_status sskin_find_layout(sskin_layout *layout, const sskin_cells *columns)
 
 bool sskin_find_recording(sskin_layout *layout) {
     const sskin_cells *row = &layout->table->row;
-    bool more = true, has_header = false;
-    for (size_t rows = 0; rows < MAX_TITLE_ROWS && more; rows++) {
+    bool more, has_header = false;
+    for (size_t rows = 0; rows < MAX_TITLE_ROWS; rows++) {
         const form *found;
         if (next_row(layout, &more, &found) != SSKIN_OK || !more)
             return false;
 
         const size_t numbers = sskin_cells_numbers(row), filled = sskin_cells_filled(row);
         if (found != NULL || (!has_header && numbers > 1 && 2 * numbers > filled))
-            return true;
+            return sskin_label_find(row, "file") != 0; /* as in sskin-analyze's paths */
         has_header |= numbers == 0 && filled > 1;
     }
     return false;

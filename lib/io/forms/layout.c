@@ -70,13 +70,12 @@ sskin_status sskin_layout_check(const sskin_layout *layout) {
                 needed = FIELD_RW;
             if (column[FIELD_X] == SSKIN_NO_COLUMN)
                 needed = FIELD_X;
+
+            const sskin_span name = sskin_field_name(needed);
             if (column[field] != SSKIN_NO_COLUMN && column[needed] == SSKIN_NO_COLUMN)
-                return SSKIN_HEADER_FAIL(
-                    layout->table, column[field],
-                    "there is no %.*s column for \"%.100s\"; add it, or rename "
-                    "this one",
-                    (int)sskin_field_name(needed).length, sskin_field_name(needed).text,
-                    layout->take->bodies[body].name);
+                return SSKIN_HEADER_FAIL(layout->table, column[field],
+                                         "there is no %.*s column for \"%.100s\"", (int)name.length,
+                                         name.text, layout->take->bodies[body].name);
         }
     }
     return SSKIN_OK;

@@ -16,6 +16,7 @@ sskin_status sskin_trackmate_head(sskin_layout *layout) {
     SSKIN_TRY(sskin_table_require(table, "track_id", &layout->id));
     SSKIN_TRY(sskin_table_require(table, "position_x", &x));
     SSKIN_TRY(sskin_table_require(table, "position_y", &y));
+    SSKIN_TRY(sskin_table_require(table, "frame", &layout->frame));
     SSKIN_TRY(sskin_table_column(table, "position_t", &time));
 
     while (table->row.count > 0 && sskin_cells_numbers(&table->row) == 0) {
@@ -27,12 +28,8 @@ sskin_status sskin_trackmate_head(sskin_layout *layout) {
 
     /* An image that was not calibrated has pixels and frames, and version 6 does not say which. */
     layout->needs_scale = layout->skips_unnamed = true;
-    if (sskin_unit_factor(sskin_table_unit_text(table, time), SSKIN_TIME) > 0) {
+    if (sskin_unit_factor(sskin_table_unit_text(table, time), SSKIN_TIME) > 0)
         layout->time = time;
-        SSKIN_TRY(sskin_table_column(table, "frame", &layout->frame));
-    } else {
-        SSKIN_TRY(sskin_table_require(table, "frame", &layout->frame));
-    }
 
     SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of("spot"), FIELD_X, x));
     return sskin_layout_assign(layout, sskin_span_of("spot"), FIELD_Y, y);

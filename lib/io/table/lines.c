@@ -62,8 +62,7 @@ sskin_status sskin_lines_open(sskin_lines *lines, const char *path, const char *
         return SSKIN_FAIL(SSKIN_IO, "cannot open %s: %s", name, strerror(errno));
 
     struct stat facts;
-    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
-        lines->size = (double)facts.st_size;
+    lines->size = fstat(descriptor, &facts) == 0 ? (double)facts.st_size : 0;
     if ((lines->file = gzdopen(descriptor, "rb")) != NULL)
         return refill(lines);
     close(descriptor);
