@@ -205,8 +205,8 @@ def test_a_plot_takes_a_size(run, tmp_path):
 
 
 @pytest.mark.needs("files", "gnuplot")
-def test_many_names_with_apostrophes_and_at_signs_are_drawn(run, data, tmp_path):
-    names = [f"Bob's @home {i} {'é' * 100}.csv" for i in range(12)]
+def test_long_names_with_apostrophes_and_at_signs_are_drawn(run, data, tmp_path):
+    names = [f"Bob's @home {i} {'é' * 110}.csv" for i in range(6)]
     for name in names:
         shutil.copy(data / "takes/wide.csv", tmp_path / name)
     run("sskin-analyze", *names, "--table=msd", "--plot=a.svg")

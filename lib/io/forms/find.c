@@ -106,7 +106,8 @@ bool sskin_find_recording(sskin_layout *layout) {
 
         const size_t numbers = sskin_cells_numbers(row), filled = sskin_cells_filled(row);
         if (found != NULL || (!has_header && numbers > 1 && 2 * numbers > filled))
-            return sskin_label_find(row, "file") != 0; /* as in sskin-analyze's paths */
+            return sskin_label_find(row, "file") != 0 && /* our own paths, and our v_x and v_y */
+                   sskin_label_find(row, "v par") == SSKIN_NO_COLUMN;
         has_header |= numbers == 0 && filled > 1;
     }
     return false;
