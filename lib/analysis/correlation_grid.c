@@ -56,6 +56,7 @@ static void sum_terms(const sskin_correlation *job, terms *before) {
 
         const terms next = {{[W] = 1, [X] = z.re, [Y] = z.im, [Q] = z.re * z.re + z.im * z.im}};
         filled++;
+#pragma GCC unroll 4
         for (size_t k = 0; k < TERMS; k++) {
             const double rounded = sum.of[k] + next.of[k];
             carried.of[k] += next.of[k] - (rounded - sum.of[k]);
@@ -79,6 +80,7 @@ SSKIN_INLINE terms sum_shifted(const terms *before, const run_list *runs, int32_
     for (size_t run = 0; run < runs->count; run++) {
         const terms *low = &before[within(runs->start[run] + shift, end)];
         const terms *high = &before[within(runs->end[run] + shift, end)];
+#pragma GCC unroll 4
         for (size_t k = 0; k < TERMS; k++)
             sum.of[k] += high->of[k] - low->of[k];
     }

@@ -2,8 +2,6 @@
 #include "analysis/input.h"
 #include "core/cpu.h"
 
-#include <float.h>
-
 typedef struct {
     double x, y;
 } vector;
@@ -20,19 +18,11 @@ typedef struct {
     double ticks;     /* in the steps that counted */
 } drift_sums;
 
-/* Only the rows that the stride keeps are read, so they are checked as they come. */
-SSKIN_INLINE sskin_status check_row(scene seen, size_t row) {
-    const double *ring = seen.ring + 2 * row, *robot = seen.robot + 2 * row * seen.robots;
-
-    if (fabs(ring[0]) > SSKIN_LARGEST || fabs(ring[1]) > SSKIN_LARGEST)
-        return sskin_check_samples("ring_xy", seen.ring, row + 1, 2);
-    for (size_t i = 0; i < 2 * seen.robots; i++)
-        if (fabs(robot[i]) > SSKIN_LARGEST)
-            return sskin_check_samples("robot_xy", seen.robot, row + 1, 2 * seen.robots);
-
-    if (seen.inactive != NULL)
-        return sskin_check_flags(seen.inactive, row, seen.robots);
-    return SSKIN_OK;
+SSKIN_INLINE bool any_too_large(const double *values, size_t row, size_t width) {
+    for (size_t i = 0; i < width; i++)
+        if (fabs(values[row * width + i]) > SSKIN_LARGEST)
+            return true;
+    return false;
 }
 
 /* The sum of the vectors from the ring to the robots that are inactive in `flag_row`, which points
@@ -53,14 +43,6 @@ SSKIN_INLINE vector toward_inactive(scene seen, size_t row, size_t flag_row) {
     return sum;
 }
 
-/* hypot is slow, and is needed only where squares underflow. */
-SSKIN_INLINE double length_of(vector v) {
-    const double square = v.x * v.x + v.y * v.y;
-    if (square < DBL_MIN && (v.x != 0 || v.y != 0))
-        return hypot(v.x, v.y);
-    return sqrt(square);
-}
-
 /* Adds one step to the sums, unless it must be left out. */
 SSKIN_INLINE void add_step(scene seen, size_t from, size_t to, double ticks, drift_sums *sums) {
     vector toward = toward_inactive(seen, from, from);
@@ -70,7 +52,11 @@ SSKIN_INLINE void add_step(scene seen, size_t from, size_t to, double ticks, dri
         toward.y += at_end.y;
     }
 
-    const double length = length_of(toward);
+    /* Only its direction counts. Magnified, its square neither underflows nor overflows. */
+    const double magnified = 0x1p250;
+    toward.x *= magnified;
+    toward.y *= magnified;
+    const double length = sqrt(toward.x * toward.x + toward.y * toward.y);
     if (!(length > 0) || sskin_is_lost(seen.ring + 2 * to))
         return;
 
@@ -83,26 +69,34 @@ SSKIN_INLINE void add_step(scene seen, size_t from, size_t to, double ticks, dri
     sums->ticks += ticks;
 }
 
+/* Only the rows that the stride keeps are read, so they are checked as they come. */
 SSKIN_INLINE sskin_status sum_steps(scene seen, sskin_clock clock, double *path,
                                     drift_sums *total) {
-    drift_sums sums = {0};
+    enum { ROWS_PER_REPORT = 4096 };
 
-    for (size_t from = 0, to = 0, kept = 0; to < clock.rows; kept++) {
-        SSKIN_TRY(sskin_row_progress(kept, clock.rows / seen.stride + 1, seen.robots));
-        SSKIN_TRY(check_row(seen, to));
+    for (size_t from = 0, to = 0; to < clock.rows;) {
+        SSKIN_TRY(sskin_progress((double)to / (double)clock.rows));
+        const size_t end = sskin_fewer(to + ROWS_PER_REPORT, clock.rows);
 
-        if (sskin_clock_frames(&clock, from, to) == seen.stride)
-            add_step(seen, from, to, sskin_clock_ticks(&clock, from, to), &sums);
-        if (path != NULL) {
-            path[2 * kept] = sums.par;
-            path[2 * kept + 1] = sums.perp;
+        drift_sums sums = *total;
+        for (; to < end; to = sskin_clock_next_kept(&clock, to, seen.stride)) {
+            if (any_too_large(seen.ring, to, 2))
+                return sskin_check_samples("ring_xy", seen.ring, to + 1, 2);
+            if (any_too_large(seen.robot, to, 2 * seen.robots))
+                return sskin_check_samples("robot_xy", seen.robot, to + 1, 2 * seen.robots);
+            if (seen.inactive != NULL)
+                SSKIN_TRY(sskin_check_flags(seen.inactive, to, seen.robots));
+
+            if (sskin_clock_frames(&clock, from, to) == seen.stride)
+                add_step(seen, from, to, sskin_clock_ticks(&clock, from, to), &sums);
+            if (path != NULL) {
+                *path++ = sums.par;
+                *path++ = sums.perp;
+            }
+            from = to;
         }
-
-        from = to;
-        to = sskin_clock_next_kept(&clock, to, seen.stride);
+        *total = sums;
     }
-
-    *total = sums;
     return SSKIN_OK;
 }
 
@@ -118,7 +112,7 @@ sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
         return SSKIN_FAIL(SSKIN_INVALID, "rule is %d; allowed: 0 (midpoint), 1 (start)", (int)rule);
 
     /* The usual case, one robot that is always inactive, is compiled without the loops. */
-    drift_sums sums;
+    drift_sums sums = {0};
     const scene seen = {ring_xy, robot_xy, inactive, robots, rule, stride};
     if (robots == 1 && inactive == NULL)
         SSKIN_TRY(

@@ -1,5 +1,6 @@
 /* Motion from frame to frame: turns, jumps and the granular temperature. */
 #include "analysis/input.h"
+#include "core/bits.h"
 #include "core/cpu.h"
 
 #include <stdlib.h>
@@ -44,6 +45,7 @@ typedef struct {
     /* Each robot's step from each row of a block to the next row. */
     size_t block_rows;
     double *distance, *turn;
+    bool may_jump; /* false if none of them is a jump */
 } motion;
 
 /* Checks the arrays and limits, and makes room for a block. The caller frees `distance`. */
@@ -65,32 +67,44 @@ static sskin_status open_motion(motion *seen) {
     return SSKIN_OK;
 }
 
-/* The rows and robots of a block make one long loop, which is vector code. */
-SSKIN_INLINE void measure_steps(motion seen, size_t start, size_t end) {
+/* The rows and robots of a block make one long loop, which is vector code. Returns false if no
+ * step would be a jump even if it took only `seconds`. */
+SSKIN_INLINE bool measure_steps(motion seen, size_t start, size_t end, double seconds) {
     const size_t robots = seen.robots, count = (end - start) * robots;
+    const double furthest = seen.max_speed * seconds, widest = seen.max_turn_rate * seconds;
+    int64_t signs = 0;
 
     const double *xy = seen.xy + 2 * start * robots;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         seen.distance[i] = distance_between(xy + 2 * i, xy + 2 * (i + robots));
+        signs |= sskin_bits(furthest - seen.distance[i]);
+    }
 
-    if (seen.heading == NULL)
-        return;
-    const double *heading = seen.heading + start * robots;
-    for (size_t i = 0; i < count; i++)
-        seen.turn[i] = wrapped(heading[i + robots] - heading[i]);
+    if (seen.heading != NULL) {
+        const double *heading = seen.heading + start * robots;
+        for (size_t i = 0; i < count; i++) {
+            seen.turn[i] = wrapped(heading[i + robots] - heading[i]);
+            signs |= sskin_bits(widest - fabs(seen.turn[i]));
+        }
+    }
+    return signs < 0;
 }
 
-SSKIN_TARGET_AVX2 static void measure_steps_avx2(motion seen, size_t start, size_t end) {
-    measure_steps(seen, start, end);
+SSKIN_TARGET_AVX2 static bool measure_steps_avx2(motion seen, size_t start, size_t end,
+                                                 double seconds) {
+    return measure_steps(seen, start, end, seconds);
 }
 
 /* Fills the block that starts at a row, and returns the row at which it ends. */
-static size_t measure_block(motion seen, size_t start) {
-    const size_t end = sskin_fewer(start + seen.block_rows, seen.clock->rows - 1);
+static size_t measure_block(motion *seen, size_t start) {
+    const size_t end = sskin_fewer(start + seen->block_rows, seen->clock->rows - 1);
+    const sskin_grid grid = seen->clock->grid;
+    const double shortest = grid.on_grid ? grid.step : SSKIN_SHORTEST_STEP;
+
     if (sskin_cpu_path() >= SSKIN_AVX2)
-        measure_steps_avx2(seen, start, end);
+        seen->may_jump = measure_steps_avx2(*seen, start, end, shortest);
     else
-        measure_steps(seen, start, end);
+        seen->may_jump = measure_steps(*seen, start, end, shortest);
     return end;
 }
 
@@ -111,9 +125,9 @@ static size_t list_jumps(motion seen, double *jumps) {
     size_t count = 0;
 
     for (size_t start = 0, end; start + 1 < seen.clock->rows; start = end) {
-        end = measure_block(seen, start);
+        end = measure_block(&seen, start);
 
-        for (size_t row = start; row < end; row++) {
+        for (size_t row = start; seen.may_jump && row < end; row++) {
             const double *distance = seen.distance + (row - start);
             const double *turn = seen.turn + (row - start);
             if (!jumps_after(&seen, row, distance, turn))
@@ -171,23 +185,28 @@ static void measure_long_step(const motion *seen, size_t from, size_t to, double
     }
 }
 
-/* The variance over robots of (distance + turn_length |turn|) / seconds. Overwrites `distance`. */
-SSKIN_INLINE double speed_variance(double *distance, const double *turn, size_t robots,
-                                   double turn_length, double seconds) {
-    const double count = (double)robots;
+/* distance + turn_length |turn|. With no weight on it, a lost heading does not matter. */
+SSKIN_INLINE double way_of(double distance, double turn, double turn_length) {
+    return turn_length > 0 ? distance + turn_length * fabs(turn) : distance;
+}
 
-    double total = 0;
-    for (size_t robot = 0; robot < robots; robot++) {
-        if (turn_length > 0) /* otherwise a lost heading does not matter */
-            distance[robot] += turn_length * fabs(turn[robot]);
-        total += distance[robot];
+/* The variance over robots of way / seconds. The sums are taken about the first robot's way, so
+ * that little cancels. */
+SSKIN_INLINE double speed_variance(const double *distance, const double *turn, size_t robots,
+                                   double turn_length, double seconds) {
+    const double first = way_of(distance[0], turn[0], turn_length);
+    if (isnan(first))
+        return NAN;
+
+    double sum = 0, squares = 0;
+    for (size_t robot = 1; robot < robots; robot++) {
+        const double excess = way_of(distance[robot], turn[robot], turn_length) - first;
+        sum += excess;
+        squares += excess * excess;
     }
 
-    const double mean = total / count;
-    double scatter = 0;
-    for (size_t robot = 0; robot < robots; robot++)
-        scatter += (distance[robot] - mean) * (distance[robot] - mean);
-    return scatter / (count * seconds * seconds);
+    const double count = (double)(int64_t)robots;
+    return (count * squares - sum * sum) / (count * count * seconds * seconds);
 }
 
 static sskin_status list_temperatures(motion seen, size_t stride, double turn_length,
@@ -198,12 +217,13 @@ static sskin_status list_temperatures(motion seen, size_t stride, double turn_le
 
     for (size_t start = 0, end; to < clock->rows; start = end) {
         SSKIN_TRY(sskin_progress((double)start / (double)clock->rows));
-        end = measure_block(seen, start);
+        end = measure_block(&seen, start);
 
         for (size_t row = start; row < end; row++) {
             double *distance = seen.distance + (row - start) * seen.robots;
             double *turn = seen.turn + (row - start) * seen.robots;
-            jumped = jumped || jumps_after(&seen, row, distance, turn);
+            if (seen.may_jump && jumps_after(&seen, row, distance, turn))
+                jumped = true;
             if (row + 1 < to)
                 continue;
 

@@ -24,6 +24,7 @@ SSKIN_INLINE sskin_displacements unshifted(shifted_sums sums) {
 /* x and y as one vector, and what a comparison of two gives. */
 typedef double point __attribute__((vector_size(16)));
 typedef int64_t point_mask __attribute__((vector_size(16)));
+typedef double two_points __attribute__((vector_size(32)));
 
 SSKIN_INLINE point displacement(const double *from, const double *to, size_t i) {
     point start, end;
@@ -34,30 +35,27 @@ SSKIN_INLINE point displacement(const double *from, const double *to, size_t i) 
 
 /* The pairs (from[i], to[i]), if no sample is lost; otherwise the squares are NaN. */
 SSKIN_INLINE shifted_sums sum_all(const double *from, const double *to, size_t count) {
-    enum { ABREAST = 6, LANES = 2 * ABREAST }; /* sums that do not wait for each other */
-
     const point first = displacement(from, to, 0);
-    point sum = {0, 0}, squares = {0, 0};
+    const two_points shift = {first[0], first[1], first[0], first[1]};
+
+    /* Two sums of two points each, so that no addition waits for the one before. */
+    two_points sums[2] = {{0}}, sums_of_squares[2] = {{0}};
     size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+#pragma GCC unroll 2
+        for (size_t k = 0; k < 2; k++) {
+            two_points start, end;
+            memcpy(&start, from + 2 * i + 4 * k, sizeof start);
+            memcpy(&end, to + 2 * i + 4 * k, sizeof end);
 
-    if (count >= 4 * ABREAST) {
-        double shift[LANES], lane_sum[LANES] = {0}, lane_squares[LANES] = {0};
-        for (size_t lane = 0; lane < LANES; lane++)
-            shift[lane] = first[lane % 2];
-
-        for (; i + ABREAST <= count; i += ABREAST)
-#pragma GCC unroll 1
-            for (size_t lane = 0; lane < LANES; lane++) {
-                const double excess = to[2 * i + lane] - from[2 * i + lane] - shift[lane];
-                lane_sum[lane] += excess;
-                lane_squares[lane] += excess * excess;
-            }
-
-        for (size_t lane = 0; lane < LANES; lane += 2) {
-            sum += (point){lane_sum[lane], lane_sum[lane + 1]};
-            squares += (point){lane_squares[lane], lane_squares[lane + 1]};
+            const two_points excess = end - start - shift;
+            sums[k] += excess;
+            sums_of_squares[k] += excess * excess;
         }
-    }
+
+    const two_points all = sums[0] + sums[1], all_squares = sums_of_squares[0] + sums_of_squares[1];
+    point sum = {all[0] + all[2], all[1] + all[3]};
+    point squares = {all_squares[0] + all_squares[2], all_squares[1] + all_squares[3]};
 
     for (; i < count; i++) {
         const point excess = displacement(from, to, i) - first;

@@ -18,6 +18,7 @@
 #define DIRECT_BUDGET 1e10
 
 enum {
+    BINNING_MARGIN = 3, /* ticks: half a bin at each end of a pair, and rounding to whole ones */
     LAGS_PER_TRANSFORM = 200, /* as many direct sums cost about as much */
     MAX_ROUNDS = 6            /* each drops the cause of the doubt, and seldom is there another */
 };
@@ -35,49 +36,64 @@ static inline bool in_doubt(sskin_displacements found, double noise) {
     return found.pairs > 0 && noise > TOLERANCE * (found.scatter + NO_SCATTER * drift);
 }
 
+/* The samples that the lags from `first_lag` on can use: those before `head`, and from `tail` on.
+ */
+typedef struct {
+    size_t head, tail;
+    size_t cut; /* the ticks by which the tail can be moved up */
+} track_ends;
+
+static track_ends find_ends(sskin_track track, size_t first_lag) {
+    const double first = track.ticks[0], last = track.ticks[track.count - 1];
+    const double reach = last - first - (double)first_lag + 1;
+
+    /* No pair within the head or the tail may then have one of those lags. */
+    track_ends ends = {0, track.count, first_lag - (size_t)reach - BINNING_MARGIN};
+    while (track.ticks[ends.head] <= first + reach)
+        ends.head++;
+    while (track.ticks[ends.tail - 1] >= last - reach)
+        ends.tail--;
+    return ends;
+}
+
+/* Copies `count` samples from `start` on, as seen from the sample `origin` and `cut` ticks earlier.
+ */
+static void copy_moved(sskin_track track, size_t start, size_t count, size_t origin, size_t cut,
+                       double *ticks, double *xy) {
+    for (size_t i = 0; i < count; i++) {
+        ticks[i] = track.ticks[start + i] - (double)cut;
+        for (size_t axis = 0; axis < 2; axis++)
+            xy[2 * i + axis] = track.xy[2 * (start + i) + axis] - track.xy[2 * origin + axis];
+    }
+}
+
 /* Long lags pair the head of a track with its tail, and an outlier or a jump in the middle has no
  * part in them. So they are the long lags of a shorter track, in which the tail has been moved up
  * to the head, in time and in space. */
 static sskin_status add_long_lags(sskin_track track, request asked, sskin_displacements *sums) {
-    const double first = track.ticks[0], last = track.ticks[track.count - 1];
-    const double reach = last - first - (double)asked.first_lag + 1; /* of the head and the tail */
-
-    size_t head = 0, tail = track.count;
-    while (track.ticks[head] <= first + reach)
-        head++;
-    while (track.ticks[tail - 1] >= last - reach)
-        tail--;
-
-    /* Even with the margins of binning, no pair within the head or the tail then has such a lag. */
-    const size_t cut = asked.first_lag - (size_t)reach - 3, count = head + track.count - tail;
-    const request shorter = {asked.groups, asked.first_lag - cut, asked.last_lag - cut,
+    const track_ends ends = find_ends(track, asked.first_lag);
+    const size_t head = ends.head, tail = ends.tail, count = head + track.count - tail;
+    const request shorter = {asked.groups, asked.first_lag - ends.cut, asked.last_lag - ends.cut,
                              asked.round + 1};
 
     double *ticks = malloc(3 * count * sizeof *ticks);
     sskin_displacements *found = calloc(shorter.last_lag, sizeof *found);
-    sskin_status status = SSKIN_OK;
-    if (ticks == NULL || found == NULL)
-        status = SSKIN_OUT_OF_MEMORY();
-
-    const double *head_origin = track.xy + 2 * (head - 1), *tail_origin = track.xy + 2 * tail;
-    if (status == SSKIN_OK) {
-        double *xy = ticks + count;
-        for (size_t i = 0; i < count; i++) {
-            const bool in_tail = i >= head;
-            const size_t sample = i + in_tail * (tail - head);
-            const double *origin = in_tail ? tail_origin : head_origin;
-
-            ticks[i] = track.ticks[sample] - (double)(in_tail * cut);
-            xy[2 * i] = track.xy[2 * sample] - origin[0];
-            xy[2 * i + 1] = track.xy[2 * sample + 1] - origin[1];
-        }
-        status = add_lags((sskin_track){ticks, xy, count}, shorter, found);
+    if (ticks == NULL || found == NULL) {
+        free(ticks);
+        free(found);
+        return SSKIN_OUT_OF_MEMORY();
     }
 
+    double *xy = ticks + count;
+    copy_moved(track, 0, head, head - 1, 0, ticks, xy);
+    copy_moved(track, tail, count - head, tail, ends.cut, ticks + head, xy + 2 * head);
+    const sskin_status status = add_lags((sskin_track){ticks, xy, count}, shorter, found);
+
+    const double *from = track.xy + 2 * (head - 1), *to = track.xy + 2 * tail;
     for (size_t lag = shorter.first_lag; lag <= shorter.last_lag && status == SSKIN_OK; lag++) {
-        found[lag - 1].x += tail_origin[0] - head_origin[0];
-        found[lag - 1].y += tail_origin[1] - head_origin[1];
-        sskin_pool(&sums[lag + cut - 1], found[lag - 1]);
+        found[lag - 1].x += to[0] - from[0];
+        found[lag - 1].y += to[1] - from[1];
+        sskin_pool(&sums[lag + ends.cut - 1], found[lag - 1]);
     }
 
     free(ticks);
@@ -89,7 +105,7 @@ static sskin_status add_long_lags(sskin_track track, request asked, sskin_displa
  * the lag past the last. */
 static size_t first_long_lag(const sskin_correlation *job, request asked) {
     const double noise = sskin_correlation_noise(job);
-    const double middle = sskin_track_span(job->track) / 2 + 3; /* head and tail must not meet */
+    const double middle = sskin_track_span(job->track) / 2 + BINNING_MARGIN;
 
     size_t lag = job->lags + 1;
     while (lag > asked.first_lag && (double)(lag - 1) > middle) {

@@ -21,11 +21,12 @@ enum {
 enum {
     MAX_OUTLIERS = 32,
     PROBES = 33,       /* the samples that show where the track lies */
-    OUTLIER_RADII = 30 /* a walk almost never strays so many times its median distance */
+    OUTLIER_RADII = 30 /* a walk almost never strays so many median distances from its line */
 };
 
+/* A disc that moves along a straight line. */
 typedef struct {
-    double x, y, radius_squared;
+    double origin[2], velocity[2], radius_squared;
 } disc;
 
 /* A copy of some samples. */
@@ -45,24 +46,39 @@ static void append(sample_list *samples, double tick, const double xy[2]) {
     samples->count++;
 }
 
-static double squared_distance(disc around, const double xy[2]) {
-    return (xy[0] - around.x) * (xy[0] - around.x) + (xy[1] - around.y) * (xy[1] - around.y);
+static inline double off_centre(disc around, sample_list samples, size_t i, size_t axis) {
+    const double centre = around.origin[axis] + around.velocity[axis] * samples.ticks[i];
+    return samples.xy[2 * i + axis] - centre;
 }
 
-/* The disc outside which a sample is an outlier. */
+static inline double squared_distance(disc around, sample_list samples, size_t i) {
+    const double x = off_centre(around, samples, i, 0), y = off_centre(around, samples, i, 1);
+    return x * x + y * y;
+}
+
+/* The disc outside which a sample is an outlier. Medians find it whatever the outliers are. */
 static disc usual_region(sample_list samples) {
-    const double *probes[PROBES];
-    double x[PROBES], y[PROBES], distance[PROBES];
-    for (size_t i = 0; i < PROBES; i++) {
-        probes[i] = samples.xy + 2 * (i * samples.count / PROBES);
-        x[i] = probes[i][0];
-        y[i] = probes[i][1];
+    enum { HALF = PROBES / 2 };
+    const size_t spacing = samples.count / PROBES;
+    double values[PROBES];
+    disc region = {0};
+
+    for (size_t axis = 0; axis < 2; axis++) {
+        for (size_t i = 0; i <= HALF; i++) {
+            const size_t from = i * spacing, to = (i + HALF) * spacing;
+            values[i] = (samples.xy[2 * to + axis] - samples.xy[2 * from + axis]) /
+                        fmax(samples.ticks[to] - samples.ticks[from], 1);
+        }
+        region.velocity[axis] = gsl_stats_median(values, 1, HALF + 1);
+
+        for (size_t i = 0; i < PROBES; i++)
+            values[i] = off_centre(region, samples, i * spacing, axis);
+        region.origin[axis] = gsl_stats_median(values, 1, PROBES);
     }
 
-    disc region = {gsl_stats_median(x, 1, PROBES), gsl_stats_median(y, 1, PROBES)};
     for (size_t i = 0; i < PROBES; i++)
-        distance[i] = squared_distance(region, probes[i]);
-    region.radius_squared = OUTLIER_RADII * OUTLIER_RADII * gsl_stats_median(distance, 1, PROBES);
+        values[i] = squared_distance(region, samples, i * spacing);
+    region.radius_squared = OUTLIER_RADII * OUTLIER_RADII * gsl_stats_median(values, 1, PROBES);
     return region;
 }
 
@@ -72,14 +88,14 @@ static void set_aside(sample_list *samples, sample_list *outliers) {
 
     size_t found = 0;
     for (size_t i = 0; i < samples->count; i++)
-        found += squared_distance(region, samples->xy + 2 * i) > region.radius_squared;
+        found += squared_distance(region, *samples, i) > region.radius_squared;
     if (found == 0 || found > MAX_OUTLIERS || samples->count - found < 2)
         return;
 
     const sample_list all = *samples;
     samples->count = 0;
     for (size_t i = 0; i < all.count; i++) {
-        if (squared_distance(region, all.xy + 2 * i) > region.radius_squared)
+        if (squared_distance(region, all, i) > region.radius_squared)
             append(outliers, all.ticks[i], all.xy + 2 * i);
         else
             append(samples, all.ticks[i], all.xy + 2 * i);

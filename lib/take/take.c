@@ -13,7 +13,9 @@ sskin_status sskin_take_check_size(size_t frames, size_t bodies) {
     if (bodies > SSKIN_MAX_BODIES)
         return SSKIN_FAIL(SSKIN_LIMIT, "a take of %zu bodies is past the limit of %d", bodies,
                           SSKIN_MAX_BODIES);
-    if (frames > SSKIN_MAX_SAMPLES / (bodies ? bodies : 1))
+
+    /* The times alone count as one body. */
+    if (frames > SSKIN_MAX_SAMPLES / (bodies > 0 ? bodies : 1))
         return SSKIN_FAIL(SSKIN_LIMIT,
                           "a take of %zu frames of %zu bodies is past the limit of %d samples",
                           frames, bodies, SSKIN_MAX_SAMPLES);
@@ -39,13 +41,17 @@ sskin_status sskin_take_new(const double *time, size_t frames, sskin_take **take
         return SSKIN_FAIL(SSKIN_INVALID, "frames is 0; a take needs at least 1");
     SSKIN_TRY(sskin_take_check_size(frames, 1));
     SSKIN_TRY(check_times(time, frames));
+
     sskin_take *made = calloc(1, sizeof *made);
-    if (!made || !(made->time = malloc(frames * sizeof *time))) {
+    double *copy = malloc(frames * sizeof *copy);
+    if (made == NULL || copy == NULL) {
         free(made);
+        free(copy);
         return SSKIN_OUT_OF_MEMORY();
     }
+
     made->frames = frames;
-    memcpy(made->time, time, frames * sizeof *time);
+    made->time = memcpy(copy, time, frames * sizeof *time);
     *take = made;
     return SSKIN_OK;
 }
@@ -59,8 +65,9 @@ void sskin_body_release(sskin_body *body) {
 }
 
 void sskin_take_free(sskin_take *take) {
-    if (!take)
+    if (take == NULL)
         return;
+
     for (size_t i = 0; i < take->body_count; i++)
         sskin_body_release(&take->bodies[i]);
     for (size_t i = 0; i < take->warning_count; i++)
@@ -78,8 +85,11 @@ void sskin_take_free(sskin_take *take) {
     free(take);
 }
 
+/* Unlike tolower, it ignores the locale. */
 static unsigned lower_case(char letter) {
-    return (unsigned char)letter | (letter >= 'A' && letter <= 'Z' ? 0x20U : 0);
+    if (letter >= 'A' && letter <= 'Z')
+        return (unsigned)(letter - 'A' + 'a');
+    return (unsigned char)letter;
 }
 
 /* FNV-1a of the name in lower case, so that its other spellings lie in the same run of slots. */
@@ -112,29 +122,37 @@ size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact) 
     *exact = false;
     if (take->body_count == 0)
         return SIZE_MAX;
+
     for (size_t slot = first_slot(take, name); take->slots[slot]; slot = next_slot(take, slot)) {
         const size_t body = take->slots[slot] - 1;
         *exact = strcmp(take->bodies[body].name, name) == 0;
         if (*exact)
             return body;
-        if (same_but_for_case(take->bodies[body].name, name))
-            match = matches++ ? SIZE_MAX : body;
+
+        if (same_but_for_case(take->bodies[body].name, name)) {
+            match = body;
+            matches++;
+        }
     }
-    return match;
+    return matches == 1 ? match : SIZE_MAX;
 }
 
 static sskin_status grow_bodies(sskin_take *take) {
-    const size_t capacity = take->body_capacity ? 2 * take->body_capacity : 16;
+    enum { FIRST_CAPACITY = 16 }; /* a power of two, so that a mask finds a slot */
+    const size_t capacity = take->body_capacity > 0 ? 2 * take->body_capacity : FIRST_CAPACITY;
+
     sskin_body *bodies = realloc(take->bodies, capacity * sizeof *bodies);
     if (!bodies)
         return SSKIN_OUT_OF_MEMORY();
     take->bodies = bodies;
+
     uint32_t *slots = calloc(2 * capacity, sizeof *slots);
     if (!slots)
         return SSKIN_OUT_OF_MEMORY();
     free(take->slots);
     take->slots = slots;
     take->body_capacity = capacity;
+
     for (size_t i = 0; i < take->body_count; i++)
         enter_name(take, i);
     return SSKIN_OK;
@@ -148,6 +166,7 @@ static sskin_status check_name(const sskin_take *take, const char *name) {
                           "a body is named \"%s\"; a name must not be empty, nor start or end "
                           "with white space",
                           name);
+
     bool taken;
     sskin_take_lookup(take, name, &taken);
     if (taken)
@@ -168,6 +187,7 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
     SSKIN_TRY(sskin_take_check_size(take->frames, take->body_count + 1));
     if (take->body_count == take->body_capacity)
         SSKIN_TRY(grow_bodies(take));
+
     sskin_body made = {
         .name = strdup(name),
         .xy = lost_samples(2 * take->frames),
@@ -180,6 +200,7 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
         sskin_body_release(&made);
         return SSKIN_OUT_OF_MEMORY();
     }
+
     *body = &take->bodies[take->body_count];
     **body = made;
     enter_name(take, take->body_count++);
@@ -212,16 +233,19 @@ sskin_status sskin_take_add_body(sskin_take *take, const char *name, const doubl
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(xy);
+
     const size_t frames = take->frames;
     SSKIN_TRY(check_samples(name, "xy", xy, frames, 2));
     SSKIN_TRY(check_samples(name, "heading", heading, frames, 1));
     SSKIN_TRY(check_samples(name, "joints", joints, frames, 2));
     SSKIN_TRY(check_flags(name, inactive, frames));
+
     sskin_body *body;
     SSKIN_TRY(sskin_take_add_blank(take, name, inactive != NULL, joints != NULL, &body));
     for (size_t i = 0; i < 2 * frames; i += 2)
         if (!isnan(xy[i]) && !isnan(xy[i + 1]))
             memcpy(body->xy + i, xy + i, 2 * sizeof *xy);
+
     if (heading)
         memcpy(body->heading, heading, frames * sizeof *heading);
     if (inactive)
@@ -267,9 +291,10 @@ const char *sskin_take_warning(const sskin_take *take, size_t index) {
 }
 
 static sskin_status unknown_body(const sskin_take *take, const char *name) {
-    enum { LISTED = 40 };
+    enum { LISTED = 40 }; /* about as many as a message has room for */
     sskin_set_error("there is no body named \"%.200s\"; the take has %s", name,
                     take->body_count ? "" : "none");
+
     for (size_t i = 0; i < take->body_count && i < LISTED; i++)
         sskin_set_error("%s%s\"%s\"", sskin_last_error(), i ? ", " : "", take->bodies[i].name);
     if (take->body_count > LISTED)
@@ -281,6 +306,7 @@ sskin_status sskin_take_find(const sskin_take *take, const char *name, size_t *b
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(body);
+
     bool exact;
     const size_t match = sskin_take_lookup(take, name, &exact);
     if (match == SIZE_MAX)

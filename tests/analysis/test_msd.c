@@ -118,7 +118,7 @@ static void make_track(shape kind, const double *time, size_t count, double loss
             [STILL] = {0.1, 0.7},
             [PERIODIC] = {0.1 * (double)(i % 7), 0.3},
             [GLITCH] = {i == count / 2 ? 1e9 : x, y},
-            [GLITCHES] = {i % 400 < 2 ? -1e7 : x, y},
+            [GLITCHES] = {i % 400 < 2 ? -1e7 : x, y + 50 * time[i]},
             [BURST] = {x, i >= count / 2 && i < count / 2 + 50 ? 1e8 : y},
             [JUMP] = {x + (i > count / 2 ? 1e8 : 0), y},
             [TINY] = {1e-100 * x, 1e-100 * y}};

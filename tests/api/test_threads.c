@@ -37,6 +37,7 @@ typedef struct {
     double scenes[2];
     double trial_drift[2], exponent_error;
     double found_behaviours, mean_progress[2];
+    double gini;
     int clusters[POINTS], behaviours[POINTS];
 } results;
 
@@ -99,6 +100,22 @@ static void use_behaviours(results *out) {
     ASSERT_OK(sskin_trial_segment(shared.switching, NULL, NULL, &summary, NULL));
     out->found_behaviours = sskin_columns_numbers(summary, "count")[1];
     sskin_columns_free(summary);
+}
+
+/* The first correlation fills a table that all threads share. */
+static void use_the_measures(results *out) {
+    const size_t frames = sskin_take_frame_count(shared.sampled);
+    const double *time = sskin_take_time(shared.sampled);
+    double *xy = malloc(3 * frames * sizeof *xy), *value = xy + 2 * frames;
+    ASSERT_OK(sskin_take_by_frame(shared.sampled, SSKIN_TAKE_XY, NULL, 1, xy));
+    ck_assert_ptr_null(sskin_take_warning(shared.sampled, 0));
+
+    sskin_msd *msd = NULL;
+    ASSERT_OK(sskin_msd_new(xy, time, &frames, 1, 0, 0, &msd));
+    ASSERT_OK(sskin_msd_values(msd, NULL, value, NULL, NULL));
+    ASSERT_OK(sskin_gini(value, sskin_msd_lag_count(msd), &out->gini));
+    sskin_msd_free(msd);
+    free(xy);
 }
 
 static void use_takes(results *out) {
@@ -184,6 +201,7 @@ static void *use_everything(void *out) {
     snprintf(own_name, sizeof own_name, "%p", out);
     ASSERT_FAILS(sskin_model_get(shared.model, own_name, &unused), SSKIN_UNKNOWN_NAME, own_name);
     use_the_model(out);
+    use_the_measures(out);
     use_the_series(out);
     use_behaviours(out);
     use_takes(out);

@@ -121,6 +121,19 @@ def many_tracks(count, length, at_least):
         )
 
 
+def uneven_times(samples):
+    xy, time = walk(samples, 2), np.random.default_rng(0).uniform(0.5, 1.5, samples).cumsum()
+
+    def all_pairs():
+        first, second = np.triu_indices(samples, 1)
+        lag = np.rint((time[second] - time[first]) / np.median(np.diff(time))).astype(int)
+        squares = (xy[second, 0] - xy[first, 0]) ** 2 + (xy[second, 1] - xy[first, 1]) ** 2
+        return np.bincount(lag, squares)[1:50] / np.bincount(lag)[1:50]
+
+    work = f"MSD, {samples:,} uneven times"
+    return race(work, lambda: sskin.msd(xy, time).value[:49], all_pairs, rounds=2)
+
+
 def msd_speeds():
     large, trial, gapped = walk(1_000_000, 2), walk(14_401, 2), walk(14_401, 2)
     gapped[7000] = np.nan
@@ -134,6 +147,8 @@ def msd_speeds():
     yield few_lags(large, 10, 0.5)
     yield few_lags(large, 100, None)
     yield few_lags(trial, 10, None)
+    yield uneven_times(100)
+    yield uneven_times(3_000)
     yield from many_tracks(10_000, 20, 1)
     yield from many_tracks(40, 1_201, None)
 

@@ -72,6 +72,15 @@ def measures(step=0.1, max_lag=20, min_lag=1, body_area=1e-3, turn_length=0.05, 
     yield sskin.moving_mean(TURNS, TIME, window=window)
     yield sskin.drift(SERIES, ROBOTS[:, 1], stride=stride).v_par
     yield sskin.msd(SERIES, TIME, step=step, max_lag=max_lag).exponent(min_lag).value
+    yield sskin.ensemble_msd([SERIES, 2 * SERIES], TIME, max_lag=max_lag).about_mean[:1]
+
+
+def take(start=0.5, end=9, frame=3, x=0.0, time=-1.0):
+    made = sskin.Take(np.r_[time, TIME[1:]], {"a": np.r_[[[x, 0]], SERIES[1:]], "b": SERIES})
+    robots = made.between(start, end)[frame:].select("b", "a").robots()
+    yield robots.xy
+    yield sskin.ensemble_msd(made.robots().tracks, made.time).value[:9]
+    yield sskin.gini(np.abs(made["a"][:, 0]))
 
 
 def analysis(**parameters):
@@ -157,6 +166,7 @@ TABLES = {
     fit: sskin.Model,
     gait: None,
     measures: None,
+    take: None,
     analysis: _Analyzer,
     reader: _Reader,
     arena: sskin.Arena,

@@ -159,7 +159,8 @@ class Take:
         """A pandas DataFrame, which `read_take` reads back. Its `attrs` give the units.
 
         form: "wide" has the columns of `write`: time, NAME_x, NAME_y, NAME_heading, and so on.
-            "long" has a row for each body in each frame: time, body, x, y, heading, and so on.
+            "long" has a row for each body in each frame: time, body, x, y, heading, and so on. There
+            a body without an inactive flag is active.
         """
         if form not in ("wide", "long"):
             raise InputError(f"form is {form!r}; allowed: wide, long")
@@ -177,12 +178,11 @@ class Take:
         else:
             columns["time"] = np.tile(self.time, len(bodies))
             columns["body"] = np.array(list(bodies), object).repeat(len(self))
-            lost = np.full(len(self), np.nan)
             for field, unit in _UNITS.items():
                 if any(field in fields for fields in bodies.values()):
-                    columns[field] = np.concatenate(
-                        [own.get(field, lost) for own in bodies.values()]
-                    )
+                    missing = np.full(len(self), 0.0 if field == "inactive" else np.nan)
+                    parts = [fields.get(field, missing) for fields in bodies.values()]
+                    columns[field] = np.concatenate(parts)
                     units[field] = unit
             frame = optional("pandas").DataFrame(columns)
 
