@@ -81,20 +81,31 @@ static sskin_status append(sskin_trial *trial, sskin_jump jump, size_t *capacity
     return SSKIN_OK;
 }
 
+/* Nearly all steps are too small to be a jump in any time, and need no closer look. */
+static bool is_small(const sskin_body *body, size_t from, size_t to, double length, double turn) {
+    const double *a = body->xy + 2 * from, *b = body->xy + 2 * to;
+    return square(b[0] - a[0], b[1] - a[1]) <= length * length &&
+           !(fabs(body->heading[to] - body->heading[from]) > turn);
+}
+
 /* A gap hides how fast the step across it is. So a long step across one counts as a jump if it
  * undoes the jump before it, or the next undoes it. */
 static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
     const sskin_body *body = &trial->take->bodies[index];
     const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
+    const double small_length = fmin(reach, fmax(TRADE_LENGTH, TRADE_SPEED * trial->step));
+    const double small_turn = trial->value[TRIAL_MAX_TURN_RATE] * trial->step;
     sskin_jump open = {0}; /* the latest long step, unless it undid another */
-    size_t from = SIZE_MAX;
 
-    for (size_t to = 0; to < trial->rows; to++) {
+    for (size_t to = 0, latest = SIZE_MAX; to < trial->rows; to++) {
         if (!sskin_is_seen(body, to))
             continue;
-        sskin_jump step = measure_step(trial, index, from == SIZE_MAX ? to : from, to);
-        from = to;
+        const size_t from = latest;
+        latest = to;
+        if (from == SIZE_MAX || is_small(body, from, to, small_length, small_turn))
+            continue;
 
+        sskin_jump step = measure_step(trial, index, from, to);
         if (step.moves || square(step.shift[0], step.shift[1]) > reach * reach) {
             const bool closes = (open.moves || step.moves) && undoes(&open, &step);
             step.moves = step.moves || closes;
