@@ -38,7 +38,7 @@ a.set(xlabel="Time (s)", ylabel="Drift of the ring (mm)", xlim=(0, 120), ylim=(-
 msd = sskin.analyze(take, table="msd")
 slope = f"slope {row['exponent']:.2f} ± {row['exponent_error']:.2f}"
 b.loglog(msd["lag"], 1e6 * msd["msd"])
-b.axvspan(row["first_lag"], row["last_lag"], color="0.9", label=slope)
+b.axvspan(row["first_lag"], row["last_lag"], ymax=0.82, color="0.9", label=slope)
 b.set(xlabel="Lag (s)", ylabel="MSD of the ring (mm²)")
 
 lorenz = sskin.analyze(take, table="lorenz")

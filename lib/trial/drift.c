@@ -4,6 +4,9 @@
 /* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
 static const double LONGEST_BRIDGE = 2;
 
+/* With this correlation of neighbours, the 16 blocks are worth about two independent ones. */
+static const double MOST_CORRELATION = 0.8;
+
 /* The arrays that sskin_drift takes, for the robots that are ever anything but active. */
 typedef struct {
     size_t robots;
@@ -135,8 +138,21 @@ static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
            sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from) == trial->stride;
 }
 
-/* The used steps are cut into B runs, of n_b steps and with sums s_b. If those are independent,
- * var S = B / (B - 1) sum (s_b - n_b S / n)^2. */
+/* The standard deviation of a sum of B blocks, from their excesses e_b over the mean. For
+ * independent ones its square is B / (B - 1) sum e_b^2. Robots keep an arrangement for longer than
+ * a block, so if neighbours have a correlation r > 0, that is widened by (1 + r) / (1 - r). */
+static double sum_error(const double excess[SSKIN_BLOCKS]) {
+    double squares = excess[0] * excess[0], products = 0;
+    for (size_t b = 1; b < SSKIN_BLOCKS; b++) {
+        squares += excess[b] * excess[b];
+        products += excess[b] * excess[b - 1];
+    }
+
+    const double r = products > 0 ? fmin(products / squares, MOST_CORRELATION) : 0;
+    return sqrt(squares * SSKIN_BLOCKS / (SSKIN_BLOCKS - 1) * (1 + r) / (1 - r));
+}
+
+/* The blocks are equal runs of the steps that were used. */
 static void estimate_errors(const sskin_trial *trial, const double *path,
                             sskin_drift_measure *drift) {
     uint64_t used = 0, rank = 0;
@@ -148,25 +164,19 @@ static void estimate_errors(const sskin_trial *trial, const double *path,
         return;
 
     const double mean[2] = {drift->sums[0] / (double)used, drift->sums[1] / (double)used};
-    double excess[2] = {0, 0}, squares[2] = {0, 0};
-    for (size_t step = 0, block = 1; step + 1 < trial->kept; step++) {
+    double excess[2][SSKIN_BLOCKS] = {{0}};
+    for (size_t step = 0, block = 0; step + 1 < trial->kept; step++) {
         if (!is_used(trial, path, step))
             continue;
-        for (size_t axis = 0; axis < 2; axis++)
-            excess[axis] += path[2 * step + 2 + axis] - path[2 * step + axis] - mean[axis];
-        if (++rank * SSKIN_BLOCKS < block * used)
-            continue;
+        if (rank++ * SSKIN_BLOCKS >= (block + 1) * used)
+            block++;
 
-        for (size_t axis = 0; axis < 2; axis++) {
-            squares[axis] += excess[axis] * excess[axis];
-            excess[axis] = 0;
-        }
-        block++;
+        for (size_t axis = 0; axis < 2; axis++)
+            excess[axis][block] += path[2 * step + 2 + axis] - path[2 * step + axis] - mean[axis];
     }
 
     for (size_t axis = 0; axis < 2; axis++)
-        drift->error[axis] =
-            sqrt(squares[axis] * SSKIN_BLOCKS / (SSKIN_BLOCKS - 1)) / drift->duration;
+        drift->error[axis] = sum_error(excess[axis]) / drift->duration;
 }
 
 sskin_status sskin_trial_measure_drift(const sskin_trial *trial, sskin_drift_measure *drift) {

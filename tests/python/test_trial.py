@@ -249,12 +249,19 @@ def test_the_errors_cover_the_truth():
         assert 0.89 < np.mean(misses < 2) < 0.99
 
 
-def test_the_drifts_error_is_that_of_its_blocks():
+@pytest.mark.parametrize("bend", [0, 0.5])
+def test_the_drifts_error_is_that_of_its_blocks(bend):
     take = sampled()
-    steps = np.diff(take.bodies["ring"][:, :2], axis=0)
-    means = steps.reshape(16, -1, 2).mean(axis=1) * 10
-    found = sskin.analyze(take)
-    assert_allclose([found["v_par_error"], found["v_perp_error"]], means.std(axis=0, ddof=1) / 4)
+    path = take.bodies["ring"][:, :2] + bend * np.sin(take.time / 20)[:, None]
+    bodies = {"ring": path, "robot": np.add(path, (0.07, 0))}
+    found = sskin.analyze(sskin.Take(take.time, bodies), inactive="robot")
+
+    means = np.diff(path, axis=0).reshape(16, -1, 2).mean(axis=1) * 10
+    excess = means - means.mean(axis=0)
+    r = np.clip((excess[1:] * excess[:-1]).sum(axis=0) / (excess**2).sum(axis=0), 0, 0.8)
+    expected = means.std(axis=0, ddof=1) / 4 * np.sqrt((1 + r) / (1 - r))
+    assert_allclose([found["v_par_error"], found["v_perp_error"]], expected)
+    assert bend == 0 or r.min() > 0.5
 
 
 def test_a_short_trial_has_no_error_for_its_exponent():
