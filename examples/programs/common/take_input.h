@@ -29,12 +29,4 @@ sskin_take *take_input_read(const cli_request *request, const char *path);
 /* For a run with no file: exits if the command line says how to read one. */
 void take_input_refuse_unused(const cli_request *request);
 
-/* The index of a body, or exits with a message that names the file and the bodies it has. */
-size_t take_input_body(const sskin_take *take, const char *path, const char *name);
-
-/* Exits if the robots' inactive flags look like a slip: most robots have them but not all, or they
- * are blank where 0 was meant. */
-void take_input_check_flags(const sskin_take *take, const char *path, const size_t *robots,
-                            size_t count);
-
 #endif
