@@ -59,13 +59,23 @@ const double *sskin_dynamics_operator(const sskin_dynamics *dynamics, size_t beh
     return dynamics->operators + behaviour * dynamics->width * dynamics->width;
 }
 
+static inline double dot(const double *a, const double *b, size_t count) {
+    if (count >= SSKIN_SHORTEST_FOR_BLAS)
+        return cblas_ddot((int)count, a, 1, b, 1);
+
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
 /* The winner of the vote between behaviours i < j. */
-static size_t duel(const sskin_dynamics *dynamics, const double *state, size_t i, size_t j) {
+static inline size_t duel(const sskin_dynamics *dynamics, const double *state, size_t i, size_t j) {
     const size_t width = dynamics->width;
     const size_t pairs_before = i * (2 * dynamics->behaviours - i - 1) / 2 + (j - i - 1);
     const double *plane = dynamics->planes + pairs_before * (width + 1);
 
-    const double side = cblas_ddot((int)width, plane, 1, state, 1) + plane[width];
+    const double side = dot(plane, state, width) + plane[width];
     return side > 0 ? i : j;
 }
 
@@ -94,12 +104,6 @@ size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state) 
     return winner;
 }
 
-static int label_of(const sskin_dynamics *dynamics, const double *state) {
-    if (sskin_any_lost(state, dynamics->width))
-        return -1;
-    return (int)sskin_dynamics_vote(dynamics, state);
-}
-
 size_t sskin_dynamics_block(const sskin_dynamics *dynamics) {
     enum { MOST_STATES = 512, MOST_PRODUCTS = 1 << 27 };
     const size_t width = dynamics->width, behaviours = dynamics->behaviours;
@@ -107,52 +111,51 @@ size_t sskin_dynamics_block(const sskin_dynamics *dynamics) {
     return states < MOST_STATES ? states + 1 : MOST_STATES;
 }
 
-/* next = K state, for states that all have one behaviour, or are all lost. */
-static sskin_status apply_operator(const sskin_dynamics *dynamics, int behaviour,
-                                   const double *states, size_t stride, size_t count, double *next,
-                                   size_t next_stride) {
+/* next = K state, for states of one behaviour. The NaN of a lost state spreads to its whole row. */
+static void apply_operator(const sskin_dynamics *dynamics, size_t behaviour, const double *states,
+                           size_t stride, size_t count, double *next, size_t next_stride) {
+    const double *koopman = sskin_dynamics_operator(dynamics, behaviour);
     const int width = (int)dynamics->width;
-    if (behaviour < 0) {
-        for (size_t k = 0; k < count; k++)
-            sskin_mark_lost(next + k * next_stride, dynamics->width);
-        return SSKIN_OK;
-    }
 
-    const double *koopman = sskin_dynamics_operator(dynamics, (size_t)behaviour);
     if (count == 1)
         cblas_dgemv(CblasRowMajor, CblasNoTrans, width, width, 1, koopman, width, states, 1, 0,
                     next, 1);
     else
         cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, width, width, 1, states,
                     (int)stride, koopman, width, 0, next, (int)next_stride);
+}
+
+static sskin_status check_growth(size_t width, const double *states, size_t stride, size_t count,
+                                 const double *next, size_t next_stride) {
+    if (next_stride == width && sskin_all_bounded(next, count * width))
+        return SSKIN_OK;
 
     for (size_t k = 0; k < count; k++)
-        if (!sskin_all_bounded(next + k * next_stride, dynamics->width))
-            return SSKIN_FAIL(SSKIN_NUMERIC,
-                              "the prediction grows beyond 1e100 in behaviour %d; take fewer steps",
-                              behaviour);
+        if (!sskin_all_bounded(next + k * next_stride, width) &&
+            !sskin_any_lost(states + k * stride, width))
+            return SSKIN_FAIL(SSKIN_NUMERIC, "the prediction grows beyond 1e100; take fewer steps");
     return SSKIN_OK;
 }
 
 /* A behaviour lasts for many samples of a series, so each run of one is a single product. */
 sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *states,
                                     size_t stride, size_t count, double *next, size_t next_stride) {
-    size_t first = 0;
-    int behaviour = label_of(dynamics, states);
+    size_t first = 0, behaviour = sskin_dynamics_vote(dynamics, states);
 
-    for (size_t k = 1; k < count; k++) {
-        const int own = label_of(dynamics, states + k * stride);
+    for (size_t k = 1; k < count && dynamics->behaviours > 1; k++) {
+        const size_t own = sskin_dynamics_vote(dynamics, states + k * stride);
         if (own == behaviour)
             continue;
 
-        SSKIN_TRY(apply_operator(dynamics, behaviour, states + first * stride, stride, k - first,
-                                 next + first * next_stride, next_stride));
+        apply_operator(dynamics, behaviour, states + first * stride, stride, k - first,
+                       next + first * next_stride, next_stride);
         first = k;
         behaviour = own;
     }
 
-    return apply_operator(dynamics, behaviour, states + first * stride, stride, count - first,
-                          next + first * next_stride, next_stride);
+    apply_operator(dynamics, behaviour, states + first * stride, stride, count - first,
+                   next + first * next_stride, next_stride);
+    return check_growth(dynamics->width, states, stride, count, next, next_stride);
 }
 
 sskin_status sskin_dynamics_classify(const sskin_dynamics *dynamics, const double *states,
@@ -165,7 +168,11 @@ sskin_status sskin_dynamics_classify(const sskin_dynamics *dynamics, const doubl
     for (size_t k = 0; k < count; k++) {
         if (k % block == block - 1)
             SSKIN_TRY(sskin_progress((double)k / (double)count));
-        labels[k] = label_of(dynamics, states + k * dynamics->width);
+
+        const double *state = states + k * dynamics->width;
+        labels[k] = -1;
+        if (!sskin_any_lost(state, dynamics->width))
+            labels[k] = (int)sskin_dynamics_vote(dynamics, state);
     }
     return SSKIN_OK;
 }

@@ -20,7 +20,7 @@ size_t sskin_dynamics_size(size_t width, size_t behaviours);
 /* A model of zeros. */
 sskin_status sskin_dynamics_allocate(size_t width, size_t behaviours, sskin_dynamics **dynamics);
 
-/* The behaviour of a state that is not lost. It starts no threads. */
+/* The behaviour of a state; any one if it is lost. It starts no threads. */
 size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state);
 
 /* How many states to advance at once: they stay in the cache, and take well under 0.1 s. */

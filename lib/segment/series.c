@@ -6,15 +6,12 @@
 
 #include <cblas.h>
 
-enum {
-    SHORTEST_FOR_BLAS = 16, /* a plain loop is quicker than a call for fewer numbers */
-    LONGEST_FOR_BLAS = 8192 /* OpenBLAS may start threads for more than 10,000 */
-};
+enum { LONGEST_FOR_BLAS = 8192 }; /* OpenBLAS may start threads for more than 10,000 */
 
 /* The sum of |value|, which is NaN if any value is. One pass of it clears a whole array. */
 static double total_size(const double *values, size_t count) {
     double sum = 0;
-    if (count < SHORTEST_FOR_BLAS) {
+    if (count < SSKIN_SHORTEST_FOR_BLAS) {
         for (size_t i = 0; i < count; i++)
             sum += fabs(values[i]);
         return sum;

@@ -9,6 +9,9 @@
 
 enum { SSKIN_MAX_WIDTH = 1024, SSKIN_MAX_NUMBERS = 1 << 30 };
 
+/* For fewer numbers, a plain loop is quicker than a call. */
+enum { SSKIN_SHORTEST_FOR_BLAS = 16 };
+
 /* Sums of squares of such values cannot overflow. */
 #define SSKIN_MAX_VALUE 1e100
 

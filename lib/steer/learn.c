@@ -49,13 +49,15 @@ static double squared(double complex z) {
     return creal(z) * creal(z) + cimag(z) * cimag(z);
 }
 
-/* Samples k and k + 1, less the means and slopes found so far. False if either is lost. */
+/* Samples k and k + 1, less the means and slopes found so far. False if a value is lost. */
 static bool read_pair(const sskin_series *series, size_t k, const estimate *e, pair *p) {
     const double *row = sskin_series_row(series, k);
     p->last = point(row) - e->mean.last;
     p->control = point(row + 2) - e->mean.control - e->slope.control * p->last;
     p->next = point(row + series->width) - e->mean.next - e->slope.next * p->last;
-    return sskin_series_whole(series, k, 2);
+
+    const double complex all = p->last + p->control + p->next;
+    return !isnan(creal(all) + cimag(all));
 }
 
 static sskin_status find_means(const sskin_series *series, estimate *e) {

@@ -18,7 +18,7 @@ RANDOM = np.random.default_rng(1)
 
 def against(work, ours, peer, at_least=None, rounds=5, name="NumPy"):
     own, theirs = best_times(ours, peer, rounds=rounds)
-    detail = f"{1e3 * own:.3g} ms against {1e3 * theirs:.3g} ms for {name}"
+    detail = f"{1e3 * own:.4g} ms against {1e3 * theirs:.4g} ms for {name}"
     return Result(work, theirs / own, at_least, detail=detail)
 
 
@@ -147,7 +147,7 @@ def against_release(generator):
     """The rows of a function `cases`, whose source runs on this build and on release 1.0."""
     code = TIMER.format(inspect.getsource(generator))
     for (work, at_least, own), (*_, old) in zip(on_this_build(code), on_release(code), strict=True):
-        detail = f"{1e3 * own:.3g} ms against {1e3 * old:.3g} ms for release 1.0"
+        detail = f"{1e3 * own:.5g} ms against {1e3 * old:.5g} ms for release 1.0"
         yield Result(work, old / own, at_least, detail=detail)
 
 
@@ -177,7 +177,8 @@ def the_program(folder):
     )
 
     (seconds,) = best_times(run_program("sskin-segment", hour), rounds=1)
-    yield Result("sskin-segment, an hour at 120 Hz", seconds, at_most=60, unit="s")
+    detail = "release 1.0 would take hours"
+    yield Result("sskin-segment, an hour at 120 Hz", seconds, at_most=60, detail=detail, unit="s")
 
 
 def hdbscan_peer():

@@ -126,6 +126,7 @@ def test_votes_predictions_and_errors_agree_with_direct_sums(seed, tmp_path):
     random = np.random.default_rng(seed)
     behaviours, width, steps = 1 + seed % 6, random.integers(1, 40), random.integers(1, 5)
     operators = random.normal(size=(behaviours, width, width)) / np.sqrt(width)
+    operators[..., 0] *= seed % 2  # a lost value counts even where its weight is 0
     planes = random.normal(size=(behaviours * (behaviours - 1) // 2, width + 1))
     words = ["sskin-dynamics 1 width", width, "behaviours", behaviours, "operators"]
     words += [*operators.flat, "planes", *planes.flat]
@@ -134,7 +135,7 @@ def test_votes_predictions_and_errors_agree_with_direct_sums(seed, tmp_path):
     model = sskin.Dynamics.load(tmp_path / "model")
 
     psi = random.normal(size=(1300, width)).cumsum(axis=0)
-    psi[random.integers(1300, size=3)] = np.nan
+    psi[random.integers(1300, size=3), 0] = np.nan
     seen = np.isfinite(psi[:, 0])
     assert_array_equal(
         model.classify(psi), np.where(seen, direct_labels(planes, behaviours, psi), -1)
@@ -177,6 +178,7 @@ def test_observables_take_natural_shapes():
         (lambda: sskin.Dynamics.fit(np.eye(3)).predict([1, 2]), "states"),
         (lambda: sskin.Dynamics.fit(np.eye(3)).error(np.eye(4)), "psi"),
         (lambda: sskin.adjusted_rand_index([0, 0.5], [0, 1]), "0.5"),
+        (lambda: sskin.count_transitions(np.array([0, 2**32])), "32 bits"),
         (lambda: sskin.count_transitions([0, -2]), "-2"),
         (lambda: sskin.cross_validate(np.eye(9), segmenter="yes"), "segmenter"),
         (lambda: sskin.Segmenter(min_cluster_size=1), "min_cluster_size is 1"),

@@ -1,4 +1,4 @@
-"""What the real trial does not support: the figures of doc/segmentation.md."""
+"""What the real trial does not support: the figures of doc/validation.md."""
 
 import os
 import sys

@@ -1,7 +1,8 @@
-"""Steering the nudge process and the arena: about 4 minutes of processor time.
+"""Steering the nudge process and the arena: about 2 minutes of processor time.
 
 Whether the arena can be steered is a finding, and is reported either way. The misses are a single
-operator below 0.7 of the oracle on the nudge process, and progress by chance alone.
+operator below 0.7 of the oracle on the nudge process, an accepted training that drives away from
+the goal, and progress by chance alone.
 """
 
 import sys
@@ -11,7 +12,7 @@ import numpy as np
 import sskin
 
 GOALS = {"left": (-2, 0), "right": (2, 0), "up": (0, 2), "down": (0, -2)}
-TRAININGS = 10
+TRAININGS = 20
 
 
 def progress(plant, policy, trials):
@@ -53,6 +54,14 @@ def segmenter(operators):
     return sskin.Segmenter(window=2, stride=1, operators=operators)
 
 
+def trained(plant, duration, seed=0, learner=None):
+    """The model, or None if the training cannot tell the control's effect from zero."""
+    try:
+        return plant.train(duration, seed, segmenter=learner)
+    except sskin.NotIdentifiableError:
+        return None
+
+
 def nudge_process():
     plant, reverse = sskin.Plant(), sskin.Plant(r_b=0.011)
     policies = {
@@ -66,26 +75,37 @@ def nudge_process():
     policies = {"one operator": (reverse.train(), 2000), "oracle": ("oracle", 2000)}
     reversed_ = print_progress("Drift reversed", reverse, policies)
 
-    print(f"Share of the oracle's progress, over {TRAININGS} trainings and 200 runs a goal")
-    print_row("", "training, s", "share", "lowest")
-    oracle = usual["oracle"][:, :200].mean()
+    print(f"Share of the oracle's progress, over {TRAININGS} trainings and 100 runs a goal")
+    print_row("", "training, s", "accepted", "share", "lowest")
+    oracle, lowest = usual["oracle"][:, :100].mean(), np.inf
     learners = [("one operator", duration, None) for duration in (120, 1200, 3600, 12000)]
     learners += [(f"segmented, {kind}", 12000, segmenter(kind)) for kind in ("pooled", "refitted")]
     for name, duration, learner in learners:
-        models = (plant.train(duration, seed, segmenter=learner) for seed in range(TRAININGS))
-        shares = np.array([progress(plant, model, 200).mean() / oracle for model in models])
-        print_row(name, duration, text(shares, 2), f"{shares.min():.2f}")
+        models = filter(
+            None, (trained(plant, duration, seed, learner) for seed in range(TRAININGS))
+        )
+        shares = np.array([progress(plant, model, 100).mean() / oracle for model in models])
+        figures = (f"{shares.mean():.2f}", f"{shares.min():.2f}") if len(shares) else ()
+        print_row(name, duration, len(shares), *figures)
+        lowest = shares.min(initial=lowest)
 
     return (
         (usual["one operator"].mean(axis=1) >= 0.7 * usual["oracle"].mean(axis=1)).all()
         and all(goal.mean() > 4 * error(goal) for goal in reversed_["one operator"])
+        and lowest > 0
         and is_zero(usual["random"])
     )
 
 
 def arena():
     plant = sskin.Plant(sskin.Arena(ring_mass=0.00978))
-    dynamics = plant.train()
+    try:
+        dynamics = plant.train()
+    except sskin.NotIdentifiableError as refusal:
+        print("Arena, 9.78 g ring:", refusal)
+        policies = {"oracle": ("oracle", 32), "random": ("random", 12)}
+        return is_zero(print_progress("Arena, 9.78 g ring", plant, policies)["random"])
+
     policies = {"one operator": (dynamics, 32), "oracle": ("oracle", 32), "random": ("random", 12)}
     results = print_progress("Arena, 9.78 g ring", plant, policies)
     print("  S to the next step, mm:", (1e3 * dynamics.operators[0, :2, 2:]).round(2).tolist())

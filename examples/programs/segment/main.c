@@ -59,15 +59,14 @@ static sskin_take *simulate(const cli_request *request) {
     take_input_refuse_unused(request);
     sskin_arena *arena = arena_input_read(request, arena_path);
     sskin_simulation *simulation = NULL;
-    double robots = 0;
-    cli_check(sskin_arena_get(arena, "robots", &robots));
+    const size_t robots = (size_t)arena_value(arena, "robots");
     cli_check(sskin_simulation_new(arena, 0, 0, &simulation));
 
-    double *held = cli_allocate((size_t)robots, sizeof *held);
+    double *held = cli_allocate(robots, sizeof *held);
     for (size_t k = 0; k < sizeof spells / sizeof *spells; k++) {
-        for (size_t i = 0; i < (size_t)robots; i++)
+        for (size_t i = 0; i < robots; i++)
             held[i] = spells[k] >> i % 5 & 1;
-        cli_check(sskin_simulation_set_inactive(simulation, held, (size_t)robots));
+        cli_check(sskin_simulation_set_inactive(simulation, held, robots));
         cli_check(sskin_simulation_advance(simulation, 4));
     }
 

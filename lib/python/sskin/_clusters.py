@@ -56,6 +56,11 @@ def hdbscan(points: ArrayLike, min_cluster_size: int, min_samples: int | None = 
 
 
 def _labels(name: str, values: ArrayLike, length: int | None = None) -> Labels:
+    if type(values) is np.ndarray and values.dtype.kind == "i" and values.ndim == 1:
+        narrow = np.ascontiguousarray(values, np.intc)
+        if length in (None, len(values)) and (narrow is values or (narrow == values).all()):
+            return narrow
+
     numbers = floats(name, values, (length,))
     wrong = numbers[~(np.abs(numbers) < 2**31) | (numbers != np.floor(numbers))]
     if len(wrong):
