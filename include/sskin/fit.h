@@ -3,6 +3,7 @@
 #ifndef SSKIN_FIT_H
 #define SSKIN_FIT_H
 
+#include <sskin/columns.h>
 #include <sskin/model.h>
 
 #ifdef __cplusplus
@@ -87,7 +88,7 @@ SSKIN_API void sskin_fit_free(sskin_fit *fit);
  * equals, the nearest to the starting model. The others follow by rising chi^2. */
 SSKIN_API size_t sskin_fit_solution_count(const sskin_fit *fit);
 
-/* The model of a solution, or NULL past the last. */
+/* The model of a solution, or NULL past the last. It carries the evidence that planning heeds. */
 SSKIN_API const sskin_model *sskin_fit_model(const sskin_fit *fit, size_t solution);
 
 /* The sum of a solution's squared residuals, or NaN past the last. */
@@ -103,7 +104,8 @@ SSKIN_API double sskin_fit_p_value(const sskin_fit *fit);
 /* The result's value of each fitted parameter, in the order of their names. */
 SSKIN_API const double *sskin_fit_values(const sskin_fit *fit);
 
-/* Their standard errors, which are not rescaled by chi^2. */
+/* Their standard errors, which are not rescaled by chi^2. With few trials every error of a fit is
+ * widened, so that 1.96 errors on each side still make a 95% interval. */
 SSKIN_API const double *sskin_fit_errors(const sskin_fit *fit);
 
 /* Their correlations, as a square matrix. */
@@ -123,21 +125,53 @@ SSKIN_API const char *sskin_fit_warning_name(const sskin_fit *fit, size_t index)
 /* The same warning as a sentence for the user. */
 SSKIN_API const char *sskin_fit_warning_text(const sskin_fit *fit, size_t index);
 
+/* The rule by which the fitted drift was measured, "start" or "midpoint"; NULL if not stated. */
+SSKIN_API const char *sskin_fit_rule(const sskin_fit *fit);
+
 /* The mass ratio at which the fitted drift reverses, and its standard error, which may be NULL;
- * or SSKIN_NO_SOLUTION. */
+ * or SSKIN_NO_SOLUTION. The error is NaN if no parameter was fitted. */
 SSKIN_API sskin_status sskin_fit_critical_mass_ratio(const sskin_fit *fit, double *mass_ratio,
                                                      double *error);
 
-/* The fitted mean drift at each mass ratio, and its standard error (m/s). Either may be NULL. */
+/* The 95% interval of that ratio: the range around it in which the band holds a drift of 0. An end
+ * that the data leave open is 0 or infinite, and both are NaN if no parameter was fitted. */
+SSKIN_API sskin_status sskin_fit_critical_interval(const sskin_fit *fit, double *low, double *high);
+
+/* The fitted mean drift at each mass ratio, and its standard error (m/s), which is NaN if no
+ * parameter was fitted. Either may be NULL. */
 SSKIN_API sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size_t count,
                                       double *mean_par, double *error);
+
+/* The whole result, as the columns name, value, error and unit that sskin-fit writes. */
+SSKIN_API sskin_status sskin_fit_summary(const sskin_fit *fit, sskin_columns **summary);
+
+/* What a plot needs. `points` has a row for each of the table's: mass_ratio, mean_par,
+ * mean_par_error, residual_mean_par, residual_sd_par and residual_sd_perp. `curve` spans them with
+ * mass_ratio, mean_par, and its 95% band from low to high. */
+SSKIN_API sskin_status sskin_fit_figure(const sskin_fit *fit, sskin_columns **points,
+                                        sskin_columns **curve);
+
+/* Planning. A fit's model plans nothing if the data reject it (p < 0.01), and no ring that is more
+ * than a factor of 2 outside the measured masses: that is SSKIN_INVALID. */
+
+/* Plans rings, a row each. The `goal` is "drift" (`value` in m/s), "ring_mass" (`value` in kg) or
+ * "fastest_backward". The columns are ring_mass, its ring_mass_error and its 95% interval from
+ * ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_needed at this
+ * `confidence`; and "sensitivity:" with each parameter's name. */
+SSKIN_API sskin_status sskin_fit_plan(const sskin_fit *fit, const char *goal, double value,
+                                      double confidence, sskin_columns **plan);
+
+/* The same from a model alone. Its errors and intervals are NaN, and a warning says so. */
+SSKIN_API sskin_status sskin_model_plan(const sskin_model *model, const char *goal, double value,
+                                        double confidence, sskin_columns **plan);
 
 /* Room for every answer of sskin_plan_ring_masses. */
 enum { SSKIN_PLAN_MAX_RINGS = 8 };
 
 /* The `*count` ring masses (kg), rising, whose mean drift is `drift` (m/s, positive toward the
  * inactive robot). `ring_mass` has room for SSKIN_PLAN_MAX_RINGS. If there is none, the message of
- * SSKIN_NO_SOLUTION gives the drifts that can be had. */
+ * SSKIN_NO_SOLUTION gives the drifts that can be had. Rings far outside a fit's data are left out.
+ */
 SSKIN_API sskin_status sskin_plan_ring_masses(const sskin_model *model, double drift,
                                               double *ring_mass, size_t *count);
 

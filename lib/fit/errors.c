@@ -1,15 +1,17 @@
 /* The covariance of a fit, (J^T J)^-1 by the SVD of J, or the reason why there is none. */
+#include "fit/errors.h"
+
 #include "core/error.h"
 #include "core/work.h"
-#include "fit/handle.h"
 
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
-/* A singular value below this share of the largest is the noise of the differences. */
+/* A singular value below this share of the largest is 0, as nearly as a minimum is found. */
 static const double SINGULAR = 1e-7;
+
+/* A parameter takes part in a singular direction if it has more than this share of it. */
+static const double INVOLVED = 1e-4;
 
 /* The axes of the error ellipsoid, shortest first, in units of each parameter's size. */
 typedef struct {
@@ -22,12 +24,14 @@ typedef struct {
 static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
     const size_t rows = problem->residual_count, count = problem->space.count;
     ellipsoid shape = {.point = point};
+
     double *slopes = sskin_problem_jacobian(problem, &point);
     for (size_t axis = 0; axis < count; axis++) {
         shape.size[axis] = sskin_space_size(&problem->space, &point, axis);
         for (size_t i = 0; i < rows; i++)
             slopes[i * count + axis] *= shape.size[axis];
     }
+
     double singular[MAX_FREE], work[MAX_FREE];
     gsl_matrix_view jacobian = gsl_matrix_view_array(slopes, rows, count);
     gsl_matrix_view right =
@@ -35,6 +39,7 @@ static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
     gsl_vector_view values = gsl_vector_view_array(singular, count);
     gsl_vector_view room = gsl_vector_view_array(work, count);
     gsl_linalg_SV_decomp(&jacobian.matrix, &right.matrix, &values.vector, &room.vector);
+
     for (size_t k = 0; k < count; k++)
         shape.length[k] = singular[k] > SINGULAR * singular[0] ? 1 / singular[k] : INFINITY;
     return shape;
@@ -46,6 +51,8 @@ static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
  * ellipsoid stays as it is. */
 static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, bool *displaced) {
     const size_t weakest = problem->space.count - 1;
+
+    /* From 5e-6 to 0.3 of the parameters' sizes, each distance 1.4 times the last. */
     for (int halvings = 32; halvings >= 0; halvings--) {
         const double distance = 0.3 * pow(M_SQRT1_2, halvings);
         for (int sign = 1; sign >= -1; sign -= 2) {
@@ -53,6 +60,7 @@ static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, 
             fit_point point = shape->point;
             for (size_t i = 0; i <= weakest; i++)
                 point.u[i] += sign * distance * shape->size[i] * shape->direction[i][weakest];
+
             const ellipsoid moved =
                 ellipsoid_at(problem, sskin_space_clamp(&problem->space, point));
             if (moved.length[weakest] <= 2 * distance) {
@@ -63,35 +71,6 @@ static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, 
         }
     }
     return SSKIN_OK;
-}
-
-size_t sskin_fit_list_names(const fit_space *space, const bool *chosen, char *text) {
-    size_t total = 0, written = 0;
-    for (size_t i = 0; i < space->count; i++)
-        total += chosen[i];
-    text[0] = '\0';
-    for (size_t i = 0; i < space->count; i++)
-        if (chosen[i]) {
-            const size_t used = strlen(text);
-            const char *joint = ++written == 1 ? "" : written == total ? " and " : ", ";
-            snprintf(text + used, TEXT_SIZE / 2 - used, "%s%s", joint, sskin_space_name(space, i));
-        }
-    return total;
-}
-
-sskin_status sskin_fit_check_ring_count(const fit_problem *problem) {
-    const size_t count = problem->space.count, rings = problem->ring_count;
-    if (count <= problem->residual_count && (problem->spreads || count <= rings))
-        return SSKIN_OK;
-    bool all[MAX_FREE];
-    memset(all, true, sizeof all);
-    char names[TEXT_SIZE / 2];
-    sskin_fit_list_names(&problem->space, all, names);
-    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
-                      "%zu ring mass%s cannot fix the %zu parameters %s: measure more ring "
-                      "masses%s or free fewer parameters",
-                      rings, rings == 1 ? "" : "es", count, names,
-                      problem->spreads ? "" : ", fit the spreads too,");
 }
 
 /* Spreads tell the number and the pattern of the nudges from their length, and see the duration. */
@@ -112,22 +91,25 @@ static sskin_status refuse_singular(const fit_problem *problem, const ellipsoid 
     for (size_t k = 0; k < count; k++) {
         missing += isinf(shape->length[k]) != 0;
         for (size_t i = 0; i < count; i++)
-            lost[i] |= isinf(shape->length[k]) && fabs(shape->direction[i][k]) > 1e-4;
+            lost[i] |= isinf(shape->length[k]) && fabs(shape->direction[i][k]) > INVOLVED;
     }
-    char names[TEXT_SIZE / 2];
-    const size_t named = sskin_fit_list_names(&problem->space, lost, names);
+
+    const name_list names = sskin_space_names(&problem->space, lost);
     const char *fitted = problem->spreads ? "means and spreads" : "means";
-    if (named == missing)
+    if (names.count == missing)
         return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
                           "the data cannot fix %s, which at the best fit %s no effect on the %s: "
                           "hold %s fixed",
-                          names, named == 1 ? "has" : "have", fitted, named == 1 ? "it" : "them");
-    return SSKIN_FAIL(
-        SSKIN_NOT_IDENTIFIABLE,
-        "the data cannot fix %s together, since many sets of values give the same "
-        "%s: hold %zu of them fixed%s%s",
-        names, fitted, missing, spreads_would_help(problem, lost) ? ", or fit the spreads too" : "",
-        ROW_RESIDUALS * problem->ring_count < count ? ", or measure more ring masses" : "");
+                          names.text, missing == 1 ? "has" : "have", fitted,
+                          missing == 1 ? "it" : "them");
+
+    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
+                      "the data cannot fix %s together, since many sets of values give the same "
+                      "%s: hold %zu of them fixed%s%s",
+                      names.text, fitted, missing,
+                      spreads_would_help(problem, lost) ? ", or fit the spreads too" : "",
+                      ROW_RESIDUALS * problem->ring_count < count ? ", or measure more ring masses"
+                                                                  : "");
 }
 
 /* An error wider than the whole range, or ten times the value, fixes nothing. */
@@ -140,24 +122,27 @@ static sskin_status refuse_vague(const fit_problem *problem, const ellipsoid *sh
             error = hypot(error, shape->direction[i][k] * shape->length[k]);
         lost[i] = !(error <= (problem->space.axis[i].bounded ? 1 : 10));
     }
-    char names[TEXT_SIZE / 2];
-    if (sskin_fit_list_names(&problem->space, lost, names) == 0)
+
+    const name_list names = sskin_space_names(&problem->space, lost);
+    if (names.count == 0)
         return SSKIN_OK;
     return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
                       "the data cannot fix %s, since the standard error exceeds the whole range or "
                       "ten times the value: %sfree fewer parameters, or add trials and ring masses",
-                      names, spreads_would_help(problem, lost) ? "fit the spreads too, " : "");
+                      names.text, spreads_would_help(problem, lost) ? "fit the spreads too, " : "");
 }
 
 sskin_status sskin_fit_covariance(const fit_problem *problem, const fit_minimum *best,
                                   fit_covariance *covariance) {
     const size_t count = problem->space.count;
-    *covariance = (fit_covariance){.anchor = best->point};
+    *covariance = (fit_covariance){.anchor = sskin_space_model(&problem->space, &best->point)};
     if (count == 0)
         return SSKIN_OK;
+
     ellipsoid shape = ellipsoid_at(problem, best->point);
     if (shape.length[count - 1] > 1)
         SSKIN_TRY(step_off_fold(problem, &shape, &covariance->displaced));
+
     const sskin_status status = isinf(shape.length[count - 1]) ? refuse_singular(problem, &shape)
                                                                : refuse_vague(problem, &shape);
     if (status != SSKIN_OK && sskin_problem_p_value(problem, best->chi2) < POOR_FIT)
@@ -167,28 +152,20 @@ sskin_status sskin_fit_covariance(const fit_problem *problem, const fit_minimum 
             "states others, as \"mean_par (mm/s)\". If they are right, %s",
             sskin_last_error());
     SSKIN_TRY(status);
-    covariance->anchor = shape.point;
+
+    covariance->point = shape.point;
+    covariance->anchor = sskin_space_model(&problem->space, &shape.point);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < count; k++)
             covariance->root[i][k] = shape.size[i] * shape.direction[i][k] * shape.length[k];
     return SSKIN_OK;
 }
 
-double sskin_fit_propagate(const sskin_fit *fit, const double *first, const double *second) {
-    double sum = 0;
-    for (size_t k = 0; k < fit->space.count; k++) {
-        double along_first = 0, along_second = 0;
-        for (size_t i = 0; i < fit->space.count; i++) {
-            along_first += first[i] * fit->covariance.root[i][k];
-            along_second += second[i] * fit->covariance.root[i][k];
-        }
-        sum += along_first * along_second;
+void sskin_fit_whiten(const fit_covariance *covariance, size_t count, const double *slopes,
+                      double *shifts) {
+    for (size_t k = 0; k < count; k++) {
+        shifts[k] = 0;
+        for (size_t i = 0; i < count; i++)
+            shifts[k] += slopes[i] * covariance->root[i][k];
     }
-    return sum;
-}
-
-double sskin_fit_error_of(const sskin_fit *fit, fit_function function) {
-    double scratch[2], slopes[MAX_FREE];
-    sskin_space_slopes(&fit->space, &fit->covariance.anchor, function, scratch, slopes);
-    return sqrt(sskin_fit_propagate(fit, slopes, slopes));
 }

@@ -1,79 +1,137 @@
 /* The fit's handle: its making, and what it gives out. */
-#include "fit/handle.h"
-
 #include "core/error.h"
-#include "core/work.h"
+#include "fit/intervals.h"
+#include "fit/slopes.h"
+#include "fit/warnings.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void write_free_values(const void *context, const sskin_model *model, double *values) {
-    const fit_space *space = context;
+static void write_free_values(const fit_space *space, const sskin_model *model, double *values) {
     for (size_t i = 0; i < space->count; i++)
         values[i] = model->value[space->axis[i].parameter];
 }
 
 static void keep_search(sskin_fit *fit, const fit_search *search) {
     const fit_space *space = &fit->space;
+
     fit->solution_count = search->minimum_count;
     for (size_t i = 0; i < search->minimum_count; i++) {
         fit->model[i] = sskin_space_model(space, &search->minimum[i].point);
         fit->model[i].value[MODEL_SOLVER] = space->start.value[MODEL_SOLVER];
         fit->chi2[i] = search->minimum[i].chi2;
     }
+    write_free_values(space, &fit->model[0], fit->values);
+
     fit->start_count = search->start_count;
     for (size_t i = 0; i < search->start_count; i++) {
         const sskin_model start = sskin_space_model(space, &search->start[i]);
         write_free_values(space, &start, fit->starts + i * space->count);
     }
-    write_free_values(space, &fit->model[0], fit->values);
+}
+
+static sskin_status keep_data(sskin_fit *fit, const fit_problem *problem, const fit_point *best) {
+    const sskin_drift_table *table = problem->table;
+
+    SSKIN_TRY(sskin_drift_table_allocate(table->rows, &fit->table));
+    fit->table->rule = table->rule;
+    for (size_t column = 0; column < TABLE_COLUMNS; column++)
+        memcpy(fit->table->column[column], table->column[column], table->rows * sizeof(double));
+
+    fit->residuals = calloc(table->rows, (ROW_RESIDUALS + 1) * sizeof(double));
+    if (fit->residuals == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    fit->mean_error = fit->residuals + ROW_RESIDUALS * table->rows;
+    memcpy(fit->mean_error, problem->mean_error, table->rows * sizeof(double));
+
+    sskin_problem_chi2(problem, best);
+    const double *next = problem->residuals;
+    for (size_t row = 0; row < table->rows; row++)
+        for (size_t i = 0; i < ROW_RESIDUALS; i++) {
+            double *kept = &fit->residuals[row * ROW_RESIDUALS + i];
+            *kept = i < sskin_problem_row_width(problem, row) ? *next++ : NAN;
+        }
+    return SSKIN_OK;
+}
+
+/* A residual's influence on the parameters is its row of J, in the covariance's own axes. */
+static sskin_status keep_noise(sskin_fit *fit, const fit_problem *problem) {
+    const size_t count = fit->space.count;
+    if (problem->fewest_trials >= ENOUGH_TRIALS)
+        return SSKIN_OK;
+
+    fit->noise.residuals = problem->residual_count;
+    fit->noise.of = calloc(problem->residual_count, sizeof *fit->noise.of);
+    if (fit->noise.of == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const double *slopes = sskin_problem_jacobian(problem, &fit->covariance.point);
+    for (size_t row = 0, i = 0; row < problem->table->rows; row++)
+        for (size_t kind = 0; kind < sskin_problem_row_width(problem, row); kind++, i++) {
+            fit->noise.of[i] = sskin_noise_of(problem->table, row, kind, problem->mean_error[row]);
+            sskin_fit_whiten(&fit->covariance, count, slopes + i * count,
+                             fit->noise.of[i].influence);
+        }
+    return SSKIN_OK;
 }
 
 static void keep_errors(sskin_fit *fit) {
     const size_t count = fit->space.count;
-    double scratch[2 * MAX_FREE], slopes[MAX_FREE * MAX_FREE];
-    sskin_space_slopes(&fit->space, &fit->covariance.anchor,
-                       (fit_function){write_free_values, &fit->space, count}, scratch, slopes);
-    for (size_t i = 0; i < count; i++)
-        fit->errors[i] = sqrt(sskin_fit_propagate(fit, slopes + i * count, slopes + i * count));
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count; j++) {
-            const double share = sskin_fit_propagate(fit, slopes + i * count, slopes + j * count) /
-                                 (fit->errors[i] * fit->errors[j]);
-            fit->correlations[i * count + j] = i == j ? 1 : fmax(-1, fmin(share, 1));
-        }
+
+    double slopes[MAX_FREE][MAX_FREE] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        slopes[i][i] = 1;
+        fit->errors[i] = sskin_fit_error_of(fit, slopes[i]);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        fit->correlations[i * count + i] = 1;
+        for (size_t j = 0; j < i; j++)
+            fit->correlations[i * count + j] = fit->correlations[j * count + i] =
+                sskin_fit_correlation_of(fit, slopes[i], slopes[j]);
+    }
 }
 
-static void keep_residuals(sskin_fit *fit, const fit_problem *problem, const fit_point *best) {
+/* Tests each solution, and tells its model what the data say of it. */
+static void keep_evidence(sskin_fit *fit, const fit_problem *problem) {
     fit->degrees_of_freedom = problem->residual_count - fit->space.count;
-    fit->p_value = sskin_problem_p_value(problem, sskin_problem_chi2(problem, best));
-    const double *next = problem->scratch;
-    for (size_t row = 0; row < problem->table->rows; row++)
-        for (size_t i = 0; i < ROW_RESIDUALS; i++)
-            fit->residuals[row * ROW_RESIDUALS + i] =
-                i < sskin_problem_row_width(problem, row) ? *next++ : NAN;
+
+    for (size_t i = 0; i < fit->solution_count; i++) {
+        model_evidence evidence = {.known = true, .lowest = INFINITY, .highest = 0};
+        evidence.p_value = sskin_problem_p_value(problem, fit->chi2[i]);
+        if (fit->noise.of != NULL && fit->degrees_of_freedom > 0)
+            evidence.p_value = sskin_noise_p_value(&fit->noise, fit->chi2[i]);
+
+        for (size_t row = 0; row < fit->table->rows; row++) {
+            const double ratio = sskin_row_mass_ratio(fit->table, row, &fit->model[i]);
+            evidence.lowest = fmin(evidence.lowest, ratio);
+            evidence.highest = fmax(evidence.highest, ratio);
+        }
+        fit->model[i].evidence = evidence;
+    }
+    fit->p_value = fit->model[0].evidence.p_value;
 }
 
-static sskin_status solve(const fit_problem *problem, sskin_fit **fit) {
+static sskin_status solve(const fit_problem *problem, sskin_fit *fit) {
     fit_search search;
-    fit_covariance covariance;
     SSKIN_TRY(sskin_fit_search(problem, &search));
+
     const fit_minimum *best = &search.minimum[0];
-    SSKIN_TRY(sskin_fit_covariance(problem, best, &covariance));
+    SSKIN_TRY(sskin_fit_covariance(problem, best, &fit->covariance));
     if (!best->converged)
         return SSKIN_FAIL(SSKIN_NUMERIC, "the search did not settle on a minimum: start nearer to "
                                          "the data, or free fewer parameters");
-    sskin_fit *made =
-        calloc(1, sizeof *made + problem->table->rows * ROW_RESIDUALS * sizeof(double));
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    made->space = problem->space;
-    made->covariance = covariance;
-    keep_search(made, &search);
-    keep_errors(made);
-    keep_residuals(made, problem, &best->point);
-    sskin_fit_add_warnings(made, problem, &best->point);
-    *fit = made;
+
+    fit->space = problem->space;
+    fit->noise.axes = problem->space.count;
+    keep_search(fit, &search);
+    SSKIN_TRY(keep_data(fit, problem, &best->point));
+    SSKIN_TRY(keep_noise(fit, problem));
+    keep_errors(fit);
+    keep_evidence(fit, problem);
+
+    sskin_fit_add_warnings(fit, problem, &best->point);
     return SSKIN_OK;
 }
 
@@ -82,14 +140,28 @@ sskin_status sskin_fit_new(const sskin_model *start, const sskin_drift_table *ta
     SSKIN_REQUIRE(start);
     SSKIN_REQUIRE(table);
     SSKIN_REQUIRE(fit);
+
     fit_problem problem;
-    SSKIN_TRY(sskin_problem_init(&problem, start, table, names, count, spreads != 0));
-    const sskin_status status = solve(&problem, fit);
-    free(problem.scratch);
+    SSKIN_TRY(sskin_problem_open(&problem, start, table, names, count, spreads != 0));
+
+    sskin_fit *made = calloc(1, sizeof *made);
+    const sskin_status status = made != NULL ? solve(&problem, made) : SSKIN_OUT_OF_MEMORY();
+    sskin_problem_close(&problem);
+
+    if (status == SSKIN_OK)
+        *fit = made;
+    else
+        sskin_fit_free(made);
     return status;
 }
 
 void sskin_fit_free(sskin_fit *fit) {
+    if (fit == NULL)
+        return;
+
+    sskin_drift_table_free(fit->table);
+    free(fit->residuals);
+    free(fit->noise.of);
     free(fit);
 }
 
@@ -143,56 +215,6 @@ const char *sskin_fit_warning_text(const sskin_fit *fit, size_t index) {
     return fit != NULL && index < fit->warning_count ? fit->warning[index].text : NULL;
 }
 
-static void write_reversal(const void *context, const sskin_model *model, double *mass_ratio) {
-    (void)context;
-    if (sskin_model_critical_mass_ratio(model, mass_ratio) != SSKIN_OK)
-        *mass_ratio = NAN;
-}
-
-sskin_status sskin_fit_critical_mass_ratio(const sskin_fit *fit, double *mass_ratio,
-                                           double *error) {
-    SSKIN_REQUIRE(fit);
-    SSKIN_REQUIRE(mass_ratio);
-    double ratio = 0;
-    SSKIN_TRY(sskin_model_critical_mass_ratio(&fit->model[0], &ratio));
-    const double spread = sskin_fit_error_of(fit, (fit_function){write_reversal, NULL, 1});
-    if (!isfinite(spread))
-        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no reversal that the data fix: the fitted model has "
-                                             "one, but models within its errors have none");
-    *mass_ratio = ratio;
-    if (error != NULL)
-        *error = spread;
-    return SSKIN_OK;
-}
-
-enum { BAND_BLOCK = 64 };
-
-typedef struct {
-    const double *mass_ratio;
-    size_t count;
-} band_block;
-
-static void write_means(const void *context, const sskin_model *model, double *means) {
-    const band_block *block = context;
-    sskin_model_predict(model, block->mass_ratio, block->count, NULL, NULL, means, NULL, NULL);
-}
-
-sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size_t count,
-                            double *mean_par, double *error) {
-    SSKIN_REQUIRE(fit);
-    SSKIN_TRY(
-        sskin_model_predict(&fit->model[0], mass_ratio, count, NULL, NULL, mean_par, NULL, NULL));
-    for (size_t first = 0; error != NULL && first < count; first += BAND_BLOCK) {
-        SSKIN_TRY(sskin_progress((double)first / (double)count));
-        const band_block block = {mass_ratio + first,
-                                  count - first < BAND_BLOCK ? count - first : BAND_BLOCK};
-        double scratch[2 * BAND_BLOCK], slopes[BAND_BLOCK * MAX_FREE];
-        sskin_space_slopes(&fit->space, &fit->covariance.anchor,
-                           (fit_function){write_means, &block, block.count}, scratch, slopes);
-        for (size_t i = 0; i < block.count; i++) {
-            const double *own = slopes + i * fit->space.count;
-            error[first + i] = sqrt(sskin_fit_propagate(fit, own, own));
-        }
-    }
-    return SSKIN_OK;
+const char *sskin_fit_rule(const sskin_fit *fit) {
+    return fit != NULL ? fit->table->rule : NULL;
 }

@@ -1,21 +1,23 @@
-/* The least-squares problem: which rows can be fitted, and their residuals. */
+#include "fit/problem.h"
+
 #include "core/error.h"
 #include "core/number.h"
-#include "fit/handle.h"
+#include "fit/few_trials.h"
+#include "fit/slopes.h"
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* With spreads above this (m/s), no residual or slope is large enough to overflow in an SVD. */
 static const double SMALLEST_SPREAD = 1e-30;
 
-/* The ring's mass is what was measured, so the ratio follows a fitted robot_mass. */
-static double mass_ratio_of(const sskin_drift_table *table, size_t row, const sskin_model *model) {
-    const double ring_mass = table->column[COLUMN_RING_MASS][row];
-    return isnan(ring_mass) ? table->column[COLUMN_MASS_RATIO][row]
-                            : model->value[MODEL_ROBOT_MASS] / ring_mass;
-}
+/* A model's variance is held above this share of the measured one, for the same reason. */
+static const double SMALLEST_SHARE = 1e-100;
+
+/* Slopes below this become 0. GSL's SVD gives up, and aborts, when their products underflow. */
+static const double SMALLEST_SLOPE = 1e-30;
 
 size_t sskin_problem_row_width(const fit_problem *problem, size_t row) {
     if (!problem->spreads)
@@ -26,8 +28,12 @@ size_t sskin_problem_row_width(const fit_problem *problem, size_t row) {
 static sskin_status check_row(const fit_problem *problem, size_t row) {
     double *const *column = problem->table->column;
     const sskin_model *start = &problem->space.start;
-    const double ratio = mass_ratio_of(problem->table, row, start);
+
+    double ratio = column[COLUMN_MASS_RATIO][row];
+    if (!isnan(column[COLUMN_RING_MASS][row]))
+        ratio = start->value[MODEL_ROBOT_MASS] / column[COLUMN_RING_MASS][row];
     SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, ratio));
+
     if (fabs(column[COLUMN_MASS_RATIO][row] / ratio - 1) > MASS_TOLERANCE)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "mass_ratio is %s, but robot_mass / ring_mass is %s, and they must agree "
@@ -35,9 +41,11 @@ static sskin_status check_row(const fit_problem *problem, size_t row) {
                           sskin_number(column[COLUMN_MASS_RATIO][row]).text,
                           sskin_number(ratio).text,
                           sskin_number(start->value[MODEL_ROBOT_MASS]).text);
+
     if (column[COLUMN_TRIALS][row] < 2)
         return SSKIN_FAIL(SSKIN_INVALID, "there is 1 trial; each ring needs at least 2 trials, "
                                          "whose spread gives the error of their mean");
+
     const drift_column spreads[] = {COLUMN_SD_PAR, COLUMN_SD_PERP};
     const size_t used = sskin_problem_row_width(problem, row) == 3 ? 2 : 1;
     for (size_t i = 0; i < used; i++)
@@ -62,7 +70,7 @@ static size_t count_rings(const sskin_drift_table *table, const sskin_model *mod
     double seen[MAX_FREE];
     size_t count = 0;
     for (size_t row = 0; row < table->rows && count < MAX_FREE; row++) {
-        seen[count] = mass_ratio_of(table, row, model);
+        seen[count] = sskin_row_mass_ratio(table, row, model);
         size_t first = 0;
         while (first < count && seen[first] != seen[count])
             first++;
@@ -71,83 +79,155 @@ static size_t count_rings(const sskin_drift_table *table, const sskin_model *mod
     return count;
 }
 
-sskin_status sskin_problem_init(fit_problem *problem, const sskin_model *start,
+static sskin_status check_ring_count(const fit_problem *problem) {
+    const size_t count = problem->space.count, rings = problem->ring_count;
+    if (count <= problem->residual_count && (problem->spreads || count <= rings))
+        return SSKIN_OK;
+
+    bool all[MAX_FREE];
+    memset(all, true, sizeof all);
+    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
+                      "%zu ring mass%s cannot fix the %zu parameters %s: measure more ring "
+                      "masses%s or free fewer parameters",
+                      rings, rings == 1 ? "" : "es", count,
+                      sskin_space_names(&problem->space, all).text,
+                      problem->spreads ? "" : ", fit the spreads too,");
+}
+
+sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
                                 const sskin_drift_table *table, const char *const *names,
                                 size_t count, bool spreads) {
-    *problem = (fit_problem){.table = table, .spreads = spreads};
+    *problem = (fit_problem){.table = table, .spreads = spreads, .fewest_trials = INFINITY};
     SSKIN_TRY(sskin_space_init(&problem->space, start, names, count));
     if (table->rows > MAX_FIT_ROWS)
         return SSKIN_FAIL(SSKIN_LIMIT, "the table has %zu rows; a fit takes up to %d", table->rows,
                           MAX_FIT_ROWS);
+
     for (size_t row = 0; row < table->rows; row++) {
         if (check_row(problem, row) != SSKIN_OK)
             return blame_row(table, row);
         problem->residual_count += sskin_problem_row_width(problem, row);
+        problem->fewest_trials = fmin(problem->fewest_trials, table->column[COLUMN_TRIALS][row]);
     }
     problem->ring_count = count_rings(table, start);
-    SSKIN_TRY(sskin_fit_check_ring_count(problem));
-    problem->scratch = calloc(problem->residual_count * (2 + count) + 1, sizeof(double));
-    return problem->scratch != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    SSKIN_TRY(check_ring_count(problem));
+
+    const size_t numbers = table->rows + problem->residual_count * (1 + count);
+    problem->mean_error = calloc(numbers + 1, sizeof(double));
+    if (problem->mean_error == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    problem->residuals = problem->mean_error + table->rows;
+    problem->slopes = problem->residuals + problem->residual_count;
+
+    sskin_mean_errors(table, &problem->space, problem->mean_error);
+    return SSKIN_OK;
 }
 
-/* The logarithm of a sample's standard deviation has a standard error of 1 / sqrt(2 (n - 1)). */
-static double spread_residual(double variance, double measured, double trials) {
-    return log(sqrt(fmax(variance, 1e-300)) / measured) * sqrt(2 * (trials - 1));
+void sskin_problem_close(fit_problem *problem) {
+    free(problem->mean_error);
 }
 
-static void write_residuals(const void *context, const sskin_model *model, double *residual) {
-    enum { BLOCK = 128 };
-    const fit_problem *problem = context;
+/* A residual, and its derivative by the model's output. */
+typedef struct {
+    double value, slope;
+} residual;
+
+static residual mean_residual(const fit_problem *problem, size_t row, double mean) {
+    const double weight = 1 / problem->mean_error[row];
+    return (residual){(mean - problem->table->column[COLUMN_MEAN_PAR][row]) * weight, weight};
+}
+
+/* `variance` is the model's, for trials of the model's duration. */
+static residual spread_residual(const fit_problem *problem, const sskin_model *model, size_t row,
+                                drift_column spread, double variance) {
     double *const *column = problem->table->column;
-    for (size_t first = 0; first < problem->table->rows; first += BLOCK) {
-        const size_t left = problem->table->rows - first, count = left < BLOCK ? left : BLOCK;
-        double ratio[BLOCK], mean[BLOCK], var_par[BLOCK], var_perp[BLOCK];
-        for (size_t i = 0; i < count; i++) {
-            const double any = mass_ratio_of(problem->table, first + i, model);
-            ratio[i] = any < MODEL_SMALLEST  ? MODEL_SMALLEST
-                       : any > MODEL_LARGEST ? MODEL_LARGEST
-                                             : any;
-        }
-        /* It cannot fail: the model and ratios are valid, and so few report no progress. */
-        sskin_model_predict(model, ratio, count, NULL, NULL, mean,
-                            problem->spreads ? var_par : NULL, problem->spreads ? var_perp : NULL);
-        for (size_t i = 0, row = first; i < count; i++, row++) {
-            const double trials = column[COLUMN_TRIALS][row], sd = column[COLUMN_SD_PAR][row];
-            *residual++ = (mean[i] - column[COLUMN_MEAN_PAR][row]) * sqrt(trials) / sd;
-            if (!problem->spreads)
-                continue;
-            const double own = column[COLUMN_DURATION][row];
-            const double widening = isnan(own) ? 1 : model->value[MODEL_DURATION] / own;
-            *residual++ = spread_residual(widening * var_par[i], sd, trials);
-            if (sskin_problem_row_width(problem, row) == 3)
-                *residual++ =
-                    spread_residual(widening * var_perp[i], column[COLUMN_SD_PERP][row], trials);
-        }
-    }
+    const double freedom = column[COLUMN_TRIALS][row] - 1;
+
+    double share = variance / (column[spread][row] * column[spread][row]);
+    if (!isnan(column[COLUMN_DURATION][row]))
+        share *= model->value[MODEL_DURATION] / column[COLUMN_DURATION][row];
+    const double gap = log(fmax(share, SMALLEST_SHARE));
+
+    /* The logarithm of a sample's variance has a standard error of sqrt(2 / (n - 1)). */
+    residual made = {gap * sqrt(freedom / 2), sqrt(freedom / 2)};
+    if (column[COLUMN_TRIALS][row] < ENOUGH_TRIALS)
+        made.value = sskin_spread_deviance(gap, freedom, &made.slope);
+
+    made.slope = share > SMALLEST_SHARE ? made.slope / variance : 0;
+    return made;
 }
 
-fit_function sskin_problem_residuals(const fit_problem *problem) {
-    return (fit_function){write_residuals, problem, problem->residual_count};
+/* Residual `kind` of a row: 0 for its mean, then its spreads along and across. */
+static residual residual_of(const fit_problem *problem, const sskin_model *model, size_t row,
+                            size_t kind, double output) {
+    if (kind == 0)
+        return mean_residual(problem, row, output);
+    return spread_residual(problem, model, row, kind == 1 ? COLUMN_SD_PAR : COLUMN_SD_PERP, output);
+}
+
+static void write_slopes(const fit_problem *problem, const sskin_model *model, size_t row,
+                         double by_output, double *slopes) {
+    const fit_space *space = &problem->space;
+    const bool own_duration = !isnan(problem->table->column[COLUMN_DURATION][row]);
+
+    for (size_t axis = 0; axis < space->count; axis++) {
+        slopes[axis] *= by_output;
+        if (own_duration && space->axis[axis].parameter == MODEL_DURATION)
+            slopes[axis] = 0;
+    }
+
+    sskin_space_chain(space, model, slopes);
+    for (size_t axis = 0; axis < space->count; axis++)
+        if (fabs(slopes[axis]) < SMALLEST_SLOPE)
+            slopes[axis] = 0;
+}
+
+/* Writes problem->residuals, and on request problem->slopes. */
+static void evaluate(const fit_problem *problem, const fit_point *point, bool with_slopes) {
+    const sskin_drift_table *table = problem->table;
+    const sskin_model model = sskin_space_model(&problem->space, point);
+
+    for (size_t first = 0, next = 0; first < table->rows; first += SLOPE_POINTS) {
+        const size_t left = table->rows - first, count = left < SLOPE_POINTS ? left : SLOPE_POINTS;
+        double ratio[SLOPE_POINTS], output[ROW_RESIDUALS][SLOPE_POINTS];
+        for (size_t i = 0; i < count; i++)
+            ratio[i] = sskin_row_mass_ratio(table, first + i, &model);
+
+        const model_batch batch = sskin_batch_of(&model, ratio, count);
+        sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){
+                                        [OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
+
+        model_slopes found;
+        if (with_slopes)
+            sskin_slopes_find(&problem->space, &model, ratio, count, &found);
+
+        for (size_t i = 0, row = first; i < count; i++, row++)
+            for (size_t kind = 0; kind < sskin_problem_row_width(problem, row); kind++, next++) {
+                const residual made = residual_of(problem, &model, row, kind, output[kind][i]);
+                problem->residuals[next] = made.value;
+                if (!with_slopes)
+                    continue;
+
+                double *slopes = problem->slopes + next * problem->space.count;
+                const double ring_mass = table->column[COLUMN_RING_MASS][row];
+                sskin_slopes_read(&found, OUTPUT_MEAN_PAR + kind, i, ring_mass, slopes);
+                write_slopes(problem, &model, row, made.slope, slopes);
+            }
+    }
 }
 
 double sskin_problem_chi2(const fit_problem *problem, const fit_point *point) {
-    const sskin_model model = sskin_space_model(&problem->space, point);
-    write_residuals(problem, &model, problem->scratch);
+    evaluate(problem, point, false);
+
     double chi2 = 0;
     for (size_t i = 0; i < problem->residual_count; i++)
-        chi2 += problem->scratch[i] * problem->scratch[i];
+        chi2 += problem->residuals[i] * problem->residuals[i];
     return chi2;
 }
 
-/* GSL's SVD gives up, and aborts, when products of its entries underflow. */
 double *sskin_problem_jacobian(const fit_problem *problem, const fit_point *point) {
-    double *slopes = problem->scratch + 2 * problem->residual_count;
-    sskin_space_slopes(&problem->space, point, sskin_problem_residuals(problem), problem->scratch,
-                       slopes);
-    for (size_t i = 0; i < problem->residual_count * problem->space.count; i++)
-        if (fabs(slopes[i]) < 1e-30)
-            slopes[i] = 0;
-    return slopes;
+    evaluate(problem, point, true);
+    return problem->slopes;
 }
 
 /* Far out in the tail, where the answer underflows anyway, GSL's series may not converge. */
@@ -155,7 +235,9 @@ double sskin_problem_p_value(const fit_problem *problem, double chi2) {
     const double freedom = (double)(problem->residual_count - problem->space.count);
     if (freedom == 0)
         return NAN;
-    return chi2 > 3 * freedom + 3000 ? 0 : gsl_cdf_chisq_Q(chi2, freedom);
+    if (chi2 > 3 * freedom + 3000)
+        return 0;
+    return gsl_cdf_chisq_Q(chi2, freedom);
 }
 
 bool sskin_problem_has_twins(const fit_problem *problem) {

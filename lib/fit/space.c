@@ -3,6 +3,8 @@
 #include "core/error.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 /* How far an axis stays from a bound that is itself not allowed. */
 static const double MARGIN = 1e-6;
@@ -17,18 +19,29 @@ static fit_axis bounded_axis(size_t parameter, double min, double max) {
 static fit_axis make_axis(const fit_space *space, size_t parameter) {
     const sskin_parameter *row = sskin_model_parameter(parameter);
     const double *start = space->start.value;
+
     if (parameter == MODEL_ARM_MASS)
         return bounded_axis(parameter, 0, 0.5 * (1 - MARGIN));
-    if (row->max < MODEL_LARGEST)
-        return bounded_axis(parameter, row->min + (row->flags & SSKIN_OPEN_MIN ? MARGIN : 0),
-                            row->max - (row->flags & SSKIN_OPEN_MAX ? MARGIN : 0));
-    double min = row->min;
+
+    double min = row->min, max = row->max;
+    if (row->flags & SSKIN_OPEN_MIN)
+        min += MARGIN;
+    if (row->flags & SSKIN_OPEN_MAX)
+        max -= MARGIN;
+    if (max < MODEL_LARGEST)
+        return bounded_axis(parameter, min, max);
+
     if (parameter == MODEL_ROBOT_MASS && !sskin_space_has(space, MODEL_ARM_MASS))
         min = fmax(min, fmin(2 * (1 + MARGIN) * start[MODEL_ARM_MASS], start[parameter]));
-    const double scale = KNEE * fmax(start[parameter], row->min == 0 ? row->default_value : 0);
-    /* Derivatives need some room, even for a first guess that is squeezed against the maximum. */
-    return (fit_axis){parameter, false, min,
-                      row->max,  scale, fmax(log1p((row->max - min) / scale), 1)};
+
+    /* A first guess of 0 tells no size. */
+    double scale = KNEE * start[parameter];
+    if (row->min == 0)
+        scale = fmax(scale, KNEE * row->default_value);
+
+    /* The search needs some room, even for a first guess that is squeezed against the maximum. */
+    const double top = fmax(log1p((max - min) / scale), 1);
+    return (fit_axis){parameter, false, min, max, scale, top};
 }
 
 sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const char *const *names,
@@ -36,6 +49,7 @@ sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const 
     SSKIN_TRY(sskin_model_check(start));
     if (count > 0)
         SSKIN_REQUIRE(names);
+
     *space = (fit_space){.start = *start};
     for (size_t i = 0; i < count; i++) {
         size_t parameter = 0;
@@ -45,8 +59,10 @@ sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const 
                               names[i]);
         if (sskin_space_has(space, parameter))
             return SSKIN_FAIL(SSKIN_INVALID, "%s is named twice; name it once", names[i]);
+
         space->axis[space->count++].parameter = parameter;
     }
+
     for (size_t i = 0; i < count; i++)
         space->axis[i] = make_axis(space, space->axis[i].parameter);
     return SSKIN_OK;
@@ -54,6 +70,25 @@ sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const 
 
 const char *sskin_space_name(const fit_space *space, size_t axis) {
     return sskin_model_parameter(space->axis[axis].parameter)->name;
+}
+
+name_list sskin_space_names(const fit_space *space, const bool *chosen) {
+    name_list names = {"", 0};
+    for (size_t i = 0; i < space->count; i++)
+        names.count += chosen[i];
+
+    size_t left = names.count;
+    for (size_t i = 0; i < space->count; i++) {
+        if (!chosen[i])
+            continue;
+
+        static const char *const joints[] = {"", " and ", ", "};
+        const size_t used = strlen(names.text);
+        left--;
+        snprintf(names.text + used, sizeof names.text - used, "%s%s", sskin_space_name(space, i),
+                 joints[left < 2 ? left : 2]);
+    }
+    return names;
 }
 
 bool sskin_space_has(const fit_space *space, size_t parameter) {
@@ -65,7 +100,9 @@ bool sskin_space_has(const fit_space *space, size_t parameter) {
 
 /* NaN becomes `low`. */
 static double clamp(double value, double low, double high) {
-    return value > low ? (value < high ? value : high) : low;
+    if (value > high)
+        return high;
+    return value > low ? value : low;
 }
 
 fit_point sskin_space_clamp(const fit_space *space, fit_point point) {
@@ -74,11 +111,15 @@ fit_point sskin_space_clamp(const fit_space *space, fit_point point) {
     return point;
 }
 
+double sskin_space_unit(const fit_axis *axis, const sskin_model *model) {
+    return axis->parameter == MODEL_ARM_MASS ? model->value[MODEL_ROBOT_MASS] : 1;
+}
+
 fit_point sskin_space_point(const fit_space *space, const sskin_model *model) {
     fit_point point = {{0}};
     for (size_t i = 0; i < space->count; i++) {
         const fit_axis *axis = &space->axis[i];
-        const double unit = axis->parameter == MODEL_ARM_MASS ? model->value[MODEL_ROBOT_MASS] : 1;
+        const double unit = sskin_space_unit(axis, model);
         const double above = (model->value[axis->parameter] / unit - axis->min) / axis->scale;
         point.u[i] = axis->bounded ? above : log1p(above);
     }
@@ -93,40 +134,45 @@ sskin_model sskin_space_model(const fit_space *space, const fit_point *point) {
         const double above = axis->bounded ? point->u[i] : expm1(point->u[i]);
         model.value[axis->parameter] = clamp(axis->min + axis->scale * above, axis->min, axis->max);
     }
+
     if (sskin_space_has(space, MODEL_ARM_MASS))
         model.value[MODEL_ARM_MASS] *= model.value[MODEL_ROBOT_MASS];
     return model;
 }
 
+sskin_model sskin_space_usual(const fit_space *space) {
+    sskin_model model = space->start;
+
+    for (size_t i = 0; i < space->count; i++) {
+        const size_t parameter = space->axis[i].parameter;
+        model.value[parameter] = sskin_model_parameter(parameter)->default_value;
+    }
+    return model;
+}
+
 double sskin_space_size(const fit_space *space, const fit_point *point, size_t axis) {
-    return space->axis[axis].bounded ? 1 : fmax(1, exp(-point->u[axis]) / KNEE);
+    if (space->axis[axis].bounded)
+        return 1;
+    return fmax(1, exp(-point->u[axis]) / KNEE);
 }
 
-static void evaluate_along(const fit_space *space, fit_point point, size_t axis, double offset,
-                           fit_function function, double *values) {
-    point.u[axis] += offset;
-    const sskin_model model = sskin_space_model(space, &point);
-    function.evaluate(function.context, &model, values);
-}
+void sskin_space_chain(const fit_space *space, const sskin_model *model, double *slopes) {
+    const double *value = model->value;
 
-/* Differences of second order: central, or inward at a bound. What does not change has a slope
- * of exactly 0. */
-void sskin_space_slopes(const fit_space *space, const fit_point *point, fit_function function,
-                        double *scratch, double *slopes) {
-    static const double step = 1e-5;
-    double *base = scratch, *moved = scratch + function.count;
-    for (size_t axis = 0; axis < space->count; axis++) {
-        const double h = point->u[axis] + step > space->axis[axis].top ? -step : step;
-        const bool central = h > 0 && point->u[axis] >= step;
-        double *slope = slopes + axis;
-        evaluate_along(space, *point, axis, central ? -h : 0, function, base);
-        evaluate_along(space, *point, axis, h, function, moved);
-        for (size_t i = 0; i < function.count; i++)
-            slope[i * space->count] = (moved[i] - base[i]) * ((central ? 0.5 : 2) / h);
-        if (central)
-            continue;
-        evaluate_along(space, *point, axis, 2 * h, function, moved);
-        for (size_t i = 0; i < function.count; i++)
-            slope[i * space->count] -= (moved[i] - base[i]) * (0.5 / h);
+    /* An arm that has an axis is a share of the robot, and so grows with it. */
+    double through_arm = 0;
+    for (size_t i = 0; i < space->count; i++)
+        if (space->axis[i].parameter == MODEL_ARM_MASS)
+            through_arm = slopes[i] * value[MODEL_ARM_MASS] / value[MODEL_ROBOT_MASS];
+
+    for (size_t i = 0; i < space->count; i++) {
+        const fit_axis *axis = &space->axis[i];
+        if (axis->parameter == MODEL_ROBOT_MASS)
+            slopes[i] += through_arm;
+
+        if (axis->bounded)
+            slopes[i] *= axis->scale * sskin_space_unit(axis, model);
+        else
+            slopes[i] *= value[axis->parameter] - axis->min + axis->scale; /* scale e^u */
     }
 }

@@ -7,6 +7,12 @@
 
 enum { MAX_FREE = MODEL_PARAMETER_COUNT };
 
+/* The names of all the parameters fit in this. */
+typedef struct {
+    char text[256];
+    size_t count;
+} name_list;
+
 /* For u from 0 to `top`, the value is min + scale u if `bounded`, and otherwise
  * min + scale (e^u - 1): logarithmic, yet able to reach its minimum. The value of arm_mass is
  * taken as a share of robot_mass. */
@@ -31,6 +37,9 @@ sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const 
 
 const char *sskin_space_name(const fit_space *space, size_t axis);
 
+/* The names of the chosen axes, as "a, b and c". */
+name_list sskin_space_names(const fit_space *space, const bool *chosen);
+
 /* True if the parameter has an axis. */
 bool sskin_space_has(const fit_space *space, size_t parameter);
 
@@ -42,20 +51,19 @@ fit_point sskin_space_point(const fit_space *space, const sskin_model *model);
 /* The model at a point of the box. It has the closed solver. */
 sskin_model sskin_space_model(const fit_space *space, const fit_point *point);
 
+/* The model with the default for each parameter that has an axis. It may break the rule of masses.
+ */
+sskin_model sskin_space_usual(const fit_space *space);
+
+/* What an axis's value is a share of: robot_mass for the arm, and otherwise 1. */
+double sskin_space_unit(const fit_axis *axis, const sskin_model *model);
+
 /* The change of u that stands for a parameter's own size: its whole range if it is bounded, and
  * otherwise its value or its first guess, whichever is larger. */
 double sskin_space_size(const fit_space *space, const fit_point *point, size_t axis);
 
-/* `count` numbers that depend on a model. One that does not exist is NaN. */
-typedef struct {
-    void (*evaluate)(const void *context, const sskin_model *model, double *values);
-    const void *context;
-    size_t count;
-} fit_function;
-
-/* Writes the function's derivatives by u, a row for each of its numbers. `scratch` has room for
- * two evaluations. */
-void sskin_space_slopes(const fit_space *space, const fit_point *point, fit_function function,
-                        double *scratch, double *slopes);
+/* The chain rule at a model of the box: turns derivatives by the axes' parameters into those by u.
+ */
+void sskin_space_chain(const fit_space *space, const sskin_model *model, double *slopes);
 
 #endif

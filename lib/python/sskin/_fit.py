@@ -1,19 +1,24 @@
 """Fitting the kinetic model to measured drift."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ._columns import Columns, columns_handle
 from ._convert import Doubles, FilePath, Floats, encode, floats
 from ._drift_table import DriftTable, as_table, to_handle
-from ._errors import InputError, NoSolutionError
+from ._errors import DataWarning, InputError, NoSolutionError
 from ._handle import Handle
-from ._library import checked, decode, interruptible, listed, plain
-from ._model import Model
+from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._model import Model, drift_axes
+from ._optional import axes
 
 __all__ = ["Fit", "Solution", "fit"]
 
@@ -32,6 +37,10 @@ _starts = plain("fit_starts", _Out, c_void_p, POINTER(c_size_t))
 _warning_name = plain("fit_warning_name", c_char_p, c_void_p, c_size_t)
 _warning_text = plain("fit_warning_text", c_char_p, c_void_p, c_size_t)
 _critical = checked("fit_critical_mass_ratio", c_void_p, _Out, _Out)
+_interval = interruptible("fit_critical_interval", c_void_p, _Out, _Out)
+_evidence = plain("model_evidence", c_int, c_void_p, Doubles)
+_summary = interruptible("fit_summary", c_void_p, c_void_p)
+_figure = interruptible("fit_figure", c_void_p, c_void_p, c_void_p)
 _band = interruptible("fit_band", c_void_p, Doubles, c_size_t, Doubles, Doubles)
 
 
@@ -47,18 +56,22 @@ class Solution:
 class Fit:
     """The result of `fit`. Print it for a summary.
 
-    model: the fitted Model.
-    values, errors: each fitted parameter and its standard error, not rescaled by χ².
+    model: the fitted Model. It will not plan if the data reject it, nor far outside them.
+    values, errors: each fitted parameter and its standard error, not rescaled by χ². With few
+        trials every error is widened, so that ±1.96 errors is still a 95% interval.
     correlations: a square matrix, in the same order.
     chi2, degrees_of_freedom, p_value: the test of the model; p_value is NaN with no freedom.
     residuals: (rows, 3) for mean_par, sd_par and sd_perp: model less measured, in standard errors;
         NaN where not fitted.
-    critical_mass_ratio, critical_mass_ratio_error: None if the drift does not reverse.
+    critical_mass_ratio, critical_mass_ratio_error: None if the drift does not reverse. The
+        error is NaN if nothing was fitted.
     others: the other minima, by rising χ².
     warnings: a sentence for each reason for doubt, under the names "poor_fit", "untested",
-        "bound", "weak", "few_trials", "twins_near" and "ambiguous".
+        "bound", "weak", "few_trials", "twins_near" and "ambiguous". Each is also raised as a
+        `DataWarning`.
     starts: (n, parameters), where the search began.
     table, start, spreads: what was fitted, from which model, and whether the spreads were.
+    version: of the libsskin that made it.
     """
 
     model: Model
@@ -77,15 +90,70 @@ class Fit:
     table: DriftTable
     start: Model
     spreads: bool
+    version: str = __version__
+
+    @cached_property
+    def _handle(self) -> Handle:
+        """A pickle cannot hold the C handle, but the fit is quick and always the same."""
+        return _solve(self.table, list(self.values), self.start, self.spreads)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_handle"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"version": "1.0.0"} | state)
+        if self.model._evidence is None:
+            vars(self)["model"] = _fitted_model(self._handle, self.start, self.values)
+
+    @property
+    def rule(self) -> str | None:
+        """The rule by which the drift was measured, "start" or "midpoint"; None if not stated."""
+        return self.table.rule
+
+    def critical_interval(self) -> tuple[float, float]:
+        """The 95% interval of the critical mass ratio: where the band holds a drift of 0.
+
+        An end that the data leave open is 0 or inf. NoSolutionError if there is no reversal.
+        """
+        low, high = c_double(), c_double()
+        _interval(self._handle, low, high)
+        return low.value, high.value
 
     def band(self, mass_ratio: ArrayLike) -> tuple[Floats, Floats]:
         """The fitted mean drift and its standard error, in m/s, for one mass ratio or an array."""
         ratios = floats("mass_ratio", mass_ratio)
         mean, error = np.empty_like(ratios), np.empty_like(ratios)
-        # A handle cannot be pickled, and the fit is quick and always the same.
-        handle = _solve(self.table, list(self.values), self.start, self.spreads)
-        _band(handle, ratios, ratios.size, mean, error)
+        _band(self._handle, ratios, ratios.size, mean, error)
         return mean[()], error[()]
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of what sskin-fit writes: name, value, error and unit.
+
+        The fitted parameters come first. `fit.table.to_frame()` gives the data.
+        """
+        summary = columns_handle()
+        _summary(self._handle, summary.out)
+
+        frame = Columns(summary).to_frame()
+        frame.attrs = {"rule": self.rule, "version": self.version}
+        return frame
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the measured means, the fit and its 95% band, and return the matplotlib axes."""
+        handles = columns_handle(), columns_handle()
+        _figure(self._handle, *(handle.out for handle in handles))
+        (points, curve), ax = map(Columns, handles), axes(ax)
+
+        label = f"Fit, χ² = {self.chi2:.3g} for {self.degrees_of_freedom} d.o.f."
+        (line,) = ax.plot(curve["mass_ratio"], curve["mean_par"], label=label)
+        if self.values:
+            band = curve["mass_ratio"], curve["low"], curve["high"]
+            ax.fill_between(*band, color=line.get_color(), alpha=0.2, lw=0, label="95% band")
+
+        data = points["mass_ratio"], points["mean_par"], points["mean_par_error"]
+        rule = f"{self.rule} rule" if self.rule else "rule not stated"
+        ax.errorbar(*data, fmt="o", markersize=4, capsize=2, label=f"Data ± 1 s.e. ({rule})")
+        return drift_axes(ax, self.critical_mass_ratio, self.critical_mass_ratio_error)
 
     def __repr__(self) -> str:
         lines = [f"{name} = {x:.6g} ± {self.errors[name]:.4g}" for name, x in self.values.items()]
@@ -95,7 +163,8 @@ class Fit:
         )
         if self.critical_mass_ratio is not None:
             ratio, error = self.critical_mass_ratio, self.critical_mass_ratio_error
-            lines.append(f"critical mass ratio = {ratio:.6g} ± {error:.4g}")
+            spread = f"± {error:.4g}" if self.values else "(no error, as nothing was fitted)"
+            lines.append(f"critical mass ratio = {ratio:.6g} {spread}")
         for other in self.others:
             values = ", ".join(f"{name} = {value:.6g}" for name, value in other.values.items())
             lines.append(f"another solution: {values}, chi2 = {other.chi2:.6g}")
@@ -123,6 +192,16 @@ def _values(model: int, names: list[str]) -> dict[str, float]:
         _model_get(model, name.encode(), value)
         values[name] = value.value
     return values
+
+
+def _fitted_model(handle: Handle, start: Model, values: dict[str, float]) -> Model:
+    evidence = np.empty(3)
+    _evidence(_model(handle, 0), evidence)
+
+    state, parameters = start.__getstate__()
+    model = object.__new__(type(start))
+    model.__setstate__((state | {"_evidence": tuple(evidence.tolist())}, parameters | values))
+    return model
 
 
 def _reversal(handle: Handle) -> tuple[float, float] | tuple[None, None]:
@@ -153,12 +232,12 @@ def fit(
 
     models = listed(lambda index: _model(handle, index))
     best, *others = (Solution(_values(m, names), _chi2(handle, i)) for i, m in enumerate(models))
-    warnings = listed(lambda index: _warning_name(handle, index))
+    doubts = listed(lambda index: _warning_name(handle, index))
     ratio, ratio_error = _reversal(handle)
     count, start_count = len(names), c_size_t()
     starts = _starts(handle, start_count)
-    return Fit(
-        model=start.replace(**best.values),
+    result = Fit(
+        model=_fitted_model(handle, start, best.values),
         values=best.values,
         errors=dict(zip(names, _errors(handle)[:count], strict=True)),
         correlations=np.reshape(_correlations(handle)[: count * count], (count, count)),
@@ -169,9 +248,14 @@ def fit(
         critical_mass_ratio=ratio,
         critical_mass_ratio_error=ratio_error,
         others=tuple(others),
-        warnings={decode(w): decode(_warning_text(handle, i)) for i, w in enumerate(warnings)},
+        warnings={decode(w): decode(_warning_text(handle, i)) for i, w in enumerate(doubts)},
         starts=np.reshape(starts[: start_count.value * count], (start_count.value, count)),
         table=table,
         start=start,
         spreads=spreads,
     )
+    vars(result)["_handle"] = handle
+
+    for text in result.warnings.values():
+        warnings.warn(text, DataWarning, stacklevel=2)
+    return result

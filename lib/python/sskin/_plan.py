@@ -1,15 +1,17 @@
-"""Planning an experiment with a model."""
+"""Planning an experiment with a fit or a model."""
 
 from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
 
 import numpy as np
 
+from ._columns import Columns, columns_handle
 from ._convert import Doubles, Floats, real
-from ._fit import model_handle
-from ._library import checked
+from ._errors import InputError
+from ._fit import Fit, model_handle
+from ._library import checked, interruptible
 from ._model import Model
 
-__all__ = ["fastest_backward", "ring_masses", "sensitivity", "trials_needed"]
+__all__ = ["fastest_backward", "plan", "ring_masses", "sensitivity", "trials_needed"]
 
 _MAX_RINGS = 8
 _Out = POINTER(c_double)
@@ -17,12 +19,48 @@ _ring_masses = checked("plan_ring_masses", c_void_p, c_double, Doubles, POINTER(
 _fastest_backward = checked("plan_fastest_backward", c_void_p, _Out, _Out)
 _trials = checked("plan_trials", c_void_p, c_double, c_double, _Out)
 _sensitivity = checked("plan_sensitivity", c_void_p, c_double, c_char_p, _Out)
+_fit_plan, _model_plan = (
+    interruptible(f"{kind}_plan", c_void_p, c_char_p, c_double, c_double, c_void_p)
+    for kind in ("fit", "model")
+)
+
+
+def plan(
+    source: Fit | Model,
+    *,
+    drift: float | None = None,
+    ring_mass: float | None = None,
+    fastest_backward: bool = False,
+    confidence: float = 0.95,
+) -> Columns:
+    """Plan the rings with a `drift` in m/s, a ring of `ring_mass` in kg, or the fastest backward.
+
+    A row for each ring has ring_mass, with its ring_mass_error and its 95% interval from
+    ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_needed; and
+    "sensitivity:" with each parameter's name. From a model alone, errors and intervals are NaN.
+
+    InputError if the data reject the fit (p < 0.01), or if the ring is more than a factor of 2
+    outside the measured masses. That holds for all planning with a fit's model.
+    """
+    goals = {"drift": drift, "ring_mass": ring_mass, "fastest_backward": fastest_backward or None}
+    asked = [(goal, real(goal, value)) for goal, value in goals.items() if value is not None]
+    if len(asked) != 1:
+        raise InputError("give exactly one of drift, ring_mass and fastest_backward")
+
+    (goal, value), result = asked[0], columns_handle()
+    arguments = goal.encode(), value, real("confidence", confidence), result.out
+    if isinstance(source, Fit):
+        _fit_plan(source._handle, *arguments)
+    else:
+        _model_plan(model_handle(source), *arguments)
+    return Columns(result)
 
 
 def ring_masses(model: Model, drift: float) -> Floats:
     """The ring masses in kg, rising, with this mean drift in m/s toward the inactive robot.
 
-    NoSolutionError, with the drifts that can be had, if there is none.
+    NoSolutionError, with the drifts that can be had, if there is none. A fit's model leaves out
+    rings far outside its data; `plan` also gives each ring's interval.
     """
     masses, count = np.empty(_MAX_RINGS), c_size_t()
     _ring_masses(model_handle(model), real("drift", drift), masses, count)

@@ -1,0 +1,156 @@
+/* A weight from a ring's own few trials is largest where their spread is small by chance, and the
+ * fit then trusts just the wrong rings. So the weights come from the spreads of all rings together,
+ * and only the errors and the test use each ring's own, with its degrees of freedom. They hold even
+ * if the spreads do not follow the model. */
+#include "fit/few_trials.h"
+
+#include "fit/slopes.h"
+
+#include <gsl/gsl_cdf.h>
+#include <gsl/gsl_math.h>
+#include <gsl/gsl_sf_psi.h>
+
+/* A ring's variance is kept out of the two tails of this size that its own spread rules out. */
+static const double RULED_OUT = 0.005;
+
+/* Beyond this many degrees of freedom nothing changes, but GSL's fractions may not converge. */
+static const double MOST_FREEDOM = 1e5;
+
+/* The variance that the model gives a row's trials, which serves as a pattern across the rings. */
+static double pattern_at(const sskin_drift_table *table, size_t row, const sskin_model *start,
+                         sskin_model model) {
+    const double ratio = sskin_row_mass_ratio(table, row, start);
+    if (!isnan(table->column[COLUMN_DURATION][row]))
+        model.value[MODEL_DURATION] = table->column[COLUMN_DURATION][row];
+
+    double variance = 0;
+    const model_batch batch = sskin_batch_of(&model, &ratio, 1);
+    sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){[OUTPUT_VAR_PAR] = &variance});
+    return fmax(variance, 1e-200); /* so that a spread can be divided by it */
+}
+
+/* The fitted parameters have their defaults, so that the weights do not depend on a first guess. */
+static sskin_model pattern_model(const fit_space *space) {
+    sskin_model model = sskin_space_usual(space);
+    model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
+
+    if (sskin_space_has(space, MODEL_ROBOT_MASS) || sskin_space_has(space, MODEL_ARM_MASS))
+        for (size_t k = MODEL_ROBOT_MASS; k <= MODEL_ARM_MASS; k++)
+            model.value[k] = sskin_model_parameter(k)->default_value;
+    return model;
+}
+
+void sskin_mean_errors(const sskin_drift_table *table, const fit_space *space, double *error) {
+    const double *trials = table->column[COLUMN_TRIALS], *sd = table->column[COLUMN_SD_PAR];
+    const sskin_model model = pattern_model(space);
+
+    /* The pattern's scale, pooled over all rings. */
+    double squares = 0, freedom = 0;
+    for (size_t row = 0; row < table->rows; row++) {
+        error[row] = pattern_at(table, row, &space->start, model);
+        squares += (trials[row] - 1) * sd[row] * sd[row] / error[row];
+        freedom += trials[row] - 1;
+    }
+
+    double least[ENOUGH_TRIALS] = {0}, most[ENOUGH_TRIALS] = {0};
+    for (size_t row = 0; row < table->rows; row++) {
+        const double pooled = error[row] * (squares / freedom), own = sd[row] * sd[row];
+        error[row] = sd[row] / sqrt(trials[row]);
+        if (trials[row] >= ENOUGH_TRIALS)
+            continue;
+
+        const int n = (int)trials[row];
+        if (least[n] == 0) {
+            least[n] = (n - 1) / gsl_cdf_chisq_Qinv(RULED_OUT, n - 1);
+            most[n] = (n - 1) / gsl_cdf_chisq_Pinv(RULED_OUT, n - 1);
+        }
+        error[row] = sqrt(fmax(least[n] * own, fmin(pooled, most[n] * own)) / n);
+    }
+}
+
+/* The signed root of the likelihood's deviance, nu (e^-gap - 1 + gap), over that deviance's mean.
+ * Unlike the gap itself it is close to a unit normal, and its least squares have no bias. */
+double sskin_spread_deviance(double gap, double freedom, double *slope) {
+    const double weight = 1 / (log(freedom / 2) - gsl_sf_psi(freedom / 2));
+
+    /* Near 0 the series avoids 0 / 0, and is exact to 1e-11. */
+    if (fabs(gap) < 1e-5) {
+        *slope = sqrt(weight / 2) * (1 - gap / 3);
+        return sqrt(weight / 2) * gap * (1 - gap / 6);
+    }
+
+    const double root = copysign(sqrt(weight * (expm1(-gap) + gap)), gap);
+    *slope = -weight * expm1(-gap) / (2 * root);
+    return root;
+}
+
+residual_noise sskin_noise_of(const sskin_drift_table *table, size_t row, size_t kind,
+                              double mean_error) {
+    if (kind > 0)
+        return (residual_noise){1, INFINITY};
+
+    const double trials = table->column[COLUMN_TRIALS][row];
+    const double share = table->column[COLUMN_SD_PAR][row] / mean_error;
+    return (residual_noise){share * share / trials, trials - 1};
+}
+
+static double dot(const double *first, const double *second, size_t count) {
+    double sum = 0;
+    for (size_t k = 0; k < count; k++)
+        sum += first[k] * second[k];
+    return sum;
+}
+
+/* The "sandwich": a number is a sum of the residuals, each with its own variance. */
+double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second) {
+    if (noise->of == NULL)
+        return dot(first, second, noise->axes);
+
+    double sum = 0;
+    for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++)
+        sum += own->variance * dot(first, own->influence, noise->axes) *
+               dot(second, own->influence, noise->axes);
+    return sum;
+}
+
+/* Student's t, with Satterthwaite's degrees of freedom as Bell and McCaffrey (2002) take them: for
+ * variances that are what the weights assume. */
+double sskin_noise_error(const fit_noise *noise, const double *shifts) {
+    const double error = sqrt(sskin_noise_covariance(noise, shifts, shifts));
+    const double total = dot(shifts, shifts, noise->axes);
+    if (noise->of == NULL || !(total > 0 && isfinite(total)))
+        return error;
+
+    double unsure = 1 / MOST_FREEDOM;
+    for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++) {
+        const double share = gsl_pow_2(dot(shifts, own->influence, noise->axes)) / total;
+        unsure += share * share / own->freedom;
+    }
+    return error * gsl_cdf_tdist_Pinv(0.975, fmax(1 / unsure, 1)) / gsl_cdf_ugaussian_Pinv(0.975);
+}
+
+/* With M = I - U U^T and the variances V, chi^2 has the mean tr(M V) and the variance
+ * 2 tr(M V M V). Over the estimate of that mean it is close to Fisher's F (Box, 1954). */
+double sskin_noise_p_value(const fit_noise *noise, double chi2) {
+    double mean = 0, half_variance = 0, unsure = 0, inner[MAX_FREE][MAX_FREE] = {{0}};
+
+    for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++) {
+        const double leverage = dot(own->influence, own->influence, noise->axes);
+        const double part = fmax(1 - leverage, 0) * own->variance;
+
+        mean += part;
+        unsure += part * part / own->freedom;
+        half_variance += own->variance * own->variance * (1 - 2 * leverage);
+        for (size_t j = 0; j < noise->axes; j++)
+            for (size_t k = 0; k < noise->axes; k++)
+                inner[j][k] += own->variance * own->influence[j] * own->influence[k];
+    }
+    for (size_t j = 0; j < noise->axes; j++)
+        half_variance += dot(inner[j], inner[j], noise->axes);
+
+    const double above = fmin(fmax(mean * mean / half_variance, 1), MOST_FREEDOM);
+    const double below = fmin(fmax(mean * mean / unsure, 1), MOST_FREEDOM);
+    if (!isfinite(chi2 / mean))
+        return chi2 > 0 ? 0 : 1;
+    return gsl_cdf_fdist_Q(chi2 / mean, above, below);
+}

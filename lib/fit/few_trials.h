@@ -1,0 +1,42 @@
+/* Weights, errors and tests for rings whose spreads come from only a few trials. */
+#ifndef SSKIN_FIT_FEW_TRIALS_H
+#define SSKIN_FIT_FEW_TRIALS_H
+
+#include "fit/drift_table.h"
+#include "fit/space.h"
+
+/* From this many trials on, a ring's own spread is taken as exact: 95% intervals then cover 93%. */
+enum { ENOUGH_TRIALS = 20 };
+
+/* What the trials say about the noise of one residual. */
+typedef struct {
+    double variance;            /* its estimate, which is 1 if the residual's weight is right */
+    double freedom;             /* of that estimate; infinite if it is known */
+    double influence[MAX_FREE]; /* the residual's row of U, where J = U S V^T */
+} residual_noise;
+
+typedef struct {
+    residual_noise *of;
+    size_t residuals, axes;
+} fit_noise;
+
+/* The standard error (m/s) by which each row's mean is weighted. */
+void sskin_mean_errors(const sskin_drift_table *table, const fit_space *space, double *error);
+
+/* The residual of a spread, and its derivative, from gap = ln(model variance / sample variance). */
+double sskin_spread_deviance(double gap, double freedom, double *slope);
+
+/* For residual `kind` of a row, 0 being its mean. The influence is left to the caller. */
+residual_noise sskin_noise_of(const sskin_drift_table *table, size_t row, size_t kind,
+                              double mean_error);
+
+/* The covariance of two numbers, given as their shifts along the axes of the error ellipsoid. */
+double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second);
+
+/* The error of such a number, widened so that 1.96 of them on each side make its 95% interval. */
+double sskin_noise_error(const fit_noise *noise, const double *shifts);
+
+/* The chance of so large a chi^2 if the model is true. There must be a degree of freedom. */
+double sskin_noise_p_value(const fit_noise *noise, double chi2);
+
+#endif

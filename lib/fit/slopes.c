@@ -1,0 +1,44 @@
+#include "fit/slopes.h"
+
+double sskin_ratio_of(const sskin_model *model, double ring_mass) {
+    const double ratio = model->value[MODEL_ROBOT_MASS] / ring_mass;
+
+    if (ratio < MODEL_SMALLEST)
+        return MODEL_SMALLEST;
+    return ratio > MODEL_LARGEST ? MODEL_LARGEST : ratio;
+}
+
+double sskin_row_mass_ratio(const sskin_drift_table *table, size_t row, const sskin_model *model) {
+    const double ring_mass = table->column[COLUMN_RING_MASS][row];
+
+    if (isnan(ring_mass))
+        return table->column[COLUMN_MASS_RATIO][row];
+    return sskin_ratio_of(model, ring_mass);
+}
+
+void sskin_slopes_find(const fit_space *space, const sskin_model *model, const double *mass_ratio,
+                       size_t count, model_slopes *found) {
+    size_t by[MAX_FREE + 1], variables = 0;
+    for (; variables < space->count; variables++)
+        by[variables] = space->axis[variables].parameter;
+    if (sskin_space_has(space, MODEL_ROBOT_MASS))
+        by[variables++] = INPUT_MASS_RATIO;
+
+    found->space = space;
+    found->count = count;
+    const model_batch batch = sskin_batch_of(model, mass_ratio, count);
+    sskin_batch_gradient(&batch, by, variables, found->rows);
+}
+
+void sskin_slopes_read(const model_slopes *found, size_t output, size_t point, double ring_mass,
+                       double *slopes) {
+    const fit_space *space = found->space;
+    const size_t stride = PREDICTION_OUTPUTS * found->count;
+    const double *by = found->rows + output * found->count + point;
+
+    for (size_t axis = 0; axis < space->count; axis++) {
+        slopes[axis] = by[axis * stride];
+        if (space->axis[axis].parameter == MODEL_ROBOT_MASS && !isnan(ring_mass))
+            slopes[axis] += by[space->count * stride] / ring_mass;
+    }
+}
