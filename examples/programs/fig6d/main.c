@@ -1,5 +1,4 @@
 /* Fig. 6D of the paper: sampled drift of a heavy, a critical and a light ring. */
-#include "common/cli.h"
 #include "common/plot.h"
 #include "common/table.h"
 
@@ -9,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { HEAVY, CRITICAL, LIGHT, RINGS, BINS = 48 };
+enum { HEAVY, CRITICAL, LIGHT, RINGS };
 
 static double ratios[RINGS] = {0.29, NAN, 3.56};
 static uint64_t trials = 10000, seed, first_trial, threads;
@@ -19,9 +18,9 @@ static const cli_program program = {
     .name = "sskin-fig6d",
     .summary = "Sample the drift of a heavy, a critical and a light ring (Fig. 6D).",
     .description =
-        "Draws every nudge of each trial and writes mass_ratio,trial,v_par,v_perp, in\n"
-        "m/s along and across the direction of the inactive robot. A row depends on the\n"
-        "seed and its trial number alone, and the three rings share their draws.",
+        "Draws every nudge and writes mass_ratio,trial,v_par,v_perp,rule, in m/s. A row\n"
+        "depends on the seed and its trial number alone; the rings share their draws.\n"
+        "The rule is start, as in the measurements that the model describes.",
     .options =
         (const cli_option[]){
             {"heavy", "RATIO", "mass ratio of the heavy ring", .number = &ratios[HEAVY],
@@ -41,44 +40,25 @@ static const cli_program program = {
 
 /* A histogram of v_par over the model's mean +- 4.5 s.d., as a density in s/mm. */
 static void write_ring(FILE *script, const sskin_model *model, int ring, const double *velocity) {
+    enum { BINS = 48 };
     double mean = 0, variance = 0, counts[BINS] = {0};
     cli_check(sskin_model_predict(model, &ratios[ring], 1, NULL, NULL, &mean, &variance, NULL));
     const double spread = sqrt(variance), width = 9 * spread / BINS, low = mean - 4.5 * spread;
     if (!(width > 0))
         cli_fail("at mass ratio %g the drift has no spread to plot", ratios[ring]);
+
     for (size_t i = 0; i < trials; i++) {
         const double bin = (velocity[2 * i] - low) / width;
         if (bin >= 0 && bin < BINS)
             counts[(int)bin]++;
     }
-    fprintf(script, "mean%d = %.17e\nspread%d = %.17e\n$ring%d << END\n", ring, 1e3 * mean, ring,
-            1e3 * spread, ring);
+
+    fprintf(script, "array ring%d[3] = [%e, %e, %e]\n$ring%d << END\n", ring, ratios[ring],
+            1e3 * mean, 1e3 * spread, ring);
     for (int bin = 0; bin < BINS; bin++)
         TABLE_ROW(script, 1e3 * (low + (bin + 0.5) * width),
-                  counts[bin] / ((double)trials * 1e3 * width));
+                  counts[bin] / (1e3 * width * (double)trials));
     fputs("END\n", script);
-}
-
-static void plot(const char *path, const sskin_model *model, const double *velocity) {
-    static const char *const names[RINGS] = {"Heavy", "Critical", "Light"};
-    static const int colours[RINGS] = {1, 3, 2};
-    FILE *script = plot_begin(path, 6.4, 4.4);
-    for (int ring = 0; ring < RINGS; ring++)
-        write_ring(script, model, ring, velocity + 2 * trials * ring);
-    fputs("set xlabel 'Velocity toward the inactive robot (mm/s)'\n"
-          "set ylabel 'Probability density (s/mm)'\n"
-          "set yzeroaxis lc rgb 'gray50' lt 1 lw 0.5\nset yrange [0:*]\nset samples 2000\n"
-          "set style fill transparent solid 0.45 noborder\n"
-          "normal(x, m, s) = abs(x - m) > 5*s ? 0 : exp(-((x - m)/s)**2 / 2) / (s * sqrt(2*pi))\n"
-          "set key title 'Mass ratio'\nset autoscale xfix\nplot ",
-          script);
-    for (int ring = 0; ring < RINGS; ring++)
-        fprintf(script,
-                "$ring%d using 1:2 with boxes lt %d title '%s ring, %.3g', "
-                "normal(x, mean%d, spread%d) lt %d lw 1.2 notitle, ",
-                ring, colours[ring], names[ring], ratios[ring], ring, ring, colours[ring]);
-    fputs("keyentry with lines lt 7 lw 1.2 title 'Normal limit'", script);
-    plot_end(script, path);
 }
 
 int main(int argc, char **argv) {
@@ -87,23 +67,30 @@ int main(int argc, char **argv) {
     cli_check(published ? sskin_model_new_published(&model) : sskin_model_new(&model));
     CLI_APPLY(request, sskin_model_parameter, sskin_model_set, model);
     cli_check_usage(sskin_model_check(model));
-    if (isnan(ratios[CRITICAL]) &&
-        sskin_model_critical_mass_ratio(model, &ratios[CRITICAL]) != SSKIN_OK)
+    if (isnan(ratios[CRITICAL]) && sskin_model_critical_mass_ratio(model, &ratios[CRITICAL]))
         cli_fail("%s; give the middle ring's ratio with --critical", sskin_last_error());
 
     double *velocity = cli_allocate(2 * trials * RINGS, sizeof *velocity);
     for (int ring = 0; ring < RINGS; ring++)
         cli_check_usage(sskin_model_sample(model, ratios[ring], seed, first_trial, trials,
                                            (unsigned)threads, velocity + 2 * trials * ring));
-    if (request->plot != NULL)
-        plot(request->plot, model, velocity);
+
+    if (request->plot != NULL) {
+        FILE *script = plot_begin(request->plot, 6.4, 4.4);
+        for (int ring = 0; ring < RINGS; ring++)
+            write_ring(script, model, ring, velocity + 2 * trials * ring);
+        plot_include(script, "fig6d/figure.gp");
+        plot_end(script, request->plot);
+    }
 
     FILE *out = cli_output();
-    fputs("mass_ratio,trial,v_par,v_perp\n", out);
+    fputs("mass_ratio,trial,v_par,v_perp,rule\n", out);
     for (size_t row = 0; row < trials * RINGS; row++) {
         table_number(out, ratios[row / trials], ',');
         fprintf(out, "%" PRIu64 ",", first_trial + row % trials);
-        table_row(out, velocity + 2 * row, 2);
+        table_number(out, velocity[2 * row], ',');
+        table_number(out, velocity[2 * row + 1], ',');
+        table_text(out, "start", '\n');
     }
     free(velocity);
     sskin_model_free(model);

@@ -1,8 +1,11 @@
 /* Fits the kinetic model to measured drift, and plans an experiment with the result. */
 #include "common/cli.h"
-#include "common/measured.h"
-#include "fit/report.h"
+#include "common/plot.h"
+#include "common/table.h"
 
+#include <sskin/fit.h>
+
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +19,7 @@ static size_t drift_count, mass_count;
 static const char *add_drift(const char *text) {
     static const sskin_parameter drift = {"drift", "m/s", .default_value = -1e-4, .min = -1e6,
                                           .max = 1e6};
+
     const sskin_status status = sskin_parameter_parse(&drift, text, &drifts[drift_count++]);
     return status == SSKIN_OK ? NULL : sskin_last_error();
 }
@@ -37,13 +41,15 @@ static const cli_program program = {
     .description =
         "FILE is a CSV table in kg, s and m/s, with a row for each ring (ring_mass or\n"
         "mass_ratio, trials, mean_par, sd_par) or for each trial (ring_mass, v_par), as\n"
-        "sskin-analyze writes. With no FILE the measurements of Savoie et al. are fitted.\n"
-        "--set gives the fixed parameters and the first guess.\n"
+        "sskin-analyze, -arena and -design write. It may come on standard input. --set\n"
+        "gives the fixed parameters and the first guess. With no data, the measurements\n"
+        "of Savoie et al. are fitted with their robots, whatever --set says of yours.\n"
         "\n"
         "Writes name,value,error,unit: the fitted parameters with standard errors, the\n"
         "critical mass ratio, chi2, correlations, other solutions and residuals. For each\n"
-        "planned ring it adds the drift, the trials needed to tell its sign, and its\n"
-        "derivative by each parameter.",
+        "planned ring it adds the mass's interval, the drift, the trials needed to tell\n"
+        "its sign, and its derivative by each parameter. A fit that the data reject\n"
+        "plans nothing, and none plans far outside the measured masses.",
     .options =
         (const cli_option[]){
             {"free", "NAMES", "parameters to fit, between commas, or none", .text = &free_list},
@@ -61,117 +67,252 @@ static const cli_program program = {
     .operand = take_path,
     .tables = {sskin_model_parameter}};
 
-/* Cuts `list` into names, in place. */
-static size_t split_names(const sskin_model *model, char *list, const char **names) {
-    if (strcmp(list, "none") == 0)
-        return 0;
-    size_t count = 0;
-    for (char *name = strtok(list, ", "); name != NULL; name = strtok(NULL, ", ")) {
-        double value = 0;
-        cli_check_usage(sskin_model_get(model, name, &value));
-        for (size_t i = 0; i < count; i++)
-            if (strcmp(names[i], name) == 0)
-                cli_fail_usage("--free names %s twice", name);
-        if (strcmp(name, "solver") == 0)
-            cli_fail_usage("solver is a choice; only a number can be fitted");
-        names[count++] = name;
-    }
-    if (count == 0)
-        cli_fail_usage("--free is empty; give names, or none");
-    return count;
+static const char *names[MAX_NAMES];
+static size_t name_count;
+
+static bool is_free(const char *name) {
+    for (size_t i = 0; i < name_count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
 }
 
-static sskin_drift_table *paper_table(void) {
-    double mass[MEASURED_RINGS], trials[MEASURED_RINGS], duration[MEASURED_RINGS];
-    double mean[MEASURED_RINGS], sd_par[MEASURED_RINGS], sd_perp[MEASURED_RINGS];
-    for (size_t i = 0; i < MEASURED_RINGS; i++) {
-        mass[i] = measured_rings[i].ring_mass;
-        trials[i] = measured_rings[i].trials;
-        duration[i] = measured_rings[i].duration;
-        mean[i] = measured_rings[i].mean_par;
-        sd_par[i] = measured_rings[i].sd_par;
-        sd_perp[i] = measured_rings[i].sd_perp;
+static double value_of(const sskin_model *model, const char *name) {
+    double value = 0;
+    cli_check_usage(sskin_model_get(model, name, &value));
+    return value;
+}
+
+/* Cuts `list` into the names, in place. */
+static void split_names(const sskin_model *model, char *list) {
+    if (strcmp(list, "none") == 0)
+        return;
+
+    for (char *name = strtok(list, ", "); name != NULL; name = strtok(NULL, ", ")) {
+        value_of(model, name);
+        if (is_free(name))
+            cli_fail_usage("--free names %s twice", name);
+        if (strcmp(name, "solver") == 0)
+            cli_fail_usage("solver is a choice; only a number can be fitted");
+        names[name_count++] = name;
     }
-    sskin_drift_table *table = NULL;
-    cli_check(sskin_drift_table_new(mass, NULL, trials, duration, mean, sd_par, NULL, sd_perp, NULL,
-                                    MEASURED_RINGS, &table));
-    cli_note("no FILE: fitting the measurements of Savoie et al. (2019), by the start rule");
-    return table;
+    if (name_count == 0)
+        cli_fail_usage("--free is empty; give names, or none");
+}
+
+static sskin_model *new_model(void) {
+    sskin_model *model = NULL;
+    cli_check(published ? sskin_model_new_published(&model) : sskin_model_new(&model));
+    return model;
 }
 
 static sskin_drift_table *read_table(void) {
     sskin_drift_table *table = NULL;
-    cli_protect(path);
-    cli_check(sskin_drift_table_read(path, &table));
+    if (path == NULL) {
+        cli_note("no FILE: fitting the measurements of Savoie et al. (2019), with their robots");
+        cli_check(sskin_drift_table_new_paper(&table));
+    } else {
+        cli_protect(path);
+        cli_check(sskin_drift_table_read(path, &table));
+    }
+
     if (sskin_drift_table_left_out(table) > 0)
         cli_note("trials left out for having no drift: %zu", sskin_drift_table_left_out(table));
+
     const char *rule = sskin_drift_table_rule(table);
-    if (rule != NULL)
+    if (rule == NULL)
+        cli_note("the table does not state its rule; add a column rule, with start or midpoint");
+    else
         cli_note("the drift was measured by the %s rule%s", rule,
                  strcmp(rule, "start") == 0 ? ", which can bias it upward" : "");
     return table;
 }
 
-/* The rings that were asked for. They are found first, so that a failure leaves no half table. */
-typedef struct {
-    char label[32];
-    double mass;
-} planned_ring;
+/* Gives `start` the user's settings, but the paper's data keep the paper's robots. Returns true if
+ * the user's robots are others, which those data then say nothing about. */
+static bool set_start(const sskin_model *own, sskin_model *start) {
+    bool other_robots = false;
 
-static size_t plan_rings(const sskin_model *model, planned_ring *rings) {
-    size_t count = 0;
-    double masses[SSKIN_PLAN_MAX_RINGS];
-    for (size_t i = 0, found = 0; i < drift_count; i++) {
-        cli_check(sskin_plan_ring_masses(model, drifts[i], masses, &found));
-        for (size_t k = 0; k < found; k++, count++) {
-            snprintf(rings[count].label, sizeof rings[count].label, "drift%zu", count + 1);
-            rings[count].mass = masses[k];
+    const sskin_parameter *row = NULL;
+    for (size_t i = 0; (row = sskin_model_parameter(i)) != NULL; i++) {
+        const double value = value_of(own, row->name);
+        if (path != NULL || strstr("contact_fraction half_angle duration solver", row->name)) {
+            cli_check(sskin_model_set(start, row->name, value));
+        } else if (value != value_of(start, row->name) && !is_free(row->name)) {
+            cli_note("%s = %g is not the paper's, so it is used only for plans", row->name, value);
+            other_robots = true;
         }
     }
-    if (fastest) {
-        cli_check(sskin_plan_fastest_backward(model, masses, NULL));
-        rings[count++] = (planned_ring){"fastest_backward", masses[0]};
+    return other_robots;
+}
+
+/* The fitted values go to the user's robots, with the fit's p-value, but with no measured range. */
+static void carry_over(const sskin_fit *fit, sskin_model *own) {
+    for (size_t i = 0; i < name_count; i++)
+        cli_check(sskin_model_set(own, names[i], sskin_fit_values(fit)[i]));
+
+    if (name_count > 0)
+        cli_check(sskin_model_set_evidence(own, (double[]){sskin_fit_p_value(fit), 1e-12, 1e12}));
+}
+
+typedef struct {
+    const char *label;
+    bool numbered;
+    sskin_columns *rings;
+} plan;
+
+/* From `model`, or from the fit if that is NULL. */
+static sskin_columns *plan_rings(const sskin_fit *fit, const sskin_model *model, const char *goal,
+                                 double value) {
+    sskin_columns *rings = NULL;
+    if (model != NULL)
+        cli_check(sskin_model_plan(model, goal, value, confidence, &rings));
+    else
+        cli_check(sskin_fit_plan(fit, goal, value, confidence, &rings));
+
+    for (size_t i = 0; sskin_columns_warning(rings, i) != NULL; i++)
+        cli_note("warning: %s", sskin_columns_warning(rings, i));
+    return rings;
+}
+
+/* A list that ends with an empty plan. */
+static plan *make_plans(const sskin_fit *fit, const sskin_model *model) {
+    plan *plans = cli_allocate(drift_count + mass_count + 2, sizeof *plans), *next = plans;
+
+    for (size_t i = 0; i < drift_count; i++)
+        *next++ = (plan){"drift", true, plan_rings(fit, model, "drift", drifts[i])};
+    if (fastest)
+        *next++ = (plan){"fastest_backward", false, plan_rings(fit, model, "fastest_backward", 0)};
+    for (size_t i = 0; i < mass_count; i++)
+        *next++ =
+            (plan){"ring", mass_count > 1, plan_rings(fit, model, "ring_mass", ring_masses[i])};
+    return plans;
+}
+
+/* An error that does not exist leaves its cell empty. */
+static void write_row(FILE *out, const char *name, double value, double error, const char *unit) {
+    fprintf(out, "%s,", name);
+    table_number(out, value, ',');
+    if (isnan(error))
+        fputc(',', out);
+    else
+        table_number(out, error, ',');
+    table_text(out, unit, '\n');
+}
+
+static void write_summary(FILE *out, const sskin_columns *summary) {
+    table_header(out, summary);
+    for (size_t row = 0; row < sskin_columns_rows(summary); row++)
+        write_row(out, sskin_columns_texts(summary, "name")[row],
+                  sskin_columns_numbers(summary, "value")[row],
+                  sskin_columns_numbers(summary, "error")[row],
+                  sskin_columns_texts(summary, "unit")[row]);
+}
+
+/* Each column of a plan becomes a row, which takes the column NAME_error as its error. */
+static void write_ring(FILE *out, const char *label, const sskin_columns *rings, size_t ring) {
+    const char *column = NULL;
+    for (size_t i = 0; (column = sskin_columns_name(rings, i)) != NULL; i++) {
+        const double value = sskin_columns_numbers(rings, column)[ring];
+        if (isnan(value) || strstr(column, "_error") != NULL)
+            continue;
+
+        char name[128];
+        snprintf(name, sizeof name, "%s_error", column);
+        const double *error = sskin_columns_numbers(rings, name);
+
+        snprintf(name, sizeof name, "%s:%s", label, column);
+        write_row(out, name, value, error ? error[ring] : NAN, sskin_columns_unit(rings, column));
     }
-    for (size_t i = 0; i < mass_count; i++, count++) {
-        rings[count] = (planned_ring){"ring", ring_masses[i]};
-        if (mass_count > 1)
-            snprintf(rings[count].label, sizeof rings[count].label, "ring%zu", i + 1);
+}
+
+static void write_plans(FILE *out, const plan *plans) {
+    size_t number = 0;
+    for (const plan *own = plans; own->rings != NULL; own++) {
+        if (own > plans && strcmp(own->label, own[-1].label) != 0)
+            number = 0;
+
+        for (size_t ring = 0; ring < sskin_columns_rows(own->rings); ring++) {
+            char label[48];
+            snprintf(label, sizeof label, "%s%zu", own->label, ++number);
+            write_ring(out, own->numbered ? label : own->label, own->rings, ring);
+        }
+        sskin_columns_free(own->rings);
     }
-    return count;
+}
+
+static void draw(const char *picture, const sskin_fit *fit, double reversal, double error) {
+    sskin_columns *points = NULL, *curve = NULL;
+    cli_check(sskin_fit_figure(fit, &points, &curve));
+
+    /* How many of a row's three kinds of residual were fitted, and a tic that suits them. */
+    double kinds = 1, largest = 2;
+    for (size_t i = 0; i < 3 * sskin_columns_rows(points); i++)
+        if (!isnan(sskin_fit_residuals(fit)[i])) {
+            kinds = fmax(kinds, (double)(i % 3 + 1));
+            largest = fmax(largest, fabs(sskin_fit_residuals(fit)[i]));
+        }
+
+    FILE *script = plot_begin(picture, 6.4, 5.8);
+    plot_columns(script, "points", points);
+    plot_columns(script, "curve", curve);
+    fprintf(script, "fitted = %d\nkinds = %.0f\nrule = '%s'\n", name_count > 0, kinds,
+            sskin_fit_rule(fit) != NULL ? sskin_fit_rule(fit) : "not stated");
+    plot_number(script, "tic", ceil(0.8 * largest));
+    plot_number(script, "chi2", sskin_fit_chi2(fit, 0));
+    plot_number(script, "freedom", (double)sskin_fit_degrees_of_freedom(fit));
+    plot_number(script, "reversal", reversal);
+    plot_number(script, "error", error);
+    plot_include(script, "fit/figure.gp");
+    plot_end(script, picture);
+
+    sskin_columns_free(points);
+    sskin_columns_free(curve);
 }
 
 int main(int argc, char **argv) {
     drifts = cli_allocate((size_t)argc, sizeof *drifts);
     ring_masses = cli_allocate((size_t)argc, sizeof *ring_masses);
     const cli_request *request = cli_start(&program, argc, argv);
-    sskin_model *start = NULL;
-    cli_check(published ? sskin_model_new_published(&start) : sskin_model_new(&start));
-    CLI_APPLY(request, sskin_model_parameter, sskin_model_set, start);
-    cli_check_usage(sskin_model_check(start));
-    const size_t list_size = strlen(free_list) + 1;
-    char *list = memcpy(cli_allocate(list_size, 1), free_list, list_size);
-    const char *names[MAX_NAMES];
-    const size_t count = split_names(start, list, names);
 
-    sskin_drift_table *table = path != NULL ? read_table() : paper_table();
+    sskin_model *own = new_model(), *start = new_model();
+    CLI_APPLY(request, sskin_model_parameter, sskin_model_set, own);
+    cli_check_usage(sskin_model_check(own));
+    char *list = memcpy(cli_allocate(strlen(free_list) + 1, 1), free_list, strlen(free_list));
+    split_names(own, list);
+
+    if (path == NULL)
+        path = cli_piped_input();
+    sskin_drift_table *table = read_table();
+    const bool no_data = set_start(own, start) || (path == NULL && name_count == 0);
+
     sskin_fit *fit = NULL;
-    cli_check(sskin_fit_new(start, table, names, count, spreads, &fit));
+    cli_check(sskin_fit_new(start, table, names, name_count, spreads, &fit));
     for (size_t i = 0; sskin_fit_warning_text(fit, i) != NULL; i++)
         cli_note("warning: %s", sskin_fit_warning_text(fit, i));
-    planned_ring *rings =
-        cli_allocate(SSKIN_PLAN_MAX_RINGS * drift_count + mass_count + 1, sizeof *rings);
-    const size_t planned = plan_rings(sskin_fit_model(fit, 0), rings);
 
-    const fit_result result = {fit, table, names, count, spreads};
+    double reversal = NAN, error = NAN;
+    if (sskin_fit_critical_mass_ratio(fit, &reversal, &error) != SSKIN_OK)
+        cli_note("%s", sskin_last_error());
+
+    /* All that can fail comes before the first row, so that no half table is left. */
+    sskin_columns *summary = NULL;
+    cli_check(sskin_fit_summary(fit, &summary));
+    if (no_data)
+        carry_over(fit, own);
+    plan *plans = make_plans(fit, no_data ? own : NULL);
     if (request->plot != NULL)
-        plot_fit(request->plot, &result);
-    report_fit(cli_output(), &result);
-    for (size_t i = 0; i < planned; i++)
-        report_ring(cli_output(), fit, rings[i].label, rings[i].mass, confidence);
+        draw(request->plot, fit, reversal, error);
+
+    write_summary(cli_output(), summary);
+    write_plans(cli_output(), plans);
+
+    free(plans);
+    free(list);
+    sskin_columns_free(summary);
     sskin_fit_free(fit);
     sskin_drift_table_free(table);
     sskin_model_free(start);
-    free(rings);
-    free(list);
+    sskin_model_free(own);
     return cli_finish();
 }
