@@ -33,6 +33,7 @@ static struct {
 static const char *const fitted[] = {"contact_fraction", "half_angle"};
 
 typedef struct {
+    double toward[4], slopes[10], long_trial[2], planned;
     double drift, velocity[2 * POINTS], angles[4], chi2, band, progress[3], msd, read_x, arena_x;
     double scenes[2];
     double trial_drift[2], exponent_error;
@@ -40,6 +41,29 @@ typedef struct {
     double gini;
     int clusters[POINTS], behaviours[POINTS];
 } results;
+
+static void use_batches_and_plans(results *out) {
+    const double friction[] = {0.2, 0.4};
+    const sskin_model_input inputs[] = {{"mass_ratio", 2},
+                                        {"friction", .values = friction, .count = 2}};
+    ASSERT_OK(sskin_model_batch(shared.model, inputs, 2, 4, SSKIN_MODEL_TOWARD, out->toward));
+    ASSERT_OK(sskin_model_gradient(shared.model, inputs, 2, 2, (const char *[]){"gravity", NULL},
+                                   out->slopes));
+
+    sskin_model *lengthy = NULL;
+    ASSERT_OK(sskin_model_copy(sskin_fit_model(shared.fit, 0), &lengthy));
+    ASSERT_OK(sskin_model_set(lengthy, "duration", 6e4));
+    ASSERT_OK(sskin_model_sample(lengthy, 2, 1, 0, 1, 2, out->long_trial));
+    sskin_model_free(lengthy);
+
+    sskin_columns *tables[4] = {NULL};
+    ASSERT_OK(sskin_fit_plan(shared.fit, "drift", 5e-4, 0.9, &tables[0]));
+    ASSERT_OK(sskin_fit_summary(shared.fit, &tables[1]));
+    ASSERT_OK(sskin_fit_figure(shared.fit, &tables[2], &tables[3]));
+    out->planned = *sskin_columns_numbers(tables[0], "ring_mass_low");
+    for (size_t i = 0; i < COUNT(tables); i++)
+        sskin_columns_free(tables[i]);
+}
 
 static void use_the_model(results *out) {
     const double ratio = 2, times[] = {0, 9};
@@ -202,6 +226,7 @@ static void *use_everything(void *out) {
     ASSERT_FAILS(sskin_model_get(shared.model, own_name, &unused), SSKIN_UNKNOWN_NAME, own_name);
     use_the_model(out);
     use_the_measures(out);
+    use_batches_and_plans(out);
     use_the_series(out);
     use_behaviours(out);
     use_takes(out);

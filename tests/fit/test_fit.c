@@ -278,6 +278,31 @@ START_TEST(parameters_that_cannot_be_fixed_are_named) {
     ck_assert(!strstr(sskin_last_error(), "fit the spreads"));
 }
 
+START_TEST(a_fits_model_heeds_its_data) {
+    double mass[SSKIN_PLAN_MAX_RINGS], evidence[3];
+    size_t count = 0;
+    ASSERT_OK(run_paper(PAIR, 0));
+    ASSERT_OK(sskin_plan_ring_masses(sskin_fit_model(fit, 0), 5e-4, mass, &count));
+    ASSERT_FAILS(sskin_plan_trials(sskin_fit_model(fit, 1), 1, 0.9, mass), SSKIN_INVALID,
+                 "far outside");
+
+    ASSERT_OK(run_paper(PAIR, 1));
+    sskin_model *copy = NULL;
+    ASSERT_OK(sskin_model_copy(sskin_fit_model(fit, 0), &copy));
+    ASSERT_FAILS(sskin_plan_ring_masses(copy, 5e-4, mass, &count), SSKIN_INVALID, "sskin-design");
+    ck_assert(sskin_model_evidence(copy, evidence) && evidence[0] == sskin_fit_p_value(fit));
+    ASSERT_RELATIVE(evidence[2], 0.03478 / 0.00978, 1e-15);
+
+    ASSERT_FAILS(sskin_model_set_evidence(copy, (double[]){0.5, 2, 1}), SSKIN_INVALID, "lowest");
+    ASSERT_OK(sskin_model_set_evidence(copy, NULL));
+    ASSERT_OK(sskin_plan_ring_masses(copy, 5e-4, mass, &count));
+
+    sskin_columns *plan = NULL;
+    ASSERT_FAILS(sskin_model_plan(copy, "best", 0, 0.9, &plan), SSKIN_UNKNOWN_NAME, "drift");
+    ASSERT_FAILS(sskin_model_plan(copy, "drift", 5e-4, 2, &plan), SSKIN_INVALID, "confidence");
+    sskin_model_free(copy);
+}
+
 START_TEST(bad_arguments) {
     ASSERT_FAILS(run_paper(NAMES("lambda"), 0), SSKIN_UNKNOWN_NAME, "contact_fraction");
     ASSERT_FAILS(run_paper(NAMES("solver"), 0), SSKIN_INVALID, "choice");
@@ -334,6 +359,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, few_trials_and_weak_parameters_are_reported);
     tcase_add_test(tests, degenerate_data);
     tcase_add_test(tests, parameters_that_cannot_be_fixed_are_named);
+    tcase_add_test(tests, a_fits_model_heeds_its_data);
     tcase_add_test(tests, bad_arguments);
     tcase_add_loop_test(tests, a_long_fit_can_be_stopped, 0, 2);
 }

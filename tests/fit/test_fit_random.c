@@ -40,6 +40,34 @@ START_TEST(intervals_cover_the_truth) {
         ck_assert_msg(covered[i] >= 920 && covered[i] <= 980, "%d of 1000", covered[i]);
 }
 
+/* With the model's spreads, and with the measured ones, which differ from them by about 30%. */
+START_TEST(few_trials_cover_the_reversal_and_keep_the_level) {
+    enum { SETS = 1000 };
+    const sskin_model truth = default_model();
+    const columns paper = paper_columns();
+    columns exact = exact_columns(&truth);
+    for (size_t row = 0; row < RINGS; row++) {
+        exact.of[COLUMN_TRIALS][row] = (double[]){2, 3, 5, 10, 3}[_i];
+        if (_i == 4)
+            exact.of[COLUMN_SD_PAR][row] = paper.of[COLUMN_SD_PAR][row];
+    }
+
+    const double reversal = 0.7719718165;
+    int covered = 0, rejected = 0;
+    for (uint64_t set = 0; set < SETS; set++) {
+        sskin_random random = sskin_random_stream(3, set, SSKIN_STREAM_TESTS);
+        const columns data = draw_columns(&exact, &random);
+        ASSERT_OK(run(&data, truth, PAIR, 0));
+        rejected += sskin_fit_p_value(fit) < 0.01;
+
+        double ratio = 0, error = 0;
+        if (sskin_fit_critical_mass_ratio(fit, &ratio, &error) == SSKIN_OK)
+            covered += fabs(ratio - reversal) < gsl_cdf_ugaussian_Pinv(0.975) * error;
+    }
+    ck_assert_msg(covered >= 920 && covered <= 980 && rejected <= 25, "%d covered, %d rejected",
+                  covered, rejected);
+}
+
 /* Up to four different names, ended by NULL. Returns their set of bits. */
 static unsigned draw_names(sskin_random *random, const char **names) {
     unsigned chosen = 0;
@@ -113,6 +141,8 @@ START_TEST(wild_input_gives_finite_numbers_or_a_status) {
         data.rows = 1 + sskin_random_bits(&random) % RINGS;
         for (size_t row = 0; row < RINGS; row++) {
             data.of[COLUMN_MASS_RATIO][row] = NAN;
+            if (round % 3 == 0 && row % 2 == 0)
+                data.of[COLUMN_TRIALS][row] = 2 + (double)row;
             data.of[COLUMN_RING_MASS][row] *= wild(&random, decades);
             data.of[COLUMN_MEAN_PAR][row] *= round % 7 ? wild(&random, decades) : 0;
             data.of[COLUMN_SD_PAR][row] *= wild(&random, decades) * (round % 5 ? 1 : 1e-15);
@@ -124,6 +154,16 @@ START_TEST(wild_input_gives_finite_numbers_or_a_status) {
         fitted++;
         ASSERT_OK(sskin_model_check(sskin_fit_model(fit, 0)));
         ck_assert(isfinite(sskin_fit_chi2(fit, 0)));
+        ck_assert(sskin_fit_degrees_of_freedom(fit) == 0 || sskin_fit_p_value(fit) >= 0);
+
+        sskin_columns *summary = NULL, *plan = NULL;
+        ASSERT_OK(sskin_fit_summary(fit, &summary));
+        if (sskin_fit_plan(fit, "fastest_backward", 0, 0.9, &plan) == SSKIN_OK)
+            ck_assert(*sskin_columns_numbers(plan, "ring_mass_low") <=
+                      *sskin_columns_numbers(plan, "ring_mass_high"));
+        sskin_columns_free(summary);
+        sskin_columns_free(plan);
+
         for (size_t i = 0; names[i] != NULL; i++)
             ck_assert_msg(isfinite(sskin_fit_values(fit)[i]) &&
                               isfinite(sskin_fit_errors(fit)[i]) && sskin_fit_errors(fit)[i] > 0,
@@ -134,6 +174,7 @@ START_TEST(wild_input_gives_finite_numbers_or_a_status) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, intervals_cover_the_truth);
+    tcase_add_loop_test(tests, few_trials_cover_the_reversal_and_keep_the_level, 0, 5);
     tcase_add_test(tests, the_search_does_at_least_as_well_as_the_truth);
     tcase_add_test(tests, wild_input_gives_finite_numbers_or_a_status);
 }

@@ -45,6 +45,7 @@ def plan(ring_mass=0.02, confidence=0.9, drift=1e-4, **parameters):
     yield sskin.trials_needed(made, ring_mass=ring_mass, confidence=confidence)
     yield sskin.fastest_backward(made)
     yield sskin.ring_masses(made, drift)
+    yield sskin.plan(made, drift=drift, confidence=confidence)["sensitivity:friction"]
 
 
 def fit(ring_mass=0.2, trials=40, mean_par=-1.4e-4, sd_par=1.2e-4, **parameters):
@@ -56,6 +57,8 @@ def fit(ring_mass=0.2, trials=40, mean_par=-1.4e-4, sd_par=1.2e-4, **parameters)
     }
     result = sskin.fit(table, model=sskin.Model(**parameters))
     yield [result.chi2, *result.values.values(), *result.errors.values(), *result.band(1.0)]
+    yield sskin.fit(table | {"trials": [trials, 2, 3]}, model=result.start, spreads=True).p_value
+    yield sskin.plan(result, drift=5e-4)["ring_mass_error"]
 
 
 def gait(angle=1.0, duration=0.4, jitter=0.1, time=1.0, light=0.0, servo_speed=9.0):

@@ -1,12 +1,18 @@
 import csv
 import io
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.optimize import least_squares
+from scipy import stats
+from scipy.optimize import brentq, least_squares
 
 import sskin
+
+pytestmark = pytest.mark.filterwarnings("ignore::sskin.DataWarning")
 
 TRIPLE = ("contact_fraction", "half_angle", "nudge_rate")
 
@@ -150,6 +156,206 @@ def test_unlabelled_millimetres_are_suspected(paper):
         sskin.fit(columns | {name: 1e3 * paper[name] for name in ("mean_par", "sd_par")})
 
 
+def test_the_papers_measurements_are_the_published_ones(paper):
+    table = sskin.paper_measurements()
+    for name in paper.dtype.names:
+        np.testing.assert_array_equal(getattr(table, name), paper[name])
+    assert sskin.fit(table).rule == "start"
+    assert "rule not stated" in repr(sskin.fit(paper))
+
+
+def test_doubts_are_real_warnings(paper):
+    with pytest.warns(sskin.DataWarning, match="the fit is poor") as caught:
+        sskin.fit(paper, spreads=True)
+    assert caught[0].filename == __file__
+
+
+def test_one_ring_of_few_trials_gets_students_interval_and_test():
+    v = sskin.Model().sample(3.0, 4)[:, 0] + 1e-3
+    ring = {"mass_ratio": 3.0, "v_par": v}
+    mean, error = sskin.fit(ring, "nudge_rate").band(3.0)
+    interval = stats.t.interval(0.95, 3, v.mean(), stats.sem(v))
+    np.testing.assert_allclose(stats.norm.interval(0.95, mean, error), interval, rtol=1e-4)
+
+    expected = stats.ttest_1samp(v, sskin.Model().predict(3.0).mean_par).pvalue
+    assert sskin.fit(ring, ()).p_value == pytest.approx(expected, rel=1e-9)
+
+
+def test_few_trials_give_a_result_that_no_first_guess_changes(trials):
+    few = {name: values[::10] for name, values in trials.items()}
+    free = ("contact_fraction", "nudge_rate")
+    first = sskin.fit(few, free)
+    second = sskin.fit(few, free, sskin.Model(contact_fraction=0.6, nudge_rate=3))
+    assert second.values == pytest.approx(first.values, rel=1e-6)
+
+
+def test_a_fit_of_nothing_has_no_error(paper):
+    fit = sskin.fit(paper, ())
+    assert np.isnan([fit.band(1.0)[1], fit.critical_mass_ratio_error]).all()
+    for source in (fit, sskin.Model()):
+        with pytest.warns(sskin.DataWarning, match="no error"):
+            plan = sskin.plan(source, drift=5e-4)
+        assert np.isnan([plan["ring_mass_low"], plan["mean_par_error"]]).all()
+
+
+PLANS = [
+    lambda model: sskin.ring_masses(model, 5e-4),
+    lambda model: sskin.fastest_backward(model),
+    lambda model: sskin.trials_needed(model, ring_mass=0.02),
+    lambda model: sskin.sensitivity(model, ring_mass=0.02),
+    lambda model: sskin.plan(model, ring_mass=0.02),
+]
+
+
+@pytest.mark.parametrize("plan", PLANS)
+def test_a_rejected_fit_plans_nothing_even_as_a_copy(paper, plan):
+    model = sskin.fit(paper, spreads=True).model
+    for copy in (model, model.replace(duration=60), pickle.loads(pickle.dumps(model))):
+        with pytest.raises(sskin.InputError, match=r"data reject this fit.*sskin-design"):
+            plan(copy)
+
+    bare = sskin.Model(**model.parameters)
+    assert bare == model
+    plan(bare)
+
+
+def test_plans_stay_near_the_measured_masses(paper):
+    fit = sskin.fit(paper)
+    assert sskin.trials_needed(fit.model, ring_mass=0.005) > 0
+    for goal in ({"ring_mass": 0.0048}, {"ring_mass": 0.42}, {"drift": 1.8e-3}):
+        with pytest.raises(sskin.InputError, match=r"far outside.*0.00978 to 0.207.*sskin-design"):
+            sskin.plan(fit, **goal)
+    with pytest.raises(sskin.InputError, match="far outside"):
+        sskin.fastest_backward(sskin.fit(paper[4:], "nudge_rate").model)
+
+    with pytest.warns(sskin.DataWarning, match="left out"):
+        assert len(sskin.plan(fit, drift=-5e-5)["ring_mass"]) == 1
+    assert len(sskin.ring_masses(sskin.Model(**fit.values), -5e-5)) == 2
+    with pytest.raises(sskin.InputError, match="exactly one"):
+        sskin.plan(fit, drift=0, fastest_backward=True)
+
+
+def test_a_planned_mass_ends_where_the_band_leaves_the_drift(paper):
+    fit = sskin.fit(paper)
+    plan = sskin.plan(fit, drift=5e-4)
+
+    def outside(mass):
+        mean, error = fit.band(0.03478 / mass)
+        return abs(mean - 5e-4) - stats.norm.ppf(0.975) * error
+
+    (mass,), (low,), (high,) = (plan[f"ring_mass{end}"] for end in ("", "_low", "_high"))
+    assert [low, high] == pytest.approx([brentq(outside, mass, end) for end in (0.01, 0.04)])
+    assert plan["ring_mass_error"] == pytest.approx((high - low) / 3.92, rel=0.05)
+
+    still = sskin.plan(fit, drift=0)
+    ends = np.concatenate([still["ring_mass_high"], still["ring_mass_low"]])
+    np.testing.assert_allclose(fit.critical_interval(), 0.03478 / ends)
+
+
+def test_the_fastest_rings_error_is_that_of_its_parameters(paper):
+    fit = sskin.fit(paper)
+
+    def fastest(name, step):
+        return sskin.fastest_backward(fit.model.replace(**{name: fit.values[name] + step}))[0]
+
+    shifts = [(fastest(n, 1e-5 * e) - fastest(n, -1e-5 * e)) / 2e-5 for n, e in fit.errors.items()]
+    error = sskin.plan(fit, fastest_backward=True)["ring_mass_error"]
+    assert error == pytest.approx(np.sqrt(shifts @ fit.correlations @ shifts), rel=1e-4)
+
+
+def test_errors_of_both_masses_agree_with_differences(paper):
+    masses = paper["ring_mass"]
+    truth = sskin.Model().predict(0.03478 / masses).mean_par
+    table = {"ring_mass": masses, "trials": 100, "mean_par": truth, "sd_par": 1e-5}
+
+    def residuals(values):
+        p = sskin.Model().predict(values[0] / masses, robot_mass=values[0], arm_mass=values[1])
+        return (p.mean_par - truth) * 1e6
+
+    slopes = least_squares(residuals, [0.03478, 0.00358], jac="3-point").jac
+    errors = list(sskin.fit(table, ("robot_mass", "arm_mass")).errors.values())
+    np.testing.assert_allclose(errors, np.diag(np.linalg.inv(slopes.T @ slopes)) ** 0.5, rtol=1e-5)
+
+
+@pytest.mark.needs("pandas", "matplotlib")
+def test_a_fit_has_the_programs_table_and_draws_its_band(run):
+    from matplotlib.figure import Figure
+
+    fit = pickle.loads(pickle.dumps(sskin.fit(sskin.paper_measurements())))
+    frame = fit.to_frame()
+    assert dict(zip(frame["name"], frame["value"], strict=True)) == values_of(run("sskin-fit"))
+    assert frame.attrs == {"rule": "start", "version": sskin.__version__}
+
+    ax = Figure().subplots()
+    assert fit.plot(ax) is ax
+    curve, points = ax.lines[:2]
+    np.testing.assert_array_equal(curve.get_ydata(), fit.band(curve.get_xdata())[0])
+    np.testing.assert_array_equal(points.get_ydata(), fit.table.mean_par)
+
+
+def test_the_chain_of_the_example_finds_the_fits_minimum():
+    path = Path(__file__).parents[2] / "examples" / "mcmc.py"
+    lines = subprocess.check_output([sys.executable, path], text=True).splitlines()
+    fit = sskin.fit(sskin.paper_measurements(), TRIPLE, spreads=True)
+    for line, name in zip(lines, TRIPLE, strict=False):
+        shown, _, mean, _, error = line.split()
+        assert shown == name
+        assert float(mean) == pytest.approx(fit.values[name], abs=0.3 * fit.errors[name])
+        assert float(error) == pytest.approx(fit.errors[name], rel=0.2)
+    assert len(lines) > len(TRIPLE)
+
+
+@pytest.mark.parametrize("setting", ["robot_mass=0.07", "friction=0.2", "nudge_rate=14"])
+def test_program_keeps_the_papers_robots_for_the_papers_data(run, setting):
+    result = run("sskin-fit", "--set", setting, "--drift=3e-4")
+    rows, fit = rows_of(result), sskin.fit(sskin.paper_measurements())
+    assert float(rows["half_angle"]["value"]) == fit.values["half_angle"]
+
+    name, value = setting.split("=")
+    own = sskin.Model(**fit.values, **{name: float(value)})
+    assert float(rows["drift1:ring_mass"]["value"]) == sskin.ring_masses(own, 3e-4)[0]
+    assert rows["drift1:mean_par"]["error"] == ""
+    assert "no error" in result.stderr
+
+
+def test_program_plans_from_a_bare_model_but_not_from_a_rejected_fit(run):
+    bare = run("sskin-fit", "--free=none", "--set=contact_fraction=0.95", "--ring-mass=2g")
+    assert rows_of(bare)["ring:mean_par"]["error"] == ""
+
+    for arguments in (["--spreads"], ["--spreads", "--set=robot_mass=0.05"], ["--ring-mass=2g"]):
+        refused = run("sskin-fit", "--drift=3e-4", *arguments, status=1)
+        assert "sskin-design" in refused.stderr
+        assert not refused.stdout
+
+
+@pytest.mark.needs("files")
+def test_program_refuses_to_plan_from_the_midpoint_table(run, shared):
+    path = shared / "slips/rule_midpoint.csv"
+    assert values_of(run("sskin-fit", path))["rule:midpoint"] == 1
+    assert "reject" in run("sskin-fit", path, "--drift=5e-4", status=1).stderr
+
+
+@pytest.mark.needs("files")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sskin-analyze",
+        "sskin-analyze --table summary",
+        "sskin-fig6d --trials 30",
+        "sskin-arena drift --trials 3 --duration 8",
+    ],
+)
+def test_our_tables_go_through_a_pipe_with_their_rule(run, command, tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text(run(*command.split()).stdout)
+    assert sskin.read_drift_table(path).rule is not None
+
+    expected = run("sskin-fit", "--free=none", path).stdout
+    assert run("sskin-fit", "--free=none", input=path.read_text()).stdout == expected
+    assert run("sskin-fit", "--free=none", "-", input=path.read_text()).stdout == expected
+    assert run("sskin-fit", "--free=none", input="").stdout != expected
+
+
 def test_program_plans_every_ring_that_is_asked_for(run):
     plans = "--ring-mass=68g", "--ring-mass=0.02", "--drift=-1e-4", "--drift=2e-4"
     values = values_of(run("sskin-fit", *plans))
@@ -194,6 +400,7 @@ def test_program_fits_the_paper_and_plans(run, paper):
         values["ring:sensitivity:friction"]
         == sskin.sensitivity(fit.model, ring_mass=0.04)["friction"]
     )
+    assert values["drift1:ring_mass_low"] == sskin.plan(fit, drift=-1e-4)["ring_mass_low"][0]
     assert "twin" in result.stderr
     assert "start rule" in result.stderr
 

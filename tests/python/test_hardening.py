@@ -82,7 +82,7 @@ def ctrl_c_soon():
     "long_call",
     [
         lambda: sskin.Model(duration=1e8).sample(2.0, 1000, threads=2),
-        lambda: sskin.Model(solver="ode").predict([2.0] * 1_000_000),
+        lambda: sskin.Model(solver="ode").predict(range(1, 1_000_000)),
         lambda: sskin.Plant().run("random", (2, 0), 50, duration=1e5),
         lambda: sskin.Arena(frame_rate=10).measure_trials(1e4, 2),
         pytest.param(

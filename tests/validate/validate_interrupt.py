@@ -31,8 +31,12 @@ TABLE = {"ring_mass": MASSES, "trials": 40, "mean_par": MEANS, "sd_par": 1e-3}
 
 def calls(file):
     model, plant = sskin.Model(), sskin.Plant()
-    yield "predict, ODE", lambda: model.replace(solver="ode").predict(np.full(10**6, 0.5))
+    yield "predict, ODE", lambda: model.replace(solver="ode").predict(np.linspace(0.1, 4, 10**6))
     yield "sweep", lambda: model.sweep(0.5, "friction", np.full(10**7, 0.3))
+    yield "predict, a grid", lambda: model.predict(MASSES[:, None], half_angle=MASSES[::5])
+    yield "gradient", lambda: model.gradient(np.full(2 * 10**6, 0.5))
+    yield "band, few trials", lambda: sskin.fit(TABLE | {"trials": 3}).band(np.full(20_000, 0.5))
+    yield "plan, few trials", lambda: sskin.plan(sskin.fit(TABLE | {"trials": 3}), drift=-1e-4)
     yield "sample, one long trial", lambda: model.replace(duration=1e8).sample(2.0, 1)
     yield "sample_paths", lambda: model.sample_paths(2.0, 40_000)
     yield "piston history", lambda: model.piston(0.1, samples=4 * 10**6)

@@ -16,10 +16,9 @@ static const cli_program program = {
     .name = "sskin-fig6c",
     .summary = "Predict the drift of a ring of smarticles against its mass ratio (Fig. 6C).",
     .description =
-        "Writes mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp: robot mass / ring mass, the\n"
-        "ring's steps in m, and the mean and spreads of its velocity in m/s, along and\n"
-        "across the direction of the inactive robot. The ratios are evenly spaced on a\n"
-        "log axis. The plot adds the measurements of Savoie et al. (2019).",
+        "Writes mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp: robot mass / ring mass, on a\n"
+        "log axis; the ring's steps in m; and the mean and spreads of its velocity in m/s,\n"
+        "along and across the inactive robot's direction. The plot adds the paper's data.",
     .options =
         (const cli_option[]){
             {"from", "RATIO", "lowest mass ratio", .number = &from, .min = 1e-12, .max = 1e12},
@@ -28,8 +27,7 @@ static const cli_program program = {
             {"solver", "NAME", "how to find the steps; the paper integrates, unlike the library",
              .choice = &solver, .choices = (const char *const[]){"closed", "ode", NULL}},
             {"published", NULL, "follow the convention of the printed figure", .flag = &published},
-            {"perpendicular", NULL, "plot the velocity across the robot's direction (Fig. S3)",
-             .flag = &perpendicular},
+            {"perpendicular", NULL, "plot the velocity across (Fig. S3)", .flag = &perpendicular},
             {0}},
     .tables = {sskin_model_parameter}};
 
@@ -40,7 +38,7 @@ static void write_paper(FILE *script) {
     cli_check(sskin_model_new_published(&printed));
     cli_check(sskin_drift_table_new_paper(&paper));
 
-    fputs("$paper << END\n", script);
+    fputs("END\n$paper << END\n", script);
     for (size_t i = 0; i < sskin_drift_table_row_count(paper); i++) {
 #define CELL(name) sskin_drift_table_column(paper, name)[i]
         const sskin_model_input at[] = {{"mass_ratio", CELL("mass_ratio")},
@@ -87,11 +85,9 @@ int main(int argc, char **argv) {
     if (request->plot != NULL) {
         FILE *script = plot_begin(request->plot, 6.4, 4.4);
         cli_check(sskin_model_get(model, "duration", &duration));
-        fprintf(script,
-                "across = %d; published = %d; duration = %e; from = %e; to = %e\n$curve << END\n",
-                perpendicular, published, duration, from, to);
+        fprintf(script, "across = %d; published = %d\n", perpendicular, published);
+        fprintf(script, "duration = %e; from = %e; to = %e\n$curve << END\n", duration, from, to);
         write_curve(script, curve);
-        fputs("END\n", script);
         write_paper(script);
         plot_number(script, "reversal", reversal);
         plot_include(script, "fig6c/figure.gp");

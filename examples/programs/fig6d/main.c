@@ -8,7 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { HEAVY, CRITICAL, LIGHT, RINGS };
+#define RANGE .min = 1e-12, .max = 1e12
+enum { HEAVY, CRITICAL, LIGHT, RINGS, BINS = 48 };
 
 static double ratios[RINGS] = {0.29, NAN, 3.56};
 static uint64_t trials = 10000, seed, first_trial, threads;
@@ -18,30 +19,25 @@ static const cli_program program = {
     .name = "sskin-fig6d",
     .summary = "Sample the drift of a heavy, a critical and a light ring (Fig. 6D).",
     .description =
-        "Draws every nudge and writes mass_ratio,trial,v_par,v_perp,rule, in m/s. A row\n"
-        "depends on the seed and its trial number alone; the rings share their draws.\n"
-        "The rule is start, as in the measurements that the model describes.",
+        "Draws every nudge and writes mass_ratio,trial,v_par,v_perp (m/s) and the paper's\n"
+        "rule. A row depends on the seed and its trial number; the rings share draws.",
     .options =
         (const cli_option[]){
-            {"heavy", "RATIO", "mass ratio of the heavy ring", .number = &ratios[HEAVY],
-             .min = 1e-12, .max = 1e12},
-            {"critical", "RATIO", "that of the middle ring (default: where the drift reverses)",
-             .number = &ratios[CRITICAL], .min = 1e-12, .max = 1e12},
-            {"light", "RATIO", "that of the light ring", .number = &ratios[LIGHT], .min = 1e-12,
-             .max = 1e12},
+            {"heavy", "RATIO", "of the heavy ring", .number = &ratios[HEAVY], RANGE},
+            {"critical", "RATIO", "of the middle ring (default: the reversal)",
+             .number = &ratios[CRITICAL], RANGE},
+            {"light", "RATIO", "of the light ring", .number = &ratios[LIGHT], RANGE},
             {"trials", "N", "trials for each ring", .integer = &trials, .min = 1, .max = 1e7},
             {"seed", "N", "seed of the random numbers", .integer = &seed},
             {"first-trial", "N", "number of the first trial", .integer = &first_trial},
             {"threads", "N", "threads; 0 uses every processor", .integer = &threads, .max = 1024},
-            {"published", NULL, "use the doubled steps and the rate of the printed figure",
-             .flag = &published},
+            {"published", NULL, "use the steps and rate of the printed figure", .flag = &published},
             {0}},
     .tables = {sskin_model_parameter}};
 
 /* A histogram of v_par over the model's mean +- 4.5 s.d., as a density in s/mm. */
 static void write_ring(FILE *script, const sskin_model *model, int ring, const double *velocity) {
-    enum { BINS = 48 };
-    double mean = 0, variance = 0, counts[BINS] = {0};
+    double mean = 0, variance = 0, density[BINS] = {0};
     cli_check(sskin_model_predict(model, &ratios[ring], 1, NULL, NULL, &mean, &variance, NULL));
     const double spread = sqrt(variance), width = 9 * spread / BINS, low = mean - 4.5 * spread;
     if (!(width > 0))
@@ -50,14 +46,13 @@ static void write_ring(FILE *script, const sskin_model *model, int ring, const d
     for (size_t i = 0; i < trials; i++) {
         const double bin = (velocity[2 * i] - low) / width;
         if (bin >= 0 && bin < BINS)
-            counts[(int)bin]++;
+            density[(int)bin] += 1e-3 / (width * (double)trials);
     }
 
     fprintf(script, "array ring%d[3] = [%e, %e, %e]\n$ring%d << END\n", ring, ratios[ring],
             1e3 * mean, 1e3 * spread, ring);
     for (int bin = 0; bin < BINS; bin++)
-        TABLE_ROW(script, 1e3 * (low + (bin + 0.5) * width),
-                  counts[bin] / (1e3 * width * (double)trials));
+        TABLE_ROW(script, 1e3 * (low + (bin + 0.5) * width), density[bin]);
     fputs("END\n", script);
 }
 

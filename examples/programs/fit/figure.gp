@@ -14,15 +14,15 @@ set key at screen 0.52, 0.985 top center vertical maxrows 2 width -3
 set ylabel 'Drift toward the inactive robot (mm/s)'
 set format x ''
 reverses = reversal > ratio_min && reversal < ratio_max
-array place[1] = [reversal]
 plot for [i = 1:fitted] $curve using "mass_ratio":(mm("low")):(mm("high")) with filledcurves \
         lt 1 fs transparent solid 0.2 noborder title '95% confidence band', \
     $curve using "mass_ratio":(mm("mean_par")) with lines lt 1 lw 2 \
         title sprintf('%s, χ² = %.3g for %.0f d.o.f.', fitted ? 'Fit' : 'Model', chi2, freedom), \
     $points using "mass_ratio":(mm("mean_par")):(mm("mean_par_error")) with yerrorbars \
         lt 2 pt 7 ps 0.7 title 'Data ± 1 s.e. (rule: '.rule.')', \
-    for [i = 1:reverses] place using 2:(0) with points pt 13 ps 1.1 lc 'black' \
-        title sprintf('Reversal at %.3g', reversal).(fitted ? sprintf(' ± %.2g', error) : '')
+    for [i = 1:reverses] $curve every ::1::1 using (reversal):(0) with points pt 13 ps 1.1 \
+        lc 'black' title sprintf('Reversal at %.3g', reversal) \
+            .(fitted ? sprintf(' ± %.2g', error) : '')
 
 set margins at screen 0.135, at screen 0.97, at screen 0.12, at screen 0.32
 set key at graph 1, 1.02 bottom right horizontal samplen 1

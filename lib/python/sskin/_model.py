@@ -177,6 +177,10 @@ def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> A
     ax.set_ylabel("Drift toward the inactive robot (m/s)")
     ax.ticklabel_format(axis="y", scilimits=(0, 0), useMathText=True)
     ax.grid(axis="y", alpha=0.3)
+    if 5 * ax.dataLim.x0 < ax.dataLim.x1 < 1000 * ax.dataLim.x0:
+        ax.xaxis.set_major_locator(optional("matplotlib.ticker").LogLocator(subs=(1, 2, 5)))
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.tick_params(axis="x", which="minor", labelbottom=False)
 
     if reversal is not None and ax.dataLim.x0 <= reversal <= ax.dataLim.x1:
         spread = f" ± {error:.2g}" if error is not None and math.isfinite(error) else ""
