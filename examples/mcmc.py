@@ -14,6 +14,7 @@ model, data, random = sskin.Model(), sskin.paper_measurements(), np.random.defau
 
 
 def chi2(chains):
+    """The misfit of each chain, as sskin.fit defines it."""
     columns = {name: chains[:, [i]] for i, name in enumerate(NAMES)}  # each (chains, 1)
     p = model.predict(data.mass_ratio, duration=data.duration, **columns)  # (chains, rings)
 

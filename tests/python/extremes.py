@@ -188,6 +188,7 @@ def check(job, **arguments):
 
 
 def main(job):
+    warnings.simplefilter("ignore", sskin.DataWarning)
     resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
     resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
     check(job)

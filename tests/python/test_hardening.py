@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import extremes
+import numpy as np
 import pytest
 
 import sskin
@@ -43,10 +44,11 @@ def test_no_parameter_table_is_left_out():
 
 
 HOST_WITH_A_LOCALE = """
-import locale, pathlib, sys
+import locale, pathlib, sys, warnings
 import numpy as np
 import sskin
 
+warnings.simplefilter("ignore", sskin.DataWarning)
 locale.setlocale(locale.LC_ALL, "")
 data, out = map(pathlib.Path, sys.argv[1:])
 sskin.read_take(data / "takes/motive_euler.csv").write(out / "take.csv")
@@ -82,7 +84,7 @@ def ctrl_c_soon():
     "long_call",
     [
         lambda: sskin.Model(duration=1e8).sample(2.0, 1000, threads=2),
-        lambda: sskin.Model(solver="ode").predict(range(1, 1_000_000)),
+        lambda: sskin.Model(solver="ode").predict(np.arange(1, 1_000_000)),
         lambda: sskin.Plant().run("random", (2, 0), 50, duration=1e5),
         lambda: sskin.Arena(frame_rate=10).measure_trials(1e4, 2),
         pytest.param(

@@ -17,7 +17,7 @@ static const cli_program program = {
     .summary = "Predict the drift of a ring of smarticles against its mass ratio (Fig. 6C).",
     .description =
         "Writes mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp: robot mass / ring mass, on a\n"
-        "log axis; the ring's steps in m; and the mean and spreads of its velocity in m/s,\n"
+        "log axis; the ring's steps in m; and its velocity's mean and spreads in m/s,\n"
         "along and across the inactive robot's direction. The plot adds the paper's data.",
     .options =
         (const cli_option[]){
