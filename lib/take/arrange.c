@@ -91,8 +91,8 @@ static sskin_status fill(const sskin_take_rows *list, sskin_take *take, uint32_t
     enum { REPORT_EVERY = 256 }; /* rows, which may each hold thousands of bodies */
     const sskin_take *rows = list->rows;
     SSKIN_TRY(add_bodies(list, take, place));
-    for (size_t i = 0; i < rows->warning_count; i++)
-        SSKIN_TRY(sskin_take_add_warning(take, rows->warnings[i]));
+    for (size_t i = 0; sskin_take_warning(rows, i) != NULL; i++)
+        SSKIN_TRY(sskin_take_add_warning(take, sskin_take_warning(rows, i)));
 
     for (size_t i = 0, frame = 0; i < rows->frames; i++) {
         const size_t row = sskin_rows_at(list, i);

@@ -4,6 +4,7 @@
 
 #include "core/clock.h"
 
+#include <sskin/columns.h>
 #include <sskin/take.h>
 
 #include <stdbool.h>
@@ -28,8 +29,7 @@ struct sskin_take {
     uint32_t *slots; /* a hash table of 2 * body_capacity entries: a body's index + 1, or 0 */
 
     _Atomic(sskin_clock *) clock; /* NULL until sskin_take_clock has found it */
-    char **warnings;
-    size_t warning_count;
+    sskin_columns *notes;         /* a result with only warnings, or NULL */
 };
 
 /* The clock of the take's times, which must not change afterwards. It is found on the first call,

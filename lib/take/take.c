@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/number.h"
+#include "core/result.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -70,15 +71,13 @@ void sskin_take_free(sskin_take *take) {
 
     for (size_t i = 0; i < take->body_count; i++)
         sskin_body_release(&take->bodies[i]);
-    for (size_t i = 0; i < take->warning_count; i++)
-        free(take->warnings[i]);
 
     sskin_clock *clock = take->clock;
     if (clock != NULL)
         sskin_clock_release(clock);
 
     free(clock);
-    free(take->warnings);
+    sskin_columns_free(take->notes);
     free(take->bodies);
     free(take->slots);
     free(take->time);
@@ -259,16 +258,9 @@ sskin_status sskin_take_add_warning(sskin_take *take, const char *text) {
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(text);
 
-    char **warnings = realloc(take->warnings, (take->warning_count + 1) * sizeof *warnings);
-    if (warnings == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    take->warnings = warnings;
-
-    warnings[take->warning_count] = strdup(text);
-    if (warnings[take->warning_count] == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    take->warning_count++;
-    return SSKIN_OK;
+    if (take->notes == NULL)
+        SSKIN_TRY(sskin_columns_new(0, &take->notes));
+    return sskin_columns_warn(take->notes, "%s", text);
 }
 
 sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
@@ -285,9 +277,7 @@ sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
 }
 
 const char *sskin_take_warning(const sskin_take *take, size_t index) {
-    if (take == NULL || index >= take->warning_count)
-        return NULL;
-    return take->warnings[index];
+    return take != NULL ? sskin_columns_warning(take->notes, index) : NULL;
 }
 
 static sskin_status unknown_body(const sskin_take *take, const char *name) {

@@ -159,8 +159,8 @@ class Take:
         """A pandas DataFrame, which `read_take` reads back. Its `attrs` give the units.
 
         form: "wide" has the columns of `write`: time, NAME_x, NAME_y, NAME_heading, and so on.
-            "long" has a row for each body in each frame: time, body, x, y, heading, and so on. There
-            a body without an inactive flag is active.
+            "long" has a row for each body in each frame: time, body, x, y, heading, and so on.
+            There a body without an inactive flag is active.
         """
         if form not in ("wide", "long"):
             raise InputError(f"form is {form!r}; allowed: wide, long")
