@@ -84,18 +84,20 @@ static bool is_hidden(const sskin_layout *layout, size_t marker) {
     return marker != SSKIN_NO_COLUMN;
 }
 
-static int cast_vote(sskin_last_move *move, double across, double height) {
-    const double least = 0.005; /* m; well above the noise of motion capture */
-    const double steep = 3;     /* more than a throw or a ramp keeps up */
-    const double run = fabs(across - move->across), rise = fabs(height - move->height);
-    if (!move->is_set)
-        *move = (sskin_last_move){across, height, 0, true};
-    else if (run > least || rise > least)
-        *move = (sskin_last_move){across, height, rise > steep * run ? 1 : -1, true};
-    return move->vote;
+/* 1 if the sample lies steeply above or below, and -1 if it lies to the side. */
+static int cast_vote(sskin_mean_place *mean, double across, double height) {
+    const double still = 0.001, carried = 0.1; /* m; a body that was carried off starts anew */
+    const double steep = 3;                    /* more than noise, a throw or a ramp keeps up */
+    const double run = fabs(across - mean->across), rise = fabs(height - mean->height);
+    const bool counts = mean->samples > 0 && (run > still || rise > still);
+
+    mean->samples = run > carried || rise > carried ? 1 : mean->samples + 1;
+    mean->across += (across - mean->across) / mean->samples;
+    mean->height += (height - mean->height) / mean->samples;
+    return counts * ((rise > steep * run) - (run > rise));
 }
 
-sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_last_move *move,
+sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_mean_place *mean,
                              int64_t *votes) {
     const sskin_body_columns *columns = &layout->bodies[body];
     double value[BODY_FIELDS];
@@ -115,7 +117,7 @@ sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_last
     else if (columns->column[FIELD_HEADING] == SSKIN_NO_COLUMN && !isnan(value[FIELD_RX]))
         heading = heading_of(layout, columns->column, &value[FIELD_RX]);
     if (!is_lost && !isnan(height))
-        *votes += cast_vote(move, y, height);
+        *votes += cast_vote(mean, y, height);
 
     const sskin_body *samples = &layout->take->bodies[body];
     const size_t frame = layout->take->frames - 1;

@@ -13,7 +13,7 @@ typedef struct {
     size_t *lines, room;  /* of each row, and for how many */
     size_t *latest;       /* for each owner, its latest row in order of time, plus 1 */
 
-    sskin_last_move *moves;         /* for each body */
+    sskin_mean_place *means;        /* for each body */
     int64_t votes;                  /* that the wrong axis is taken to be up */
     double first_frame, frame_rate; /* where a file has both frames and times */
 } gathering;
@@ -102,7 +102,7 @@ static sskin_status read_row(gathering *samples) {
     samples->lines[take->frames++] = table->row.line;
 
     for (size_t body = 0; body < take->body_count; body++)
-        SSKIN_TRY(sskin_read_pose(layout, body, &samples->moves[owner + body], &samples->votes));
+        SSKIN_TRY(sskin_read_pose(layout, body, &samples->means[owner + body], &samples->votes));
     return SSKIN_OK;
 }
 
@@ -236,16 +236,16 @@ sskin_status sskin_read_samples(sskin_layout *layout) {
         .layout = layout,
         .list = {.rows = layout->take, .names = has_id ? calloc(1, sizeof(sskin_take)) : NULL},
         .latest = calloc(bodies, sizeof(size_t)),
-        .moves = calloc(bodies, sizeof(sskin_last_move)),
+        .means = calloc(bodies, sizeof(sskin_mean_place)),
     };
 
-    const bool has_room = samples.latest && samples.moves && (samples.list.names || !has_id);
+    const bool has_room = samples.latest && samples.means && (samples.list.names || !has_id);
     const sskin_status status = has_room ? read_all(&samples) : SSKIN_OUT_OF_MEMORY();
     sskin_take_free(samples.list.names);
     free(samples.list.order);
     free(samples.list.owner);
     free(samples.lines);
     free(samples.latest);
-    free(samples.moves);
+    free(samples.means);
     return status;
 }

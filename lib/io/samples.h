@@ -5,15 +5,14 @@
 #include "io/forms/layout.h"
 
 /* A file does not say which axis is up, but bodies on a floor keep their height. So each sample
- * votes, by the way in which its body last moved. A body that is lifted for a while is outvoted. */
+ * votes, by where it lies from its body's mean place. A body lifted for a while is outvoted. */
 typedef struct {
-    double across, height; /* where that move ended (m) */
-    int vote;              /* 1 if it was vertical, -1 if not, and 0 before the first */
-    bool is_set;
-} sskin_last_move;
+    double across, height; /* m */
+    double samples;
+} sskin_mean_place;
 
 /* pose.c. Reads the current row into the last frame of a body. Adds its vote. */
-sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_last_move *move,
+sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_mean_place *mean,
                              int64_t *votes);
 
 /* Reads all the rows, and leaves the finished take in the layout. */

@@ -330,6 +330,8 @@ def test_rows_are_frames_even_where_they_are_lost(read):
     take = read("nan,nan", "1,2", "nan,nan", "3,4", **settings)
     assert_array_equal(take.bodies["a"][:, 0], [np.nan, 1, np.nan, 3])
     assert_array_equal(take.time, np.arange(4) / 10)
+    with pytest.warns(sskin.DataWarning, match='"%time"'):
+        read("%time,x,y", "5,1,2", frame_rate=10)
     with pytest.raises(sskin.InputError, match=r"line 3: the row above is empty"):
         read("1,2", ",", "3,4", **settings)
 
@@ -390,11 +392,12 @@ def test_solved_markers_do_not_hide_a_lost_body(read):
     assert_array_equal(take.bodies["a"][:, 0], [-1, np.nan])
 
 
+@pytest.mark.parametrize("noise", [0, 2e-3])
 @pytest.mark.parametrize("lifted", [slice(0, 240), slice(-240, None)])
-def test_a_lifted_robot_does_not_hide_the_up_axis(read, lifted):
+def test_a_lifted_robot_does_not_hide_the_up_axis(read, lifted, noise):
     random = np.random.default_rng(0)
-    place = random.normal(0, 5e-4, (1200, 3, 3))
-    place[..., :2] = place[..., :2].cumsum(axis=0)
+    place = random.normal(0, noise, (1200, 3, 3))
+    place[..., :2] += random.normal(0, 1e-3, (1200, 3, 2)).cumsum(axis=0)
     place[lifted, 0, 2] += 0.3
     columns = [("Rigid Body", name, "Position", "XYZ") for name in "abc"]
     with pytest.raises(sskin.InputError, match="set up=z"):

@@ -12,12 +12,14 @@ static void print_entry(FILE *file, const char *term, const char *text) {
         fputc('\n', file);
         column = 0;
     }
+
     while (*text != '\0') {
         const int length = (int)strcspn(text, " ");
         if (column >= TEXT_COLUMN && column + 1 + length > LINE_WIDTH) {
             fputc('\n', file);
             column = 0;
         }
+
         const int gap = column < TEXT_COLUMN ? TEXT_COLUMN - column : 1;
         column += fprintf(file, "%*s%.*s", gap, "", length, text);
         text += length;
@@ -32,6 +34,7 @@ static void print_option(FILE *file, const cli_option *option) {
              option->argument ? option->argument : "");
     if (option->choices != NULL)
         sskin_parameter_range(&(sskin_parameter){.choices = option->choices}, choices, TEXT_SIZE);
+
     if (option->choices != NULL && option->choice != NULL && *option->choice >= 0)
         snprintf(preset, sizeof preset, " (default %s)", option->choices[*option->choice]);
     else if (option->number != NULL && isfinite(*option->number))
@@ -40,6 +43,7 @@ static void print_option(FILE *file, const cli_option *option) {
         snprintf(preset, sizeof preset, " (default %llu)", (unsigned long long)*option->integer);
     else if (option->text != NULL && *option->text != NULL)
         snprintf(preset, sizeof preset, " (default %s)", *option->text);
+
     snprintf(text, sizeof text, "%s%s%s%s", option->help, choices[0] ? ": " : "", choices, preset);
     print_entry(file, term, text);
 }
@@ -50,6 +54,7 @@ static void print_parameter(FILE *file, const sskin_parameter *row) {
         snprintf(term, sizeof term, "%s=%s", row->name, row->choices[(int)row->default_value]);
     else
         snprintf(term, sizeof term, "%s=%g", row->name, row->default_value);
+
     sskin_parameter_range(row, range, sizeof range);
     snprintf(text, sizeof text, "%s; %s %s", row->meaning, range, row->unit);
     print_entry(file, term, text);
@@ -61,6 +66,7 @@ void cli_print_help(const cli_program *program, FILE *file) {
             program->summary, program->description);
     for (const cli_option *option = program->options; option->name != NULL; option++)
         print_option(file, option);
+
     if (program->tables[0] != NULL)
         print_entry(file, "--set=NAME=VALUE", "set a parameter; may be repeated for others");
     print_entry(file, "--plot=FILE", "draw to a .png, .svg or .pdf file, through gnuplot");
@@ -68,6 +74,7 @@ void cli_print_help(const cli_program *program, FILE *file) {
     print_entry(file, "-o, --output=FILE", "write the table to FILE, not to standard output");
     print_entry(file, "-h, --help", "show this text");
     print_entry(file, "--version", "show the version");
+
     if (program->tables[0] != NULL)
         fputs("\nParameters, with their defaults:\n", file);
     for (size_t t = 0; t < CLI_MAX_TABLES && program->tables[t] != NULL; t++)

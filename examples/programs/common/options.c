@@ -29,6 +29,7 @@ static bool read_setting(const cli_program *program, const char *text, cli_reque
     const char *equals = strchr(text, '=');
     if (equals == NULL)
         return REFUSE(request, "--set takes NAME=VALUE, not '%.80s'", text);
+
     const size_t length = (size_t)(equals - text), before = request->setting_count;
     for (size_t t = 0; t < CLI_MAX_TABLES && program->tables[t] != NULL; t++) {
         const sskin_parameter *row = NULL;
@@ -46,12 +47,14 @@ static bool read_setting(const cli_program *program, const char *text, cli_reque
 static bool read_integer(const cli_option *option, const char *text, cli_request *request) {
     const uint64_t min = (uint64_t)option->min;
     const uint64_t max = option->max > 0 ? (uint64_t)option->max : UINT64_MAX;
+
     errno = 0;
     const uint64_t value = strtoull(text, NULL, 10);
     if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0' || errno != 0 || value < min ||
         value > max)
         return REFUSE(request, "--%s is '%.80s'; allowed: whole numbers from %llu to %llu",
                       option->name, text, (unsigned long long)min, (unsigned long long)max);
+
     *option->integer = value;
     return true;
 }
@@ -171,6 +174,7 @@ bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *r
         if (request->help || request->version)
             return true;
     }
+
     for (int i = optind; i < argc; i++) /* after "--" */
         if (!read_operand(program, argv[i], request))
             return false;
@@ -186,6 +190,7 @@ const char *cli_read_mass(const char *text, double *mass) {
         return "give a positive mass, such as 0.068 or 68g";
     if (*unit == '\0' && number > 2)
         return "that is heavy for a ring in kg; write g or kg after it";
+
     char exact[32]; /* so that 9.78g and 0.00978 are one number */
     snprintf(exact, sizeof exact, "%.15g", grams ? number / 1e3 : number);
     *mass = strtod(exact, NULL);

@@ -140,9 +140,11 @@ static sskin_status assign_all(const header *head) {
 static bool is_missed(const header *head, size_t column) {
     const sskin_meaning meaning = head->meanings[column];
     const size_t *place = place_of(head, meaning);
-    if (place != NULL && *place != SSKIN_NO_COLUMN &&
-        strcmp(sskin_cell(head->labels, *place), sskin_cell(head->labels, column)) == 0)
+    const char *label = sskin_cell(head->labels, column);
+    if (place != NULL && strcmp(sskin_cell(head->labels, *place), label) == 0)
         return false;
+    if (head->layout->time == head->layout->frame && strcasestr(label, "time") != NULL)
+        return true;                                                /* there is no clock */
     if (meaning.field == FIELD_X && meaning.naming == NAMING_USUAL) /* but for trackpy's own */
         return !sskin_span_is(meaning.body, "size|ep");
     if (meaning.field == FIELD_ID || (meaning.field >= FIELD_RX && meaning.field <= FIELD_RW))
@@ -150,7 +152,7 @@ static bool is_missed(const header *head, size_t column) {
 
     /* As ring_haeding is. */
     bool exact;
-    const sskin_span name = sskin_label_name(sskin_cell(head->labels, column));
+    const sskin_span name = sskin_label_name(label);
     sskin_span owner = name, last = sskin_span_cut(&owner);
     const size_t body = sskin_layout_find(head->layout, owner, &exact);
     if (body == SIZE_MAX)
@@ -168,7 +170,7 @@ static sskin_status warn_of_missed(const header *head) {
     if (*list == '\0')
         return SSKIN_OK;
     return sskin_take_warn(head->layout->take,
-                           "these columns were not read: %s; if one holds a body's position, id, "
+                           "these columns were not read: %s; if one holds a time, position, id, "
                            "heading or flag, rename it, or give columns",
                            list);
 }

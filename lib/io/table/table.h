@@ -30,8 +30,6 @@ typedef struct {
     size_t unlabelled[SSKIN_DIMENSIONS], converted[SSKIN_DIMENSIONS];
 } sskin_table;
 
-/* table.c: rows and their numbers. */
-
 /* Opens the file at `path`, which must outlive the table, or else `arrays` if that is not NULL. */
 sskin_status sskin_table_open_either(const char *path, sskin_arrays *arrays, sskin_table **table);
 #define sskin_table_open(path, table) sskin_table_open_either(path, NULL, table)
@@ -58,9 +56,7 @@ void sskin_table_blame(const sskin_table *table, size_t line, size_t column);
 #define SSKIN_TABLE_FAIL_AT(table, line, column, ...)                                              \
     (sskin_set_error(__VA_ARGS__), sskin_table_blame(table, line, column), SSKIN_FORMAT)
 
-/* header.c: the names and units of the columns. */
-
-/* Makes the current row the header. */
+/* The rest is in header.c. This makes the current row the header. */
 sskin_status sskin_table_use_header(sskin_table *table);
 
 /* Reads down to the first row with two of `names`, which end with NULL, and makes it the header. */
