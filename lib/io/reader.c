@@ -101,7 +101,8 @@ static sskin_status read_take(const sskin_reader *reader, const char *path, sski
     SSKIN_REQUIRE(reader);
     SSKIN_REQUIRE(take);
     const double *value = reader->values;
-    sskin_layout layout = {.frame_rate = value[FRAME_RATE], .scale = value[SCALE], .up = value[UP]};
+    sskin_layout layout = {.frame_rate = value[FRAME_RATE], .scale = value[SCALE]};
+    layout.up = (int)value[UP];
     layout.time = layout.frame = layout.id = SSKIN_NO_COLUMN;
     SSKIN_TRY(sskin_table_open_either(path, arrays, &layout.table));
 

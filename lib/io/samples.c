@@ -82,7 +82,7 @@ static sskin_status read_row(gathering *samples) {
     if (layout->skips_unnamed && sskin_text_is(id, "|none|nan"))
         return SSKIN_OK;
 
-    if (take->frames == samples->room) {
+    if (samples->lines == NULL || take->frames == samples->room) {
         bool failed = false;
         if (sskin_take_check_size(take->frames + 1, take->body_count) != SSKIN_OK)
             return SSKIN_FAIL(SSKIN_LIMIT, "%s: %s", table->source.name, sskin_last_error());
@@ -195,8 +195,8 @@ static sskin_status check_whole(gathering *samples) {
                                   "the header states %.0f frames, but the file has %zu; it "
                                   "may be cut off",
                                   layout->stated_frames, take->frames));
-    if (!layout->id_is_doubtful || samples->list.names->body_count < take->frames ||
-        take->frames < 2)
+    const size_t ids = samples->list.names != NULL ? samples->list.names->body_count : 0;
+    if (!layout->id_is_doubtful || ids < take->frames || ids < 2)
         return SSKIN_OK;
 
     const char *label = sskin_cell(&layout->table->header, layout->id);

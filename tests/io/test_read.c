@@ -69,8 +69,8 @@ static const char *const two_frames[] = {
     "t [ns],fishID,pos_x_cm,pos_y_cm,angle_deg\n5e8,a,100,200,0\n1e9,a,300,400,90\n",
     "time,x,y,z,qx,qy,qz,qw\n0.5,1,2,9,0,0,0,1\n1,3,4,9,0,0,2,2\n",
     "time,a.x,a.y,a.q.w,a.q.x,a.q.y,a.q.z\n0.5,1,2,1,0,0,0\n1,3,4,1,0,0,1\n",
-    "Objects\n2\n,,s:a\nFrame,Sub Frame,RX,RY,RZ,TX,TY,TZ\n,,deg,deg,deg,m,m,m\n"
-    "1,0,0,0,0,1,2,0\n2,0,0,0,90,3,4,0\n\nJoints\n2\n",
+    ("Objects\n2\n,,s:a\nFrame,Sub Frame,RX,RY,RZ,TX,TY,TZ\n,,deg,deg,deg,m,m,m\n"
+     "1,0,0,0,0,1,2,0\n2,0,0,0,90,3,4,0\n\nJoints\n2\n"),
     "Run 7, second try\n0.5,1,2,0\n1,3,4,1.5707963\n",
     "when,east,north,turn\n0.5,1,2,0\n1,3,4,1.5707963\n",
 };

@@ -304,6 +304,7 @@ def test_tracks_that_follow_one_another_stay_apart(read, label):
         ("time,x,y,phi", "phi"),
         ("time,x,y,label", "label"),
         ("time,x,y,id", "id"),
+        ("id,time,a_x,a_y", "id"),
         ("time,x,y,marker_no", "marker_no"),
         ("time,x,y,heading,theta", "theta"),
         ("time,x,y,particle,track", "track"),

@@ -69,7 +69,7 @@ void cli_fail_usage(const char *format, ...) {
 }
 
 static void stop_on_signal(int number) {
-    sskin_outputs_abandon(outputs);
+    sskin_outputs_abandon(outputs); // NOLINT(bugprone-signal-handler): it only calls unlink
     signal(number, SIG_DFL);
     raise(number);
 }

@@ -131,7 +131,7 @@ static void list_parameters(cli_table table, struct option *known, int count) {
 
 static bool read_word(const cli_program *program, int code, const char *word,
                       cli_request *request) {
-    if (code >= FIRST_PARAMETER)
+    if (code >= FIRST_PARAMETER && program->as_options != NULL)
         return read_parameter(program->as_options, (size_t)(code - FIRST_PARAMETER), optarg,
                               request);
 

@@ -14,8 +14,8 @@ static const char *const field_names[FIELD_NONE] = {
     [FIELD_RW] = "qw",
     [FIELD_TIME] = "time|t|seconds|elapsed|elapsed time|timestamp",
     [FIELD_FRAME] = "frame|step|frame index|frame idx|frame number|frame no|frame id|timestep",
-    [FIELD_ID] = "particle|body|track id|agent id|robot id|particle id|body id|tag id|object id|"
-                 "track|agent|robot|tag|trajectory|individual|identity|smarticle|name|id",
+    [FIELD_ID] = ("particle|body|track id|agent id|robot id|particle id|body id|tag id|object id|"
+                  "track|agent|robot|tag|trajectory|individual|identity|smarticle|name|id"),
 };
 
 /* Ranks beyond those of any list. */

@@ -151,14 +151,12 @@ static bool is_missed(const header *head, size_t column) {
         return true;
 
     /* As ring_haeding is. */
-    bool exact;
     const sskin_span name = sskin_label_name(label);
     sskin_span owner = name, last = sskin_span_cut(&owner);
-    const size_t body = sskin_layout_find(head->layout, owner, &exact);
-    if (body == SIZE_MAX)
+    place = place_of(head, (sskin_meaning){FIELD_HEADING, 1, NAMING_USUAL, owner});
+    if (place == NULL)
         return meaning.field != FIELD_FRAME && sskin_looks_important(name);
-    return head->layout->bodies[body].column[FIELD_HEADING] == SSKIN_NO_COLUMN ||
-           sskin_looks_important(last);
+    return *place == SSKIN_NO_COLUMN || sskin_looks_important(last);
 }
 
 static sskin_status warn_of_missed(const header *head) {

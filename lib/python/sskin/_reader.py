@@ -118,7 +118,7 @@ def _read_frame(reader: _Reader, frame: Any, take: Handle) -> None:
             words = (c_char_p * (len(distinct) + 1))(
                 *(encode("a cell", str(word)) for word in distinct), b""
             )
-            values = np.frombuffer(words, np.uintp)[codes]
+            values = np.frombuffer(bytes(words), np.uintp)[codes]
             texts[i] = values.ctypes.data
             alive.append(words)
         alive.append(values)
