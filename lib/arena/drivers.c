@@ -24,7 +24,7 @@ static void aim_servos(sskin_simulation *simulation, size_t robot) {
             angle = driver->angles[joint];
         if (driver->held)
             angle = 0;
-        MOVER(&simulation->world, robot, target[joint]) = (real)angle;
+        MOVER(&simulation->world, robot, target[joint]) = angle;
     }
 }
 

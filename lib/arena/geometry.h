@@ -83,15 +83,18 @@ typedef struct {
     double half_length, half_width, radius;
 } sskin_box;
 
-/* Corner 0 to 3 of the core. Corners 0 and 1 are at the end that the axis points to. */
-static inline vec2 box_corner(const sskin_box *box, int corner) {
-    const vec2 along = vec_scale(box->axis, corner & 2 ? -box->half_length : box->half_length);
-    const vec2 side =
-        vec_scale(vec_perp(box->axis), corner & 1 ? -box->half_width : box->half_width);
-    return vec_add(box->centre, vec_add(along, side));
+/* Corner 0 to 3 of the core, in the box's own frame: along its axis, and to the left of it. Corners
+ * 0 and 1 are at the end that the axis points to. */
+static inline vec2 box_corner_offset(const sskin_box *box, int corner) {
+    static const vec2 signs[4] = {{1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
+    return (vec2){signs[corner].x * box->half_length, signs[corner].y * box->half_width};
 }
 
-/* A point in the box's own frame: along its axis, and to the left of it. */
+static inline vec2 box_corner(const sskin_box *box, int corner) {
+    return vec_add(box->centre, vec_turn(box_corner_offset(box, corner), box->axis));
+}
+
+/* A point in the box's own frame. */
 static inline vec2 box_local(const sskin_box *box, vec2 point) {
     const vec2 offset = vec_sub(point, box->centre);
     return (vec2){vec_dot(box->axis, offset), vec_cross(box->axis, offset)};

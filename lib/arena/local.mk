@@ -2,7 +2,9 @@ pkginclude_HEADERS += include/sskin/arena.h
 
 lib_libinternal_la_SOURCES += \
   lib/arena/arena.c lib/arena/handle.h \
+  lib/arena/candidates.c \
   lib/arena/collider.c \
+  lib/arena/contacts.h \
   lib/arena/drivers.c \
   lib/arena/geometry.c lib/arena/geometry.h \
   lib/arena/light.c \

@@ -34,7 +34,10 @@ SSKIN_INLINE void pose(sskin_world *world) {
     }
 }
 
-WORLD_STAGE(sskin_world_pose, pose)
+void sskin_world_pose(sskin_world *world) {
+    pose(world);
+    world->travel = INFINITY;
+}
 
 /* A servo aims at a running mean of its target. Without that, its limit on speed would make it deaf
  * to how far off a fast command is on either side. It asks for a speed in proportion to its error.
@@ -42,12 +45,13 @@ WORLD_STAGE(sskin_world_pose, pose)
 SSKIN_INLINE void command_servos(sskin_group *g, const double *value, double step) {
     const real top = (real)value[ARENA_SERVO_SPEED], gain = (real)value[ARENA_SERVO_GAIN];
     const real rise = (real)(value[ARENA_SERVO_RAMP] * step);
-    const real share = (real)(step / (step + value[ARENA_SERVO_SMOOTHING]));
+    const double kept = value[ARENA_SERVO_SMOOTHING] / (value[ARENA_SERVO_SMOOTHING] + step);
 
     for (int i = 0; i < 2; i++)
         for (int lane = 0; lane < LANES; lane++) {
-            const real aim = g->aim[i][lane] + share * (g->target[i][lane] - g->aim[i][lane]);
-            const real error = aim - (real)g->position[DOF_JOINT + i][lane];
+            const double lag = kept * (g->aim[i][lane] - g->target[i][lane]);
+            const double aim = g->target[i][lane] + (fabs(lag) < NEGLIGIBLE ? 0 : lag);
+            const real error = unless_negligible((real)(aim - g->position[DOF_JOINT + i][lane]));
             const real wanted = real_clamp(gain * error, -top, top);
 
             const real forward = real_larger(g->command[i][lane], 0) + rise;
@@ -160,15 +164,43 @@ SSKIN_INLINE void travel(sskin_group *g, double step) {
         for (int k = 0; k < DOF_COUNT; k++) {
             const real speed =
                 k < DOF_JOINT ? g->state[k][lane] : joint_speed(g, lane, k - DOF_JOINT);
-            g->velocity[k][lane] = speed;
-            g->position[k][lane] += step * speed;
+            g->velocity[k][lane] = unless_negligible(speed);
+            g->position[k][lane] += step * g->velocity[k][lane];
         }
+
+#pragma GCC unroll 5
+        for (int k = STATE_FLOOR; k < STATE_SIZE; k++)
+            g->state[k][lane] = unless_negligible(g->state[k][lane]);
     }
 }
 
+/* No point of any mover of the group is faster than this. */
+SSKIN_INLINE real top_speed(const sskin_group *g, real span, real reach) {
+    real speeds[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        const real x = g->velocity[DOF_X][lane], y = g->velocity[DOF_Y][lane];
+        const real joint =
+            real_larger(fabs(g->velocity[DOF_JOINT][lane]), fabs(g->velocity[DOF_JOINT + 1][lane]));
+        speeds[lane] =
+            sqrt(x * x + y * y) + span * fabs(g->velocity[DOF_TURN][lane]) + reach * joint;
+    }
+
+    real top = 0;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        top = real_larger(top, speeds[lane]);
+    return top;
+}
+
 SSKIN_INLINE void move(sskin_world *world) {
-    for (size_t i = 0; i < world->group_count; i++)
-        travel(&world->groups[i], world->step);
+    const real span = (real)world->span, reach = (real)world->value[ARENA_ARM_REACH];
+    real top = 0;
+    for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++) {
+        travel(g, world->step);
+        top = real_larger(top, top_speed(g, span, reach));
+    }
+
+    world->travel += top * world->step;
     pose(world);
 }
 

@@ -121,8 +121,8 @@ static void pass_mover(walk *w, sskin_world *world, size_t mover) {
         PASS(w, real, MOVER(world, mover, state[k]), -MOST_REAL, MOST_REAL);
 
     for (int joint = 0; joint < 2; joint++) {
-        PASS(w, real, MOVER(world, mover, target[joint]), -MOST_REAL, MOST_REAL);
-        PASS(w, real, MOVER(world, mover, aim[joint]), -MOST_REAL, MOST_REAL);
+        PASS(w, double, MOVER(world, mover, target[joint]), -MOST_REAL, MOST_REAL);
+        PASS(w, double, MOVER(world, mover, aim[joint]), -MOST_REAL, MOST_REAL);
         PASS(w, real, MOVER(world, mover, command[joint]), -MOST_REAL, MOST_REAL);
     }
 }

@@ -332,7 +332,7 @@ sskin_status sskin_world_place(sskin_world *world, const sskin_arena *arena, ssk
         for (int k = 0; k < DOF_COUNT; k++)
             MOVER(world, i, position[k]) = position[k];
         for (int joint = 0; joint < 2; joint++)
-            MOVER(world, i, aim[joint]) = (real)position[DOF_JOINT + joint];
+            MOVER(world, i, aim[joint]) = position[DOF_JOINT + joint];
     }
     sskin_world_pose(world);
     return SSKIN_OK;

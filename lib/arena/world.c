@@ -3,8 +3,6 @@
 
 #include "core/error.h"
 
-#include <string.h>
-
 /* The mean distance from the centre over a rectangle of half-sides a and b. */
 static double mean_radius(double a, double b) {
     return (2 * hypot(a, b) + a * a / b * asinh(b / a) + b * b / a * asinh(a / b)) / 6;
@@ -84,7 +82,7 @@ sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena) {
         world->walls[i] = sskin_box_between((vec2){ends[0], ends[1]}, (vec2){ends[2], ends[3]},
                                             value[ARENA_WALL_THICKNESS] / 2);
     }
-    return sskin_collider_init(world);
+    return sskin_candidates_init(world);
 }
 
 void sskin_world_release(sskin_world *world) {
@@ -93,10 +91,11 @@ void sskin_world_release(sskin_world *world) {
     free(world->walls);
     free(world->outlines);
     free(world->anchors);
-    free(world->neighbours.items);
+    free(world->pairs.items);
+    free(world->candidates.items);
     free(world->contacts.items);
     free(world->previous.items);
-    free(world->constraints.items);
+    free(world->batches.items);
 }
 
 /* At the sum of their radii, the cores of two parts would be through each other. */
@@ -123,6 +122,7 @@ static bool speeds_are_safe(const sskin_world *world) {
 
 sskin_status sskin_world_step(sskin_world *world) {
     sskin_world_prepare(world);
+    sskin_world_list_candidates(world);
     sskin_world_collide(world);
     sskin_world_solve(world);
 

@@ -11,9 +11,12 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LANES = 8 };
 
+/* Positions and gaps are doubles. Speeds and impulses are found only to a tolerance, so single
+ * precision serves them, and fills a vector with twice as many. */
 typedef float real;
 
 /* The solver's unknowns for a mover. The first five are its velocity, but with each joint's speed
@@ -24,9 +27,9 @@ enum { STATE_FLOOR = DOF_COUNT, STATE_SERVO = STATE_FLOOR + 3, STATE_SIZE = STAT
 typedef struct {
     /* What lasts from step to step, with the impulses in `state`. */
     _Alignas(64) double position[DOF_COUNT][LANES];
+    double target[2][LANES]; /* the angle that a servo is asked for, rad */
+    double aim[2][LANES];    /* its running mean, rad */
     real velocity[DOF_COUNT][LANES];
-    real target[2][LANES];  /* the angle that a servo is asked for, rad */
-    real aim[2][LANES];     /* its running mean, rad */
     real command[2][LANES]; /* the speed that the servo tries for, rad/s */
     real state[STATE_SIZE][LANES];
 
@@ -52,14 +55,26 @@ typedef struct {
 
 /* A link of a mover. Ring and walls are the bodies of the ring's mover and of the ground. */
 typedef struct {
+    const sskin_box *box;
     uint32_t mover, link;
-} sskin_part_of;
+} sskin_piece;
 
-/* Two parts that touch, or could within the step. */
+/* Where two corners meet, each would find the other's core, so one is tested against sides only. */
+typedef enum { TEST_CORE, TEST_SIDES, TEST_HOLLOW } sskin_test;
+
+/* A corner of one piece that is near another. */
 typedef struct {
-    uint64_t key; /* the same in each step that it lasts; contacts are in order of it */
-    sskin_part_of parts[2];
-    vec2 point, normal; /* the normal points from the first part to the second */
+    uint64_t key; /* names the corner and the piece; lists are in order of it */
+    sskin_piece flat, sharp;
+    vec2 corner; /* in the frame of the sharp one, m */
+    sskin_test test;
+} sskin_candidate;
+
+/* Two pieces that touch, or could within the step. */
+typedef struct {
+    uint64_t key;
+    sskin_piece pieces[2];
+    vec2 point, normal; /* the normal points from the first piece to the second */
     double gap;         /* negative for an overlap, m */
     real impulse[2];    /* along the normal and across it, N s */
 } sskin_contact;
@@ -87,11 +102,14 @@ typedef struct {
     sskin_robot *shapes; /* of robots and ring; their `position` is not kept up */
     sskin_box *walls;
 
+    /* Of candidates.c. */
     sskin_outline *outlines;
-    vec2 *anchors;                 /* where robots and ring were when the neighbours were listed */
-    sskin_pile neighbours;         /* of collider.c */
-    sskin_pile contacts, previous; /* sskin_contact, of this step and the last */
-    sskin_pile constraints;        /* of solver.c */
+    vec2 *anchors; /* where robots and ring were when the pairs were listed */
+    double travel; /* no point has gone further since the candidates were listed, m */
+    sskin_pile pairs, candidates;
+
+    sskin_pile contacts, previous; /* of this step and the last */
+    sskin_pile batches;            /* of contacts.h */
     bool out_of_memory;
 } sskin_world;
 
@@ -137,6 +155,14 @@ SSKIN_INLINE real real_clamp(real value, real low, real high) {
     return high < raised ? high : raised;
 }
 
+/* What comes to rest would decay into subnormal numbers, on which some processors are a hundred
+ * times slower. This is far under any speed or impulse that matters, and its square is normal. */
+#define NEGLIGIBLE 1e-15F
+
+SSKIN_INLINE real unless_negligible(real value) {
+    return fabs(value) < NEGLIGIBLE ? 0 : value;
+}
+
 /* The speed of joint 0 or 1, from the swing and the body's speeds in `state`. */
 SSKIN_INLINE real joint_speed(const sskin_group *g, int lane, int joint) {
     return (g->state[DOF_JOINT + joint][lane] - g->coupling[joint][0][lane] * g->state[0][lane]) -
@@ -144,7 +170,7 @@ SSKIN_INLINE real joint_speed(const sskin_group *g, int lane, int joint) {
             g->coupling[joint][2][lane] * g->state[2][lane]);
 }
 
-/* Makes room for `count` items in all, or else notes that memory has run out. */
+/* Makes room for `count` items in all, with zeros, or else notes that memory has run out. */
 static inline bool world_reserve(sskin_world *world, sskin_pile *pile, size_t count, size_t size) {
     if (count <= pile->capacity)
         return true;
@@ -154,6 +180,7 @@ static inline bool world_reserve(sskin_world *world, sskin_pile *pile, size_t co
         world->out_of_memory = true;
         return false;
     }
+    memset((char *)grown + pile->capacity * size, 0, (2 * count - pile->capacity) * size);
     pile->items = grown;
     pile->capacity = 2 * count;
     return true;
@@ -166,16 +193,19 @@ void sskin_world_release(sskin_world *world);
 sskin_status sskin_world_step(sskin_world *world);
 
 /* motion.c */
-/* Brings axes and shapes up to date with the positions. */
+/* Brings all else up to date with positions that have been set. */
 void sskin_world_pose(sskin_world *world);
 /* Sets masses and servo commands, and gives `state` the velocities after the inertial forces. */
 void sskin_world_prepare(sskin_world *world);
 /* Moves everything at the velocities in `state`. */
 void sskin_world_move(sskin_world *world);
 
-/* collider.c */
-sskin_status sskin_collider_init(sskin_world *world);
-/* Replaces the contacts. One that was there in the last step keeps its impulse. */
+/* candidates.c */
+sskin_status sskin_candidates_init(sskin_world *world);
+/* Lists the candidates again, if the travel calls for it. */
+void sskin_world_list_candidates(sskin_world *world);
+
+/* collider.c. Replaces the contacts. One that was there in the last step keeps its impulse. */
 void sskin_world_collide(sskin_world *world);
 
 /* solver.c. Finds the impulses of a step, starting from those of the last, and applies them. */
