@@ -14,7 +14,7 @@ static const uint32_t bit_of[CORNERS] = {1, 2, 4, 8, 16, 32, 64, 128};
 
 /* The skins, in spans and in margins. A thicker one makes a longer list, which lasts longer. */
 #define PAIR_SKIN 0.25
-#define CORNER_SKIN 5.0
+#define CORNER_SKIN 6.0
 
 /* The rough test allows for this relative error, which is far over its rounding. */
 #define ROUGHNESS 1e-5
@@ -236,8 +236,10 @@ SSKIN_INLINE void list_for_ring(sskin_world *world, size_t robot) {
 }
 
 SSKIN_INLINE void list_candidates(sskin_world *world) {
-    if (world->travel <= CORNER_SKIN * world->margin / 2)
+    const double needed = world_margin_for(world, 2 * world->longest_stride) + 2 * world->travel;
+    if (needed <= (1 + CORNER_SKIN) * world->margin)
         return;
+
     world->travel = 0;
     world->candidates.count = 0;
 

@@ -144,16 +144,39 @@ SSKIN_INLINE void apply_inertia(sskin_group *g, arm_constants arm) {
     }
 }
 
+/* Returns the longest. */
+SSKIN_INLINE real find_strides(sskin_group *g, real span, real reach, real step) {
+    for (int lane = 0; lane < LANES; lane++) {
+        const real x = g->velocity[DOF_X][lane], y = g->velocity[DOF_Y][lane];
+        const real turn = fabs(g->velocity[DOF_TURN][lane]);
+        const real joint =
+            real_larger(fabs(g->velocity[DOF_JOINT][lane]), fabs(g->velocity[DOF_JOINT + 1][lane]));
+        g->stride[lane] = step * (sqrt(x * x + y * y) + span * turn + reach * joint);
+    }
+
+    real longest = 0;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        longest = real_larger(longest, g->stride[lane]);
+    return longest;
+}
+
 SSKIN_INLINE void prepare(sskin_world *world) {
     const arm_constants arm = {.pivot_offset = (real)world->value[ARENA_PIVOT_OFFSET],
                                .half_reach = (real)(world->value[ARENA_ARM_REACH] / 2),
                                .mobility = (real)(1 / world->swing_inertia),
                                .step = (real)world->step};
 
-    for (size_t i = 0; i < world->group_count; i++) {
-        command_servos(&world->groups[i], world->value, world->step);
-        apply_inertia(&world->groups[i], arm);
+    real longest = 0;
+    for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++) {
+        command_servos(g, world->value, world->step);
+        apply_inertia(g, arm);
+        longest =
+            real_larger(longest, find_strides(g, (real)world->span, 2 * arm.half_reach, arm.step));
     }
+
+    world->longest_stride = longest;
+    world->travel += longest;
 }
 
 WORLD_STAGE(sskin_world_prepare, prepare)
@@ -174,33 +197,9 @@ SSKIN_INLINE void travel(sskin_group *g, double step) {
     }
 }
 
-/* No point of any mover of the group is faster than this. */
-SSKIN_INLINE real top_speed(const sskin_group *g, real span, real reach) {
-    real speeds[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        const real x = g->velocity[DOF_X][lane], y = g->velocity[DOF_Y][lane];
-        const real joint =
-            real_larger(fabs(g->velocity[DOF_JOINT][lane]), fabs(g->velocity[DOF_JOINT + 1][lane]));
-        speeds[lane] =
-            sqrt(x * x + y * y) + span * fabs(g->velocity[DOF_TURN][lane]) + reach * joint;
-    }
-
-    real top = 0;
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++)
-        top = real_larger(top, speeds[lane]);
-    return top;
-}
-
 SSKIN_INLINE void move(sskin_world *world) {
-    const real span = (real)world->span, reach = (real)world->value[ARENA_ARM_REACH];
-    real top = 0;
-    for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++) {
-        travel(g, world->step);
-        top = real_larger(top, top_speed(g, span, reach));
-    }
-
-    world->travel += top * world->step;
+    for (size_t i = 0; i < world->group_count; i++)
+        travel(&world->groups[i], world->step);
     pose(world);
 }
 

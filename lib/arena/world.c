@@ -58,7 +58,7 @@ sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena) {
     const double *value = world->value = arena->value;
     const double reach = value[ARENA_ARM_REACH];
     world->step = 1 / value[ARENA_STEP_RATE];
-    /* Two tips can meet head on, and their robots may be turning too. */
+    /* Two tips can start toward each other, and their robots may start to turn too. */
     world->margin = 3 * value[ARENA_SERVO_SPEED] * reach * world->step;
     world->span = sskin_robot_span(value);
     world->swing_inertia = value[ARENA_ARM_MASS] * reach * reach / 3 + value[ARENA_SERVO_INERTIA];

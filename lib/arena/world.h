@@ -41,10 +41,11 @@ typedef struct {
     real floor_limit[LANES];           /* the largest impulse of the floor in a step, N s */
     real floor_arm[LANES];             /* the mean radius of the footprint, m */
 
-    /* What follows from the position. */
+    /* What follows from position and velocity. */
     double axis[LINK_COUNT][2][LANES];
     real coupling[2][3][LANES];     /* swing = joint speed + coupling . (x, y, turn) speeds */
     real inverse_mass[3][3][LANES]; /* for x, y and turn, with the arms swinging freely */
+    real stride[LANES];             /* no point of the mover went further in the last step, m */
 
     /* The solver's own. */
     real recoil[2][3][LANES]; /* change of the body's velocity for each impulse of a servo */
@@ -88,13 +89,14 @@ typedef struct {
 typedef struct sskin_outline sskin_outline;
 
 typedef struct {
-    const double *value;  /* the arena's parameters */
-    double step;          /* s */
-    double margin;        /* a contact begins at this gap, m */
-    double span;          /* no part of a robot is further from its centre, m */
-    double swing_inertia; /* of an arm and its servo, about the pivot, kg m^2 */
-    double overlap;       /* the deepest so far, m */
-    bool wide;            /* the processor has AVX2 */
+    const double *value;   /* the arena's parameters */
+    double step;           /* s */
+    double margin;         /* a contact begins at this gap or more, m */
+    double longest_stride; /* of any mover, m */
+    double span;           /* no part of a robot is further from its centre, m */
+    double swing_inertia;  /* of an arm and its servo, about the pivot, kg m^2 */
+    double overlap;        /* the deepest so far, m */
+    bool wide;             /* the processor has AVX2 */
 
     size_t robot_count, group_count, wall_count;
     bool has_ring;
@@ -144,6 +146,12 @@ static inline size_t world_ground(const sskin_world *world) {
 
 static inline vec2 world_centre(const sskin_world *world, size_t mover) {
     return robot_centre(&world->shapes[mover]);
+}
+
+/* The gap at which a contact begins, for pieces whose strides add up to that: fast ones must be
+ * seen from further off. A bound of four margins keeps it within the list of candidates. */
+SSKIN_INLINE double world_margin_for(const sskin_world *world, double strides) {
+    return clamp(strides, world->margin, 4 * world->margin);
 }
 
 SSKIN_INLINE real real_larger(real a, real b) {
