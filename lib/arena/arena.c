@@ -73,7 +73,7 @@ void sskin_arena_free(sskin_arena *arena) {
 sskin_status sskin_arena_set_gaits(sskin_arena *arena, const sskin_gait *const *gaits,
                                    size_t count) {
     SSKIN_REQUIRE(arena);
-    if (count < 1 || (double)count > sskin_arena_parameter(ARENA_ROBOTS)->max)
+    if (count < 1 || count > ARENA_MAX_ROBOTS)
         return SSKIN_FAIL(SSKIN_INVALID, "there are %zu gaits; give one, or one for each robot",
                           count);
     SSKIN_REQUIRE(gaits);

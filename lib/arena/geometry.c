@@ -27,6 +27,12 @@ double sskin_box_gap(const sskin_box *a, const sskin_box *b) {
     return sqrt(nearest) - radii;
 }
 
+double sskin_box_furthest(const sskin_box *box, vec2 point) {
+    const vec2 local = box_local(box, point);
+    const vec2 to_corner = {fabs(local.x) + box->half_length, fabs(local.y) + box->half_width};
+    return vec_length(to_corner) + box->radius;
+}
+
 sskin_box sskin_box_between(vec2 from, vec2 to, double radius) {
     const vec2 along = vec_sub(to, from);
     return (sskin_box){.centre = vec_add(from, vec_scale(along, 0.5)),

@@ -110,6 +110,9 @@ static inline vec2 box_beyond(const sskin_box *box, vec2 point) {
 /* The distance between two boxes, or minus the depth of their overlap. */
 double sskin_box_gap(const sskin_box *a, const sskin_box *b);
 
+/* The distance from `point` to the box's furthest point. */
+double sskin_box_furthest(const sskin_box *box, vec2 point);
+
 /* The box of that radius around the line between two points. */
 sskin_box sskin_box_between(vec2 from, vec2 to, double radius);
 

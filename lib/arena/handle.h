@@ -10,6 +10,7 @@
 
 /* Everything lies within this many metres of the origin, and a trial within this many seconds. */
 enum { ARENA_EXTENT = 1000, ARENA_MAX_SECONDS = 1000000 };
+enum { ARENA_MAX_ROBOTS = 1000, ARENA_MAX_HOLDS = 1000000 };
 
 typedef enum {
     ARENA_ROBOTS,

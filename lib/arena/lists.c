@@ -19,7 +19,7 @@ static const column heading = {"a heading", " rad", -1e6, 1e6};
 static const column joint = {"an angle", " rad", -M_PI, M_PI};
 static const column share = {"a share", " of the period", 0, 1};
 static const column moment = {"a time", " s", 0, ARENA_MAX_SECONDS};
-static const column robot = {"a robot", "", 0, 999, true};
+static const column robot = {"a robot", "", 0, ARENA_MAX_ROBOTS - 1, true};
 static const column flag = {"a flag", "", 0, 1, true};
 
 static const struct {
@@ -30,10 +30,10 @@ static const struct {
     [ARENA_WALLS] = {"walls", 10000, 4, {&coordinate, &coordinate, &coordinate, &coordinate}},
     [ARENA_ROUTE] = {"route", 10000, 2, {&coordinate, &coordinate}},
     [ARENA_RING_POSE] = {"ring_pose", 1, 3, {&coordinate, &coordinate, &heading}},
-    [ARENA_POSES] = {"poses", 1000, 3, {&coordinate, &coordinate, &heading}},
-    [ARENA_JOINTS] = {"joints", 1000, 2, {&joint, &joint}},
-    [ARENA_PHASES] = {"phases", 1000, 1, {&share}},
-    [ARENA_HOLDS] = {"holds", 1000000, HOLD_WIDTH, {&moment, &robot, &flag}},
+    [ARENA_POSES] = {"poses", ARENA_MAX_ROBOTS, 3, {&coordinate, &coordinate, &heading}},
+    [ARENA_JOINTS] = {"joints", ARENA_MAX_ROBOTS, 2, {&joint, &joint}},
+    [ARENA_PHASES] = {"phases", ARENA_MAX_ROBOTS, 1, {&share}},
+    [ARENA_HOLDS] = {"holds", ARENA_MAX_HOLDS, HOLD_WIDTH, {&moment, &robot, &flag}},
 };
 
 static sskin_status check_number(const char *list, const column *rule, double value) {

@@ -23,6 +23,7 @@ lib_libinternal_la_SOURCES += \
   lib/arena/world.c lib/arena/world.h
 
 tests_libsupport_la_SOURCES += tests/arena/support.h
-check_PROGRAMS += tests/arena/test_arena tests/arena/test_mechanics
+check_PROGRAMS += tests/arena/test_arena tests/arena/test_collider tests/arena/test_mechanics
 tests_arena_test_arena_LDADD = $(SUITE_LIBS)
+tests_arena_test_collider_LDADD = $(SUITE_LIBS)
 tests_arena_test_mechanics_LDADD = $(SUITE_LIBS)

@@ -2,18 +2,19 @@
 #include "arena/handle.h"
 
 #include "core/error.h"
+#include "core/work.h"
 #include "take/handle.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_ROBOTS = 1000 };
+enum { FRAMES_PER_REPORT = 1024 };
 
 /* The bodies of a take, by their parts. */
 typedef struct {
     const sskin_take *take;
     const sskin_body *ring; /* NULL if there is none */
-    const sskin_body *robots[MOST_ROBOTS];
+    const sskin_body *robots[ARENA_MAX_ROBOTS];
     size_t count;
 } cast;
 
@@ -38,8 +39,9 @@ static sskin_status find_cast(const sskin_take *take, cast *found) {
         const sskin_body *body = numbered ? numbered_robot(take, i) : &take->bodies[i];
         if (body == NULL || body == found->ring)
             continue;
-        if (found->count == MOST_ROBOTS)
-            return SSKIN_FAIL(SSKIN_LIMIT, "the take has over %d robots, the limit", MOST_ROBOTS);
+        if (found->count == ARENA_MAX_ROBOTS)
+            return SSKIN_FAIL(SSKIN_LIMIT, "the take has over %d robots, the limit",
+                              ARENA_MAX_ROBOTS);
         found->robots[found->count++] = body;
     }
 
@@ -74,7 +76,7 @@ static sskin_status read_pose(const sskin_body *body, size_t frame, bool round, 
 }
 
 static sskin_status set_start(sskin_arena *arena, const cast *bodies, size_t frame) {
-    double ring[3], poses[MOST_ROBOTS][3], joints[MOST_ROBOTS][2];
+    double ring[3], poses[ARENA_MAX_ROBOTS][3], joints[ARENA_MAX_ROBOTS][2];
     if (bodies->ring != NULL)
         SSKIN_TRY(read_pose(bodies->ring, frame, true, ring));
 
@@ -108,28 +110,35 @@ sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take, 
 
 /* Counts the rows of holds, and writes them unless `rows` is NULL: one for each robot at time 0,
  * and one for each change after. */
-static size_t find_holds(const cast *bodies, double *rows) {
+static sskin_status find_holds(const cast *bodies, double *rows, size_t *count) {
     const sskin_take *take = bodies->take;
-    bool held[MOST_ROBOTS] = {false};
-    size_t count = 0;
+    bool held[ARENA_MAX_ROBOTS] = {false};
+    *count = 0;
 
-    for (size_t frame = 0; frame < take->frames; frame++)
+    for (size_t frame = 0; frame < take->frames; frame++) {
+        if (frame % FRAMES_PER_REPORT == 0)
+            SSKIN_TRY(sskin_progress((double)frame / (double)take->frames));
+
         for (size_t i = 0; i < bodies->count; i++) {
             const double *flags = bodies->robots[i]->inactive;
-            const bool changed = flags != NULL && flags[frame] == !held[i];
+            const bool changed = flags != NULL && flags[frame] == !held[i]; /* not if lost */
             if (!changed && frame > 0)
                 continue;
+            if (*count == ARENA_MAX_HOLDS)
+                return SSKIN_FAIL(SSKIN_LIMIT, "the take's flags change over %d times, the limit",
+                                  ARENA_MAX_HOLDS);
 
             held[i] = held[i] != changed;
             if (rows != NULL) {
-                double *row = &rows[count * HOLD_WIDTH];
+                double *row = &rows[*count * HOLD_WIDTH];
                 row[HOLD_TIME] = take->time[frame] - take->time[0];
                 row[HOLD_ROBOT] = (double)i;
                 row[HOLD_FLAG] = held[i];
             }
-            count++;
+            ++*count;
         }
-    return count;
+    }
+    return SSKIN_OK;
 }
 
 sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take) {
@@ -143,12 +152,15 @@ sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take) {
     if (!flagged)
         return SSKIN_FAIL(SSKIN_INVALID, "no robot of the take has inactive flags to replay");
 
-    const size_t count = find_holds(&bodies, NULL);
+    size_t count = 0;
+    SSKIN_TRY(find_holds(&bodies, NULL, &count));
     double *rows = calloc(count + 1, HOLD_WIDTH * sizeof *rows);
     if (rows == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    find_holds(&bodies, rows);
-    const sskin_status status = sskin_arena_set_list(arena, "holds", rows, count);
+
+    sskin_status status = find_holds(&bodies, rows, &count);
+    if (status == SSKIN_OK)
+        status = sskin_arena_set_list(arena, "holds", rows, count);
     free(rows);
 
     SSKIN_TRY(status);

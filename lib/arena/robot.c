@@ -21,11 +21,8 @@ void sskin_robot_pose(sskin_robot *robot, const double *value) {
 
 double sskin_robot_furthest(const sskin_robot *robot, vec2 point) {
     double furthest = 0;
-    for (const sskin_box *link = robot->links; link < robot->links + LINK_COUNT; link++)
-        for (int corner = 0; corner < 4; corner++) {
-            const double distance = vec_length(vec_sub(box_corner(link, corner), point));
-            furthest = larger(furthest, distance + link->radius);
-        }
+    for (int link = 0; link < LINK_COUNT; link++)
+        furthest = larger(furthest, sskin_box_furthest(&robot->links[link], point));
     return furthest;
 }
 

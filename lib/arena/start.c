@@ -14,57 +14,74 @@ enum { MOVES = 100000, MOVES_PER_ROBOT = 200, SEARCHES = 5 };
 /* Given poses may overlap by this share of an arm's thickness, as those of a simulated take do. */
 #define GIVEN_OVERLAP 0.2
 
-/* Arms that are not given are tried at this many angles on each side of straight, so many times. */
-enum { ARM_ANGLES = 18, ARM_ROUNDS = 8 };
+/* A search for arms that fit shakes those that are wedged after this many moves of each. */
+enum { MOVES_PER_SHAKE = 30 };
+
+/* An arm that is pushed goes past its servo's range of pi/2, so the search may too. */
+#define MOST_BEND 2.0
+
+static size_t most_moves(const sskin_world *world) {
+    return MOVES + MOVES_PER_ROBOT * world->robot_count;
+}
 
 /* The centre of the ring, or of the disc in which robots start without one. */
 static vec2 home(const sskin_world *world) {
     return world_centre(world, world_ring(world));
 }
 
-/* How far a robot is into other things, m. */
+/* How far a robot's first so many links are into other things, m. */
 typedef struct {
+    const sskin_robot *robot;
+    int links;
     double sum, deepest;
     size_t culprit; /* of the deepest: a robot, the ring, or the ground plus the number of a wall */
 } intrusion;
 
 static void add_depth(intrusion *found, double depth, size_t culprit) {
     found->sum += larger(depth, 0);
-    if (depth > found->deepest)
-        *found = (intrusion){found->sum, depth, culprit};
+    if (depth > found->deepest) {
+        found->deepest = depth;
+        found->culprit = culprit;
+    }
 }
 
-static void add_box(intrusion *found, const sskin_world *world, const sskin_robot *robot,
-                    const sskin_box *box, size_t culprit) {
-    const vec2 apart = box_beyond(box, robot_centre(robot));
-    const double reach = world->span + box->radius;
-    for (int link = 0; link < LINK_COUNT && vec_dot(apart, apart) < reach * reach; link++)
-        add_depth(found, -sskin_box_gap(&robot->links[link], box), culprit);
+static void add_box(intrusion *found, const sskin_box *box, size_t culprit) {
+    for (const sskin_box *link = found->robot->links; link < found->robot->links + found->links;
+         link++) {
+        const vec2 apart = box_beyond(box, link->centre);
+        const double reach = link->half_length + link->half_width + link->radius + box->radius;
+        if (vec_dot(apart, apart) < reach * reach)
+            add_depth(found, -sskin_box_gap(link, box), culprit);
+    }
 }
 
-/* Into the others, into the walls, and outside `radius`. */
-static intrusion intrusion_of(const sskin_world *world, const sskin_robot *robot, double radius) {
-    intrusion found = {0};
-    add_depth(&found, sskin_robot_furthest(robot, home(world)) - radius, world_ring(world));
+/* Into as many links of the others, into the walls, and outside `radius`. */
+static intrusion intrusion_of(const sskin_world *world, const sskin_robot *robot, int links,
+                              double radius) {
+    intrusion found = {robot, links};
+    double furthest = 0;
+    for (int link = 0; link < links; link++)
+        furthest = larger(furthest, sskin_box_furthest(&robot->links[link], home(world)));
+    add_depth(&found, furthest - radius, world_ring(world));
 
     for (size_t i = 0; i < world->robot_count; i++) {
         const sskin_robot *other = &world->shapes[i];
         const vec2 apart = vec_sub(robot_centre(other), robot_centre(robot));
         if (other == robot || vec_dot(apart, apart) > 4 * world->span * world->span)
             continue;
-        for (int link = 0; link < LINK_COUNT; link++)
-            add_box(&found, world, robot, &other->links[link], i);
+        for (int link = 0; link < links; link++)
+            add_box(&found, &other->links[link], i);
     }
 
     for (size_t i = 0; i < world->wall_count; i++)
-        add_box(&found, world, robot, &world->walls[i], world_ground(world) + i);
+        add_box(&found, &world->walls[i], world_ground(world) + i);
     return found;
 }
 
 /* Into whatever is solid. */
-static intrusion solid_intrusion(const sskin_world *world, size_t robot) {
+static intrusion solid_intrusion(const sskin_world *world, size_t robot, int links) {
     const double radius = world->has_ring ? arena_room(world->value) : INFINITY;
-    return intrusion_of(world, &world->shapes[robot], radius);
+    return intrusion_of(world, &world->shapes[robot], links, radius);
 }
 
 static void put(const sskin_world *world, sskin_robot *robot, vec2 centre, double heading) {
@@ -125,7 +142,7 @@ static void try_move(sskin_world *world, sskin_robot *robot, double depth, sskin
 
     /* Exponential, with a mean of about a tenth of an arm's thickness for the paper's robots. */
     const double allowance = -0.005 * world->span * log1p(-sskin_random_uniform(random));
-    if (intrusion_of(world, robot, radius).sum > depth + allowance)
+    if (intrusion_of(world, robot, LINK_COUNT, radius).sum > depth + allowance)
         put(world, robot, centre, heading);
 }
 
@@ -150,12 +167,12 @@ static sskin_status search_for_room(sskin_world *world, sskin_random *random, bo
         put_against_ring(world, &world->shapes[0], random_angle(random));
 
     size_t clear = 0; /* robots in a row */
-    for (size_t move = 0; clear < count && move < MOVES + MOVES_PER_ROBOT * count; move++) {
+    for (size_t move = 0; clear < count && move < most_moves(world); move++) {
         if (move % 64 == 63)
             SSKIN_TRY(sskin_progress(0));
 
         sskin_robot *robot = &world->shapes[move % count];
-        const double depth = intrusion_of(world, robot, radius).sum;
+        const double depth = intrusion_of(world, robot, LINK_COUNT, radius).sum;
         clear = depth > 0 ? 0 : clear + 1;
         if (depth > 0 && !(pinned && robot == world->shapes))
             try_move(world, robot, depth, random);
@@ -214,7 +231,7 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
     }
 
     for (size_t i = 0; i < world->robot_count; i++) {
-        if (solid_intrusion(world, i).sum == 0)
+        if (solid_intrusion(world, i, LINK_COUNT).sum == 0)
             continue;
         if (world->has_ring)
             return no_room(world, "start them at random, or use a larger ring_radius");
@@ -224,47 +241,59 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
 }
 
 /* The first robot that is too deep in something, or the number of robots. */
-static size_t first_intruder(const sskin_world *world) {
+static size_t first_intruder(const sskin_world *world, int links) {
     const double allowed = GIVEN_OVERLAP * world->value[ARENA_ARM_THICKNESS];
     size_t robot = 0;
-    while (robot < world->robot_count && solid_intrusion(world, robot).deepest <= allowed)
+    while (robot < world->robot_count && solid_intrusion(world, robot, links).deepest <= allowed)
         robot++;
     return robot;
 }
 
-/* Turns one arm to where the robot overlaps least; of equals, to the straightest. */
-static void ease_arm(sskin_world *world, size_t robot, int joint) {
-    sskin_robot *shape = &world->shapes[robot];
-    double best = shape->position[DOF_JOINT + joint], least = solid_intrusion(world, robot).sum;
+/* Tries a new angle or a nearby one for an arm of a robot that overlaps something. It is kept if
+ * that lessens the overlap, or if it is `forced`. */
+static void try_bend(sskin_world *world, size_t robot, int joint, bool forced,
+                     sskin_random *random) {
+    const intrusion before = solid_intrusion(world, robot, LINK_COUNT);
+    if (before.sum == 0)
+        return;
 
-    for (int notch = 0; notch <= ARM_ANGLES && least > 0; notch++)
-        for (int side = -1; side <= 1; side += 2) {
-            const double angle = side * notch * (M_PI / 2 / ARM_ANGLES);
-            bend(world, shape, joint, angle);
-            const double depth = solid_intrusion(world, robot).sum;
-            if (depth < least) {
-                least = depth;
-                best = angle;
-            }
-        }
-    bend(world, shape, joint, best);
+    sskin_robot *shape = &world->shapes[robot];
+    const double old = shape->position[DOF_JOINT + joint];
+    double angle = random_angle(random) / 2;
+    if (sskin_random_uniform(random) < 0.5)
+        angle = old + 0.1 * sskin_random_uniform(random) * angle;
+
+    bend(world, shape, joint, clamp(angle, -MOST_BEND, MOST_BEND));
+    if (!forced && solid_intrusion(world, robot, LINK_COUNT).sum >= before.sum)
+        bend(world, shape, joint, old);
 }
 
-/* It begins from straight arms, so whether it succeeds does not depend on the trial. */
+/* It begins from straight arms, and has random numbers of its own. So whether it succeeds does not
+ * depend on the trial. */
 static sskin_status find_room_for_arms(sskin_world *world) {
-    for (size_t i = 0; i < 2 * world->robot_count; i++)
+    sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_ARENA);
+    const size_t arms = 2 * world->robot_count;
+
+    for (size_t i = 0; i < arms; i++)
         bend(world, &world->shapes[i / 2], (int)(i % 2), 0);
 
-    for (int round = 0; round < ARM_ROUNDS && first_intruder(world) < world->robot_count; round++)
-        for (size_t i = 0; i < 2 * world->robot_count; i++) {
+    for (size_t round = 1; round * arms < most_moves(world); round++) {
+        if (first_intruder(world, LINK_COUNT) == world->robot_count)
+            break;
+        for (size_t i = 0; i < arms; i++) {
             SSKIN_TRY(sskin_progress(0));
-            ease_arm(world, i / 2, (int)(i % 2));
+            try_bend(world, i / 2, (int)(i % 2), round % MOVES_PER_SHAKE == 0, &random);
         }
+    }
     return SSKIN_OK;
 }
 
-static sskin_status name_the_overlap(const sskin_world *world, size_t robot) {
-    const intrusion found = solid_intrusion(world, robot);
+static sskin_status check_overlaps(const sskin_world *world, int links) {
+    const size_t robot = first_intruder(world, links);
+    if (robot == world->robot_count)
+        return SSKIN_OK;
+
+    const intrusion found = solid_intrusion(world, robot, links);
     char what[64];
     if (found.culprit < world->robot_count)
         snprintf(what, sizeof what, "robot%zu", found.culprit + 1);
@@ -289,13 +318,11 @@ static sskin_status place_as_given(sskin_world *world, const sskin_arena *arena)
         put(world, &world->shapes[i], (vec2){poses[3 * i], poses[3 * i + 1]}, poses[3 * i + 2]);
     }
 
-    if (joints == NULL && first_intruder(world) < world->robot_count)
+    /* No arm can mend an overlap of bodies, so that is told first, and at once. */
+    SSKIN_TRY(check_overlaps(world, LINK_BODY + 1));
+    if (joints == NULL && first_intruder(world, LINK_COUNT) < world->robot_count)
         SSKIN_TRY(find_room_for_arms(world));
-
-    const size_t intruder = first_intruder(world);
-    if (intruder < world->robot_count)
-        return name_the_overlap(world, intruder);
-    return SSKIN_OK;
+    return check_overlaps(world, LINK_COUNT);
 }
 
 static sskin_status place_ring(sskin_world *world, const sskin_arena *arena) {

@@ -21,6 +21,7 @@ static struct {
     sskin_take *sampled;
     sskin_trial *trial;
     sskin_arena *arena;
+    sskin_simulation *simulation;
     sskin_plant *plant;
     sskin_controller *controller;
     sskin_dynamics *dynamics;
@@ -36,6 +37,7 @@ typedef struct {
     double toward[4], slopes[10], long_trial[2], planned;
     double drift, velocity[2 * POINTS], angles[4], chi2, band, progress[3], msd, read_x, arena_x;
     double scenes[2];
+    double simulated_ring[3];
     double trial_drift[2], exponent_error;
     double found_behaviours, mean_progress[2];
     double gini;
@@ -169,6 +171,26 @@ static void use_takes(results *out) {
         sskin_take_free(takes[i]);
 }
 
+static void use_a_simulation(results *out) {
+    sskin_simulation *own = NULL;
+    sskin_take *take = NULL;
+    ASSERT_OK(sskin_simulation_copy(shared.simulation, &own));
+    ASSERT_OK(sskin_simulation_set_gait(own, 0, shared.gait));
+    ASSERT_OK(sskin_simulation_set_joints(own, 1, (const double[]){0.5, 0}));
+    ASSERT_OK(sskin_simulation_advance(own, 0.3));
+    ASSERT_OK(sskin_simulation_state(own, out->simulated_ring, NULL, NULL, NULL, NULL));
+    sskin_simulation_free(own);
+
+    sskin_arena *arena = NULL;
+    ASSERT_OK(sskin_simulation_take(shared.simulation, &take));
+    ASSERT_OK(sskin_arena_copy(shared.arena, &arena));
+    ASSERT_OK(sskin_arena_start_from(arena, take, 0));
+    ASSERT_OK(sskin_arena_replay(arena, take));
+    ASSERT_OK(sskin_arena_set_gaits(arena, (const sskin_gait *[]){shared.gait}, 1));
+    sskin_arena_free(arena);
+    sskin_take_free(take);
+}
+
 static void use_scenes(results *out) {
     char path[] = "threads-XXXXXX";
     sskin_arena *arena = NULL;
@@ -231,6 +253,7 @@ static void *use_everything(void *out) {
     use_behaviours(out);
     use_takes(out);
     use_trials(out);
+    use_a_simulation(out);
     use_scenes(out);
     return NULL;
 }
@@ -247,8 +270,9 @@ static void make_handles(void) {
     ASSERT_OK(sskin_reader_new(&shared.reader));
     ASSERT_OK(sskin_take_new_sampled(shared.model, 0.068, 1, 2, &shared.sampled));
     ASSERT_OK(sskin_trial_new(NULL, shared.sampled, &shared.trial));
-    if (sskin_has_part("arena"))
-        ASSERT_OK(sskin_arena_new(&shared.arena));
+    ASSERT_OK(sskin_arena_new(&shared.arena));
+    ASSERT_OK(sskin_simulation_new(shared.arena, 0, 0, &shared.simulation));
+    ASSERT_OK(sskin_simulation_advance(shared.simulation, 0.2));
     ASSERT_OK(sskin_plant_new(&shared.plant));
     ASSERT_OK(sskin_controller_new(&shared.controller));
     ASSERT_OK(sskin_controller_set_route(shared.controller, goal, 1));
@@ -273,6 +297,7 @@ static void free_handles(void) {
     sskin_reader_free(shared.reader);
     sskin_take_free(shared.sampled);
     sskin_trial_free(shared.trial);
+    sskin_simulation_free(shared.simulation);
     sskin_arena_free(shared.arena);
     sskin_plant_free(shared.plant);
     sskin_controller_free(shared.controller);

@@ -1,5 +1,6 @@
 /* The arena's API: rules, repeatability, slices, routes and measures. */
 #include "arena/support.h"
+#include "arena/trials.h"
 
 #include <stdbool.h>
 
@@ -209,7 +210,132 @@ START_TEST(every_parameter_at_its_ends_runs_or_is_refused) {
 }
 END_TEST
 
+START_TEST(lists_are_checked_and_read_back) {
+    sskin_arena *arena = ARENA({"robots", 2});
+    const double holds[] = {0, 1, 1, 2, 1, 0}, *rows = NULL;
+    size_t count = 0, width = 0;
+    ASSERT_OK(sskin_arena_set_list(arena, "holds", holds, 2));
+    ASSERT_FAILS(sskin_arena_set_list(arena, "holds", (const double[]){2, 0, 1, 1, 0, 0}, 2),
+                 SSKIN_INVALID, "order of time");
+    ASSERT_OK(sskin_arena_get_list(arena, "holds", &rows, &count, &width));
+    ck_assert(count == 2 && width == 3);
+    ck_assert_mem_eq(rows, holds, sizeof holds);
+
+    for (size_t i = 0; sskin_arena_list_name(i) != NULL; i++) {
+        const char *name = sskin_arena_list_name(i);
+        ASSERT_FAILS(sskin_arena_set_list(arena, "pose", holds, 1), SSKIN_UNKNOWN_NAME, name);
+        ASSERT_FAILS(sskin_arena_set_list(arena, name, holds, SIZE_MAX), SSKIN_LIMIT, name);
+        ASSERT_FAILS(sskin_arena_set_list(arena, name, (const double[]){NAN, 0, 0, 0}, 1),
+                     SSKIN_INVALID, name);
+    }
+    ASSERT_FAILS(sskin_arena_set_gaits(arena, NULL, 2), SSKIN_INVALID, "null");
+    ck_assert(sskin_arena_gait(arena, 0) != NULL && sskin_arena_gait(arena, 1) == NULL);
+    sskin_arena_free(arena);
+}
+END_TEST
+
+START_TEST(a_copy_goes_on_as_the_original_does) {
+    sskin_gait *gait = NULL;
+    ASSERT_OK(sskin_gait_new_named("diamond", &gait));
+    sskin_simulation *both[2] = {start_and_free(ARENA({"light", 1}), (uint64_t)_i)};
+    ASSERT_OK(sskin_simulation_set_gait(both[0], 1, gait));
+    ASSERT_OK(sskin_simulation_set_joints(both[0], 2, (const double[]){0.3, -1}));
+    ASSERT_FAILS(sskin_simulation_set_gait(both[0], 5, gait), SSKIN_INVALID, "0 to 4");
+    sskin_gait_free(gait);
+    ASSERT_OK(sskin_simulation_advance(both[0], 0.7777 * _i));
+    ASSERT_OK(sskin_simulation_copy(both[0], &both[1]));
+
+    sskin_take *takes[2];
+    for (int i = 0; i < 2; i++) {
+        ASSERT_OK(sskin_simulation_advance(both[i], 1.0004));
+        ASSERT_OK(sskin_simulation_set_joints(both[i], 2, NULL));
+        ASSERT_OK(sskin_simulation_advance(both[i], 3));
+        ASSERT_OK(sskin_simulation_take(both[i], &takes[i]));
+        sskin_simulation_free(both[i]);
+    }
+    ck_assert(same_takes(takes[0], takes[1]));
+    sskin_take_free(takes[0]);
+    sskin_take_free(takes[1]);
+}
+END_TEST
+
+/* Each number in turn is made wild. What is not refused must run without harm. */
+START_TEST(damaged_snapshots_are_refused_or_harmless) {
+    sskin_arena *arena = ARENA({"robots", 3}, {"frame_rate", 1}, {"light", 1});
+    sskin_simulation *original = NULL, *restored = NULL;
+    ASSERT_OK(sskin_simulation_new(arena, 0, 0, &original));
+    ASSERT_OK(sskin_simulation_set_gait(original, 0, sskin_arena_gait(arena, 0)));
+    ASSERT_OK(sskin_simulation_advance(original, 1));
+
+    double saved[1000];
+    size_t size = 8;
+    ASSERT_FAILS(sskin_simulation_save(original, saved, &size), SSKIN_INVALID, "needs");
+    size = sizeof saved;
+    ASSERT_OK(sskin_simulation_save(original, saved, &size));
+    for (size_t cut = 0; cut <= size + 8; cut += 4)
+        if (cut != size)
+            ASSERT_FAILS(sskin_simulation_restore(arena, saved, cut, &restored), SSKIN_INVALID,
+                         "whole");
+
+    static const double wild[] = {NAN, INFINITY, -1, 0, 3, 1000, 1e11, 1e300};
+    for (size_t i = 0; i < size / sizeof *saved * COUNT(wild); i++) {
+        double *number = &saved[i / COUNT(wild)];
+        const double good = *number;
+        *number = wild[i % COUNT(wild)];
+        if (sskin_simulation_restore(arena, saved, size, &restored) == SSKIN_OK) {
+            const sskin_status status = sskin_simulation_advance(restored, 0.02);
+            ck_assert(status == SSKIN_OK || status == SSKIN_NUMERIC);
+            sskin_simulation_free(restored);
+        }
+        *number = good;
+    }
+
+    ASSERT_OK(sskin_arena_set(arena, "ring_mass", 0.01));
+    ASSERT_FAILS(sskin_simulation_restore(arena, saved, size, &restored), SSKIN_INVALID,
+                 "this arena");
+    sskin_simulation_free(original);
+    sskin_arena_free(arena);
+}
+END_TEST
+
+typedef struct {
+    sskin_take *expected[3];
+    sskin_status statuses[3];
+    bool same[3], forgiving;
+} outcomes;
+
+static sskin_status compare_outcome(void *context, size_t index, sskin_status status,
+                                    const sskin_take *take) {
+    outcomes *seen = context;
+    seen->statuses[index] = status;
+    seen->same[index] = take != NULL && same_takes(take, seen->expected[index]);
+    return seen->forgiving ? SSKIN_OK : status;
+}
+
+START_TEST(jobs_give_the_takes_of_runs_and_may_fail_singly) {
+    sskin_arena *arenas[3] = {ARENA({"inactive", 1}), ARENA({"robots", 100}), ARENA(LONE)};
+    const sskin_arena_job jobs[3] = {{arenas[0], 1, 7}, {arenas[1], 1, 0}, {arenas[2], 2, 3}};
+    outcomes seen = {.forgiving = true};
+    ASSERT_OK(sskin_arena_run(arenas[0], 1, 9, 7, 1, 1, &seen.expected[0]));
+    ASSERT_OK(sskin_arena_run(arenas[2], 2, 9, 3, 1, 1, &seen.expected[2]));
+
+    ASSERT_OK(sskin_arena_run_jobs(jobs, 3, 9, 2, compare_outcome, &seen));
+    ck_assert(seen.same[0] && seen.statuses[1] == SSKIN_INVALID && seen.same[2]);
+    seen.forgiving = false;
+    ASSERT_FAILS(sskin_arena_run_jobs(jobs, 3, 9, 2, compare_outcome, &seen), SSKIN_INVALID, "fit");
+
+    for (int i = 0; i < 3; i++) {
+        sskin_take_free(seen.expected[i]);
+        sskin_arena_free(arenas[i]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, lists_are_checked_and_read_back);
+    tcase_add_loop_test(tests, a_copy_goes_on_as_the_original_does, 0, 6);
+    tcase_add_test(tests, damaged_snapshots_are_refused_or_harmless);
+    tcase_add_test(tests, jobs_give_the_takes_of_runs_and_may_fail_singly);
     tcase_add_loop_test(tests, broken_rules_are_named, 0, 8);
     tcase_add_test(tests, bad_arguments_are_refused);
     tcase_add_test(tests, a_trial_depends_on_its_seed_and_number_alone);

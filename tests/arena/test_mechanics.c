@@ -124,6 +124,44 @@ START_TEST(collisions_are_inelastic) {
 }
 END_TEST
 
+START_TEST(the_ring_slides_on_its_own_friction) {
+    sskin_simulation *simulation = start_and_free(
+        ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}, {"ring_friction", 0.1}), 0);
+    put(simulation, 0, 0, 0, 0);
+    VELOCITY(1, DOF_X) = 0.5;
+    ASSERT_OK(sskin_simulation_advance(simulation, 1));
+    ASSERT_RELATIVE(POSITION(1, DOF_X), 0.5 * 0.5 / (2 * 0.1 * 9.81) - 0.5 * step / 2, 1e-3);
+    sskin_simulation_free(simulation);
+}
+END_TEST
+
+START_TEST(a_fixed_ring_stops_a_robot_at_its_clearance) {
+    sskin_simulation *simulation = start_and_free(
+        ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"ring_fixed", 1}, {"clearance", 0.005}),
+        0);
+    put(simulation, 0, 0, 0, 0);
+    VELOCITY(0, DOF_X) = 0.3;
+    ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
+    ASSERT_NEAR(POSITION(0, DOF_X), 0.096 - 0.005 - 0.0714, 1e-6);
+    ck_assert(POSITION(1, DOF_X) == 0 && POSITION(1, DOF_TURN) == 0);
+    sskin_simulation_free(simulation);
+}
+END_TEST
+
+/* At 1.6 mm a step, which is more than the least margin, and from several distances. */
+START_TEST(fast_robots_meet_without_overlap) {
+    sskin_simulation *simulation =
+        start_and_free(ARENA({"robots", 2}, {"inactive", 2}, {"ring_radius", 1}, SLIPPERY), 0);
+    put(simulation, 0, 0, 0, 0);
+    put(simulation, 1, 0, 0.05 + 0.0002 * _i, 0);
+    VELOCITY(0, DOF_Y) = 1.5;
+    ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
+    ASSERT_NEAR(VELOCITY(1, DOF_Y), 0.75, 0.01);
+    ck_assert_double_lt(sskin_simulation_overlap(simulation), 1e-5);
+    sskin_simulation_free(simulation);
+}
+END_TEST
+
 /* A straight robot meets a wall side on. Coulomb's law takes 0.4 of the speed that it loses toward
  * the wall from its speed along the wall. */
 START_TEST(walls_stop_a_robot_with_friction) {
@@ -229,7 +267,7 @@ START_TEST(nothing_passes_through_anything) {
     ASSERT_OK(sskin_simulation_advance(simulation, step));
     ck_assert_double_gt(deepest, 0);
     ck_assert_double_le(deepest, sskin_simulation_overlap(simulation) + 1e-9);
-    ck_assert_double_lt(sskin_simulation_overlap(simulation), 0.002);
+    ck_assert_double_lt(sskin_simulation_overlap(simulation), 0.0002);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -290,6 +328,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_spun_robot_stops_as_its_footprint_says);
     tcase_add_loop_test(tests, momentum_is_conserved_on_a_slippery_floor, 0, 2);
     tcase_add_test(tests, collisions_are_inelastic);
+    tcase_add_test(tests, the_ring_slides_on_its_own_friction);
+    tcase_add_test(tests, a_fixed_ring_stops_a_robot_at_its_clearance);
+    tcase_add_loop_test(tests, fast_robots_meet_without_overlap, 0, 8);
     tcase_add_test(tests, walls_stop_a_robot_with_friction);
     tcase_add_loop_test(tests, walls_stop_the_ring, 0, 2);
     tcase_add_test(tests, servo_torque_falls_with_speed);

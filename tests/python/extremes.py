@@ -115,6 +115,21 @@ def arena(duration=0.1, **parameters):
     yield from (*take.bodies.values(), *take.joints.values())
 
 
+def programmed(pose=0.0, joint=0.1, phase=0.5, moment=0.05, angle=0.2, light=0.5, robot=0, frame=1):
+    lists = {"poses": [[pose, 0, pose]], "joints": [[joint, 0]], "ring_pose": [pose, 0, pose]}
+    made = sskin.Arena(**lists, phases=[phase], holds=[[moment, robot, 1]])
+    simulation = sskin.Simulation(made)
+    simulation.set_gait(robot, "z")
+    simulation.set_joints(robot, [angle, angle])
+    simulation.set_light([light, light])
+    simulation.advance(moment)
+
+    other = simulation.copy()
+    other.advance(0.1)
+    take = other.take()
+    yield from made.start_from(take, frame).replay(take).run(0.1).bodies.values()
+
+
 def scenes(duration=0.2, trials=1, step=0.1, marker=0.0, **parameters):
     made = sskin.Arena(**{"inactive": 1} | parameters)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
@@ -173,6 +188,7 @@ TABLES = {
     analysis: _Analyzer,
     reader: _Reader,
     arena: sskin.Arena,
+    programmed: None,
     scenes: sskin.Arena,
     segmenter: sskin.Segmenter,
     behaviours: sskin.Segmenter,

@@ -77,6 +77,10 @@ def calls(file):
     yield "segment", lambda: sskin.segment(flagged, checks=0)
     yield "cross_validate", lambda: sskin.cross_validate(WIDE[:, :100], 20)
     yield "arena", lambda: sskin.Arena().run_trials(120, 4)
+    yield "replay", lambda: sskin.Arena().replay(flagged)
+    yield "advance", lambda: sskin.Simulation(sskin.Arena()).advance(600)
+    crowd = [[0.06 * (i % 30), 0.09 * (i // 30), 0] for i in range(900)]
+    yield "arms that fit", lambda: sskin.Arena(poses=crowd, ring=0).run(0.1)
     yield "train", lambda: plant.train(4e6)
     yield "learn_control", lambda: sskin.learn_control(np.hstack([LONG, np.roll(LONG, 9, axis=0)]))
     yield "steer", lambda: plant.run("oracle", (2, 0), 30_000)

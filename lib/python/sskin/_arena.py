@@ -29,7 +29,7 @@ _get_gait = plain("arena_gait", c_void_p, c_void_p, c_size_t)
 _set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
 _get_list = checked("arena_get_list", c_void_p, c_char_p, POINTER(POINTER(c_double)), _Size, _Size)
 _start_from = checked("arena_start_from", c_void_p, c_void_p, c_size_t)
-_replay = checked("arena_replay", c_void_p, c_void_p)
+_replay = interruptible("arena_replay", c_void_p, c_void_p)
 _check = checked("arena_check", c_void_p)
 _run = interruptible(
     "arena_run", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, POINTER(c_void_p)
@@ -212,8 +212,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         return _read_list(self._handle, "route")
 
     def _scene(self) -> dict[str, Any]:
-        """All but the parameters, in a form that compares by value."""
-        return {"gait": self.gait} | {name: getattr(self, name).tolist() for name in _LISTS}
+        """The keywords that are not parameters."""
+        return {"gait": self.gait} | {name: getattr(self, name) for name in _LISTS}
 
     def _following(self) -> list[str]:
         return [name for name in self._table.rows if _follows(self._handle, name.encode())]
@@ -287,7 +287,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Arena):
             return False
-        return self.parameters == other.parameters and self._scene() == other._scene()
+        same_lists = all(np.array_equal(getattr(self, key), getattr(other, key)) for key in _LISTS)
+        return same_lists and (self.parameters, self.gait) == (other.parameters, other.gait)
 
     def __hash__(self) -> int:
         return super().__hash__()
