@@ -95,6 +95,9 @@ static sskin_status find_slopes(const sskin_series *series, estimate *e) {
 /* Least squares on what the last step leaves unexplained, with the sandwich error of the blocks.
  * If the control never changes, the error is infinite. */
 static sskin_status find_effect(const sskin_series *series, estimate *e) {
+    if (e->pairs == 0)
+        return SSKIN_OK;
+
     double complex products[BLOCKS] = {0};
     double squares[BLOCKS] = {0}, all_squares = 0;
     pair p;

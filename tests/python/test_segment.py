@@ -333,6 +333,15 @@ class TestProgram:
         assert str(refusal.value) in run("sskin-segment", "mm.csv", status=1).stderr
         run("sskin-segment", "mm.csv", "--set", "scale=0.001")
 
+    @pytest.mark.needs("files")
+    def test_a_robot_that_is_never_seen_can_be_ignored(self, run, tmp_path):
+        take = sskin.read_take(write_take(tmp_path / "take.csv"))
+        bodies = take.bodies | {"gone": np.full((600, 3), np.nan)}
+        sskin.Take(take.time, bodies, inactive=take.inactive).write(tmp_path / "more.csv")
+        assert "'gone' is lost in every" in run("sskin-segment", "more.csv", status=1).stderr
+        expected = run("sskin-segment", "take.csv").stdout
+        assert run("sskin-segment", "more.csv", "--ignore", "gone").stdout == expected
+
     @pytest.mark.needs("files", "dot", "gnuplot")
     def test_names_stay_text(self, run, tmp_path):
         take = write_take(tmp_path / "take.csv", name=HOSTILE)

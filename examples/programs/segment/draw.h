@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-const char *title_of(const char *labelling);
+/* Of a labelling. */
+const char *title_of(const char *name);
 
 /* The graph of each labelling, as Graphviz DOT. */
 void write_graphs(FILE *file, const sskin_columns *frames, const sskin_columns *summary);

@@ -10,7 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *take_path, *arena_path, *ring, *graph_path, *model_path;
+static const char *take_path, *arena_path, *ring, *graph_path, *model_path, **ignored;
+static size_t ignored_count;
+
+static const char *read_ignored(const char *name) {
+    ignored[ignored_count++] = name;
+    return NULL;
+}
 
 static const char *read_operand(const char *text) {
     const bool first = take_path == NULL;
@@ -46,6 +52,7 @@ static const cli_program program = {
              .text = &model_path},
             {"ring", "BODY", "the body that is not a robot; by default 'ring', if there is one",
              .text = &ring},
+            {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
             {"arena", "FILE", "with no recording: the arena to simulate", .text = &arena_path},
             TAKE_INPUT_OPTIONS,
             {0}},
@@ -91,6 +98,7 @@ static sskin_trial *read_trial(const cli_request *request) {
     sskin_analyzer *analyzer = NULL;
     cli_check(sskin_analyzer_new(&analyzer));
     cli_check(sskin_analyzer_set_ring(analyzer, ring));
+    cli_check(sskin_analyzer_set_ignored(analyzer, ignored, ignored_count));
     cli_check(sskin_analyzer_set(analyzer, "checks", take_path != NULL));
     cli_check(sskin_analyzer_set(analyzer, "keep_jumps", take_path == NULL));
     CLI_APPLY(request, check_parameter, sskin_analyzer_set, analyzer);
@@ -124,6 +132,7 @@ static void report(const sskin_columns *frames, const sskin_columns *summary) {
 }
 
 int main(int argc, char **argv) {
+    ignored = cli_allocate((size_t)argc, sizeof *ignored);
     const cli_request *request = cli_start(&program, argc, argv);
     sskin_segmenter *segmenter = NULL;
     cli_check(sskin_segmenter_new_paper(&segmenter));
@@ -151,5 +160,6 @@ int main(int argc, char **argv) {
     sskin_columns_free(frames);
     sskin_trial_free(trial);
     sskin_segmenter_free(segmenter);
+    free(ignored);
     return cli_finish();
 }

@@ -183,7 +183,7 @@ class Plant(Parameterized, kind="plant"):
     That of an arena has only the parameters `period` and `switch_chance`.
     """
 
-    describe = _OwnRows()
+    describe: Any = _OwnRows()
 
     def __init__(self, process: Model | Arena | None = None, **parameters: Value) -> None:
         if not isinstance(process, Model | Arena | None):
