@@ -1,209 +1,192 @@
-#include "arena/figure.h"
-
-#include "common/cli.h"
-#include "common/measured.h"
+#include "arena/arena.h"
 #include "common/plot.h"
 #include "common/table.h"
 
-#include <sskin/analysis.h>
 #include <sskin/model.h>
 
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
-enum { MAX_PATHS = 20, PATH_POINTS = 600, CURVE_POINTS = 120 };
+enum { MAX_PATHS = 20, PATH_POINTS = 600, POINTS = 120 };
+enum { USUAL_FRAMES = 300, MAX_FRAMES = 10000, PIXELS = 420 };
+static const double FRAME_SECONDS = 0.08;
 
-struct figure {
-    const char *path;
-    const scene *chosen;
-    const sskin_arena *arena;
-    FILE *script; /* its data block $paths is open until the end */
-    size_t trials;
-    /* Over trials: against time, the area fraction and the temperature; or against lag, the MSD. */
-    double abscissa[CURVE_POINTS];
-    average curves[2][CURVE_POINTS];
-    double drifts[MEASURED_RINGS][5]; /* g; then mean and error by each rule, mm/s */
-    size_t masses;
-};
+/* The values of `kind` in figure.gp. */
+static enum { NONE, PATHS, MSD, CLOUD, DRIFT } kind;
+static FILE *script; /* its data block $data is open until the end */
+static double trials, abscissa[POINTS], sums[2][POINTS];
 
-figure *figure_begin(const char *path, const scene *chosen, const sskin_arena *arena) {
-    const bool two_panels = chosen->figure == FIGURE_CLOUD || chosen->figure == FIGURE_MSD;
-    figure *drawing = cli_allocate(1, sizeof *drawing);
-    *drawing = (figure){path, chosen, arena,
-                        plot_begin(path, two_panels ? 8.6 : 6.4, two_panels ? 4 : 4.6)};
-    fputs("$paths << END\n", drawing->script);
-    return drawing;
+void figure_begin(const char *path, const sskin_arena *arena, bool prefer_drift) {
+    const bool free_ring = arena_value(arena, "ring") != 0 && arena_value(arena, "ring_fixed") == 0;
+    if (free_ring && prefer_drift && arena_value(arena, "inactive") > 0)
+        kind = DRIFT;
+    else if (free_ring && arena_value(arena, "light") == 0 && arena_rows(arena, "route", NULL) == 0)
+        kind = MSD;
+    else
+        kind = !free_ring && arena_value(arena, "robots") > 2 ? CLOUD : PATHS;
+
+    script = kind == MSD || kind == CLOUD ? plot_begin(path, 8.6, 4) : plot_begin(path, 6.4, 4.6);
+    fputs("$data << END\n", script);
 }
 
-/* A row is x and y in mm from the start, the path's number, and 1 at its end. */
-static void add_path(figure *drawing, const summary *trial) {
-    const size_t last = trial->frames - 1;
-    for (size_t k = 0; k <= PATH_POINTS; k++) {
-        const double *centre = &trial->centre[2 * (k * last / PATH_POINTS)];
-        TABLE_ROW(drawing->script, 1e3 * (centre[0] - trial->centre[0]),
-                  1e3 * (centre[1] - trial->centre[1]), (double)drawing->trials + 1,
-                  k == PATH_POINTS);
+bool figure_needs_takes(void) {
+    return kind != NONE && kind != DRIFT;
+}
+
+/* Against time, each point is a mean over its share of the rows. Lags are even on a log axis. */
+static void add_curve(const sskin_trial *trial, const char *name, const char *column, double *sum) {
+    sskin_columns *table = NULL;
+    cli_check(sskin_trial_table(trial, name, &table));
+    const double *x = sskin_columns_numbers(table, kind == MSD ? "lag" : "time");
+    const double *y = sskin_columns_numbers(table, column);
+    const size_t rows = sskin_columns_rows(table);
+
+    for (size_t k = 0; k < POINTS; k++) {
+        const size_t lag = (size_t)pow(fmax((double)rows / 2, 1), (double)k / (POINTS - 1));
+        const size_t first = kind == MSD ? lag - 1 : k * rows / POINTS;
+        const size_t count = kind == MSD || rows < POINTS ? 1 : rows / POINTS;
+        abscissa[k] = x[first + count / 2];
+        for (size_t i = first; i < first + count; i++)
+            sum[k] += y[i] / (double)count;
     }
-    fputc('\n', drawing->script);
+    sskin_columns_free(table);
 }
 
-/* Each point is the mean over its share of the time. */
-static void add_cloud(figure *drawing, const summary *trial) {
-    const size_t steps = trial->frames - 1;
-    for (size_t i = 0; i < steps; i++) {
-        const size_t k = i * CURVE_POINTS / steps;
-        drawing->abscissa[k] = trial->time[steps] * ((double)k + 0.5) / CURVE_POINTS;
-        average_add(&drawing->curves[0][k], trial->area_fraction[i]);
-        average_add(&drawing->curves[1][k], 1e6 * trial->temperature[i]);
+void figure_add_take(const sskin_arena *arena, const sskin_take *take) {
+    if (!figure_needs_takes())
+        return;
+
+    /* A row is a point of the first body's path, the path's number, and 1 at its end. */
+    const size_t last = sskin_take_frame_count(take) - 1;
+    for (size_t k = 0; k <= PATH_POINTS && trials < MAX_PATHS; k++) {
+        const double *xy = &sskin_take_xy(take, 0)[2 * (k * last / PATH_POINTS)];
+        TABLE_ROW(script, xy[0], xy[1], trials + 1, k == PATH_POINTS);
     }
-}
+    if (trials++ < MAX_PATHS)
+        fputc('\n', script);
 
-/* Lags are evenly spaced on a log axis, up to half of the trial. */
-static void add_msd(figure *drawing, const summary *trial) {
-    sskin_msd *msd = NULL;
-    cli_check(sskin_msd_new(trial->centre, trial->time, &trial->frames, 1, 0, 0, &msd));
-    const size_t lags = sskin_msd_lag_count(msd);
-    double *lag = cli_allocate(2 * lags, sizeof *lag), *value = lag + lags;
-    cli_check(sskin_msd_values(msd, lag, value, NULL, NULL));
-    for (size_t k = 0; k < CURVE_POINTS; k++) {
-        const size_t i = (size_t)pow(fmax((double)lags / 2, 1), (double)k / (CURVE_POINTS - 1)) - 1;
-        drawing->abscissa[k] = lag[i];
-        average_add(&drawing->curves[0][k], 1e6 * value[i]);
+    sskin_analyzer *analyzer = NULL;
+    sskin_trial *trial = NULL;
+    cli_check(sskin_arena_analyzer(arena, &analyzer));
+    cli_check(sskin_trial_new(analyzer, take, &trial));
+    if (kind == MSD)
+        add_curve(trial, "msd", "msd", sums[0]);
+    if (kind == CLOUD) {
+        add_curve(trial, "area-fraction", "area_fraction", sums[0]);
+        add_curve(trial, "temperature", "temperature", sums[1]);
     }
-    free(lag);
-    sskin_msd_free(msd);
+    sskin_trial_free(trial);
+    sskin_analyzer_free(analyzer);
 }
 
-void figure_add_trial(figure *drawing, const summary *trial) {
-    if (drawing->trials < MAX_PATHS)
-        add_path(drawing, trial);
-    if (drawing->chosen->figure == FIGURE_CLOUD)
-        add_cloud(drawing, trial);
-    if (drawing->chosen->figure == FIGURE_MSD)
-        add_msd(drawing, trial);
-    drawing->trials++;
+/* A row is a ring's mass, then its drift by the start rule and the midpoint rule, with errors. */
+void figure_add_mean(const char *column, average values) {
+    const bool last = strcmp(column, "v_par") == 0;
+    if (kind != DRIFT || !(last || !strcmp(column, "ring_mass") || !strcmp(column, "v_par_start")))
+        return;
+    table_number(script, values.mean, ',');
+    table_number(script, values.count > 1 ? average_error(values) : 0, last ? '\n' : ',');
 }
 
-void figure_add_means(figure *drawing, const average means[COLUMNS]) {
-    double *row = drawing->drifts[drawing->masses++];
-    row[0] = 1e3 * means[RING_MASS].mean;
-    for (int rule = 0; rule < 2; rule++) {
-        const average *drift = &means[rule == 0 ? V_PAR_START : V_PAR_MIDPOINT];
-        row[1 + 2 * rule] = drift->count > 0 ? 1e3 * drift->mean : NAN;
-        row[2 + 2 * rule] = drift->count > 1 ? 1e3 * average_error(drift) : 0;
+static sskin_status model_of(const sskin_arena *arena, sskin_model **model) {
+    static const char *const shared[] = {"robot_mass", "arm_mass", "friction", "gravity", NULL};
+    sskin_status status = sskin_model_new(model);
+    for (const char *const *name = shared; status == SSKIN_OK && *name != NULL; name++)
+        status = sskin_model_set(*model, *name, arena_value(arena, *name));
+    if (status != SSKIN_OK) {
+        sskin_model_free(*model);
+        *model = NULL;
     }
+    return status;
 }
 
-void figure_write_walls(FILE *script, const sskin_arena *arena) {
-    double walls[MAZE_WALLS][4];
-    maze_walls(arena, walls);
-    fputs("$walls << END\n", script);
-    for (size_t i = 0; i <= MAZE_WALLS; i++)
-        table_row(script, walls[i % MAZE_WALLS], 2);
-    fputs("END\n", script);
-}
+static void write_comparisons(const sskin_arena *arena, const sskin_drift_table *paper) {
+    const double *mass = sskin_drift_table_column(paper, "ring_mass");
+    const double *count = sskin_drift_table_column(paper, "trials");
+    fputs("$measured << END\n", script);
+    for (size_t i = 0; sskin_arena_is_papers(arena) && i < sskin_drift_table_row_count(paper); i++)
+        TABLE_ROW(script, mass[i], sskin_drift_table_column(paper, "mean_par")[i],
+                  sskin_drift_table_column(paper, "sd_par")[i] / sqrt(count[i]));
 
-static void draw_paths(const figure *drawing) {
-    FILE *script = drawing->script;
-    const sskin_arena *arena = drawing->arena;
-    fputs("stats $paths using (abs($1) > abs($2) ? abs($1) : abs($2)) nooutput\n"
-          "reach = 1.1 * STATS_max + 0.1\nset size ratio -1\n"
-          "set xlabel 'x (mm)'\nset ylabel 'y (mm)'\nset key above\n",
-          script);
-    const double *goal = maze_route[MAZE_POINTS - 1];
-    fprintf(script, "$goal << END\n%g,%g\nEND\n", 1e3 * goal[0], 1e3 * goal[1]);
-    if (drawing->chosen->maze)
-        figure_write_walls(script, arena);
-    else if (setting(arena, "light") != 0)
-        fprintf(script, "set title 'Light at (%g, %g) mm'\n", 1e3 * setting(arena, "light_x"),
-                1e3 * setting(arena, "light_y"));
-    fprintf(script,
-            "plot %s $paths using 1:2:3 with lines lw 0.7 lc variable title 'Centre of the %s', "
-            "$paths using 1:($4 > 0 ? $2 : NaN) with points pt 7 ps 0.5 lc 'black' title 'End of a "
-            "run'\n",
-            drawing->chosen->maze
-                ? "[-180:780] [-180:480] $walls using (1e3*$1):(1e3*$2) with "
-                  "lines lt 7 lw 4 title 'Walls', $goal with points lt 2 pt 6 ps 2 title 'Goal',"
-                : "[-reach:reach] [-reach:reach]",
-            setting(arena, "ring") != 0 ? "ring" : "robots");
-}
-
-static void draw_cloud(const figure *drawing) {
-    fprintf(drawing->script, "set multiplot layout 1,2 title 'Mean of %zu trial%s'\n",
-            drawing->trials, drawing->trials == 1 ? "" : "s");
-    fputs("set xlabel 'Time (s)'\nset yrange [0:*]\nset offsets 0,0,1e-3,0\n"
-          "set ylabel 'Area fraction φ'\n"
-          "plot $curves using 1:2 with lines lt 1 notitle\n"
-          "set ylabel 'Granular temperature (mm²/s²)'\nset yrange [0:*]\n"
-          "plot $curves using 1:3 with lines lt 2 notitle\n",
-          drawing->script);
-}
-
-static void draw_msd(const figure *drawing) {
-    fputs("set multiplot layout 1,2\n", drawing->script);
-    draw_paths(drawing);
-    fprintf(drawing->script,
-            "unset title\nset size noratio\nset logscale xy\nset format y '10^{%%T}'\n"
-            "set xlabel 'Lag (s)'\nset ylabel 'Mean squared displacement (mm²)'\n"
-            "set key inside top left vertical\n"
-            "plot $curves using 1:2 with lines lt 1 title 'Mean of %zu trial%s', "
-            "x with lines lt 7 dt 2 lw 1 title 'Slope 1, as in diffusion'\n",
-            drawing->trials, drawing->trials == 1 ? "" : "s");
-}
-
-static void write_model(FILE *script) {
+    /* The curve spans the paper's rings and the user's. */
+    const double own = arena_value(arena, "ring_mass"), low = fmin(0.008, own / 1.2);
     sskin_model *model = NULL;
-    cli_check(sskin_model_new(&model));
-    double robot_mass = 0;
-    cli_check(sskin_model_get(model, "robot_mass", &robot_mass));
-    fputs("$model << END\n", script);
-    for (int k = 0; k <= CURVE_POINTS; k++) {
-        const double mass = 0.008 * pow(32, (double)k / CURVE_POINTS), ratio = robot_mass / mass;
-        double mean = 0;
-        cli_check(sskin_model_predict(model, &ratio, 1, NULL, NULL, &mean, NULL, NULL));
-        TABLE_ROW(script, 1e3 * mass, 1e3 * mean);
+    if (model_of(arena, &model) != SSKIN_OK)
+        cli_note("warning: the plot has no kinetic model: %s", sskin_last_error());
+    fputs("END\n$model << END\n", script);
+    for (int k = 0; model != NULL && k <= POINTS; k++) {
+        const double ring = low * pow(fmax(0.256, 1.2 * own) / low, (double)k / POINTS);
+        double ratio = arena_value(arena, "robot_mass") / ring, mean = 0;
+        if (sskin_model_predict(model, &ratio, 1, NULL, NULL, &mean, NULL, NULL) == SSKIN_OK)
+            TABLE_ROW(script, ring, mean);
     }
     fputs("END\n", script);
     sskin_model_free(model);
 }
 
-static void draw_drift(const figure *drawing) {
-    FILE *script = drawing->script;
-    write_model(script);
-    fputs("$measured << END\n", script);
-    for (const measured_ring *ring = measured_rings; ring < measured_rings + MEASURED_RINGS; ring++)
-        TABLE_ROW(script, 1e3 * ring->ring_mass, 1e3 * ring->mean_par,
-                  1e3 * ring->sd_par / sqrt(ring->trials));
-    fputs("END\n$drifts << END\n", script);
-    for (size_t i = 0; i < drawing->masses; i++)
-        table_row(script, drawing->drifts[i], 5);
-    fputs("END\nset logscale x\nset autoscale xfix\nset xtics (1, 2, 5, 10, 20, 50, 100, 200, 500, "
-          "1000)\n"
-          "set xlabel 'Ring mass (g)'\n"
-          "set ylabel 'Velocity toward the inactive robot (mm/s), ±1 s.e.'\n"
-          "set xzeroaxis lc rgb 'gray50' lt 1 lw 0.5\n"
-          "plot $model with lines lt 7 title 'Kinetic model, at its defaults', "
-          "$measured with yerrorbars lt 2 ps 0.7 title 'Measured by Savoie et al., start rule', "
-          "$drifts using ($1*1.03):2:3 with yerrorbars lt 1 ps 0.7 title 'Arena, start rule "
-          "(shifted right)', "
-          "$drifts using ($1/1.03):4:5 with yerrorbars lt 3 ps 0.7 title 'Arena, midpoint rule "
-          "(shifted left)'\n",
-          script);
+void figure_end(const char *path, const sskin_arena *arena, const sskin_drift_table *paper) {
+    fputs("END\n$curves << END\n", script);
+    for (size_t k = 0; k < POINTS; k++)
+        TABLE_ROW(script, abscissa[k], sums[0][k] / trials, sums[1][k] / trials);
+
+    const double *rows = NULL;
+    fputs("END\n$walls << END\n", script);
+    for (size_t i = 0; i < arena_rows(arena, "walls", &rows); i++)
+        table_row(script, &rows[4 * i], 4);
+    fputs("END\n$route << END\n", script);
+    for (size_t i = 0; i < arena_rows(arena, "route", &rows); i++)
+        table_row(script, &rows[2 * i], 2);
+    fputs("END\n", script);
+    if (kind == DRIFT)
+        write_comparisons(arena, paper);
+
+    static const char *const shown[] = {"ring", "light", "light_x", "light_y", NULL};
+    for (const char *const *name = shown; *name != NULL; name++)
+        plot_number(script, *name, arena_value(arena, *name));
+    plot_number(script, "kind", kind);
+    plot_number(script, "trials", trials);
+    plot_include(script, "arena/figure.gp");
+    plot_end(script, path);
 }
 
-void figure_end(figure *drawing) {
-    fputs("END\n$curves << END\n", drawing->script);
-    for (size_t k = 0; k < CURVE_POINTS; k++) {
-        const average *first = &drawing->curves[0][k], *second = &drawing->curves[1][k];
-        if (first->count + second->count > 0)
-            TABLE_ROW(drawing->script, drawing->abscissa[k], first->mean, second->mean);
+/* The first shape of a picture is the floor, with opposite corners in rows 1 and 3. */
+static FILE *begin_animation(const double *x, const double *y) {
+    const double width = x[3] - x[1], height = y[3] - y[1], scale = PIXELS / sqrt(width * height);
+    FILE *film =
+        plot_begin_animation((int)ceil(scale * width), (int)ceil(scale * height), FRAME_SECONDS);
+    fprintf(film,
+            "unset border; unset tics; unset key; set margins 0,0,0,0\n"
+            "set style fill solid noborder; set xrange [%g:%g]; set yrange [%g:%g]\n",
+            x[1], x[3], y[1], y[3]);
+    return film;
+}
+
+void animate(const char *path, const sskin_arena *arena, const sskin_take *take, double step) {
+    const double duration = sskin_take_time(take)[sskin_take_frame_count(take) - 1];
+    step = isnan(step) ? fmax(FRAME_SECONDS, duration / USUAL_FRAMES) : step;
+    const size_t frames = (size_t)(duration / step + 1e-9) + 1;
+    if (frames > MAX_FRAMES)
+        cli_fail_usage("--gif-step %g asks for %zu frames; the limit is %d", step, frames,
+                       MAX_FRAMES);
+
+    FILE *film = NULL;
+    for (size_t frame = 0; frame < frames; frame++) {
+        sskin_columns *picture = NULL;
+        cli_check(sskin_arena_draw(arena, take, (double)frame * step, &picture));
+        const double *x = sskin_columns_numbers(picture, "x");
+        const double *y = sskin_columns_numbers(picture, "y");
+        const double *shape = sskin_columns_numbers(picture, "shape");
+        const double *colour = sskin_columns_numbers(picture, "colour");
+
+        film = film ? film : begin_animation(x, y);
+        fprintf(film,
+                "set label 1 '%.1f s' at screen 0,1 offset 1,-1 front\n"
+                "plot '-' using 1:2:3 with filledcurves closed lc rgb variable\n",
+                (double)frame * step);
+        for (size_t i = 0; i < sskin_columns_rows(picture); i++)
+            fprintf(film, "%s%.5f,%.5f,%.0f\n", i > 0 && shape[i] != shape[i - 1] ? "\n" : "", x[i],
+                    y[i], colour[i]);
+        fputs("e\n", film);
+        sskin_columns_free(picture);
     }
-    fputs("END\n", drawing->script);
-    static void (*const draw[])(const figure *) = {[FIGURE_PATHS] = draw_paths,
-                                                   [FIGURE_CLOUD] = draw_cloud,
-                                                   [FIGURE_MSD] = draw_msd,
-                                                   [FIGURE_DRIFT] = draw_drift};
-    draw[drawing->chosen->figure](drawing);
-    plot_end(drawing->script, drawing->path);
-    free(drawing);
+    plot_end(film, path);
 }

@@ -1,196 +1,223 @@
-/* The paper's experiments, on simulated robots. */
-#include "arena/figure.h"
-#include "common/cli.h"
-#include "common/measured.h"
+/* The paper's experiments, and the user's own, on simulated robots. */
+#include "arena/arena.h"
+#include "common/table.h"
 
 #include <sskin/io.h>
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const scene *chosen;
-static const char *gait_name = "square", *takes_prefix, *gif;
+enum { MAX_COLUMNS = 32, BATCH = 4096 };
+
+static const sskin_scene *scene;
+static const char *save, *takes_prefix, *gif;
 static double duration = NAN, gif_step = NAN;
-static bool has_header;
 static uint64_t seed, first_trial, trials, threads;
 
 static const char *choose_scene(const char *name) {
-    if (chosen != NULL)
+    if (scene != NULL)
         return "give one scene only";
-    chosen = scene_find(name);
-    return chosen ? NULL : "the scenes are lone, cloud, apart, ring, drift, phototaxis and maze";
+    for (size_t i = 0; (scene = sskin_scene_at(i)) != NULL; i++)
+        if (strcmp(scene->name, name) == 0)
+            return NULL;
+    return "the scenes are lone, cloud, apart, ring, drift, phototaxis and maze";
 }
+
+static const cli_option options[] = {
+    {"duration", "SECONDS", "length of a trial", .number = &duration, .min = 0.2, .max = 1e6},
+    {"trials", "N", "number of trials", .integer = &trials, .min = 1, .max = 1e9},
+    {"seed", "N", "seed of the random numbers", .integer = &seed},
+    {"first-trial", "N", "number of the first trial, to split a run", .integer = &first_trial},
+    {"threads", "N", "threads to use; 0 for every processor", .integer = &threads, .max = 1024},
+    {"arena", "FILE", "start from this arena file", .text = &setup.arena},
+    {"save", "FILE", "also write the arena to a file", .text = &save},
+    {"gait", "NAME|FILE", "a gait: give it once, or once for each robot", .each = setup_add_gait},
+    {"phases", "SHARE,...", "each robot's share of its period at time 0", .text = &setup.phases},
+    {"poses", "X,Y,HEADING,...", "each robot's start, in m and rad", .text = &setup.poses},
+    {"start-from", "TAKE", "start from a frame of a take", .text = &setup.start_from},
+    {"frame", "N", "that frame, from 0", .integer = &setup.frame},
+    {"replay", "TAKE", "replay a take's inactive flags", .text = &setup.replay},
+    {"at", "SECONDS,ROBOT,GAIT", "then give robot 1, 2... a gait, or joint angles: RAD,RAD",
+     .each = cue_add},
+    {"takes", "PREFIX", "write PREFIX-TRIAL.csv, or in a sweep PREFIX-GRAMSg-TRIAL.csv",
+     .text = &takes_prefix},
+    {"gif", "FILE", "animate the first trial; in a sweep, that of the lightest ring", .text = &gif},
+    {"gif-step", "SECONDS",
+     "time between its frames; 0.08 is real time, the default for short trials",
+     .number = &gif_step, .min = 0.001, .max = 1e6},
+    {0},
+};
 
 static const cli_program program = {
     .name = "sskin-arena",
     .operands = "[SCENE]",
-    .summary = "Run the paper's experiments on simulated smarticles.",
+    .summary = "Run the paper's experiments, or your own, on simulated smarticles.",
     .description = "Writes a row of measures for each trial, in SI units, and tells their means.\n"
                    "A row depends on the seed and its trial number alone. The scenes, with the\n"
-                   "number and length of their trials:\n"
-                   "\n"
+                   "number and length of their trials:\n\n"
                    "  lone        one robot; 1 of 120 s\n"
                    "  cloud       seven packed robots and no ring (Fig. 3); 10 of 180 s\n"
                    "  apart       seven too far apart to touch, the cloud's baseline; 1 of 180 s\n"
-                   "  ring        five active robots in a ring (Fig. 4), the default; 4 of 120 s\n"
+                   "  ring        five active robots in a ring (Fig. 4), or --arena; 4 of 120 s\n"
                    "  drift       one of them inactive (Figs. 5, 6C); 20 of 120 s for each of the\n"
                    "              seven measured rings, or for the ring_mass that is set\n"
                    "  phototaxis  the lightest ring, lit from 1 m away (Fig. 7); 10 of 120 s\n"
-                   "  maze        that ring led by a moving light (Fig. 8E); 2 of up to 3600 s",
-    .options =
-        (const cli_option[]){
-            {"duration", "SECONDS", "length of a trial", .number = &duration, .min = 0.2,
-             .max = 1e6},
-            {"trials", "N", "number of trials", .integer = &trials, .min = 1, .max = 1e9},
-            {"seed", "N", "seed of the random numbers", .integer = &seed},
-            {"first-trial", "N", "number of the first trial, to split a run",
-             .integer = &first_trial},
-            {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
-             .max = 1024},
-            {"gait", "NAME", "a gait of sskin-gait", .text = &gait_name},
-            {"takes", "PREFIX",
-             "write each take to PREFIX-TRIAL.csv, or in a sweep of masses to "
-             "PREFIX-GRAMSg-TRIAL.csv",
-             .text = &takes_prefix},
-            {"gif", "FILE", "animate the first trial; in a sweep, that of the lightest ring",
-             .text = &gif},
-            {"gif-step", "SECONDS",
-             "simulated time between its frames; 0.08 is real time, and without this there are at "
-             "most about 300",
-             .number = &gif_step, .min = 0.001, .max = 1e6},
-            {0}},
+                   "  maze        that ring led by a moving light (Fig. 8E); 2 of up to 3600 s\n\n"
+                   "The default is ring. A scene changes --arena, and the options change both.",
+    .options = options,
     .operand = choose_scene,
-    .tables = {sskin_arena_parameter}};
+    .tables = {sskin_arena_parameter},
+};
 
-/* What a scene lacks for a parameter to have any effect, or NULL. */
-static const char *lacked_by_scene(const sskin_arena *arena, const char *name) {
-    const bool lit = setting(arena, "light") != 0 && !chosen->maze;
-    const bool ringed = setting(arena, "ring") != 0;
-    const struct {
-        const char *name, *needs;
-        bool met;
-    } rules[] = {
-        {"light", "a scene other than the maze", !chosen->maze},
-        {"light_x", "a fixed light: light=1", lit},
-        {"light_y", "a fixed light: light=1", lit},
-        {"sensor_half_angle", "a light", lit || chosen->maze},
-        {"light_lead", "the maze", chosen->maze},
-        {"arrival_radius", "the maze", chosen->maze},
-        {"wall_thickness", "the maze", chosen->maze},
-        {"grid_gap", "start=grid", setting(arena, "start") == SSKIN_START_GRID},
-        {"ring", "a scene other than drift", ringed || chosen->figure != FIGURE_DRIFT},
-        {"ring_mass", "ring=1", ringed},
-        {"ring_thickness", "ring=1", ringed},
-    };
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
-        if (!rules[i].met && strcmp(rules[i].name, name) == 0)
-            return rules[i].needs;
-    return NULL;
+/* Welford's recurrence. */
+static void add_value(average *values, double value) {
+    if (isnan(value))
+        return;
+    const double offset = value - values->mean;
+    values->mean += offset / ++values->count;
+    values->squares += offset * (value - values->mean);
 }
 
-static sskin_arena *make_arena(const cli_request *request) {
-    sskin_arena *arena = NULL;
-    cli_check(sskin_arena_new(&arena));
-    for (size_t i = 0; chosen->settings[i].name != NULL; i++)
-        cli_check(sskin_arena_set(arena, chosen->settings[i].name, chosen->settings[i].value));
-    CLI_APPLY(request, sskin_arena_parameter, sskin_arena_set, arena);
-    for (size_t i = 0; i < request->setting_count; i++) {
-        const char *name = request->settings[i].name, *lack = lacked_by_scene(arena, name);
-        if (lack != NULL)
-            cli_fail_usage("setting %s needs %s", name, lack);
+/* The trials of one ring so far: their latest rows, and the mean of each column. */
+typedef struct {
+    sskin_columns *rows;
+    average means[MAX_COLUMNS];
+} tally;
+
+static void write_rows(tally *sums, sskin_columns *rows) {
+    static bool has_header;
+    if (!has_header)
+        table_header(cli_output(), rows);
+    has_header = true;
+    table_rows(cli_output(), rows);
+
+    for (size_t i = 0; i < MAX_COLUMNS && sskin_columns_name(rows, i) != NULL; i++) {
+        const double *numbers = sskin_columns_numbers(rows, sskin_columns_name(rows, i));
+        for (size_t row = 0; numbers != NULL && row < sskin_columns_rows(rows); row++)
+            add_value(&sums->means[i], numbers[row]);
     }
-    sskin_gait *gait = NULL;
-    cli_check_usage(sskin_gait_new_named(gait_name, &gait));
-    cli_check(sskin_arena_set_gait(arena, gait));
-    sskin_gait_free(gait);
-    if (chosen->maze) {
-        double walls[MAZE_WALLS][4];
-        maze_walls(arena, walls);
-        cli_check(sskin_arena_set_walls(arena, *walls, MAZE_WALLS));
-        cli_check(sskin_arena_set_route(arena, *maze_route, MAZE_POINTS));
-    }
-    cli_check_usage(sskin_arena_check(arena));
-    if (fmod(setting(arena, "frame_rate"), DRIFT_RATE) != 0)
-        cli_fail_usage("frame_rate must be a multiple of %d, the rate at which drift is taken",
-                       DRIFT_RATE);
-    return arena;
+    sskin_columns_free(sums->rows);
+    sums->rows = rows;
 }
 
-static void write_take(const sskin_take *take, const char *label, uint64_t number) {
-    char *path = NULL;
-    if (asprintf(&path, "%s%s-%" PRIu64 ".csv", takes_prefix, label, number) < 0)
-        cli_fail("out of memory");
+/* Column 0 is the trial's number. */
+static void report(const tally *sums) {
+    cli_note("means of %" PRIu64 " trial%s, with standard errors:", trials, trials > 1 ? "s" : "");
+    for (size_t i = 1; i < MAX_COLUMNS; i++) {
+        const average values = sums->means[i];
+        const char *name = sskin_columns_name(sums->rows, i);
+        if (values.count == 0)
+            continue;
+
+        const char *unit = sskin_columns_unit(sums->rows, name);
+        const bool in_mm = strcmp(unit, "m") == 0 || strcmp(unit, "m/s") == 0;
+        const double scale = in_mm ? 1e3 : 1;
+        char error[32] = "";
+        if (values.squares > 0)
+            snprintf(error, sizeof error, " +- %.2g", scale * average_error(values));
+        cli_note("  %-16s %.4g%s %s%s", name, scale * values.mean, error, in_mm ? "m" : "", unit);
+        figure_add_mean(name, values);
+    }
+}
+
+static void use_take(const sskin_arena *arena, const sskin_take *take, uint64_t trial, bool sweep) {
+    figure_add_take(arena, take);
+    if (gif != NULL)
+        animate(gif, arena, take, gif_step);
+    gif = NULL;
+    if (takes_prefix == NULL)
+        return;
+
+    char label[32] = "", *path = cli_allocate(strlen(takes_prefix) + 64, 1);
+    if (sweep)
+        snprintf(label, sizeof label, "-%gg", 1e3 * arena_value(arena, "ring_mass"));
+    snprintf(path, strlen(takes_prefix) + 64, "%s%s-%" PRIu64 ".csv", takes_prefix, label, trial);
     FILE *file = cli_create(path);
     cli_check(sskin_take_write_stream(take, file));
     cli_close(file);
     free(path);
 }
 
-/* Trials run in batches, to bound the memory: up to 16 for each thread, and fewer if they are long.
- */
-static size_t batch_size(const sskin_arena *arena) {
-    const double samples = duration * setting(arena, "frame_rate") * (setting(arena, "robots") + 1);
+/* Runs some of the trials that are left, and counts them. To bound the memory, a batch holds about
+ * 1e6 samples for each thread, and at most 5e7. */
+static size_t run_with_takes(const sskin_arena *arena, uint64_t first, uint64_t left, bool sweep,
+                             tally *sums) {
+    const double samples =
+        duration * arena_value(arena, "frame_rate") * (arena_value(arena, "robots") + 1);
     const double workers = threads > 0 ? (double)threads : (double)sysconf(_SC_NPROCESSORS_ONLN);
-    return (size_t)fmax(fmin(workers * fmin(ceil(1e6 / samples), 16), 5e7 / samples), 1);
+    const double most = fmin(fmin(workers * ceil(1e6 / samples), 5e7 / samples), BATCH);
+    const size_t count = cue_count > 0 ? 1 : (size_t)fmin(fmax(most, 1), (double)left);
+
+    sskin_take *takes[BATCH];
+    if (cue_count > 0)
+        takes[0] = cue_run(arena, duration, seed, first);
+    else
+        cli_check(sskin_arena_run(arena, duration, seed, first, count, (unsigned)threads, takes));
+
+    for (size_t i = 0; i < count; i++) {
+        sskin_columns *row = NULL;
+        cli_check(sskin_arena_measure_run(arena, takes[i], first + i, &row));
+        write_rows(sums, row);
+        use_take(arena, takes[i], first + i, sweep);
+        sskin_take_free(takes[i]);
+    }
+    return count;
 }
 
-static void run_trials(const sskin_arena *arena, const char *label, figure *drawing) {
-    const size_t batch = batch_size(arena);
-    sskin_take **takes = (sskin_take **)cli_allocate(batch, sizeof(sskin_take *));
-    average means[COLUMNS] = {0};
-    for (uint64_t done = 0; done < trials; done++) {
-        if (done % batch == 0)
-            cli_check(sskin_arena_run(arena, duration, seed, first_trial + done,
-                                      trials - done < batch ? trials - done : batch,
-                                      (unsigned)threads, takes));
-        sskin_take *take = takes[done % batch];
-        summary trial = summary_make(chosen, arena, take);
-        summary_write(cli_output(), first_trial + done, &trial, !has_header);
-        has_header = true;
-        for (size_t i = 0; i < COLUMNS; i++)
-            average_add(&means[i], trial.row[i]);
-        if (takes_prefix != NULL)
-            write_take(take, label, first_trial + done);
-        if (drawing != NULL)
-            figure_add_trial(drawing, &trial);
-        if (gif != NULL)
-            animate(gif, chosen, arena, seed, first_trial, take, isnan(gif_step) ? 0 : gif_step);
-        gif = NULL;
-        summary_release(&trial);
-        sskin_take_free(take);
+static void run_trials(const sskin_arena *arena, bool sweep) {
+    tally sums = {0};
+    for (uint64_t done = 0; done < trials;) {
+        if (takes_prefix != NULL || gif != NULL || cue_count > 0 || figure_needs_takes()) {
+            done += run_with_takes(arena, first_trial + done, trials - done, sweep, &sums);
+            continue;
+        }
+
+        const size_t count = trials - done < BATCH ? trials - done : BATCH;
+        sskin_columns *rows = NULL;
+        cli_check(sskin_arena_measure_trials(arena, duration, seed, first_trial + done, count,
+                                             (unsigned)threads, &rows));
+        write_rows(&sums, rows);
+        done += count;
     }
-    free((void *)takes);
-    summary_report(means);
-    if (drawing != NULL)
-        figure_add_means(drawing, means);
+
+    report(&sums);
+    sskin_columns_free(sums.rows);
 }
 
 int main(int argc, char **argv) {
     const cli_request *request = cli_start(&program, argc, argv);
-    chosen = chosen ? chosen : scene_find("ring");
-    duration = isnan(duration) ? chosen->duration : duration;
-    trials = trials > 0 ? trials : chosen->trials;
+    const bool own = scene == NULL && setup.arena != NULL;
+    if (scene == NULL)
+        choose_scene("ring");
+    duration = isnan(duration) ? scene->duration : duration;
+    trials = trials > 0 ? trials : scene->trials;
     if (trials - 1 > UINT64_MAX - first_trial)
         cli_fail_usage("--first-trial and --trials reach past trial 2^64 - 1");
     if (gif == NULL && !isnan(gif_step))
         cli_fail_usage("--gif-step needs --gif");
-    sskin_arena *arena = make_arena(request);
-    figure *drawing = request->plot ? figure_begin(request->plot, chosen, arena) : NULL;
 
-    const bool sweep = chosen->figure == FIGURE_DRIFT && !cli_is_set(request, "ring_mass");
-    for (size_t i = sweep ? MEASURED_RINGS : 1; i-- > 0;) {
-        char label[32] = "";
-        if (sweep) {
-            cli_check(sskin_arena_set(arena, "ring_mass", measured_rings[i].ring_mass));
-            snprintf(label, sizeof label, "-%gg", 1e3 * measured_rings[i].ring_mass);
-        }
-        run_trials(arena, label, drawing);
+    const bool drift = strcmp(scene->name, "drift") == 0;
+    sskin_arena *arena = setup_arena(request, scene->name);
+    if (save != NULL)
+        cli_check(sskin_arena_save_stream(arena, cli_create(save)));
+    if (request->plot != NULL)
+        figure_begin(request->plot, arena, drift || own);
+
+    sskin_drift_table *paper = NULL;
+    cli_check(sskin_drift_table_new_paper(&paper));
+    const bool sweep = drift && !cli_is_set(request, "ring_mass");
+    for (size_t i = sweep ? sskin_drift_table_row_count(paper) : 1; i-- > 0;) {
+        const double mass = sskin_drift_table_column(paper, "ring_mass")[i];
+        if (sweep)
+            cli_check(sskin_arena_set(arena, "ring_mass", mass));
+        run_trials(arena, sweep);
     }
-    if (drawing != NULL)
-        figure_end(drawing);
+
+    if (request->plot != NULL)
+        figure_end(request->plot, arena, paper);
+    sskin_drift_table_free(paper);
     sskin_arena_free(arena);
     return cli_finish();
 }

@@ -5,8 +5,6 @@ examples_libcommon_la_SOURCES = \
   examples/programs/common/cli.c \
   examples/programs/common/cli.h \
   examples/programs/common/help.c \
-  examples/programs/common/measured.c \
-  examples/programs/common/measured.h \
   examples/programs/common/options.c \
   examples/programs/common/options.h \
   examples/programs/common/plot.c \
