@@ -45,27 +45,33 @@ static unsigned varied_inputs(const model_batch *batch) {
     return varied;
 }
 
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static void fill(double *array, size_t count, double value) {
+    for (size_t i = 0; i < count; i++)
+        array[i] = value;
+}
+
 static void gather(const batch_input *input, size_t start, size_t count, double *gathered) {
     if (input->count == 1) {
-        const double value = input->values[0];
-        for (size_t i = 0; i < count; i++)
-            gathered[i] = value;
+        fill(gathered, count, input->values[0]);
         return;
     }
 
     size_t index = start / input->repeat % input->count;
-    if (input->repeat == 1 && index + count <= input->count) {
-        memcpy(gathered, input->values + index, count * sizeof *gathered);
+    if (input->repeat == 1) {
+        for (size_t done = 0, run = 0; done < count; done += run, index = 0) {
+            run = smaller(input->count - index, count - done);
+            memcpy(gathered + done, input->values + index, run * sizeof *gathered);
+        }
         return;
     }
 
-    size_t repeats = start % input->repeat;
-    for (size_t i = 0; i < count; i++) {
-        gathered[i] = input->values[index];
-        if (++repeats < input->repeat)
-            continue;
-
-        repeats = 0;
+    size_t run = input->repeat - start % input->repeat;
+    for (size_t done = 0; done < count; done += run, run = input->repeat) {
+        fill(gathered + done, smaller(run, count - done), input->values[index]);
         if (++index == input->count)
             index = 0;
     }
@@ -78,9 +84,7 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
         SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
 
     block->published = batch->published;
-    block->count = batch->points - start;
-    if (block->count > BLOCK_POINTS)
-        block->count = BLOCK_POINTS;
+    block->count = smaller(batch->points - start, BLOCK_POINTS);
 
     for (size_t k = 0; k < INPUT_COUNT; k++)
         if (changed >> k & 1 && batch->input[k].values != NULL)
@@ -153,7 +157,8 @@ static void write_block(model_block *block, double *const output[OUTPUT_COUNT], 
     block->mean_par = row[OUTPUT_MEAN_PAR];
     block->var_par = row[OUTPUT_VAR_PAR];
     block->var_perp = row[OUTPUT_VAR_PERP];
-    sskin_block_moments(block);
+    if (output[OUTPUT_MEAN_PAR] || output[OUTPUT_VAR_PAR] || output[OUTPUT_VAR_PERP])
+        sskin_block_moments(block);
 
     if (output[OUTPUT_TOWARD] != NULL)
         sskin_block_toward(block, output[OUTPUT_TOWARD] + start);

@@ -68,6 +68,7 @@ typedef struct {
     block_strokes strokes;
     block_boundary boundary[2]; /* the ring alone, and with the inactive robot */
     block_weights weights;
+    block_array score; /* the mean drift, in standard deviations of a trial */
     block_array slope[PREDICTION_OUTPUTS]; /* derivatives of the outputs by the input `by` */
 
     size_t count, by;

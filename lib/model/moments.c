@@ -103,29 +103,34 @@ SSKIN_INLINE void find_weights(model_block *block, bool fused) {
 }
 
 /* p x + q y */
-SSKIN_INLINE weights mix(double p, weights x, double q, weights y) {
-    return (weights){p * x.mean_a + q * y.mean_a, p * x.mean_b + q * y.mean_b,
-                     p * x.par_a + q * y.par_a,   p * x.par_b + q * y.par_b,
-                     p * x.perp_a + q * y.perp_a, p * x.perp_b + q * y.perp_b,
-                     p * x.slip + q * y.slip};
+SSKIN_INLINE double blend(double p, double x, double q, double y, bool fused) {
+    return multiply_add(p, x, q * y, fused);
+}
+
+SSKIN_INLINE weights mix(double p, weights x, double q, weights y, bool fused) {
+    return (weights){blend(p, x.mean_a, q, y.mean_a, fused), blend(p, x.mean_b, q, y.mean_b, fused),
+                     blend(p, x.par_a, q, y.par_a, fused),   blend(p, x.par_b, q, y.par_b, fused),
+                     blend(p, x.perp_a, q, y.perp_a, fused), blend(p, x.perp_b, q, y.perp_b, fused),
+                     blend(p, x.slip, q, y.slip, fused)};
 }
 
 /* The robot is free with probability 1 - lambda, and touches with probability lambda. */
-SSKIN_INLINE weights weights_at(const model_block *block, size_t i) {
+SSKIN_INLINE weights weights_at(const model_block *block, size_t i, bool fused) {
     const double contact = block->input[MODEL_CONTACT_FRACTION][i];
 
     return mix(1 - contact, stored_weights(&block->weights, i, false), contact,
-               stored_weights(&block->weights, i, true));
+               stored_weights(&block->weights, i, true), fused);
 }
 
 typedef struct {
     double mean, par, perp;
 } moments;
 
-SSKIN_INLINE moments nudge_moments(weights w, double a, double b) {
-    const double mean = w.mean_a * a + w.mean_b * b;
-    const double par = w.par_a * (a * a) + w.par_b * (b * b) - (1 + w.slip) * (mean * mean);
-    const double perp = w.perp_a * (a * a) + w.perp_b * (b * b);
+SSKIN_INLINE moments nudge_moments(weights w, double a, double b, bool fused) {
+    const double mean = w.mean_a * a + w.mean_b * b; /* not fused, so that it can cancel to 0 */
+    const double square = blend(w.par_a, a * a, w.par_b, b * b, fused);
+    const double par = multiply_add(-1 - w.slip, mean * mean, square, fused);
+    const double perp = blend(w.perp_a, a * a, w.perp_b, b * b, fused);
 
     /* Rounding can take a variance of 0 below it. */
     return (moments){mean, par > 0 ? par : 0, perp > 0 ? perp : 0};
@@ -134,13 +139,13 @@ SSKIN_INLINE moments nudge_moments(weights w, double a, double b) {
 /* With `one_law` the compiler takes the weights out of the loop. */
 SSKIN_INLINE void write_moments(const model_block *restrict block, bool one_law,
                                 double *restrict mean_par, double *restrict var_par,
-                                double *restrict var_perp) {
+                                double *restrict var_perp, bool fused) {
     for (size_t i = 0; i < block->count; i++) {
         const size_t law = one_law ? 0 : i;
         const double rate = block->input[MODEL_NUDGE_RATE][law];
         const double rate_per_time = rate / block->input[MODEL_DURATION][law];
-        const moments nudge = nudge_moments(weights_at(block, law), block->input[INPUT_R_A][i],
-                                            block->input[INPUT_R_B][i]);
+        const moments nudge = nudge_moments(weights_at(block, law, fused), block->input[INPUT_R_A][i],
+                                            block->input[INPUT_R_B][i], fused);
 
         mean_par[i] = rate * nudge.mean;
         var_par[i] = rate_per_time * nudge.par;
@@ -149,29 +154,21 @@ SSKIN_INLINE void write_moments(const model_block *restrict block, bool one_law,
 }
 
 SSKIN_INLINE void find_moments(model_block *block, bool fused) {
-    (void)fused;
-
     if (block->one_law)
-        write_moments(block, true, block->mean_par, block->var_par, block->var_perp);
+        write_moments(block, true, block->mean_par, block->var_par, block->var_perp, fused);
     else
-        write_moments(block, false, block->mean_par, block->var_par, block->var_perp);
+        write_moments(block, false, block->mean_par, block->var_par, block->var_perp, fused);
 }
 
-/* Phi(mean / sd), in units of R_A, whose square could underflow. */
-void sskin_block_toward(const model_block *block, double *chance) {
-    const block_array *input = block->input;
-
+/* mean / sd of a trial, found in units of R_A, whose square could underflow. */
+SSKIN_INLINE void find_scores(model_block *block, bool fused) {
     for (size_t i = 0; i < block->count; i++) {
-        double loaded = 1;
-        if (input[INPUT_R_A][i] > 0)
-            loaded = input[INPUT_R_B][i] / input[INPUT_R_A][i];
+        const double a = block->input[INPUT_R_A][i], share = block->input[INPUT_R_B][i] / a;
+        const moments nudge = nudge_moments(weights_at(block, i, fused), 1, a > 0 ? share : 1, fused);
 
-        const moments nudge = nudge_moments(weights_at(block, i), 1, loaded);
-        const double nudges = input[MODEL_NUDGE_RATE][i] * input[MODEL_DURATION][i];
-
-        chance[i] = 0.5;
-        if (nudge.mean != 0)
-            chance[i] *= erfc(-nudge.mean * sqrt(0.5 * nudges / nudge.par));
+        const double nudges = block->input[MODEL_NUDGE_RATE][i] * block->input[MODEL_DURATION][i];
+        const double score = nudge.mean * sqrt(nudges / nudge.par);
+        block->score[i] = nudge.mean != 0 ? score : 0;
     }
 }
 
@@ -192,13 +189,13 @@ SSKIN_INLINE weights weight_slopes(const model_block *block, size_t by, size_t i
                                    bool fused) {
     if (by == MODEL_CONTACT_FRACTION)
         return mix(-1, stored_weights(&block->weights, i, false), 1,
-                   stored_weights(&block->weights, i, true));
+                   stored_weights(&block->weights, i, true), fused);
 
     if (by == MODEL_HALF_ANGLE) {
         const double contact = block->input[MODEL_CONTACT_FRACTION][i];
         const integrals of = integral_slopes_at(block->input[by][i], fused);
         return mix(1 - contact, weights_given(&of, false, published), contact,
-                   weights_given(&of, true, published));
+                   weights_given(&of, true, published), fused);
     }
     return (weights){0};
 }
@@ -212,14 +209,14 @@ SSKIN_INLINE void write_slopes(model_block *block, size_t by, bool fused) {
         const double a = block->input[INPUT_R_A][i], da = block->slope[OUTPUT_R_A][i];
         const double b = block->input[INPUT_R_B][i], db = block->slope[OUTPUT_R_B][i];
 
-        const weights w = weights_at(block, i);
+        const weights w = weights_at(block, i, fused);
         moments slope =
             nudge_slopes(w, weight_slopes(block, by, i, published, fused), a, da, b, db);
         double mean_factor = rate, variance_factor = rate * per_time;
 
         /* The mean goes as f, and the variances as f / T. */
         if (by == MODEL_NUDGE_RATE || by == MODEL_DURATION)
-            slope = nudge_moments(w, a, b);
+            slope = nudge_moments(w, a, b, fused);
         if (by == MODEL_NUDGE_RATE) {
             mean_factor = 1;
             variance_factor = per_time;
@@ -247,6 +244,7 @@ SSKIN_INLINE void find_moment_slopes(model_block *block, bool fused) {
 
 ON_EVERY_PATH(find_weights);
 ON_EVERY_PATH(find_moments);
+ON_EVERY_PATH(find_scores);
 ON_EVERY_PATH(find_moment_slopes);
 
 void sskin_block_weights(model_block *block) {
@@ -255,6 +253,14 @@ void sskin_block_weights(model_block *block) {
 
 void sskin_block_moments(model_block *block) {
     find_moments_on[sskin_cpu_path()](block);
+}
+
+/* The sum of many nudges is normal. */
+void sskin_block_toward(model_block *block, double *chance) {
+    find_scores_on[sskin_cpu_path()](block);
+
+    for (size_t i = 0; i < block->count; i++)
+        chance[i] = 0.5 * erfc(-block->score[i] * M_SQRT1_2);
 }
 
 void sskin_block_moment_slopes(model_block *block) {

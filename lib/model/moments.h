@@ -11,7 +11,7 @@ void sskin_block_weights(model_block *block);
 void sskin_block_moments(model_block *block);
 
 /* Writes the chance that a trial drifts toward the inactive robot. */
-void sskin_block_toward(const model_block *block, double *chance);
+void sskin_block_toward(model_block *block, double *chance);
 
 /* Fills block->slope for the moments, from its rows for the steps. */
 void sskin_block_moment_slopes(model_block *block);

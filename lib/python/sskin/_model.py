@@ -38,8 +38,8 @@ _new_published = checked("model_new_published", c_void_p)
 _is_published = plain("model_is_published", c_int, c_void_p)
 _check = checked("model_check", c_void_p)
 _set_evidence = checked("model_set_evidence", c_void_p, Doubles)
-_batch = interruptible("model_batch", *_BATCH, c_uint, Doubles)
-_gradient = interruptible("model_gradient", *_BATCH, c_void_p, Doubles)
+_batch = interruptible("model_batch", *_BATCH, c_uint, c_void_p)
+_gradient = interruptible("model_gradient", *_BATCH, c_void_p, c_void_p)
 _critical = checked("model_critical_mass_ratio", c_void_p, POINTER(c_double))
 _nudge_count = checked("model_nudge_count", c_void_p, POINTER(c_size_t))
 _sample = interruptible("model_sample", *_RUN)
@@ -149,26 +149,48 @@ def _along_axes(array: Floats, shape: tuple[int, ...]) -> tuple[Floats, int]:
     return array, math.prod(shape[last + 1 :])
 
 
+def _address_of(name: str, alive: list[Any]) -> int:
+    """Of the name as a C string, which lives as long as the list."""
+    if name in _ADDRESSES:
+        return _ADDRESSES[name]
+    alive.append(create_string_buffer(encode("name", name)))
+    return addressof(alive[-1])
+
+
 def _run_batch(
-    call: Callable[..., None], model: "Model", given: dict[str, Any], wanted: Any, *rows: int
-) -> tuple[Floats, dict[str, Floats]]:
-    """The rows of a batch in its broadcast shape, and copies of its inputs."""
+    call: Callable[..., None], model: "Model", given: dict[str, Any], wanted: Any, rows: int
+) -> Floats:
+    """The rows of a batch, in its broadcast shape. The arrays in `given` become copies."""
     if isinstance(given.get("solver"), str):
         model = model.replace(solver=given.pop("solver"))
 
-    arrays = {name: floats(name, values).copy() for name, values in given.items()}
+    inputs, arrays, alive = b"", {}, []
+    for name, value in given.items():
+        if isinstance(value, float):
+            inputs += _pack_input(_address_of(name, alive), value, 0, 0, 0)
+        else:
+            arrays[name] = floats(name, value)
+
+    # The copies share the result's memory: several large arrays would each time be given back to
+    # the system and fetched again, which takes longer than the model.
     shape = _common_shape(arrays)
-    result = output("the broadcast of the inputs", *rows, *shape)
+    points = math.prod(shape)
+    end = rows * points
+    room = output("the broadcast of the inputs", end + sum([a.size for a in arrays.values()]))
+    result, address = room[:end], addressof(_borrow(room))
 
-    inputs, alive = b"", []
     for name, array in arrays.items():
-        text = create_string_buffer(encode("name", name)) if name not in _NAMES else _NAMES[name]
-        values, repeat = _along_axes(array, shape)
-        inputs += _pack_input(addressof(text), 0, addressof(_borrow(values)), values.size, repeat)
-        alive.append((text, values))
+        start, end = end, end + array.size
+        given[name] = copy = room[start:end].reshape(array.shape)
+        copy[...] = array
 
-    call(model._handle, inputs, len(arrays), math.prod(shape), wanted, result)
-    return result, arrays
+        values, repeat = _along_axes(copy, shape)
+        where = address + 8 * start if values is copy else values.ctypes.data
+        inputs += _pack_input(_address_of(name, alive), 0, where, values.size, repeat)
+        alive.append(values)
+
+    call(model._handle, inputs, len(given), points, wanted, address)
+    return result.reshape(rows, *shape)
 
 
 def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> Any:
@@ -253,7 +275,7 @@ class Model(Parameterized, kind="model"):
                     return _from_rows(Prediction, rows, given)
         except (KeyError, struct.error):
             pass
-        return _from_rows(Prediction, *_run_batch(_batch, self, given, _PREDICTION, 5))
+        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
 
     def gradient(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> dict[str, Derivative]:
         """The exact derivatives of `predict`, by "mass_ratio" and by each parameter but the solver.
@@ -262,19 +284,24 @@ class Model(Parameterized, kind="model"):
         grows with `robot_mass`; `sensitivity` holds the ring's mass instead.
         """
         given = {"mass_ratio": mass_ratio, **parameters}
-        rows, inputs = _run_batch(_gradient, self, given, _BY, len(_VARIABLES), 5)
-        return {name: _from_rows(Derivative, rows[i], inputs) for i, name in enumerate(_VARIABLES)}
+        rows = _run_batch(_gradient, self, given, _BY, 5 * len(_VARIABLES))
+        return {
+            name: _from_rows(Derivative, rows[5 * i : 5 * i + 5], given)
+            for i, name in enumerate(_VARIABLES)
+        }
 
     def sweep(self, mass_ratio: float, name: str, values: ArrayLike) -> Prediction:
         """The prediction at one mass ratio, for each of the `values` of the parameter `name`."""
         if encode("name", name) == b"mass_ratio":
             raise InputError("name is 'mass_ratio'; to vary that, give predict an array")
-        return self.predict(real("mass_ratio", mass_ratio), **{name: values})
+
+        given = {"mass_ratio": real("mass_ratio", mass_ratio), name: values}
+        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
 
     def moments(self, r_a: ArrayLike, r_b: ArrayLike, **parameters: ArrayLike) -> Prediction:
         """The prediction from steps of your own, in m: measured, or from `piston`."""
         given = {"r_a": r_a, "r_b": r_b, **parameters}
-        return _from_rows(Prediction, *_run_batch(_batch, self, given, _PREDICTION, 5))
+        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
 
     def critical_mass_ratio(self) -> float:
         """The lowest mass ratio at which the drift reverses. NoSolutionError if it never does."""
@@ -284,9 +311,8 @@ class Model(Parameterized, kind="model"):
 
     def toward_probability(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> Floats:
         """The chance that a trial drifts toward the inactive robot, in the limit of many nudges."""
-        chance: Floats = _run_batch(
-            _batch, self, {"mass_ratio": mass_ratio, **parameters}, _TOWARD, 1
-        )[0][0]
+        given = {"mass_ratio": mass_ratio, **parameters}
+        chance: Floats = _run_batch(_batch, self, given, _TOWARD, 1)[0]
         return chance
 
     def plot(self, ax: Any = None, mass_ratio: ArrayLike | None = None) -> Any:
@@ -367,8 +393,8 @@ class Model(Parameterized, kind="model"):
         return result
 
 
-# The names of the inputs as C strings, and those that have derivatives.
-_NAMES = {name: create_string_buffer(name.encode()) for name in ("mass_ratio", *Model._table.rows)}
-_ADDRESSES = {name: addressof(text) for name, text in _NAMES.items() if name != "solver"}
-_VARIABLES = tuple(_ADDRESSES)
+# The inputs that have derivatives, and their names as C strings.
+_VARIABLES = [name for name in ("mass_ratio", *Model._table.rows) if name != "solver"]
+_NAMES = {name: create_string_buffer(name.encode()) for name in _VARIABLES}
+_ADDRESSES = {name: addressof(text) for name, text in _NAMES.items()}
 _BY = (c_void_p * (len(_VARIABLES) + 1))(*_ADDRESSES.values())
