@@ -42,11 +42,12 @@ typedef struct {
     block_array sin_phase, cos_phase;
     block_array ahead;     /* the phase that is left until the arm is fully out */
     block_array full_rise; /* 1 - sin(gamma) */
-    block_array span;      /* (pi/2 - gamma) (pi/2 + gamma) */
-    block_array bend;      /* span / (2 cos gamma) */
     block_array reach;     /* A0 m2 / m */
     block_array pusher;    /* (m1 + m2) / m */
     block_array grip;      /* the drag k for mb = 2 m and a friction of 1 */
+
+    /* For the first guess: gamma, (pi/2 - gamma) (pi/2 + gamma), and that over 2 cos(gamma). */
+    float phase[BLOCK_POINTS], span[BLOCK_POINTS], bend[BLOCK_POINTS];
 } block_strokes;
 
 /* The nudge of one boundary: R = scale G(end). */
@@ -68,7 +69,7 @@ typedef struct {
     block_strokes strokes;
     block_boundary boundary[2]; /* the ring alone, and with the inactive robot */
     block_weights weights;
-    block_array score; /* the mean drift, in standard deviations of a trial */
+    block_array score;                     /* the mean drift, in standard deviations of a trial */
     block_array slope[PREDICTION_OUTPUTS]; /* derivatives of the outputs by the input `by` */
 
     size_t count, by;

@@ -51,7 +51,7 @@ SSKIN_INLINE integrals integral_slopes_at(double half_angle, bool fused) {
 
 /* The average over theta of a function that counts only where the law gives `step`. */
 SSKIN_INLINE double average(const double integral[REGION_COUNT], nudge_step step, bool touching) {
-    double sum = 0;
+    double sum = -0.0; /* the compiler may skip adding to this zero, but not to +0 */
 #pragma GCC unroll 4
     for (int region = 0; region < REGION_COUNT; region++)
         if (sskin_nudge_law((nudge_region)region, touching) == step)

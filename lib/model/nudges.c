@@ -16,10 +16,6 @@
  * grow with a trial. */
 enum { FLOAT_RUN = 128 };
 
-/* A nudge is summed this many draws after its own. Drawing and summing are each one long chain of
- * operations, and apart they overlap. */
-enum { LAG = 32 };
-
 /* Minimax polynomials in x^2 on |x| <= 1/2: sin(pi x) / x within 6e-7, cos(pi x) within 1e-7.
  * Each is divided by its highest coefficient, which multiplies the sums instead. */
 #define SINE_TOP (-0.55463618)
@@ -30,14 +26,14 @@ static const float COSINE[] = {(float)(0.99999994 / COSINE_TOP), (float)(-4.9347
                                (float)(4.05841208 / COSINE_TOP), (float)(-1.33188021 / COSINE_TOP)};
 
 /* `run` is two vectors of `width` floats: the sums along and across. */
-SSKIN_INLINE void add_sums(nudge_group *group, size_t first_lane, size_t width, const void *run) {
+SSKIN_INLINE void add_sums(nudge_sums *total, size_t first_lane, size_t width, const void *run) {
     float sums[2 * NUDGE_LANES];
     memcpy(sums, run, 2 * width * sizeof *sums);
 
     for (size_t i = 0; i < width; i++)
-        group->par[first_lane + i] += COSINE_TOP * sums[i];
+        total->par[first_lane + i] += COSINE_TOP * sums[i];
     for (size_t i = 0; i < width; i++)
-        group->perp[first_lane + i] += SINE_TOP * sums[width + i];
+        total->perp[first_lane + i] += SINE_TOP * sums[width + i];
 }
 
 #define KERNEL draw_portable
@@ -71,13 +67,14 @@ SSKIN_INLINE void add_sums(nudge_group *group, size_t first_lane, size_t width, 
 #include "model/nudges_kernel.h"
 #endif
 
-void sskin_nudges_draw(const nudge_rule *rule, nudge_group *group, size_t lanes, size_t count) {
+void sskin_nudges_draw(const nudge_rule *rule, nudge_streams *streams, size_t lanes, size_t count,
+                       bool apart, nudge_sums *sums) {
     switch (sskin_cpu_path()) {
 #if SSKIN_X86
-    case SSKIN_AVX512: draw_avx512(rule, group, lanes, count); break;
-    case SSKIN_AVX2: draw_avx2(rule, group, lanes, count); break;
+    case SSKIN_AVX512: draw_avx512(rule, streams, lanes, count, apart, sums); break;
+    case SSKIN_AVX2: draw_avx2(rule, streams, lanes, count, apart, sums); break;
 #endif
-    default: draw_portable(rule, group, lanes, count);
+    default: draw_portable(rule, streams, lanes, count, apart, sums);
     }
 }
 
@@ -92,12 +89,11 @@ nudge_rule sskin_nudge_rule(const sskin_model *model, double r_b_over_r_a) {
                         .r_b = (float)r_b_over_r_a};
 }
 
-void sskin_nudges_start(nudge_group *group, size_t lane, uint64_t seed, uint64_t trial,
+void sskin_nudges_start(nudge_streams *streams, size_t lane, uint64_t seed, uint64_t trial,
                         uint32_t stream) {
     uint32_t words[4] = {(uint32_t)trial, (uint32_t)(trial >> 32), SSKIN_STREAM_NUDGES, stream};
     sskin_philox(words, seed);
 
     for (int i = 0; i < 4; i++)
-        group->state[i][lane] = words[i];
-    group->par[lane] = group->perp[lane] = 0;
+        streams->state[i][lane] = words[i];
 }

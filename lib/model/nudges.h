@@ -4,12 +4,13 @@
 
 #include "model/handle.h"
 
-enum { NUDGE_LANES = 16 };
+enum { NUDGE_LANES = 16, NUDGE_ROUND = 32 };
 
-/* One 32-bit draw makes a nudge. Its highest bit says whether the nudge goes behind, away from the
- * inactive robot. The other 31, less `touching`, give w, which is negative if that robot touches
- * the ring. On either side of 0, x = 1/2 + scale w is uniform from -1/2 to 1/2. The direction is
- * theta = pi x, or the opposite one. */
+/* 32 uniform bits make a nudge. The high 16 are its own, and the low 16 are drawn once for a round
+ * of nudges: they move each by so little that two are correlated by about 1e-10. The highest bit
+ * says whether the nudge goes behind, away from the inactive robot. The other 31, less `touching`,
+ * give w, which is negative if that robot touches the ring. On either side of 0, x = 1/2 + scale w
+ * is uniform from -1/2 to 1/2. The direction is theta = pi x, or the opposite one. */
 typedef struct {
     uint32_t touching;
     float touching_scale, free_scale;
@@ -17,18 +18,26 @@ typedef struct {
     float r_b;    /* in units of R_A */
 } nudge_rule;
 
+/* xoshiro128+, whose weak lowest bits hardly count. */
 typedef struct {
-    uint32_t state[4][NUDGE_LANES]; /* xoshiro128+, whose weak lowest bits hardly count */
-    double par[NUDGE_LANES], perp[NUDGE_LANES]; /* sums, in units of R_A */
-} nudge_group;
+    uint32_t state[4][NUDGE_LANES];
+} nudge_streams;
+
+/* In units of R_A. */
+typedef struct {
+    double par[NUDGE_LANES], perp[NUDGE_LANES];
+} nudge_sums;
 
 nudge_rule sskin_nudge_rule(const sskin_model *model, double r_b_over_r_a);
 
-/* Gives a lane one of a trial's streams, and sums of 0. */
-void sskin_nudges_start(nudge_group *group, size_t lane, uint64_t seed, uint64_t trial,
+/* Gives a lane one of a trial's streams. */
+void sskin_nudges_start(nudge_streams *streams, size_t lane, uint64_t seed, uint64_t trial,
                         uint32_t stream);
 
-/* Adds `count` nudges to each of the first `lanes` lanes, and perhaps to others. */
-void sskin_nudges_draw(const nudge_rule *rule, nudge_group *group, size_t lanes, size_t count);
+/* Draws `count` nudges, from the start of a round, in the first `lanes` lanes and perhaps others.
+ * It adds them all to `sums`, or if they are to be kept `apart`, up to a round to sums[0], [1]...
+ */
+void sskin_nudges_draw(const nudge_rule *rule, nudge_streams *streams, size_t lanes, size_t count,
+                       bool apart, nudge_sums *sums);
 
 #endif

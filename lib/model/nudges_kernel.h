@@ -12,6 +12,7 @@
 #define step_in NAME_IN(KERNEL, step_in)
 #define make_nudges NAME_IN(KERNEL, make_nudges)
 #define add_nudges NAME_IN(KERNEL, add_nudges)
+#define draw_round NAME_IN(KERNEL, draw_round)
 
 typedef uint32_t words __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t integers __attribute__((vector_size(4 * WIDTH)));
@@ -47,9 +48,10 @@ TARGET SSKIN_INLINE reals step_in(nudge_region region, integers w, float r_a, fl
     return IF_NEGATIVE(w, zero + length[if_touching], zero + length[if_free]);
 }
 
-TARGET SSKIN_INLINE nudges make_nudges(const nudge_rule *rule, words bits) {
+/* From the high 16 of `bits`. `offset` is the round's low 16, less rule->touching. */
+TARGET SSKIN_INLINE nudges make_nudges(const nudge_rule *rule, words bits, words offset) {
     const reals zero = {0};
-    const integers w = (integers)((bits & INT32_MAX) - rule->touching);
+    const integers w = (integers)((bits & 0x7FFF0000) + offset);
 
     /* Never fused, so that every path puts a nudge in the same region. */
     const reals scale = IF_NEGATIVE(w, zero + rule->touching_scale, zero + rule->free_scale);
@@ -61,7 +63,8 @@ TARGET SSKIN_INLINE nudges make_nudges(const nudge_rule *rule, words bits) {
     return (nudges){x, x * x, IF_NEGATIVE((integers)bits, behind, ahead)};
 }
 
-TARGET SSKIN_INLINE void add_nudges(const nudges *drawn, reals *par, reals *perp) {
+/* Adds cos(pi x) and sin(pi x), times the step, to the sums along and across. */
+TARGET SSKIN_INLINE void add_nudges(const nudges *drawn, reals sums[2]) {
     const reals zero = {0}, square = drawn->square;
 
     reals sine = MULTIPLY_ADD(square + SINE[2], square, zero + SINE[1]);
@@ -71,47 +74,69 @@ TARGET SSKIN_INLINE void add_nudges(const nudges *drawn, reals *par, reals *perp
     cosine = MULTIPLY_ADD(cosine, square, zero + COSINE[1]);
     cosine = MULTIPLY_ADD(cosine, square, zero + COSINE[0]);
 
-    *par = MULTIPLY_ADD(cosine, drawn->step, *par);
-    *perp = MULTIPLY_ADD(sine, drawn->x * drawn->step, *perp);
+    sums[0] = MULTIPLY_ADD(cosine, drawn->step, sums[0]);
+    sums[1] = MULTIPLY_ADD(sine, drawn->x * drawn->step, sums[1]);
 }
 
-TARGET static void KERNEL(const nudge_rule *shared, nudge_group *group, size_t lanes,
-                          size_t count) {
+/* Draws up to a round into `waiting`, and unless `sums` is NULL first adds what waited there.
+ * Drawing and adding are each a long chain of operations; a round apart, they overlap. */
+TARGET SSKIN_INLINE void draw_round(const nudge_rule *rule, words state[4], size_t count,
+                                    nudges *waiting, reals *sums) {
+    const words offset = (next_bits(state) >> 16) - rule->touching;
+
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i += 2) {
+        const words bits = next_bits(state);
+
+        if (sums != NULL)
+            add_nudges(&waiting[i], sums);
+        waiting[i] = make_nudges(rule, bits, offset);
+
+        if (sums != NULL)
+            add_nudges(&waiting[i + 1], sums);
+        waiting[i + 1] = make_nudges(rule, bits << 16, offset);
+    }
+
+    if (count % 2 == 1)
+        waiting[count].step = (reals){0};
+}
+
+TARGET static void KERNEL(const nudge_rule *shared, nudge_streams *streams, size_t lanes,
+                          size_t count, bool apart, nudge_sums *total) {
     const nudge_rule rule = *shared;
+    const size_t held = count < NUDGE_ROUND ? count : NUDGE_ROUND;
 
     for (size_t lane = 0; lane < lanes; lane += WIDTH) {
         words state[4];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
-            memcpy(&state[i], group->state[i] + lane, sizeof *state);
+            memcpy(&state[i], streams->state[i] + lane, sizeof *state);
 
-        nudges waiting[LAG];
-        const size_t held = count < LAG ? count : LAG;
-        for (size_t i = 0; i < held; i++)
-            waiting[i] = make_nudges(&rule, next_bits(state));
+        nudges waiting[NUDGE_ROUND];
+        reals sums[2] = {{0}};
+        draw_round(&rule, state, held, waiting, NULL);
 
-        reals par = {0}, perp = {0};
-        for (size_t drawn = held; drawn < count; drawn += LAG) {
-            const size_t round = count - drawn < LAG ? count - drawn : LAG;
-#pragma GCC unroll 4
-            for (size_t i = 0; i < round; i++) {
-                add_nudges(&waiting[i], &par, &perp);
-                waiting[i] = make_nudges(&rule, next_bits(state));
-            }
+        for (size_t drawn = held; drawn < count; drawn += NUDGE_ROUND) {
+            const size_t left = count - drawn;
+            draw_round(&rule, state, left < NUDGE_ROUND ? left : NUDGE_ROUND, waiting, sums);
 
             if (drawn % FLOAT_RUN == 0) {
-                add_sums(group, lane, WIDTH, (reals[]){par, perp});
-                par = perp = (reals){0};
+                add_sums(total, lane, WIDTH, (reals[]){sums[0], sums[1]});
+                sums[0] = sums[1] = (reals){0};
             }
         }
 
-        for (size_t i = 0; i < held; i++)
-            add_nudges(&waiting[i], &par, &perp);
-        add_sums(group, lane, WIDTH, (reals[]){par, perp});
+        for (size_t i = 0; i < held; i++) {
+            add_nudges(&waiting[i], sums);
+            if (apart || i + 1 == held) {
+                add_sums(apart ? total + i : total, lane, WIDTH, (reals[]){sums[0], sums[1]});
+                sums[0] = sums[1] = (reals){0};
+            }
+        }
 
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++)
-            memcpy(group->state[i] + lane, &state[i], sizeof *state);
+            memcpy(streams->state[i] + lane, &state[i], sizeof *state);
     }
 }
 
@@ -123,6 +148,7 @@ TARGET static void KERNEL(const nudge_rule *shared, nudge_group *group, size_t l
 #undef step_in
 #undef make_nudges
 #undef add_nudges
+#undef draw_round
 #undef KERNEL
 #undef TARGET
 #undef WIDTH

@@ -10,11 +10,13 @@
 
 #include "model/series.h"
 
-/* Enough for Halley's step from the first guess, which need only come within CONVERGED. */
-enum { ROUGH_TERMS = 6 };
+#include <string.h>
 
 /* A Newton step below this share of u leaves G exact to rounding. */
 static const double CONVERGED = 2e-5;
+
+/* The square of this fits in a float. A larger drag, far past any floor's, is solved slowly. */
+static const double LARGEST_DRAG = 1e18;
 
 /* Stands for a step whose root is yet to be found. */
 static const double MISSED = -1;
@@ -27,10 +29,9 @@ typedef struct {
 } stroke_point;
 
 /* As products of the half angle's sine, which keep the differences exact for small u. */
-SSKIN_INLINE stroke_point stroke_at(const block_strokes *strokes, size_t i, double u, int terms,
-                                    bool fused) {
+SSKIN_INLINE stroke_point stroke_from(const block_strokes *strokes, size_t i, sine_pair half,
+                                      bool fused) {
     const double sine = strokes->sin_phase[i], cosine = strokes->cos_phase[i];
-    const sine_pair half = sine_series(0.5 * u, terms, fused);
 
     const double chord = 2 * half.sine;
     const double mid_cosine = multiply_add(cosine, half.cosine, -sine * half.sine, fused);
@@ -40,6 +41,10 @@ SSKIN_INLINE stroke_point stroke_at(const block_strokes *strokes, size_t i, doub
                           .fall = chord * mid_sine,
                           .sine = multiply_add(chord, mid_cosine, sine, fused),
                           .cosine = multiply_add(-chord, mid_sine, cosine, fused)};
+}
+
+SSKIN_INLINE stroke_point stroke_at(const block_strokes *strokes, size_t i, double u, bool fused) {
+    return stroke_from(strokes, i, sine_series(0.5 * u, QUADRANT_TERMS, fused), fused);
 }
 
 SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
@@ -53,13 +58,19 @@ SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
         strokes->sin_phase[i] = copysign(at.sine, phase);
         strokes->cos_phase[i] = at.cosine;
         strokes->ahead[i] = sskin_phase_left(phase);
-        strokes->span[i] = sskin_phase_left(phase) * sskin_phase_left(-phase);
-        strokes->bend[i] = 0.5 * strokes->span[i] / at.cosine;
+    }
+
+    for (size_t i = 0; i < block->count; i++) {
+        const double phase = block->input[MODEL_STROKE_PHASE][i];
+        const double span = sskin_phase_left(phase) * sskin_phase_left(-phase);
+
+        strokes->phase[i] = (float)phase;
+        strokes->span[i] = (float)span;
+        strokes->bend[i] = (float)(0.5 * span / strokes->cos_phase[i]);
     }
 
     for (size_t i = 0; i < block->count; i++)
-        strokes->full_rise[i] =
-            stroke_at(strokes, i, strokes->ahead[i], QUADRANT_TERMS, fused).rise;
+        strokes->full_rise[i] = stroke_at(strokes, i, strokes->ahead[i], fused).rise;
 
     for (size_t i = 0; i < block->count; i++) {
         const double robot = input[MODEL_ROBOT_MASS][i], arm = input[MODEL_ARM_MASS][i];
@@ -74,31 +85,45 @@ SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
 
 /* The root with the cosine replaced by the parabola through its zeros and its value at u = 0:
  * u^2 + 2 b u = span. */
-SSKIN_INLINE double first_guess(const model_block *block, size_t i, double k, bool fused) {
-    const double span = block->strokes.span[i], phase = block->input[MODEL_STROKE_PHASE][i];
-    const double b = multiply_add(k > 0 ? k : 0, block->strokes.bend[i], phase, fused);
+SSKIN_INLINE float first_guess(const block_strokes *strokes, size_t i, float k, bool fused) {
+    const float span = strokes->span[i];
+    const float b = multiply_add_float(k, strokes->bend[i], strokes->phase[i], fused);
 
-    const double sum = sqrt(multiply_add(b, b, span, fused)) + fabs(b);
-    const double quotient = span / sum;
+    const float sum = sqrtf(multiply_add_float(b, b, span, fused)) + fabsf(b);
+    const float quotient = span / sum;
     return b > 0 ? quotient : sum;
 }
 
-/* Halley's step toward the root of the speed, G' = cos(u + gamma) - k u; or the stroke's end. */
-SSKIN_INLINE double halley_step(const block_strokes *strokes, size_t i, double k, double u,
-                                int terms, bool fused) {
-    const stroke_point at = stroke_at(strokes, i, u, terms, fused);
-    const double speed = multiply_add(-k, u, at.cosine, fused), slowing = k + at.sine;
-    const double next =
-        u + speed * slowing / multiply_add(slowing, slowing, 0.5 * speed * at.cosine, fused);
+/* Halley's step toward the root of the speed, G' = cos(u + gamma) - k u. It need only come within
+ * CONVERGED, so single precision will do, at twice the pace. */
+SSKIN_INLINE float halley_step(float phase, float k, float u, bool fused) {
+    const rough_pair at = rough_series(u + phase, fused);
+    const float speed = multiply_add_float(-k, u, at.cosine, fused), slowing = k + at.sine;
 
-    const double ahead = strokes->ahead[i];
-    return ((k > 0) & (next > 0) & (next < ahead)) ? next : ahead;
+    return u +
+           speed * slowing / multiply_add_float(slowing, slowing, 0.5F * speed * at.cosine, fused);
+}
+
+/* Near the root, or exactly at the stroke's end. */
+SSKIN_INLINE void estimate_ends(const block_strokes *strokes, block_boundary *own, size_t count,
+                                bool fused) {
+    float k[BLOCK_POINTS], u[BLOCK_POINTS];
+    for (size_t i = 0; i < count; i++) {
+        k[i] = (float)(own->drag[i] < LARGEST_DRAG ? own->drag[i] : LARGEST_DRAG);
+        u[i] = first_guess(strokes, i, k[i], fused);
+    }
+
+    for (size_t i = 0; i < count; i++)
+        u[i] = halley_step(strokes->phase[i], k[i], u[i], fused);
+
+    for (size_t i = 0; i < count; i++) {
+        const double root = u[i], ahead = strokes->ahead[i];
+        own->end[i] = ((own->drag[i] > 0) & (root > 0) & (root < ahead)) ? root : ahead;
+    }
 }
 
 /* G at its end, from a `u` near it; MISSED if `u` is not near enough. */
-SSKIN_INLINE double travel_near(const block_strokes *strokes, size_t i, double k, double u,
-                                bool fused) {
-    const stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, fused);
+SSKIN_INLINE double travel_near(stroke_point at, double k, double u, bool fused) {
     const double speed = multiply_add(-k, u, at.cosine, fused);
     const double newton = speed / (k + at.sine), correction = k > 0 ? newton : 0;
 
@@ -117,18 +142,25 @@ static double travel_slowly(const block_strokes *strokes, size_t i, double k, do
     if (k > 2)
         u = fmin(u, strokes->cos_phase[i] / (k - 1));
 
-    stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, false);
+    stroke_point at = stroke_at(strokes, i, u, false);
     for (int round = 0; round < MAX_ROUNDS; round++) {
         const double excess = (k * u - at.cosine) / (k + at.sine);
         if (!(excess > CONVERGED * CONVERGED * u && excess < u))
             break;
 
         u -= excess;
-        at = stroke_at(strokes, i, u, QUADRANT_TERMS, false);
+        at = stroke_at(strokes, i, u, false);
     }
 
     *end = u;
     return fmax(at.rise - 0.5 * k * u * u, 0);
+}
+
+/* The bit that makes a number negative. Sums of these vectorise where counts do not. */
+SSKIN_INLINE uint64_t sign_bit(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63;
 }
 
 /* In passes, so that the processor overlaps many short chains. */
@@ -139,9 +171,9 @@ SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
     double *step = block->input[INPUT_R_A + loaded];
 
     /* A boundary that is lighter than a robot needs no root. */
-    int64_t braked = 0;
+    uint64_t braked = 0;
     for (size_t i = 0; i < count; i++)
-        braked += own->drag[i] > 0;
+        braked += sign_bit(0 - own->drag[i]);
 
     if (braked == 0) {
         for (size_t i = 0; i < count; i++) {
@@ -152,16 +184,20 @@ SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
         return;
     }
 
-    for (size_t i = 0; i < count; i++)
-        own->end[i] = first_guess(block, i, own->drag[i], fused);
+    estimate_ends(strokes, own, count, fused);
 
-    for (size_t i = 0; i < count; i++)
-        own->end[i] = halley_step(strokes, i, own->drag[i], own->end[i], ROUGH_TERMS, fused);
-
-    int64_t missed = 0;
+    block_array sine, cosine;
     for (size_t i = 0; i < count; i++) {
-        step[i] = own->scale[i] * travel_near(strokes, i, own->drag[i], own->end[i], fused);
-        missed += step[i] < 0;
+        const sine_pair half = sine_series(0.5 * own->end[i], QUADRANT_TERMS, fused);
+        sine[i] = half.sine;
+        cosine[i] = half.cosine;
+    }
+
+    uint64_t missed = 0;
+    for (size_t i = 0; i < count; i++) {
+        const stroke_point at = stroke_from(strokes, i, (sine_pair){sine[i], cosine[i]}, fused);
+        step[i] = own->scale[i] * travel_near(at, own->drag[i], own->end[i], fused);
+        missed += sign_bit(step[i]);
     }
 
     for (size_t i = 0; missed > 0 && i < count; i++)
@@ -200,13 +236,19 @@ SSKIN_INLINE void find_partials(model_block *block, bool fused) {
     for (int loaded = 0; loaded < 2; loaded++) {
         block_boundary *own = &block->boundary[loaded];
 
-        /* Unlike G, its derivatives are not stationary in u, so the root needs all its digits. */
-        for (size_t i = 0; i < block->count; i++)
-            own->end[i] = halley_step(strokes, i, own->drag[i], own->end[i], QUADRANT_TERMS, fused);
+        /* Unlike G, its derivatives are not stationary in u, so the root needs all its digits. Each
+         * of Newton's steps doubles them. */
+        for (int round = 0; round < 2; round++)
+            for (size_t i = 0; i < block->count; i++) {
+                const double k = own->drag[i], u = own->end[i];
+                const stroke_point at = stroke_at(strokes, i, u, fused);
+                const double newton = (at.cosine - k * u) / (k + at.sine);
+                own->end[i] = ((k > 0) & (fabs(newton) < u)) ? u + newton : u;
+            }
 
         for (size_t i = 0; i < block->count; i++) {
             const double k = own->drag[i], u = own->end[i], scale = own->scale[i];
-            const stroke_point at = stroke_at(strokes, i, u, QUADRANT_TERMS, fused);
+            const stroke_point at = stroke_at(strokes, i, u, fused);
 
             own->by_drag[i] = -0.5 * scale * u * u;
             own->by_reach[i] = scale * at.rise; /* G - k dG/dk, since k goes as 1 / reach */

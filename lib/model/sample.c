@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Seconds of work for a trial, an hour for a call, and 160 GB of output. */
 static const double MAX_TRIAL_NUDGES = 1e10, MAX_CALL_NUDGES = 1e13, MAX_CALL_ROWS = 1e10;
@@ -57,52 +58,77 @@ static void write_velocity(const run *job, size_t trial, double par, double perp
     job->velocity[2 * trial + 1] = job->r_a / job->duration * perp;
 }
 
-static void draw_short_trials(const run *job, size_t first, size_t lanes) {
-    nudge_group group;
-    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
-        sskin_nudges_start(&group, lane, job->seed, job->first_trial + first + lane, 0);
+/* Draws up to a round, and gives each nudge by itself. */
+static void draw_apart(const run *job, nudge_streams *streams, size_t lanes, size_t count,
+                       nudge_sums *each) {
+    memset(each, 0, count * sizeof *each);
+    sskin_nudges_draw(&job->rule, streams, lanes, count, true, each);
+}
 
-    if (job->velocity != NULL) {
-        sskin_nudges_draw(&job->rule, &group, lanes, job->nudges);
-        for (size_t lane = 0; lane < lanes; lane++)
-            write_velocity(job, first + lane, group.par[lane], group.perp[lane]);
-        return;
-    }
+/* Writes the row after `row`, and returns it. */
+static double *extend_path(const run *job, double *row, const nudge_sums *nudge, size_t lane) {
+    row[2] = row[0] + job->r_a * nudge->par[lane];
+    row[3] = row[1] + job->r_a * nudge->perp[lane];
+    return row + 2;
+}
 
-    for (size_t done = 0; done <= job->nudges; done++) {
+static void draw_short_paths(const run *job, nudge_streams *streams, size_t first, size_t lanes) {
+    for (size_t lane = 0; lane < lanes; lane++)
+        memset(path_row(job, first + lane, 0), 0, 2 * sizeof(double));
+
+    for (size_t done = 0; done < job->nudges; done += NUDGE_ROUND) {
+        nudge_sums each[NUDGE_ROUND];
+        const size_t count = smaller(job->nudges - done, NUDGE_ROUND);
+        draw_apart(job, streams, lanes, count, each);
+
         for (size_t lane = 0; lane < lanes; lane++) {
             double *row = path_row(job, first + lane, done);
-            row[0] = job->r_a * group.par[lane];
-            row[1] = job->r_a * group.perp[lane];
+            for (size_t i = 0; i < count; i++)
+                row = extend_path(job, row, &each[i], lane);
         }
-        sskin_nudges_draw(&job->rule, &group, lanes, 1);
     }
 }
 
-/* Returns the number of nudges in the piece. */
-static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_group *group) {
+static void draw_short_trials(const run *job, size_t first, size_t lanes) {
+    nudge_streams streams;
     for (size_t lane = 0; lane < NUDGE_LANES; lane++)
-        sskin_nudges_start(group, lane, job->seed, job->first_trial + trial,
+        sskin_nudges_start(&streams, lane, job->seed, job->first_trial + first + lane, 0);
+
+    if (job->velocity == NULL) {
+        draw_short_paths(job, &streams, first, lanes);
+        return;
+    }
+
+    nudge_sums sums = {{0}, {0}};
+    sskin_nudges_draw(&job->rule, &streams, lanes, job->nudges, false, &sums);
+    for (size_t lane = 0; lane < lanes; lane++)
+        write_velocity(job, first + lane, sums.par[lane], sums.perp[lane]);
+}
+
+/* Returns the number of nudges in the piece. Each lane draws a 16th of them, and then the first
+ * lanes draw the rest, in a round of their own. */
+static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_streams *streams) {
+    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
+        sskin_nudges_start(streams, lane, job->seed, job->first_trial + trial,
                            (uint32_t)(piece * NUDGE_LANES + lane));
 
     return smaller(job->piece_nudges, job->nudges - piece * job->piece_nudges);
 }
 
 static void sum_piece(const run *job, size_t trial, size_t piece, double sum[2]) {
-    nudge_group group;
-    const size_t nudges = start_piece(job, trial, piece, &group);
-    sskin_nudges_draw(&job->rule, &group, NUDGE_LANES, nudges / NUDGE_LANES);
+    nudge_streams streams;
+    const size_t nudges = start_piece(job, trial, piece, &streams);
+    const size_t share = nudges / NUDGE_LANES, rest = nudges % NUDGE_LANES;
 
-    /* The last round of the deal reaches only the first lanes. */
-    const size_t reached = nudges % NUDGE_LANES;
-    nudge_group further = group;
-    sskin_nudges_draw(&job->rule, &further, reached, 1);
+    nudge_sums most = {{0}, {0}}, last;
+    if (share > 0)
+        sskin_nudges_draw(&job->rule, &streams, NUDGE_LANES, share, false, &most);
+    draw_apart(job, &streams, rest, 1, &last);
 
     sum[0] = sum[1] = 0;
     for (size_t lane = 0; lane < NUDGE_LANES; lane++) {
-        const nudge_group *last = lane < reached ? &further : &group;
-        sum[0] += last->par[lane];
-        sum[1] += last->perp[lane];
+        sum[0] += most.par[lane] + (lane < rest ? last.par[lane] : 0);
+        sum[1] += most.perp[lane] + (lane < rest ? last.perp[lane] : 0);
     }
 }
 
@@ -124,28 +150,27 @@ static sskin_status draw_long_velocity(const run *job, size_t trial) {
 }
 
 static sskin_status draw_long_path(const run *job, size_t trial) {
-    double par = 0, perp = 0, *row = path_row(job, trial, 0);
+    double *row = path_row(job, trial, 0);
     row[0] = row[1] = 0;
 
     for (size_t piece = 0; piece < job->pieces; piece++) {
-        nudge_group group;
-        const size_t nudges = start_piece(job, trial, piece, &group);
+        nudge_streams streams;
+        nudge_sums each[NUDGE_ROUND];
+        const size_t nudges = start_piece(job, trial, piece, &streams);
+        const size_t share = nudges / NUDGE_LANES, rest = nudges % NUDGE_LANES;
 
-        for (size_t i = 0; i < nudges; i++) {
-            if ((i + 1) % TASK_NUDGES == 0)
-                SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
+        for (size_t done = 0; done < share; done += NUDGE_ROUND) {
+            SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
 
-            const size_t lane = i % NUDGE_LANES;
-            if (lane == 0)
-                sskin_nudges_draw(&job->rule, &group, NUDGE_LANES, 1);
-            par += group.par[lane];
-            perp += group.perp[lane];
-            group.par[lane] = group.perp[lane] = 0;
-
-            row += 2;
-            row[0] = job->r_a * par;
-            row[1] = job->r_a * perp;
+            const size_t count = smaller(share - done, NUDGE_ROUND);
+            draw_apart(job, &streams, NUDGE_LANES, count, each);
+            for (size_t i = 0; i < count * NUDGE_LANES; i++)
+                row = extend_path(job, row, &each[i / NUDGE_LANES], i % NUDGE_LANES);
         }
+
+        draw_apart(job, &streams, rest, 1, each);
+        for (size_t lane = 0; lane < rest; lane++)
+            row = extend_path(job, row, each, lane);
     }
     return SSKIN_OK;
 }

@@ -89,14 +89,20 @@ static uint32_t next_draw(uint32_t s[4]) {
 
 /* Adds a stream's first nudges, through the paper's table in double. */
 static void add_stream(const sskin_model *model, prediction p, uint32_t stream, int nudges,
-                       double sum[2]) {
+                       bool one_more, double sum[2]) {
     const double contact = model->value[MODEL_CONTACT_FRACTION];
-    nudge_group group;
+    nudge_streams group;
     sskin_nudges_start(&group, 0, 0, 0, stream);
     uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0], group.state[3][0]};
 
-    for (int i = 0; i < nudges; i++) {
-        const uint32_t draw = next_draw(state);
+    uint32_t low = 0, pair = 0;
+    for (int i = 0; i < nudges + one_more; i++) {
+        const int place = i < nudges ? i % NUDGE_ROUND : 0;
+        if (place == 0)
+            low = next_draw(state) >> 16;
+        pair = place % 2 == 0 ? next_draw(state) : pair << 16;
+
+        const uint32_t draw = (pair & 0xFFFF0000) | low;
         const double offset = ((draw & INT32_MAX) + 0.5) * 0x1p-31 - contact;
         const bool touching = offset < 0, behind = draw >> 31;
         const double angle = M_PI * (0.5 + (touching ? offset / contact : -offset / (1 - contact)));
@@ -127,14 +133,36 @@ START_TEST(rounding_biases_no_mean) {
         for (int piece = 0; piece * PIECE < NUDGES; piece++)
             for (int lane = 0; lane < NUDGE_LANES; lane++) {
                 const int nudges = (int)fmin(PIECE, NUDGES - piece * PIECE);
-                add_stream(&model, p, (uint32_t)(piece * NUDGE_LANES + lane),
-                           nudges / NUDGE_LANES + (lane < nudges % NUDGE_LANES), sum);
+                add_stream(&model, p, (uint32_t)(piece * NUDGE_LANES + lane), nudges / NUDGE_LANES,
+                           lane < nudges % NUDGE_LANES, sum);
             }
 
         ASSERT_OK(sskin_model_sample(&model, 2, 0, 0, 1, 0, velocity[0]));
         ASSERT_NEAR(velocity[0][0], 10 * sum[0] / NUDGES, 1e-6 * 10 * p.r_a);
         ASSERT_NEAR(velocity[0][1], 10 * sum[1] / NUDGES, 1e-6 * 10 * p.r_a);
     }
+}
+
+/* Two nudges come from one word, and a round shares its low bits. Neither may show. */
+START_TEST(neighbouring_nudges_are_uncorrelated) {
+    enum { PATHS = 300, NUDGES = 1200, LAGS = 4 };
+    static double paths[PATHS][NUDGES + 1][2];
+    const sskin_model model = default_model();
+    const prediction p = predict_one(&model, 2);
+    ASSERT_OK(sskin_model_sample_paths(&model, 2, 1, 0, PATHS, 1, &paths[0][0][0]));
+
+    const double mean[] = {p.mean_par / 10, 0},
+                 sd[] = {sqrt(12 * p.var_par), sqrt(12 * p.var_perp)};
+    for (int lag = 1; lag <= LAGS; lag++)
+        for (int axes = 0; axes < 4; axes++) {
+            const int a = axes / 2, b = axes % 2, pairs = PATHS * (NUDGES - lag);
+            double sum = 0;
+            for (int trial = 0; trial < PATHS; trial++)
+                for (double(*at)[2] = paths[trial]; at < paths[trial] + NUDGES - lag; at++)
+                    sum +=
+                        (at[1][a] - at[0][a] - mean[a]) * (at[lag + 1][b] - at[lag][b] - mean[b]);
+            ASSERT_NEAR(sum / (sd[a] * sd[b] * pairs), 0, 4.5 / sqrt(pairs));
+        }
 }
 
 /* Few trials share out their pieces, and many do not. */
@@ -155,7 +183,7 @@ START_TEST(long_trials_keep_their_bits_and_moments) {
 }
 
 START_TEST(paths_are_made_of_the_same_nudges) {
-    const size_t nudges = (size_t[]){1, 31, 33, 1200, 4096, 4099, 270001}[_i];
+    const size_t nudges = (size_t[]){1, 31, 33, 1200, 4096, 4099, 270001, 262147}[_i];
     const size_t trials = nudges > 5000 ? 2 : 19;
     sskin_model model = default_model();
     const double duration = model.value[MODEL_DURATION] = (double)nudges / 10;
@@ -205,6 +233,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, every_bit_of_seed_and_trial_counts);
     tcase_add_loop_test(tests, rounding_biases_no_mean, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, long_trials_keep_their_bits_and_moments, 0, 2);
-    tcase_add_loop_test(tests, paths_are_made_of_the_same_nudges, 0, 7);
+    tcase_add_loop_test(tests, paths_are_made_of_the_same_nudges, 0, 8);
+    tcase_add_test(tests, neighbouring_nudges_are_uncorrelated);
     tcase_add_test(tests, too_much_work_is_refused);
 }
