@@ -140,7 +140,7 @@ static bool may_integrate(const model_batch *batch) {
     const batch_input *solver = &batch->input[MODEL_SOLVER];
 
     return batch->input[INPUT_MASS_RATIO].values != NULL &&
-           (solver->count > 1 || solver->values[0] == SSKIN_SOLVER_ODE);
+           (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 }
 
 static void write_block(model_block *block, double *const output[OUTPUT_COUNT], size_t start) {

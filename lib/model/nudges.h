@@ -6,11 +6,12 @@
 
 enum { NUDGE_LANES = 16, NUDGE_ROUND = 32 };
 
-/* 32 uniform bits make a nudge. The high 16 are its own, and the low 16 are drawn once for a round
- * of nudges: they move each by so little that two are correlated by about 1e-10. The highest bit
- * says whether the nudge goes behind, away from the inactive robot. The other 31, less `touching`,
- * give w, which is negative if that robot touches the ring. On either side of 0, x = 1/2 + scale w
- * is uniform from -1/2 to 1/2. The direction is theta = pi x, or the opposite one. */
+/* A nudge is made of 32 uniform bits. The high 16 are its own. The low 16 are drawn once for a
+ * round of nudges, and move each so little that two are correlated by only about 1e-10.
+ *
+ * The highest bit says whether the nudge goes behind, away from the inactive robot. The other 31,
+ * less `touching`, give w, which is negative if that robot touches the ring. On either side of 0,
+ * x = 1/2 + scale w is uniform from -1/2 to 1/2. The direction is theta = pi x, or the opposite. */
 typedef struct {
     uint32_t touching;
     float touching_scale, free_scale;

@@ -2,6 +2,7 @@
  * KERNEL, the function's name; TARGET; WIDTH, in lanes; MULTIPLY_ADD(a, b, c);
  * SELECT(mask, yes, no), for the mask of a comparison; and IF_NEGATIVE(w, yes, no). */
 
+/* Each inclusion gets types and functions of its own. */
 #define JOIN(kernel, name) kernel##_##name
 #define NAME_IN(kernel, name) JOIN(kernel, name)
 #define words NAME_IN(KERNEL, words)
@@ -97,6 +98,7 @@ TARGET SSKIN_INLINE void draw_round(const nudge_rule *rule, words state[4], size
         waiting[i + 1] = make_nudges(rule, bits << 16, offset);
     }
 
+    /* The last word's second nudge is one too many. */
     if (count % 2 == 1)
         waiting[count].step = (reals){0};
 }
