@@ -1,0 +1,134 @@
+#include "design/calibrate/surface.h"
+
+#include "core/error.h"
+#include "design/calibrate/symmetric.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_WIDTH = MAX_TERMS + MAX_TAKES };
+
+/* The fewest residuals from which a variance is estimated. */
+enum { LEAST_FREEDOM = 4 };
+
+/* X'X has entries of about the number of runs. A direction below this is one that no run tried. */
+static const double LEAST_EIGENVALUE = 1e-6;
+
+size_t sskin_quadratic_terms(size_t axes) {
+    return (axes + 1) * (axes + 2) / 2;
+}
+
+void sskin_box_terms(const sskin_box *box, const double *u, sskin_terms *terms) {
+    const size_t axes = box->axes;
+    double x[MAX_AXES];
+    memset(terms, 0, sizeof *terms);
+    terms->value[0] = 1;
+
+    for (size_t i = 0; i < axes; i++) {
+        x[i] = (u[i] - box->centre[i]) / box->half[i];
+        terms->value[1 + i] = x[i];
+        terms->slope[i][1 + i] = 1 / box->half[i];
+    }
+
+    size_t term = 1 + axes;
+    for (size_t gap = 0; gap < axes; gap++)
+        for (size_t i = 0, j = gap; j < axes; i++, j++, term++) {
+            terms->value[term] = x[i] * x[j];
+            terms->slope[i][term] += x[j] / box->half[i];
+            terms->slope[j][term] += x[i] / box->half[j];
+        }
+}
+
+static bool is_within(const sskin_box *box, const double *u) {
+    for (size_t i = 0; i < box->axes; i++)
+        if (fabs(u[i] - box->centre[i]) > BOX_REACH * box->half[i])
+            return false;
+    return true;
+}
+
+static size_t choose_terms(size_t axes, double affordable) {
+    if (affordable >= (double)sskin_quadratic_terms(axes))
+        return sskin_quadratic_terms(axes);
+    if (affordable >= (double)(1 + 2 * axes))
+        return 1 + 2 * axes;
+    return 1 + axes;
+}
+
+static void fill_rows(sskin_surface *surface, const sskin_box *box, size_t first) {
+    const size_t width = surface->width, offsets = width - surface->terms;
+
+    for (size_t r = 0; r < surface->count; r++) {
+        double *row = &surface->rows[r * width];
+        sskin_terms terms;
+        sskin_box_terms(box, surface->runs[r]->u, &terms);
+        memcpy(row, terms.value, surface->terms * sizeof *row);
+
+        /* The offsets sum to zero: the last source's is minus all the others. */
+        const size_t source = surface->runs[r]->source - first;
+        for (size_t k = 0; k < offsets; k++)
+            row[surface->terms + k] = (source == k) - (source == offsets);
+
+        for (size_t i = 0; i < width; i++)
+            for (size_t j = 0; j < width; j++)
+                surface->inverse[i * width + j] += row[i] * row[j];
+    }
+}
+
+sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *problem,
+                                const sskin_box *box, size_t first, size_t end,
+                                double runs_per_term) {
+    surface->runs = (const sskin_run **)calloc(problem->run_count, sizeof *surface->runs);
+    if (surface->runs == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    for (size_t i = 0; i < problem->run_count; i++) {
+        const sskin_run *run = &problem->runs[i];
+        if (run->source >= first && run->source < end && !run->failed && is_within(box, run->u))
+            surface->runs[surface->count++] = run;
+    }
+
+    surface->terms = choose_terms(box->axes, (double)surface->count / runs_per_term);
+    surface->width = surface->terms + end - first - 1;
+    if (surface->count < surface->width + LEAST_FREEDOM)
+        return SSKIN_FAIL(SSKIN_NUMERIC,
+                          "too many simulated trials broke down or had no room for the robots; "
+                          "narrow the ranges of the free parameters, or raise runs");
+
+    surface->rows = calloc(surface->count * surface->width, sizeof *surface->rows);
+    surface->inverse = calloc(surface->width * surface->width, sizeof *surface->inverse);
+    if (surface->rows == NULL || surface->inverse == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    fill_rows(surface, box, first);
+    return sskin_symmetric_power(surface->inverse, surface->width, -1, LEAST_EIGENVALUE);
+}
+
+void sskin_surface_release(sskin_surface *surface) {
+    free((void *)surface->runs);
+    free(surface->rows);
+    free(surface->inverse);
+}
+
+void sskin_surface_fit(const sskin_surface *surface, double *values,
+                       double coefficients[MAX_TERMS]) {
+    const size_t width = surface->width;
+
+    double moments[MAX_WIDTH] = {0}, solution[MAX_WIDTH] = {0};
+    for (size_t r = 0; r < surface->count; r++)
+        for (size_t i = 0; i < width; i++)
+            moments[i] += surface->rows[r * width + i] * values[r];
+    for (size_t i = 0; i < width; i++)
+        solution[i] = sskin_dot(&surface->inverse[i * width], moments, width);
+
+    for (size_t r = 0; r < surface->count; r++)
+        values[r] -= sskin_dot(&surface->rows[r * width], solution, width);
+    memcpy(coefficients, solution, surface->terms * sizeof *solution);
+}
+
+double sskin_surface_covariance(const sskin_surface *surface, const double *a, const double *b) {
+    double sum = 0;
+    for (size_t i = 0; i < surface->terms; i++)
+        sum += a[i] * sskin_dot(&surface->inverse[i * surface->width], b, surface->terms);
+    return sum;
+}

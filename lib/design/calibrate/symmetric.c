@@ -1,0 +1,43 @@
+#include "design/calibrate/symmetric.h"
+
+#include "core/error.h"
+
+#include <gsl/gsl_eigen.h>
+#include <math.h>
+#include <stdlib.h>
+
+sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, double least) {
+    /* GSL's iteration would never end on these. */
+    for (size_t i = 0; i < n * n; i++)
+        if (!(fabs(matrix[i]) < 1e100))
+            return SSKIN_FAIL(SSKIN_NUMERIC, "the data are too far from any simulation to be "
+                                             "fitted; check their units (kg, m, s)");
+    if (n == 0)
+        return SSKIN_OK;
+
+    double *vectors = malloc((n + 1) * n * sizeof *vectors);
+    if (vectors == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    double *values = vectors + n * n;
+
+    gsl_matrix_view given = gsl_matrix_view_array(matrix, n, n);
+    gsl_matrix_view columns = gsl_matrix_view_array(vectors, n, n);
+    gsl_vector_view spectrum = gsl_vector_view_array(values, n);
+    gsl_eigen_symmv_workspace *room = gsl_eigen_symmv_alloc(n);
+    gsl_eigen_symmv(&given.matrix, &spectrum.vector, &columns.matrix, room);
+    gsl_eigen_symmv_free(room);
+
+    for (size_t k = 0; k < n; k++)
+        values[k] = pow(fmax(values[k], least), power);
+
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++) {
+            double sum = 0;
+            for (size_t k = 0; k < n; k++)
+                sum += vectors[i * n + k] * values[k] * vectors[j * n + k];
+            matrix[i * n + j] = sum;
+        }
+
+    free(vectors);
+    return SSKIN_OK;
+}
