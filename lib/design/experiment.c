@@ -47,25 +47,13 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
     return sskin_arena_set(arena, "inactive", 1);
 }
 
-static sskin_status configure(sskin_analyzer *analyzer, const sskin_arena *arena, double rate) {
-    const double stride = round(sskin_arena_value(arena, "frame_rate") / rate);
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "stride", fmax(stride, 1)));
-
-    /* A simulation has no slips and no glitches. */
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "checks", 0));
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "keep_jumps", 1));
-
-    if (sskin_arena_value(arena, "ring") == 0)
-        return sskin_analyzer_set_ring(analyzer, NULL);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,
                                    sskin_trial **trial) {
     sskin_analyzer *analyzer = NULL;
-    SSKIN_TRY(sskin_analyzer_new(&analyzer));
+    SSKIN_TRY(sskin_arena_analyzer(arena, &analyzer));
 
-    sskin_status status = configure(analyzer, arena, rate);
+    const double stride = round(sskin_arena_value(arena, "frame_rate") / rate);
+    sskin_status status = sskin_analyzer_set(analyzer, "stride", fmax(stride, 1));
     if (status == SSKIN_OK)
         status = sskin_trial_new(analyzer, take, trial);
 

@@ -2,8 +2,7 @@
 #ifndef SSKIN_DESIGN_EXPERIMENT_H
 #define SSKIN_DESIGN_EXPERIMENT_H
 
-#include <sskin/arena.h>
-#include <sskin/trial.h>
+#include <sskin/scenes.h>
 
 #include <stdbool.h>
 

@@ -1,6 +1,8 @@
 pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h
 
 lib_libinternal_la_SOURCES += \
+  lib/design/calibrate/box.c \
+  lib/design/calibrate/box.h \
   lib/design/calibrate/calibration.c \
   lib/design/calibrate/calibrator.c \
   lib/design/calibrate/calibrator.h \
@@ -34,3 +36,7 @@ lib_libinternal_la_SOURCES += \
   lib/design/experiment.c \
   lib/design/experiment.h \
   lib/design/kinetic.c
+
+check_PROGRAMS += tests/design/test_curve tests/design/test_estimate
+tests_design_test_curve_LDADD = $(SUITE_LIBS)
+tests_design_test_estimate_LDADD = $(SUITE_LIBS)

@@ -21,7 +21,12 @@ static struct {
     sskin_take *sampled;
     sskin_trial *trial;
     sskin_arena *arena;
+<<<<<<< HEAD
     sskin_simulation *simulation;
+=======
+    sskin_designer *designer;
+    sskin_calibrator *calibrator;
+>>>>>>> 42afa6e (Add sskin-calibrate and sskin-design, and test both calls)
     sskin_plant *plant;
     sskin_controller *controller;
     sskin_dynamics *dynamics;
@@ -41,6 +46,7 @@ typedef struct {
     double trial_drift[2], exponent_error;
     double found_behaviours, mean_progress[2];
     double gini;
+    double designed, calibrated;
     int clusters[POINTS], behaviours[POINTS];
 } results;
 
@@ -241,6 +247,25 @@ static void use_trials(results *out) {
     sskin_trial_free(own);
 }
 
+static void design_and_calibrate(results *out) {
+    sskin_design *design = NULL;
+    ASSERT_OK(sskin_design_new(shared.designer, shared.arena, 1, 2, &design));
+    out->designed = *sskin_columns_numbers(sskin_design_table(design, "points"), "mean_par");
+    sskin_design_free(design);
+
+    sskin_take *take = NULL;
+    sskin_trial *trial = NULL;
+    sskin_calibration *fit = NULL;
+    ASSERT_OK(sskin_arena_run(shared.arena, 0.25, 1, 0, 1, 1, &take));
+    ASSERT_OK(sskin_trial_new(NULL, take, &trial));
+    ASSERT_OK(sskin_calibration_new(shared.calibrator, shared.arena, (const sskin_trial *[]){trial},
+                                    1, NULL, 1, 2, &fit));
+    out->calibrated = *sskin_columns_numbers(sskin_calibration_table(fit, "parameters"), "value");
+    sskin_calibration_free(fit);
+    sskin_trial_free(trial);
+    sskin_take_free(take);
+}
+
 static void *use_everything(void *out) {
     char own_name[32];
     double unused = 0;
@@ -255,6 +280,7 @@ static void *use_everything(void *out) {
     use_trials(out);
     use_a_simulation(out);
     use_scenes(out);
+    design_and_calibrate(out);
     return NULL;
 }
 
@@ -270,9 +296,20 @@ static void make_handles(void) {
     ASSERT_OK(sskin_reader_new(&shared.reader));
     ASSERT_OK(sskin_take_new_sampled(shared.model, 0.068, 1, 2, &shared.sampled));
     ASSERT_OK(sskin_trial_new(NULL, shared.sampled, &shared.trial));
+<<<<<<< HEAD
     ASSERT_OK(sskin_arena_new(&shared.arena));
     ASSERT_OK(sskin_simulation_new(shared.arena, 0, 0, &shared.simulation));
     ASSERT_OK(sskin_simulation_advance(shared.simulation, 0.2));
+=======
+    if (sskin_has_part("arena"))
+        ASSERT_OK(sskin_arena_new(&shared.arena));
+    ASSERT_OK(sskin_designer_new(&shared.designer));
+    ASSERT_OK(sskin_designer_set(shared.designer, "trials", 2));
+    ASSERT_OK(sskin_designer_set(shared.designer, "duration", 1));
+    ASSERT_OK(sskin_calibrator_new(&shared.calibrator));
+    ASSERT_OK(sskin_calibrator_set(shared.calibrator, "runs", 20));
+    ASSERT_OK(sskin_calibrator_vary(shared.calibrator, "ring_mass", NULL));
+>>>>>>> 42afa6e (Add sskin-calibrate and sskin-design, and test both calls)
     ASSERT_OK(sskin_plant_new(&shared.plant));
     ASSERT_OK(sskin_controller_new(&shared.controller));
     ASSERT_OK(sskin_controller_set_route(shared.controller, goal, 1));
@@ -299,6 +336,8 @@ static void free_handles(void) {
     sskin_trial_free(shared.trial);
     sskin_simulation_free(shared.simulation);
     sskin_arena_free(shared.arena);
+    sskin_designer_free(shared.designer);
+    sskin_calibrator_free(shared.calibrator);
     sskin_plant_free(shared.plant);
     sskin_controller_free(shared.controller);
     sskin_dynamics_free(shared.dynamics);

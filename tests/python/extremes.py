@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 
 import sskin
+from sskin._calibrate import _Calibrator
+from sskin._design import _Designer
 from sskin._reader import _Reader
 from sskin._trial import _Analyzer
 
@@ -178,7 +180,25 @@ def controller(goal=2, **parameters):
     yield made.run(made.train(), sskin.Controller((goal, 0), **parameters), duration=16).xy
 
 
+def design(ring_mass=0.02, drift=0.0, **parameters):
+    settings = {"trials": 2, "duration": 1, "rounds": 1} | parameters
+    made = sskin.design(sskin.Arena(robots=2), ring_mass=[ring_mass, 0.1], drift=drift, **settings)
+    yield from (made[name] for name in ("mean_par", "mean_par_error", "mean_par_model"))
+
+
+def calibrate(low=0.1, high=0.5, mean_par=1e-4, sd_par=1e-3, trials=9, duration=0.5, **parameters):
+    table = {"mean_par": mean_par, "sd_par": sd_par, "trials": trials, "duration": duration}
+    table |= {"ring_mass": 0.02, "rule": "start"}
+    settings = {"free": {"friction": (low, high)}, "arena": sskin.Arena(robots=3), "runs": 12}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        made = sskin.calibrate(drift=table, **settings | parameters)
+    yield [made.chi2, *made.values.values(), *made.errors.values()]
+
+
 TABLES = {
+    design: _Designer,
+    calibrate: _Calibrator,
     model: sskin.Model,
     plan: sskin.Model,
     fit: sskin.Model,

@@ -40,6 +40,7 @@ def test_the_library_exports_what_the_reference_documents(build):
 
 # A public header counts as the module that implements it.
 OWNERS = {"piston": "model", "columns": "core", "scenes": "arena", "behaviours": "trial"}
+OWNERS |= {"calibrate": "design"}
 MAY_USE = {
     "core": [],
     "model": [],
@@ -52,6 +53,7 @@ MAY_USE = {
     "trial": ["take", "analysis", "fit", "model", "segment"],  # summaries; samples; behaviours
     "io": ["text", "take", "fit"],
     "arena": ["gait", "take", "text"],  # arena files
+    "design": ["arena", "gait", "take", "analysis", "trial", "model", "fit"],
     "steer": ["segment", "model", "arena"],
 }
 

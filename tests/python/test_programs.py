@@ -24,6 +24,8 @@ PROGRAMS = {
     "sskin-fit": ([], []),
     "sskin-analyze": ([], ["--trials=2"]),
     "sskin-arena": (["arena"], ["--trials=1", "--duration=1"]),
+    "sskin-calibrate": ([], ["--runs=24"]),
+    "sskin-design": ([], ["--trials=2", "--duration=1"]),
     "sskin-segment": (["classifier"], ["--set=stride=8"]),
     "sskin-steer": ([], ["--trials=2"]),
 }

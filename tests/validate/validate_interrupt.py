@@ -81,6 +81,9 @@ def calls(file):
     yield "advance", lambda: sskin.Simulation(sskin.Arena()).advance(600)
     crowd = [[0.06 * (i % 30), 0.09 * (i // 30), 0] for i in range(900)]
     yield "arms that fit", lambda: sskin.Arena(poses=crowd, ring=0).run(0.1)
+    yield "design", lambda: sskin.design(robots=[2, 3], fastest=True, trials=2, duration=20)
+    takes = sskin.Arena(ring_mass=0.03).run_trials(10, 2)
+    yield "calibrate", lambda: sskin.calibrate(takes, free=("ring_mass", "servo_speed"))
     yield "train", lambda: plant.train(4e6)
     yield "learn_control", lambda: sskin.learn_control(np.hstack([LONG, np.roll(LONG, 9, axis=0)]))
     yield "steer", lambda: plant.run("oracle", (2, 0), 30_000)

@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,6 +55,11 @@ void cli_note(const char *format, ...) {
     PRINT_MESSAGE(format);
 }
 
+void cli_warnings(const sskin_columns *columns) {
+    for (size_t i = 0; sskin_columns_warning(columns, i) != NULL; i++)
+        cli_note("warning: %s", sskin_columns_warning(columns, i));
+}
+
 /* _Exit, so that half a table in the buffer of standard output stays unwritten. */
 void cli_fail(const char *format, ...) {
     PRINT_MESSAGE(format);
@@ -79,6 +85,24 @@ void *cli_allocate(size_t count, size_t size) {
     if (memory == NULL)
         cli_fail("out of memory for %zu items of %zu bytes", count, size);
     return memory;
+}
+
+char **cli_split(const char *list) {
+    /* Room for an item at every character, and then for the text. */
+    const size_t length = strlen(list);
+    char **items = (char **)cli_allocate(length + 2, sizeof *items + 1);
+    char *rest = memcpy(&items[length + 2], list, length + 1);
+
+    for (size_t count = 0; rest != NULL; count++) {
+        items[count] = rest + strspn(rest, " ");
+        char *end = items[count] + strcspn(items[count], ",");
+        rest = *end == ',' ? end + 1 : NULL;
+
+        while (end > items[count] && end[-1] == ' ')
+            end--;
+        *end = '\0';
+    }
+    return items;
 }
 
 /* A slow writer cannot be told from an inherited pipe that will never deliver. To give up would

@@ -4,6 +4,8 @@
 
 #include "common/options.h"
 
+#include <sskin/columns.h>
+
 /* Reads the command line; exits on --help, --version or bad usage. */
 const cli_request *cli_start(const cli_program *program, int argc, char **argv);
 
@@ -37,6 +39,9 @@ int cli_finish(void);
 /* A line on standard error. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The warnings of a result, as notes. */
+void cli_warnings(const sskin_columns *columns);
+
 /* Shows progress on a terminal, for the program's own loops. The library's calls do it alone. */
 void cli_progress(double done);
 
@@ -57,5 +62,9 @@ static inline void cli_check_usage(sskin_status status) {
 
 /* Zeroed memory, or exit. */
 void *cli_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* The items of a list between commas, without the spaces around them, and then NULL. One `free`
+ * releases them all. */
+char **cli_split(const char *list);
 
 #endif

@@ -138,7 +138,6 @@ static sskin_status list_fit(const outcome *found, sskin_columns **table) {
 
 static sskin_status warn_of_axis(const outcome *found, size_t a, sskin_columns *notes) {
     const sskin_axis *axis = &found->problem->settings.axis[a];
-    const sskin_box *box = &found->emulator.box;
     const char *name = axis->row->name;
     const double u = found->estimate.u[a], value = sskin_axis_value(axis, u);
     const double error = error_in_u(found, a);
@@ -154,16 +153,16 @@ static sskin_status warn_of_axis(const outcome *found, size_t a, sskin_columns *
                                   "%s rests on a bound of its range, %g to %g: the data ask for "
                                   "more, and its error is only a rough guide",
                                   name, axis->low, axis->high);
-    if (fabs(u - box->centre[a]) > 0.999 * BOX_REACH * box->half[a])
-        return sskin_columns_warn(notes,
-                                  "%s was still moving when the runs were used up: calibrate "
-                                  "again, starting from this result",
-                                  name);
     return SSKIN_OK;
 }
 
 static sskin_status warn_of_fit(const outcome *found, sskin_columns *notes) {
     const sskin_estimate *estimate = &found->estimate;
+
+    double x[MAX_AXES];
+    if (sskin_box_locate(&found->emulator.box, estimate->u, x) > 0.99 * BOX_REACH)
+        SSKIN_TRY(sskin_columns_warn(notes, "the values were still moving when the runs were used "
+                                            "up: calibrate again, starting from this result"));
 
     if (estimate->freedom == 0)
         return sskin_columns_warn(notes, "there are no more statistics than parameters, so chi2 "

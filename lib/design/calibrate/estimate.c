@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/work.h"
-#include "design/calibrate/symmetric.h"
 #include "design/experiment.h"
 
 #include <math.h>
@@ -11,6 +10,9 @@
 /* The prior on each u is normal about its start, with a standard deviation of half its range. It
  * keeps what the data leave open near the start, and hardly moves the rest. */
 static const double PRIOR_PRECISION = 1;
+
+/* The cost of leaving the box's reach, for each squared x beyond it. */
+static const double WALL = 1e6;
 
 /* No statistic is known better than to the square root of this. */
 static const double LEAST_VARIANCE = 1e-10;
@@ -22,22 +24,24 @@ static const double SHARED_MISFIT = 0.5;
 /* The search for a misfit, by bisection of its logarithm. */
 static const double LEAST_MISFIT = 1e-3, MOST_MISFIT = 30;
 
-enum { BISECTIONS = 12, REWEIGHINGS = 6, DESCENT_STEPS = 40 };
+enum { BISECTIONS = 12, REWEIGHINGS = 6, DESCENT_STEPS = 60 };
 
 typedef struct {
     const sskin_problem *problem;
     sskin_emulator *emulator;
     size_t axes;
-    double low[MAX_AXES], high[MAX_AXES], start[MAX_AXES];
+    double start[MAX_AXES];
 } objective;
 
 /* The weighted gaps r at one place, and their Jacobian J. */
 typedef struct {
     double u[MAX_AXES];
     double chi2[PARTS], count[PARTS];        /* r'r and the length of r, for each part */
-    double cost;                             /* with the prior */
-    double gradient[MAX_AXES];               /* J'r, with the prior */
-    double information[MAX_AXES * MAX_AXES]; /* J'J, without it */
+    double information[MAX_AXES * MAX_AXES]; /* J'J */
+
+    /* r'r with the prior and the walls, and half of its gradient. */
+    double cost, gradient[MAX_AXES];
+    double walls[MAX_AXES * MAX_AXES]; /* half of their curvature */
 } point;
 
 static double misfit_covariance(const sskin_block *block, size_t i, size_t j,
@@ -97,10 +101,29 @@ static void add_block(const sskin_block *block, const sskin_terms *terms, size_t
     }
 }
 
+static void add_walls(const sskin_box *box, point *at) {
+    const size_t axes = box->axes;
+    double x[MAX_AXES];
+    sskin_box_locate(box, at->u, x);
+
+    for (size_t i = 0; i < axes; i++) {
+        if (fabs(x[i]) <= BOX_REACH)
+            continue;
+
+        const double beyond = x[i] - copysign(BOX_REACH, x[i]), *normal = &box->inverse[i * axes];
+        at->cost += WALL * beyond * beyond;
+        for (size_t a = 0; a < axes; a++) {
+            at->gradient[a] += WALL * beyond * normal[a];
+            for (size_t c = 0; c < axes; c++)
+                at->walls[a * axes + c] += WALL * normal[a] * normal[c];
+        }
+    }
+}
+
 static point evaluate(const objective *goal, const double *u) {
     point at = {0};
     for (size_t a = 0; a < goal->axes; a++) {
-        at.u[a] = fmin(fmax(u[a], goal->low[a]), goal->high[a]);
+        at.u[a] = fmin(fmax(u[a], -1), 1);
         const double offset = at.u[a] - goal->start[a];
         at.cost += PRIOR_PRECISION * offset * offset;
         at.gradient[a] = PRIOR_PRECISION * offset;
@@ -110,6 +133,7 @@ static point evaluate(const objective *goal, const double *u) {
     sskin_box_terms(&goal->emulator->box, at.u, &terms);
     for (size_t b = 0; b < goal->emulator->count; b++)
         add_block(&goal->emulator->blocks[b], &terms, goal->axes, &at);
+    add_walls(&goal->emulator->box, &at);
     return at;
 }
 
@@ -118,13 +142,13 @@ static sskin_status step_from(const objective *goal, const point *at, double dam
     const size_t axes = goal->axes;
     bool loose[MAX_AXES];
     for (size_t a = 0; a < axes; a++)
-        loose[a] = at->gradient[a] > 0 ? at->u[a] > goal->low[a] : at->u[a] < goal->high[a];
+        loose[a] = at->gradient[a] > 0 ? at->u[a] > -1 : at->u[a] < 1;
 
     double matrix[MAX_AXES * MAX_AXES];
     for (size_t a = 0; a < axes; a++) {
-        for (size_t c = 0; c < axes; c++)
-            matrix[a * axes + c] = loose[a] && loose[c] ? at->information[a * axes + c] : 0;
-        matrix[a * axes + a] = (matrix[a * axes + a] + PRIOR_PRECISION) * (1 + damping);
+        for (size_t c = 0, i = a * axes; c < axes; c++, i++)
+            matrix[i] = loose[a] && loose[c] ? at->information[i] + at->walls[i] : 0;
+        matrix[a * axes + a] += PRIOR_PRECISION + damping;
     }
     SSKIN_TRY(sskin_symmetric_power(matrix, axes, -1, PRIOR_PRECISION));
 
@@ -135,7 +159,7 @@ static sskin_status step_from(const objective *goal, const point *at, double dam
 
 /* GSL's least squares take no bounds, and the answer may well lie on one. */
 static sskin_status descend(const objective *goal, point *best) {
-    double damping = 0.01;
+    double damping = PRIOR_PRECISION;
 
     for (int i = 0; i < DESCENT_STEPS; i++) {
         double u[MAX_AXES];
@@ -152,15 +176,15 @@ static sskin_status descend(const objective *goal, point *best) {
     return sskin_progress(1);
 }
 
-/* Descends from `best`, and from both sides of it along each axis. */
+/* Descends from `best`, and from the middle of each face of the box. */
 static sskin_status minimise(const objective *goal, point *best) {
     *best = evaluate(goal, best->u);
     SSKIN_TRY(descend(goal, best));
 
     for (size_t i = 0; i < 2 * goal->axes; i++) {
-        double u[MAX_AXES];
-        memcpy(u, best->u, sizeof u);
-        u[i / 2] += (i % 2 == 0 ? 1 : -1) * goal->emulator->box.half[i / 2];
+        double x[MAX_AXES] = {0}, u[MAX_AXES];
+        x[i / 2] = i % 2 == 0 ? 1 : -1;
+        sskin_box_place(&goal->emulator->box, x, u);
 
         point other = evaluate(goal, u);
         SSKIN_TRY(descend(goal, &other));
@@ -273,8 +297,6 @@ sskin_status sskin_estimate_find(const sskin_problem *problem, sskin_emulator *e
 
     for (size_t a = 0; a < box->axes; a++) {
         const sskin_axis *axis = &problem->settings.axis[a];
-        goal.low[a] = fmax(box->centre[a] - BOX_REACH * box->half[a], -1);
-        goal.high[a] = fmin(box->centre[a] + BOX_REACH * box->half[a], 1);
         goal.start[a] = sskin_axis_coordinate(axis, axis->start);
         best.u[a] = box->centre[a];
     }

@@ -183,3 +183,10 @@ sskin_status sskin_motion_measure(const sskin_trial *trial, const sskin_motion_l
     free(tracks.breaks);
     return status;
 }
+
+bool sskin_motion_same(const double *first, const double *second) {
+    for (size_t i = 0; i < MOTION_STATISTICS; i++)
+        if (first[i] != second[i] && !(isnan(first[i]) && isnan(second[i])))
+            return false;
+    return true;
+}

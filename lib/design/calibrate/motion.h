@@ -5,6 +5,8 @@
 
 #include <sskin/trial.h>
 
+#include <stdbool.h>
+
 /* Statistic i is of kind i % MOTION_KINDS, at lag i / MOTION_KINDS. The most telling come first. */
 enum { MOTION_KINDS = 5, MOTION_LAGS = 6, MOTION_STATISTICS = MOTION_KINDS * MOTION_LAGS };
 
@@ -25,5 +27,8 @@ sskin_motion_lags sskin_motion_choose_lags(const sskin_trial *trial);
  * tracker's noise, which adds the same to every lag. */
 sskin_status sskin_motion_measure(const sskin_trial *trial, const sskin_motion_lags *lags,
                                   double statistics[MOTION_STATISTICS]);
+
+/* Whether two sets of statistics agree exactly, in what they lack too. */
+bool sskin_motion_same(const double *first, const double *second);
 
 #endif

@@ -81,6 +81,18 @@ static sskin_status imitate_take(sskin_source *source, const sskin_trial *trial)
     return sskin_motion_measure(trial, &source->lags, source->motion);
 }
 
+/* No two recordings agree to the last bit. */
+static sskin_status refuse_repeats(const sskin_problem *problem) {
+    for (size_t i = 0; i < problem->takes; i++)
+        for (size_t j = 0; j < i; j++)
+            if (sskin_motion_same(problem->source[i].motion, problem->source[j].motion))
+                return SSKIN_FAIL(SSKIN_INVALID,
+                                  "takes %zu and %zu are the same, which would make the errors too "
+                                  "small; give it once",
+                                  j + 1, i + 1);
+    return SSKIN_OK;
+}
+
 static sskin_status add_takes(sskin_problem *problem, const sskin_arena *start,
                               const sskin_trial *const *takes, size_t count) {
     if (count > MAX_TAKES)
@@ -109,7 +121,7 @@ static sskin_status add_takes(sskin_problem *problem, const sskin_arena *start,
         return SSKIN_FAIL(SSKIN_INVALID,
                           "a take is too short or too coarse to compare: each needs at least 16 "
                           "frames, and the takes a lag in common between 0.025 and 8 s");
-    return SSKIN_OK;
+    return refuse_repeats(problem);
 }
 
 static double cell(const sskin_drift_table *table, const char *column, size_t row) {

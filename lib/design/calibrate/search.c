@@ -12,9 +12,7 @@
 enum { STAGES = 4 };
 static const double SHARES[STAGES] = {3, 3, 4, 10};
 
-/* The next box reaches this many standard errors from the estimate, but shrinks by no more than
- * this factor, since a polynomial over a wide box can be off by more than its errors. */
-static const double BOX_ERRORS = 2.5, MOST_SHRINKAGE = 2.5;
+enum { MOST_MISSES = 1000 };
 
 /* Far from the trials that a user runs, so that those are independent of the fit. */
 static const uint64_t FIRST_TRIAL = UINT64_C(1) << 62;
@@ -95,10 +93,7 @@ static size_t choose_first_stage(const sskin_problem *problem, allowance all) {
 }
 
 static bool same_outcome(const sskin_run *first, const sskin_run *second) {
-    for (size_t i = 0; i < MOTION_STATISTICS; i++)
-        if (first->value[i] != second->value[i] && !isnan(first->value[i]))
-            return false;
-    return !first->failed && !second->failed;
+    return !first->failed && !second->failed && sskin_motion_same(first->value, second->value);
 }
 
 /* Fails if a parameter leaves a trial as it was, bit for bit. It spares a long and futile fit. */
@@ -139,8 +134,27 @@ static sskin_status probe(const sskin_problem *problem) {
     return SSKIN_OK;
 }
 
-/* Appends runs that fill the box evenly: a Sobol sequence, shifted at random. Each of the sources
- * from `first` to before `end` gets a stretch of it. */
+/* The next point of a Sobol sequence, shifted at random, that lies within the ranges. A box in a
+ * corner of many ranges has few such, so after many misses one is pushed inside. */
+static void next_place(const sskin_problem *problem, const sskin_box *box, gsl_qrng *sequence,
+                       const double *shift, double *u) {
+    for (int attempt = 0; attempt < MOST_MISSES; attempt++) {
+        double x[MAX_AXES];
+        gsl_qrng_get(sequence, x);
+        for (size_t a = 0; a < box->axes; a++)
+            x[a] = 2 * fmod(x[a] + shift[a], 1) - 1;
+        if (sskin_box_place(box, x, u))
+            break;
+    }
+
+    for (size_t a = 0; a < box->axes; a++) {
+        const sskin_axis *axis = &problem->settings.axis[a];
+        u[a] = sskin_axis_coordinate(axis, sskin_axis_value(axis, u[a]));
+    }
+}
+
+/* Appends runs that fill the box evenly. Each source from `first` to before `end` gets a stretch
+ * of them. */
 static void place_runs(sskin_problem *problem, const sskin_box *box, size_t first, size_t end,
                        size_t count) {
     sskin_random random =
@@ -153,14 +167,7 @@ static void place_runs(sskin_problem *problem, const sskin_box *box, size_t firs
     for (size_t i = 0; i < count; i++) {
         sskin_run *run = &problem->runs[problem->run_count++];
         run->source = first + i * (end - first) / count;
-        gsl_qrng_get(sequence, run->u);
-
-        for (size_t a = 0; a < box->axes; a++) {
-            const sskin_axis *axis = &problem->settings.axis[a];
-            const double u =
-                box->centre[a] + box->half[a] * (2 * fmod(run->u[a] + shift[a], 1) - 1);
-            run->u[a] = sskin_axis_coordinate(axis, sskin_axis_value(axis, u));
-        }
+        next_place(problem, box, sequence, shift, run->u);
     }
     gsl_qrng_free(sequence);
 }
@@ -176,20 +183,6 @@ static sskin_status run_stage(sskin_problem *problem, const sskin_box *box, allo
                                   FIRST_TRIAL + done, false);
 }
 
-static void move_box(sskin_box *box, const sskin_estimate *estimate) {
-    for (size_t a = 0; a < box->axes; a++) {
-        const double u = estimate->u[a], error = sqrt(estimate->covariance[a * box->axes + a]);
-
-        /* An estimate outside the box may lie further on, so the box follows at its full size. */
-        double half = box->half[a];
-        if (fabs(u - box->centre[a]) <= half)
-            half = fmin(fmax(BOX_ERRORS * error, half / MOST_SHRINKAGE), half);
-
-        box->half[a] = half;
-        box->centre[a] = fmin(fmax(u, half - 1), 1 - half);
-    }
-}
-
 sskin_status sskin_calibration_search(sskin_problem *problem, sskin_emulator *emulator,
                                       sskin_estimate *estimate) {
     allowance all;
@@ -201,14 +194,12 @@ sskin_status sskin_calibration_search(sskin_problem *problem, sskin_emulator *em
         return SSKIN_OUT_OF_MEMORY();
 
     sskin_box *box = &emulator->box;
-    *box = (sskin_box){.axes = problem->settings.axes};
-    for (size_t a = 0; a < box->axes; a++)
-        box->half[a] = 1;
+    *box = sskin_box_whole(problem->settings.axes);
 
     const size_t first = choose_first_stage(problem, all);
     for (size_t stage = first; stage < STAGES; stage++) {
         if (stage > first)
-            move_box(box, estimate);
+            SSKIN_TRY(sskin_box_follow(box, estimate->u, estimate->covariance));
         SSKIN_TRY(run_stage(problem, box, stage_runs(all, first, stage)));
 
         sskin_emulator_release(emulator);

@@ -1,7 +1,6 @@
 #include "design/calibrate/surface.h"
 
 #include "core/error.h"
-#include "design/calibrate/symmetric.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,29 +21,23 @@ size_t sskin_quadratic_terms(size_t axes) {
 void sskin_box_terms(const sskin_box *box, const double *u, sskin_terms *terms) {
     const size_t axes = box->axes;
     double x[MAX_AXES];
-    memset(terms, 0, sizeof *terms);
-    terms->value[0] = 1;
+    sskin_box_locate(box, u, x);
 
-    for (size_t i = 0; i < axes; i++) {
-        x[i] = (u[i] - box->centre[i]) / box->half[i];
-        terms->value[1 + i] = x[i];
-        terms->slope[i][1 + i] = 1 / box->half[i];
+    terms->value[0] = 1;
+    memcpy(&terms->value[1], x, axes * sizeof *x);
+    for (size_t a = 0; a < axes; a++) {
+        terms->slope[a][0] = 0;
+        memcpy(&terms->slope[a][1], &box->inverse[a * axes], axes * sizeof *x);
     }
 
     size_t term = 1 + axes;
     for (size_t gap = 0; gap < axes; gap++)
         for (size_t i = 0, j = gap; j < axes; i++, j++, term++) {
             terms->value[term] = x[i] * x[j];
-            terms->slope[i][term] += x[j] / box->half[i];
-            terms->slope[j][term] += x[i] / box->half[j];
+            for (size_t a = 0; a < axes; a++)
+                terms->slope[a][term] =
+                    terms->slope[a][1 + i] * x[j] + x[i] * terms->slope[a][1 + j];
         }
-}
-
-static bool is_within(const sskin_box *box, const double *u) {
-    for (size_t i = 0; i < box->axes; i++)
-        if (fabs(u[i] - box->centre[i]) > BOX_REACH * box->half[i])
-            return false;
-    return true;
 }
 
 static size_t choose_terms(size_t axes, double affordable) {
@@ -84,7 +77,9 @@ sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *pro
 
     for (size_t i = 0; i < problem->run_count; i++) {
         const sskin_run *run = &problem->runs[i];
-        if (run->source >= first && run->source < end && !run->failed && is_within(box, run->u))
+        double x[MAX_AXES];
+        if (run->source >= first && run->source < end && !run->failed &&
+            sskin_box_locate(box, run->u, x) <= BOX_REACH)
             surface->runs[surface->count++] = run;
     }
 

@@ -2,19 +2,12 @@
 #ifndef SSKIN_DESIGN_SURFACE_H
 #define SSKIN_DESIGN_SURFACE_H
 
+#include "design/calibrate/box.h"
 #include "design/calibrate/problem.h"
+#include "design/calibrate/symmetric.h"
 
-/* The terms are 1, each x, each square, and each product, in this order. */
+/* The terms are 1, each of the box's x, each square, and each product, in this order. */
 enum { MAX_TERMS = (MAX_AXES + 1) * (MAX_AXES + 2) / 2 };
-
-/* A surface holds this far from its box's centre, in half-widths. */
-#define BOX_REACH 1.25
-
-/* The polynomials' variables are x = (u - centre) / half. */
-typedef struct {
-    size_t axes;
-    double centre[MAX_AXES], half[MAX_AXES];
-} sskin_box;
 
 /* The terms at one place, and their derivatives by each u. */
 typedef struct {
@@ -51,12 +44,5 @@ void sskin_surface_fit(const sskin_surface *surface, double *values,
 /* The covariance of two sums over the coefficients, with weights `a` and `b`, in units of the
  * variance of one run. */
 double sskin_surface_covariance(const sskin_surface *surface, const double *a, const double *b);
-
-static inline double sskin_dot(const double *a, const double *b, size_t count) {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
 
 #endif

@@ -6,8 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Jacobi's method calls no BLAS. GSL's faster one wakes OpenBLAS's threads even for a 2 by 2, which
+ * on a busy machine takes a thousand times as long. It converges quadratically, in under ten. */
+enum { MOST_SWEEPS = 16 };
+
 sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, double least) {
-    /* GSL's iteration would never end on these. */
     for (size_t i = 0; i < n * n; i++)
         if (!(fabs(matrix[i]) < 1e100))
             return SSKIN_FAIL(SSKIN_NUMERIC, "the data are too far from any simulation to be "
@@ -23,9 +26,8 @@ sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, doubl
     gsl_matrix_view given = gsl_matrix_view_array(matrix, n, n);
     gsl_matrix_view columns = gsl_matrix_view_array(vectors, n, n);
     gsl_vector_view spectrum = gsl_vector_view_array(values, n);
-    gsl_eigen_symmv_workspace *room = gsl_eigen_symmv_alloc(n);
-    gsl_eigen_symmv(&given.matrix, &spectrum.vector, &columns.matrix, room);
-    gsl_eigen_symmv_free(room);
+    unsigned sweeps = 0;
+    gsl_eigen_jacobi(&given.matrix, &spectrum.vector, &columns.matrix, MOST_SWEEPS, &sweeps);
 
     for (size_t k = 0; k < n; k++)
         values[k] = pow(fmax(values[k], least), power);

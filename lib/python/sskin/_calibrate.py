@@ -143,6 +143,7 @@ class Calibration:
 
 def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]) -> list[Handle]:
     named = _trial._named(takes)
+    ignore = settings.pop("ignore", None)
     each = [settings] if _trial._is_one(takes) else _trial._for_each(settings, len(named))
 
     trials = []
@@ -151,7 +152,7 @@ def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]
             raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
         take = recording if isinstance(recording, Take) else read_take(recording, **reading)
         try:
-            trials.append(_trial.trial_handle(take, _trial.analyzer_handle(**own)))
+            trials.append(_trial.trial_handle(take, _trial.analyzer_handle(ignore=ignore, **own)))
         except Error as error:
             raise type(error)(_trial._about(file, error)) from None
     return trials

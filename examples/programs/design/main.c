@@ -1,0 +1,203 @@
+/* Sweeps of the arena, and the ring to order. */
+#include "common/arena_input.h"
+#include "common/table.h"
+#include "design/figure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_VALUES = 10000, EXAMPLE_TRIALS = 8 };
+
+static const char *const table_names[] = {"points", "trials", "rings", "model", "agreement", NULL};
+static const char *const directions[] = {"either", "toward", "away", NULL};
+
+static sskin_designer *designer;
+static const char *arena_path, *gait_list;
+static double drift = NAN, trials = NAN, duration = 120, confidence = 0.95;
+static uint64_t first_trial, rounds = 4, seed, threads;
+static int table, direction = -1;
+static bool fastest;
+
+/* The names that --sweep and --ring-mass gave. */
+static const char *swept[CLI_MAX_SETTINGS];
+static size_t swept_count;
+
+static const char *read_value(const sskin_parameter *row, const char *text, double *value) {
+    if (strcmp(row->name, "ring_mass") == 0)
+        return cli_read_mass(text, value);
+    return sskin_parameter_parse(row, text, value) == SSKIN_OK ? NULL : sskin_last_error();
+}
+
+static const char *sweep(const char *name, const char *list) {
+    const sskin_parameter *row = NULL;
+    for (size_t i = 0; (row = sskin_arena_parameter(i)) != NULL; i++)
+        if (strcmp(row->name, name) == 0)
+            break;
+
+    /* With no such row, the library's refusal lists the names. */
+    static double values[MOST_VALUES];
+    char **items = cli_split(list);
+    const char *problem = NULL;
+    size_t count = 0;
+    for (; row != NULL && items[count] != NULL && problem == NULL; count++)
+        problem = count < MOST_VALUES ? read_value(row, items[count], &values[count])
+                                      : "that is too many values";
+    free((void *)items);
+
+    if (problem == NULL && sskin_designer_sweep(designer, name, values, count) != SSKIN_OK)
+        problem = sskin_last_error();
+    if (problem == NULL)
+        swept[swept_count++] = row->name;
+    return problem;
+}
+
+static const char *read_masses(const char *list) {
+    return sweep("ring_mass", list);
+}
+
+static const char *read_gaits(const char *list) {
+    if (gait_list != NULL)
+        return "give all the gaits at once";
+    gait_list = list;
+    return NULL;
+}
+
+static const char *read_sweep(const char *text) {
+    const char *equals = strchr(text, '=');
+    if (equals == NULL)
+        return "write NAME=VALUE,VALUE,...";
+
+    char name[80];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    return strcmp(name, "gait") == 0 ? read_gaits(equals + 1) : sweep(name, equals + 1);
+}
+
+static const cli_program program = {
+    .name = "sskin-design",
+    .summary = "Sweep the arena's settings, and find the ring that drifts as wanted.",
+    .description =
+        "Simulates every combination of the swept values, and writes a row for each, which\n"
+        "sskin-fit reads. Drift is the true one, by the midpoint rule, in m/s toward the\n"
+        "inactive robot. --drift and --fastest search among the ring masses, and add\n"
+        "trials where they matter. With nothing to sweep or find and no --arena or --set,\n"
+        "it shows five rings with few trials.",
+    .options =
+        (const cli_option[]){
+            {"arena", "FILE", "the arena, as sskin-calibrate saves it", .text = &arena_path},
+            {"ring-mass", "LIST", "ring masses to sweep: 0.03,0.068 or 30g,68g",
+             .each = read_masses},
+            {"gait", "LIST", "gaits to sweep, by name or file", .each = read_gaits},
+            {"sweep", "NAME=LIST", "values of any other parameter; may be repeated",
+             .each = read_sweep},
+            {"drift", "M/S", "find the rings with this drift", .number = &drift, .min = -1e3,
+             .max = 1e3},
+            {"fastest", NULL, "find the fastest ring", .flag = &fastest},
+            {"direction", "NAME", "the same, in this direction from the inactive robot",
+             .choice = &direction, .choices = directions},
+            {"trials", "N", "trials at each point (default: 40)", .number = &trials, .min = 2,
+             .max = 1e6},
+            {"duration", "S", "length of a trial", .number = &duration, .min = 1, .max = 1e6},
+            {"rounds", "N", "times that a search adds as many trials again around each answer",
+             .integer = &rounds, .max = 100},
+            {"confidence", "P", "for trials_needed: the chance of seeing the drift's true sign",
+             .number = &confidence, .min = 0.5, .max = 1},
+            {"table", "NAME", "what to write", .choice = &table, .choices = table_names},
+            {"seed", "N", "seed of the random numbers", .integer = &seed},
+            {"first-trial", "N", "trials to skip at each point, to split a sweep over machines",
+             .integer = &first_trial, .max = 1e9},
+            {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
+             .max = 1024},
+            {0}},
+    .tables = {sskin_arena_parameter}};
+
+static void sweep_gaits(void) {
+    char **names = cli_split(gait_list);
+    size_t count = 0;
+    while (names[count] != NULL)
+        count++;
+
+    sskin_gait **gaits = (sskin_gait **)cli_allocate(count, sizeof *gaits);
+    for (size_t i = 0; i < count; i++)
+        gaits[i] = arena_input_gait(names[i]);
+    cli_check_usage(sskin_designer_sweep_gaits(designer, (const sskin_gait *const *)gaits,
+                                               (const char *const *)names, count));
+
+    for (size_t i = 0; i < count; i++)
+        sskin_gait_free(gaits[i]);
+    free((void *)gaits);
+    free((void *)names);
+}
+
+static sskin_goal chosen_goal(void) {
+    static const sskin_goal by_direction[] = {SSKIN_GOAL_FASTEST, SSKIN_GOAL_FASTEST_TOWARD,
+                                              SSKIN_GOAL_FASTEST_AWAY};
+    if (!isnan(drift) && (fastest || direction >= 0))
+        cli_fail_usage("ask for a drift or for the fastest ring, not both");
+
+    if (direction >= 0)
+        return by_direction[direction];
+    if (fastest)
+        return SSKIN_GOAL_FASTEST;
+    return isnan(drift) ? SSKIN_GOAL_NONE : SSKIN_GOAL_DRIFT;
+}
+
+static void configure(const cli_request *request) {
+    for (size_t i = 0; i < swept_count; i++)
+        if (cli_is_set(request, swept[i]))
+            cli_fail_usage("%s is both set and swept", swept[i]);
+    if (gait_list != NULL)
+        sweep_gaits();
+
+    const sskin_goal goal = chosen_goal();
+    cli_check_usage(sskin_designer_seek(designer, goal, drift));
+    if (goal != SSKIN_GOAL_NONE && cli_is_set(request, "ring_mass"))
+        cli_fail_usage("ring_mass is set, but a search varies it; give its range with --ring-mass");
+
+    const bool own = swept_count > 0 || gait_list || arena_path || request->setting_count > 0;
+    if (!own && goal == SSKIN_GOAL_NONE) {
+        read_masses("16g,30g,68g,120g,207g");
+        if (isnan(trials))
+            trials = EXAMPLE_TRIALS;
+    }
+
+    if (!isnan(trials))
+        cli_check_usage(sskin_designer_set(designer, "trials", trials));
+    cli_check_usage(sskin_designer_set(designer, "duration", duration));
+    cli_check_usage(sskin_designer_set(designer, "first_trial", (double)first_trial));
+    cli_check_usage(sskin_designer_set(designer, "rounds", (double)rounds));
+    cli_check_usage(sskin_designer_set(designer, "confidence", confidence));
+}
+
+static void note_texts(const sskin_columns *findings) {
+    const char *const *series = sskin_columns_texts(findings, "series");
+    const char *const *text = sskin_columns_texts(findings, "text");
+
+    for (size_t row = 0; row < sskin_columns_rows(findings); row++)
+        cli_note("%s%s%s", series[row], series[row][0] != '\0' ? ": " : "", text[row]);
+}
+
+int main(int argc, char **argv) {
+    cli_check(sskin_designer_new(&designer));
+    const cli_request *request = cli_start(&program, argc, argv);
+    configure(request);
+    sskin_arena *arena = arena_input_read(request, arena_path);
+
+    sskin_design *design = NULL;
+    cli_check(sskin_design_new(designer, arena, seed, (unsigned)threads, &design));
+
+    cli_warnings(sskin_design_table(design, "points"));
+    note_texts(sskin_design_table(design, "agreement"));
+    note_texts(sskin_design_table(design, "rings"));
+
+    const sskin_columns *wanted = sskin_design_table(design, table_names[table]);
+    table_header(cli_output(), wanted);
+    table_rows(cli_output(), wanted);
+    if (request->plot != NULL)
+        figure_draw(request->plot, design);
+
+    sskin_design_free(design);
+    sskin_arena_free(arena);
+    sskin_designer_free(designer);
+    return cli_finish();
+}

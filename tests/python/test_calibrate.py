@@ -1,0 +1,246 @@
+"""Calibration, on short takes. validate_calibration.py tries it at full size."""
+
+import csv
+import io
+import pickle
+import warnings
+
+import numpy as np
+import pytest
+
+import sskin
+
+TRUTH = {"ring_mass": 0.03, "servo_speed": 6.2}
+START = sskin.Arena(robots=4)
+HIDDEN = START.replace(inactive=1, **TRUTH)
+
+
+def quietly(*data, **arguments):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        return sskin.calibrate(
+            *data, **{"arena": START, "free": "ring_mass", "runs": 24} | arguments
+        )
+
+
+def measured(calibration):
+    table = calibration.statistics
+    keys = zip(table["statistic"], table["lag"].round(6), strict=True)
+    return dict(zip(keys, table["measured"], strict=True))
+
+
+def changed(take, change):
+    bodies = {name: change(name, pose.copy()) for name, pose in take.bodies.items()}
+    return sskin.Take(take.time, bodies, take.inactive)
+
+
+@pytest.fixture(scope="module")
+def takes():
+    return HIDDEN.run_trials(8, 3, seed=1)
+
+
+@pytest.fixture(scope="module")
+def short():
+    return HIDDEN.run(2.5, seed=2)
+
+
+@pytest.fixture(scope="module")
+def fitted(takes):
+    return quietly(takes, free=tuple(TRUTH), runs=0)
+
+
+def test_a_hidden_arena_comes_back(fitted):
+    for name, value in TRUTH.items():
+        assert abs(fitted.values[name] - value) < 3 * fitted.errors[name] < 0.5 * value
+    assert fitted.arena == START.replace(**fitted.values)
+    assert fitted.p_value > 0.001
+    assert fitted.correlations == pytest.approx(fitted.correlations.T)
+    assert abs(fitted.correlations[0, 1]) < 1 == fitted.correlations[0, 0]
+    assert pickle.loads(pickle.dumps(fitted)).arena == fitted.arena
+
+
+def test_the_statistics_are_direct_sums(fitted, takes):
+    def growth(tracks):
+        msd = [np.mean(np.sum((tracks[k:] - tracks[:-k]) ** 2, axis=-1)) for k in (1, 30)]
+        return msd[1] - msd[0]
+
+    robots = [np.stack([take.bodies[f"robot{i + 1}"] for i in range(4)], axis=1) for take in takes]
+    direct = {
+        "ring_msd": [growth(take.bodies["ring"][:, :2]) for take in takes],
+        "robot_msd": [growth(poses[..., :2]) for poses in robots],
+        "robot_turn_msd": [growth(np.unwrap(poses[..., 2:], axis=0)) for poses in robots],
+        "centroid_msd": [growth(poses[..., :2].mean(axis=1)) for poses in robots],
+    }
+    for name, values in direct.items():
+        assert measured(fitted)[name, 0.25] == pytest.approx(
+            np.exp(np.log(values).mean()), rel=1e-3
+        )
+
+
+def test_markers_noise_and_glitches_hardly_change_the_statistics(takes):
+    random = np.random.default_rng(0)
+
+    def as_tracked(name, pose):
+        pose += random.normal(0, [2e-4, 2e-4, 2e-3], pose.shape)
+        pose[:, 2] += 1.3
+        if name == "robot2":
+            pose[300:, 2] += np.pi
+            pose[600:604] = np.nan
+        if name == "ring":
+            pose[500, :2] = -1
+            pose[700:, :2] += 0.012
+        return pose
+
+    clean, tracked = measured(quietly(takes[0])), measured(quietly(changed(takes[0], as_tracked)))
+    for (name, lag), value in clean.items():
+        if lag in (0.075, 0.25):
+            assert tracked[name, lag] == pytest.approx(value, rel=0.1), (name, lag)
+
+
+def test_a_slow_camera_without_headings_serves(takes):
+    slow = [
+        sskin.Take(
+            take.time[::5],
+            {name: pose[::5, :2] for name, pose in take.bodies.items()},
+            {name: flags[::5] for name, flags in take.inactive.items()},
+        )
+        for take in takes
+    ]
+    result = quietly(slow, arena=START.replace(servo_speed=6.2), runs=100)
+    assert set(result.statistics["statistic"]) == {"ring_msd", "robot_msd", "centroid_msd"}
+    assert abs(result.values["ring_mass"] - 0.03) < 3 * result.errors["ring_mass"] < 0.03
+
+
+def test_the_result_depends_on_the_seed_alone(short):
+    one, three, other = (quietly(short, seed=s, threads=n) for s, n in ((5, 1), (5, 3), (6, 1)))
+    assert (one.values, one.errors, one.chi2) == (three.values, three.errors, three.chi2)
+    assert one.chi2 != other.chi2
+    assert one.runs <= 24
+
+
+def test_a_drift_table_fixes_what_moves_its_spreads():
+    hidden = START.replace(ring_friction=0.15)
+    table = sskin.design(hidden, ring_mass=[0.15, 0.25], trials=60, duration=2, seed=1)
+    result = quietly(drift=table, free={"ring_friction": (0.08, 0.6)}, runs=0)
+    assert abs(result.values["ring_friction"] - 0.15) < 3 * result.errors["ring_friction"] < 0.15
+    assert result.degrees_of_freedom == 5
+
+
+def test_takes_of_weighed_rings_keep_their_masses(short):
+    with pytest.raises(sskin.NotIdentifiableError, match="give the mass of each ring"):
+        quietly(short, ring_mass=0.03)
+
+
+@pytest.mark.parametrize("name", ["wall_thickness", "light_x", "sensor_half_angle"])
+def test_a_parameter_with_no_effect_is_named(short, name):
+    with pytest.raises(sskin.NotIdentifiableError, match=f"cannot fix {name}"):
+        quietly(short, free=("ring_mass", name), runs=0)
+
+
+def test_parameters_that_act_only_together_are_named(short):
+    start = HIDDEN.replace(inactive=0)
+    with pytest.warns(sskin.DataWarning) as caught:
+        result = sskin.calibrate(short, free=("friction", "gravity"), arena=start)
+    said = " ".join(str(warning.message) for warning in caught)
+    assert "cannot fix friction" in said
+    assert "cannot fix gravity" in said
+    assert result.correlations[0, 1] < -0.7
+
+
+def test_a_bound_and_a_wrong_arena_are_told(takes):
+    result = quietly(takes, free={"servo_speed": (3, 4)}, runs=60)
+    assert result.values["servo_speed"] > 3.5
+    assert result.p_value < 1e-6
+    assert result.misfit["takes"] > 0.1
+    assert "more than chance" in repr(result)
+
+
+def test_a_fast_servo_gets_the_step_that_it_needs(short):
+    arena = quietly(short, free={"servo_speed": (12, 14)}).arena
+    assert arena.step_rate > START.step_rate
+    assert len(arena.run(0.1).time) == 13
+
+
+def test_a_table_without_a_rule_is_not_guessed_in_silence():
+    table = {"ring_mass": [0.07], "trials": 30, "duration": 1, "mean_par": 0, "sd_par": 3e-3}
+    settings = {"free": "ring_friction", "runs": 14}
+    assert "no rule" in " ".join(quietly(drift=table, **settings).warnings)
+
+    told = quietly(drift=table, drift_rule="start", **settings)
+    assert "no rule" not in " ".join(told.warnings)
+    assert told.chi2 == quietly(drift=table | {"rule": "start"}, **settings).chi2
+    assert told.chi2 != quietly(drift=table | {"rule": "midpoint"}, **settings).chi2
+    with pytest.raises(sskin.InputError, match="table says midpoint"):
+        quietly(drift=table | {"rule": "midpoint"}, drift_rule="start", **settings)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"free": ()}, "no parameter is free"),
+        ({"free": "ring_mas"}, "no parameter 'ring_mas'"),
+        ({"free": "robots"}, "only whole values"),
+        ({"free": ("ring_mass", "ring_mass")}, "free twice"),
+        ({"free": {"ring_mass": (0.1, 0.05)}}, "must rise"),
+        ({"free": {"ring_mass": (0, 0.05)}}, "ring_mass is 0"),
+        ({"runs": 5}, "need at least 19"),
+        ({"arena": sskin.Arena()}, "it has 4 robots, and the arena 5"),
+        ({"rule": "start"}, "drift_rule"),
+        ({"drift": sskin.paper_measurements(), "arena": START.replace(robot_mass=0.07)}, "0.03478"),
+    ],
+)
+def test_bad_input_is_named(short, arguments, words):
+    with pytest.raises(sskin.InputError, match=words):
+        quietly(short, **arguments)
+
+
+def test_bad_data_are_named(short):
+    for data, words in [
+        (None, "no data"),
+        ([short, short], "takes 1 and 2 are the same"),
+        (HIDDEN.run(0.1), "too short"),
+        (changed(short, lambda _, pose: pose * [1e3, 1e3, 1]), "scale"),
+    ]:
+        with pytest.raises(sskin.InputError, match=words):
+            quietly(data)
+
+
+@pytest.mark.needs("files", "gnuplot")
+def test_the_program_gives_the_same_and_saves_the_arena(run, tmp_path, short):
+    short.write(tmp_path / "take.csv")
+    (tmp_path / "drift.csv").write_text(
+        "ring_mass,trials,duration,mean_par,sd_par,rule\n0.07,30,1,0,0.003,start\n"
+    )
+    free = {"ring_mass": None, "ring_friction": (0.1, 0.5)}
+    expected = quietly(tmp_path / "take.csv", tmp_path / "drift.csv", free=free, runs=50, seed=7)
+
+    options = "--free=ring_mass, ring_friction=0.1:0.5", "--set=robots=4", "--runs=50", "--seed=7"
+    files = "take.csv", "--drift=drift.csv", "--save=out.arena", "--plot=plot.svg"
+    result = run("sskin-calibrate", *options, *files)
+    rows = list(csv.DictReader(io.StringIO(result.stdout)))
+    assert {row["parameter"]: float(row["value"]) for row in rows} == expected.values
+    assert sskin.Arena.load(tmp_path / "out.arena") == expected.arena
+    assert all(name in (tmp_path / "plot.svg").read_text() for name in ("ring_msd", "sd_par"))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--drift=paper"], "--free"),
+        (["--free=ring_mass=1"], "LOW:HIGH"),
+        (["--free=ring_mass=1:"], "LOW:HIGH"),
+        (["--free=bogus"], "'bogus'"),
+        (["take.csv", "--inactive=robot1"], "before the files"),
+    ],
+)
+def test_bad_usage(run, options, words):
+    assert words in run("sskin-calibrate", *options, status=2).stderr
+
+
+@pytest.mark.needs("pandas", "matplotlib")
+def test_frame_and_plot_hold_the_librarys_numbers(fitted):
+    frame = fitted.to_frame().set_index("parameter")
+    assert frame["error"].to_dict() == fitted.errors
+
+    drawn = np.concatenate([line.get_ydata() for line in fitted.plot().lines])
+    assert set(drawn) == {*fitted.statistics["measured"], *fitted.statistics["simulated"]}
