@@ -34,7 +34,7 @@ static size_t first_tracked(const sskin_trial *trial) {
     return trial->ring != NULL ? trial->robots : 0;
 }
 
-static void add_tracks(track_set *tracks, const sskin_trial *trial) {
+static sskin_status add_tracks(track_set *tracks, const sskin_trial *trial) {
     for (size_t index = first_tracked(trial); index < trial->take->body_count; index++) {
         const double *xy = trial->take->bodies[index].xy;
         const sskin_jump *jump = sskin_trial_jumps_from(trial, index);
@@ -54,7 +54,9 @@ static void add_tracks(track_set *tracks, const sskin_trial *trial) {
             tracks->xy[2 * tracks->rows + 1] = xy[2 * row + 1];
             tracks->rows++;
         }
+        SSKIN_TRY(sskin_progress((double)index / (double)trial->take->body_count));
     }
+    return SSKIN_OK;
 }
 
 static bool same_ring(const sskin_trial *a, const sskin_trial *b) {
@@ -80,7 +82,7 @@ static sskin_status pool_tracks(const sskin_trial *const *trials, size_t count, 
 
     for (size_t i = 0; i < count; i++)
         if (same_ring(trials[i], trials[0]))
-            add_tracks(tracks, trials[i]);
+            SSKIN_TRY(add_tracks(tracks, trials[i]));
     return SSKIN_OK;
 }
 

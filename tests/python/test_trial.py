@@ -312,6 +312,37 @@ def test_warnings_are_raised_where_the_user_called(simulated):
     assert found.warnings[0].startswith("run7: 1 of 14406 samples are lost")
 
 
+@files
+def test_a_readers_warning_is_given_once(run, tmp_path):
+    head = [
+        "Format Version,1.23,Total Exported Frames,90,Length Units,Meters",
+        ",Type" + ",Rigid Body" * 3,
+        ",Name" + ",ring" * 3,
+        "," + ",Position" * 3,
+        "Frame,Time,X,Y,Z",
+    ]
+    path = tmp_path / "cut.csv"
+    path.write_text("\n".join([*head, *(f"{i},{i / 120},{i / 1e4},0,0" for i in range(30))]))
+
+    with pytest.warns(sskin.DataWarning) as raised:
+        found = sskin.analyze(path)
+    for text in (
+        str(found.warnings),
+        str([w.message for w in raised]),
+        run("sskin-analyze", path).stderr,
+    ):
+        assert len(re.findall(r"90 frames\D+30", text)) == 1
+
+
+@files
+@pytest.mark.needs("pandas")
+def test_a_data_frame_is_one_recording(simulated):
+    frame = simulated.to_frame()
+    frame[[name for name in frame if name[-2:] in ("_x", "_y")]] *= 1000
+    found = sskin.analyze(frame, scale=0.001)
+    assert found["v_par"] == pytest.approx(sskin.analyze(simulated)["v_par"], rel=1e-9)
+
+
 @pytest.mark.parametrize(
     ("settings", "words"),
     [

@@ -67,7 +67,7 @@ def calls(file):
     yield "patterns", lambda: sskin.patterns(FLAGS)
     yield "analyze", lambda: sskin.analyze(TAKE, ring="robot0", inactive="robot1")
     yield "analyze, no ring", lambda: sskin.analyze(TAKE, ring=None, table="ensemble")
-    yield "analyze, paths", lambda: sskin.analyze(TAKE, ring=None, table="paths", stride=4)
+    yield "analyze, paths", lambda: sskin.analyze(TAKE, ring=None, table="paths", stride=12)
     yield "hdbscan", lambda: sskin.hdbscan(WIDE[:, :64], 25)
     yield "koopman_windows", lambda: sskin.koopman_windows(WIDE[:, :100], 200, 10)
     yield "one operator", lambda: sskin.Dynamics.fit(WIDE)

@@ -11,16 +11,17 @@ extern const char *take_input_columns;
 
 #define TAKE_INPUT_OPTIONS                                                                         \
     {                                                                                              \
-        "columns", "NAMES", "name every column of files with no header: clock,time,a_x,a_y,...",   \
+        "columns", "NAMES", "name every column, in place of any header: clock,time,a_x,a_y,...",   \
             .text = &take_input_columns                                                            \
     }
 
 #define TAKE_INPUT_TABLE sskin_reader_parameter
 
 #define TAKE_INPUT_HELP                                                                            \
-    "A FILE is an OptiTrack Motive export, or a table with the columns time, NAME_x,\n"            \
-    "NAME_y, NAME_heading and NAME_inactive, or with frame or time, particle, x and\n"             \
-    "y. Frames need --set frame_rate=HZ, and pixels --set scale=METRES."
+    "A FILE is an export of Motive, Vicon or TrackMate, or a table with the columns\n"             \
+    "time, NAME_x, NAME_y, NAME_heading and NAME_inactive, or with frame or time,\n"               \
+    "particle, x and y. It may be gzipped, and - is standard input. Frames need\n"                 \
+    "--set frame_rate=HZ, and pixels --set scale=METRES."
 
 /* Reads a file with the settings of the command line, or exits with a message. No output of the
  * run may be that file. The caller frees the take. */

@@ -12,8 +12,8 @@ from ._columns import Columns, columns_handle
 from ._convert import encode
 from ._errors import DataWarning, Error, InputError
 from ._handle import Handle, Parameterized
-from ._library import __version__, checked, interruptible, plain
-from ._reader import _Reader, read_take
+from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._reader import _Reader, is_frame, read_handle
 from ._take import Take, to_handle
 
 __all__ = ["Analysis", "analyze"]
@@ -23,9 +23,12 @@ _set_inactive = checked("analyzer_set_inactive", c_void_p, c_void_p, c_size_t)
 _set_ignored = checked("analyzer_set_ignored", c_void_p, c_void_p, c_size_t)
 _new = interruptible("trial_new", c_void_p, c_void_p, c_void_p)
 _free = plain("trial_free", None, c_void_p)
+_take_warning = plain("take_warning", c_char_p, c_void_p, c_size_t)
 _table = interruptible("trial_table", c_void_p, c_char_p, c_void_p)
-_ensemble = interruptible("trials_ensemble", c_void_p, c_size_t, c_void_p)
-_summary = interruptible("trials_summary", c_void_p, c_size_t, c_void_p)
+_POOLED = {
+    table: interruptible(f"trials_{table}", c_void_p, c_size_t, c_void_p)
+    for table in ("ensemble", "summary")
+}
 
 Names = str | Iterable[str] | None
 
@@ -66,10 +69,10 @@ def analyzer_handle(
     return analyzer
 
 
-def trial_handle(take: Take, analyzer: Handle) -> Handle:
+def trial_handle(take: Take | Handle, analyzer: Handle) -> Handle:
     """A `sskin_trial`: the take, checked and without its glitches."""
     trial = Handle(_free)
-    _new(analyzer, to_handle(take), trial.out)
+    _new(analyzer, take if isinstance(take, Handle) else to_handle(take), trial.out)
     return trial
 
 
@@ -79,20 +82,17 @@ class Analysis(Columns):
     Each is an array, but the table "trials" of a single recording gives plain values.
     """
 
-    def __init__(self, parts: list[tuple[str | None, Columns]], single_row: bool) -> None:
-        self._single_row = single_row
-        self.version = __version__
-
-        tables = [table for _, table in parts]
+    def __init__(self, tables: list[Columns], files: list[str] | None, single_row: bool) -> None:
         self._columns = {name: np.concatenate([t[name] for t in tables]) for name in tables[0]}
+        self._single_row = single_row
         self.units = tables[0].units
-        if parts[0][0] is not None:
-            rows = [len(next(iter(table.values()))) for table in tables]
-            files = np.repeat([str(file) for file, _ in parts], rows)
-            self._columns = {"file": files} | self._columns
-            self.units = {"file": ""} | self.units
+        self.version = __version__
+        self.warnings = []
 
-        self.warnings = [_about(file, text) for file, table in parts for text in table.warnings]
+        if files is not None:
+            rows = [len(next(iter(table.values()))) for table in tables]
+            self._columns = {"file": np.repeat(files, rows)} | self._columns
+            self.units = {"file": ""} | self.units
 
     def __getitem__(self, name: str) -> Any:
         column = super().__getitem__(name)
@@ -107,14 +107,14 @@ class Analysis(Columns):
         )
 
 
-def _about(file: str | None, text: object) -> str:
+def _about(file: str, text: object) -> str:
     return f"{file}: {text}" if file else str(text)
 
 
 def _is_one(recording: Any) -> bool:
     if isinstance(recording, Take | str | bytes | os.PathLike):
         return True
-    return hasattr(recording, "columns") or not isinstance(recording, Iterable)
+    return is_frame(recording) or not isinstance(recording, Iterable)
 
 
 def _file_name(recording: Any, otherwise: str) -> str:
@@ -147,7 +147,19 @@ def _for_each(settings: dict[str, Any], count: int) -> list[dict[str, Any]]:
     return each
 
 
-def _measure(file: str, take: Take, analyzer: Handle, table: str) -> Handle:
+def _open(recording: Any, reading: dict[str, Any]) -> Handle:
+    if not isinstance(recording, Take):
+        return read_handle(recording, **reading)
+    if reading:
+        raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
+    return to_handle(recording)
+
+
+def _warnings_of(take: Handle) -> list[str]:
+    return [decode(text) for text in listed(lambda index: _take_warning(take, index))]
+
+
+def _measure(file: str, take: Handle, analyzer: Handle, table: str) -> Handle:
     """What `table` needs of one recording: its trial, its row, or that table itself."""
     try:
         trial = trial_handle(take, analyzer)
@@ -176,40 +188,42 @@ def analyze(
     ignore: Names = None,
     **parameters: Any,
 ) -> Analysis:
+    encode("table", table)
     named = _named(recordings)
     if not named:
         raise InputError("there are no recordings to analyze")
 
+    if not isinstance(ignore, str) and isinstance(ignore, Iterable):
+        ignore = list(ignore)
     for_reader = {"columns", *_Reader._table.rows}
     reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
     settings = parameters | {"ring": ring, "inactive": inactive}
     each = [settings] if _is_one(recordings) else _for_each(settings, len(named))
 
-    results, of_takes = [], []
+    results, tables, notes = [], [], []
     for (file, recording), own in zip(named, each, strict=True):
         analyzer = analyzer_handle(ignore=ignore, **own)
-        if reading and isinstance(recording, Take):
-            raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
-        take = recording if isinstance(recording, Take) else read_take(recording, **reading)
-        results.append(_measure(file, take, analyzer, table))
-        of_takes += [_about(file, text) for text in take.warnings]
+        take = _open(recording, reading)
+        result = _measure(file, take, analyzer, table)
+        notes += [_about(file, text) for text in _warnings_of(take)]
 
-    def by_file() -> Analysis:
-        tables = [Columns(result, quiet=True) for result in results]
-        parts = [(file, own) for (file, _), own in zip(named, tables, strict=True)]
-        return Analysis(list(parts), _is_one(recordings) and table == "trials")
+        if table in _POOLED:
+            results.append(result)
+        if table != "ensemble":
+            tables.append(Columns(result, quiet=True))
+            notes += [_about(file, text) for text in tables[-1].warnings]
 
-    if table == "ensemble":
-        analysis = Analysis([(None, _pool(_ensemble, results))], False)
-    elif table == "summary":
-        analysis = Analysis([(None, _pool(_summary, results))], False)
-        analysis.warnings = by_file().warnings + analysis.warnings
+    if table in _POOLED:
+        pooled = _pool(_POOLED[table], results)
+        analysis = Analysis([pooled], None, single_row=False)
+        notes += pooled.warnings
     else:
-        analysis = by_file()
+        single_row = _is_one(recordings) and table == "trials"
+        analysis = Analysis(tables, [file for file, _ in named], single_row)
 
-    for text in analysis.warnings:
+    analysis.warnings = notes
+    for text in notes:
         warnings.warn(text, DataWarning, stacklevel=2)
-    analysis.warnings[:0] = of_takes  # reading has raised these
     return analysis
 
 
