@@ -46,9 +46,10 @@ SSKIN_API sskin_status sskin_time_step(const double *time, size_t frames, double
                                        int *on_grid);
 
 /* Lists the `count` rows that a stride keeps, and the frame of each. `row` and `frame` need room
- * for `frames` values, or may be NULL. A step of over 1.5 usual steps skips frames. The usual step
- * is the grid's if a quarter of the steps are that short, and otherwise the median. If no frame is
- * skipped, `count` is (frames - 1) / stride + 1. */
+ * for `frames` values, or may be NULL. A step of about 2 usual steps, or of 2.5 or more, skips
+ * frames; any other ends in a late one. The usual step is the grid's if a quarter of the steps are
+ * that short, and otherwise the median. If no frame is skipped, `count` is (frames - 1) / stride
+ * + 1. */
 SSKIN_API sskin_status sskin_kept_rows(const double *time, size_t frames, size_t stride,
                                        size_t *row, uint64_t *frame, size_t *count);
 

@@ -41,12 +41,15 @@ static sskin_status find_usual_step(sskin_clock *clock) {
     return SSKIN_OK;
 }
 
-/* A step that is nearer to two usual steps than to one skips frames. */
+/* A step of two usual steps, give or take this share of one, has dropped a frame. Others of up to
+ * 2.5 end in a frame that came late. Cameras' clocks jitter by less. */
+static const double DROP_TOLERANCE = 0.2;
+
 static uint64_t frames_before(const sskin_clock *clock, size_t row) {
-    const double ticks = clock->ticks[row] - clock->ticks[row - 1];
-    if (ticks <= 1.5 * clock->usual)
+    const double steps = (clock->ticks[row] - clock->ticks[row - 1]) / clock->usual;
+    if (steps < 2.5 && fabs(steps - 2) > DROP_TOLERANCE)
         return 1;
-    return (uint64_t)rint(ticks / clock->usual);
+    return (uint64_t)rint(steps);
 }
 
 static sskin_status number_frames(sskin_clock *clock) {

@@ -231,6 +231,19 @@ def test_clean_takes_lose_nothing_at_any_frame_rate(every):
     assert found["v_par"] == pytest.approx(direct.v_par, rel=1e-12)
 
 
+@pytest.mark.parametrize(("steps", "lost"), [(1.57, 0), (1.75, 0), (2.03, 2), (2.3, 0), (3.1, 4)])
+def test_a_late_frame_on_an_uneven_clock_is_not_lost(steps, lost):
+    gaps = np.random.default_rng(0).uniform(0.066, 0.068, 40)
+    gaps[15] = steps * 0.067
+    time = np.cumsum(gaps).round(3)
+    ring = np.outer(time, (0.01, 0))
+    take = sskin.Take(time, {"ring": ring, "robot": np.add(ring, (0.07, 0))})
+
+    found = sskin.analyze(take, inactive="robot")
+    assert found["lost_samples"] == lost
+    assert (found["s_par"] == pytest.approx(0.01 * np.ptp(time))) == (lost == 0)
+
+
 def test_a_trade_of_places_is_seen_at_10_hz(simulated):
     take = with_slip(simulated, swap(1200, "robot1"))
     bodies = {name: pose[::12] for name, pose in take.bodies.items()}
