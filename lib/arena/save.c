@@ -3,6 +3,7 @@
 #include "arena/handle.h"
 #include "core/error.h"
 #include "core/number.h"
+#include "core/work.h"
 #include "text/outputs.h"
 
 #include <sskin/scenes.h>
@@ -10,7 +11,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { COMMENT_COLUMN = 30 };
+enum { COMMENT_COLUMN = 30, NUMBERS_PER_REPORT = 65536 };
 
 static void write_parameter(const sskin_parameter *row, double value, FILE *stream) {
     int length = fprintf(stream, "%s = ", row->name);
@@ -39,8 +40,12 @@ static sskin_status write_list(const sskin_arena *arena, const char *name, FILE 
 
     if (count > 0)
         fprintf(stream, "\n%s\n", name);
-    for (size_t i = 0; i < count * width; i++)
-        fprintf(stream, "%s%c", sskin_number(rows[i]).text, (i + 1) % width ? ' ' : '\n');
+    for (size_t i = 0; i < count * width; i++) {
+        if (i % NUMBERS_PER_REPORT == NUMBERS_PER_REPORT - 1)
+            SSKIN_TRY(sskin_progress((double)i / (double)(count * width)));
+        fputs(sskin_number(rows[i]).text, stream);
+        fputc((i + 1) % width ? ' ' : '\n', stream);
+    }
     return SSKIN_OK;
 }
 

@@ -37,7 +37,7 @@ class _Marker(Structure):
 
 _scene_at = plain("scene_at", POINTER(_Scene), c_size_t)
 _set_scene = checked("arena_set_scene", c_void_p, c_char_p)
-_save = checked("arena_save", c_void_p, c_char_p)
+_save = interruptible("arena_save", c_void_p, c_char_p)
 _load = interruptible("arena_load", c_char_p, c_void_p)
 _draw = checked("arena_draw", c_void_p, c_void_p, c_double, c_void_p)
 _measure_trials = interruptible(
