@@ -144,7 +144,7 @@ SSKIN_INLINE corrections sweep(sskin_world *world, constants fixed) {
 
 SSKIN_INLINE void extrapolate(real *restrict values, real *restrict before, real *restrict trend,
                               real weight) {
-    const real kept = weight > 0;
+    const real kept = weight > 0 ? 1.0F : 0.0F;
     for (int k = 0; k < LANES; k++) {
         const real leap = weight * trend[k];
         trend[k] = kept * (leap + (values[k] - before[k]));

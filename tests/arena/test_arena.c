@@ -219,7 +219,8 @@ START_TEST(lists_are_checked_and_read_back) {
                  SSKIN_INVALID, "order of time");
     ASSERT_OK(sskin_arena_get_list(arena, "holds", &rows, &count, &width));
     ck_assert(count == 2 && width == 3);
-    ck_assert_mem_eq(rows, holds, sizeof holds);
+    for (size_t i = 0; i < COUNT(holds); i++)
+        ASSERT_NEAR(rows[i], holds[i], 0);
 
     for (size_t i = 0; sskin_arena_list_name(i) != NULL; i++) {
         const char *name = sskin_arena_list_name(i);

@@ -36,8 +36,8 @@ START_TEST(a_slid_body_stops_after_v_squared_over_2_mu_g) {
     sskin_simulation *simulation =
         start_and_free(ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}), 0);
     put(simulation, 0, 0, 0, 0.3);
-    VELOCITY(_i, DOF_X) = 0.3;
-    VELOCITY(_i, DOF_Y) = -0.4;
+    VELOCITY(_i, DOF_X) = 0.3F;
+    VELOCITY(_i, DOF_Y) = -0.4F;
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     const double distance = 0.5 * 0.5 / (2 * sliding) - 0.5 * step / 2;
     ASSERT_RELATIVE(POSITION(_i, DOF_X), 0.6 * distance, 1e-3);
@@ -114,7 +114,7 @@ START_TEST(collisions_are_inelastic) {
     sskin_simulation *simulation =
         start_and_free(ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"tolerance", 1e-8}), 0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(0, DOF_X) = 0.3;
+    VELOCITY(0, DOF_X) = 0.3F;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     const double together = 0.3 * 0.03478 / (0.03478 + 0.068);
     ASSERT_RELATIVE(VELOCITY(1, DOF_X), together, 1e-6);
@@ -128,7 +128,7 @@ START_TEST(the_ring_slides_on_its_own_friction) {
     sskin_simulation *simulation = start_and_free(
         ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}, {"ring_friction", 0.1}), 0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(1, DOF_X) = 0.5;
+    VELOCITY(1, DOF_X) = 0.5F;
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     ASSERT_RELATIVE(POSITION(1, DOF_X), 0.5 * 0.5 / (2 * 0.1 * 9.81) - 0.5 * step / 2, 1e-3);
     sskin_simulation_free(simulation);
@@ -140,7 +140,7 @@ START_TEST(a_fixed_ring_stops_a_robot_at_its_clearance) {
         ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"ring_fixed", 1}, {"clearance", 0.005}),
         0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(0, DOF_X) = 0.3;
+    VELOCITY(0, DOF_X) = 0.3F;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     ASSERT_NEAR(POSITION(0, DOF_X), 0.096 - 0.005 - 0.0714, 1e-6);
     ck_assert(POSITION(1, DOF_X) == 0 && POSITION(1, DOF_TURN) == 0);
@@ -154,7 +154,7 @@ START_TEST(fast_robots_meet_without_overlap) {
         start_and_free(ARENA({"robots", 2}, {"inactive", 2}, {"ring_radius", 1}, SLIPPERY), 0);
     put(simulation, 0, 0, 0, 0);
     put(simulation, 1, 0, 0.05 + 0.0002 * _i, 0);
-    VELOCITY(0, DOF_Y) = 1.5;
+    VELOCITY(0, DOF_Y) = 1.5F;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
     ASSERT_NEAR(VELOCITY(1, DOF_Y), 0.75, 0.01);
     ck_assert_double_lt(sskin_simulation_overlap(simulation), 1e-5);
@@ -170,8 +170,8 @@ START_TEST(walls_stop_a_robot_with_friction) {
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){-1, 0.2, 1, 0.2}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0.15, 0);
-    VELOCITY(0, DOF_X) = 0.3;
-    VELOCITY(0, DOF_Y) = 0.2;
+    VELOCITY(0, DOF_X) = 0.3F;
+    VELOCITY(0, DOF_Y) = 0.2F;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.5));
     ASSERT_NEAR(POSITION(0, DOF_Y), 0.2 - 0.005 - 0.0106, 1e-5);
     ASSERT_NEAR(VELOCITY(0, DOF_X), 0.3 - 0.4 * 0.2, 1e-5);
@@ -185,7 +185,7 @@ START_TEST(walls_stop_the_ring) {
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){0.12, -_i, 0.12, _i}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0, M_PI / 2);
-    VELOCITY(1, DOF_X) = 0.3;
+    VELOCITY(1, DOF_X) = 0.3F;
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     ASSERT_NEAR(POSITION(1, DOF_X), 0.12 - 0.005 - 0.104, 1e-6);
     sskin_simulation_free(simulation);

@@ -75,11 +75,10 @@ def _write_list(arena: Handle, name: str, values: ArrayLike | None) -> int:
     return len(rows)
 
 
-def _write_gaits(arena: Handle, gait: _Gaits) -> int:
+def _write_gaits(arena: Handle, gait: Any) -> int:
     """Returns their number."""
     several = isinstance(gait, Iterable) and not isinstance(gait, str | bytes)
-    gaits: Any = gait if several else [gait]
-    handles = [_gait.to_handle(each) for each in gaits]
+    handles = [_gait.to_handle(each) for each in (gait if several else [gait])]
     pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
     _set_gaits(arena, pointers, len(handles))
     return len(handles)
@@ -277,7 +276,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         scene = dict(scene)
         followers = {name: parameters[name] for name in scene.pop("following")}
         own = {name: value for name, value in parameters.items() if name not in followers}
-        Arena.__init__(self, **scene, **own)
+        keywords: dict[str, Any] = scene | own
+        Arena.__init__(self, **keywords)
 
         # One that would now follow to another value keeps the one that it had.
         for name, value in followers.items():
