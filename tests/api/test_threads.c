@@ -21,12 +21,9 @@ static struct {
     sskin_take *sampled;
     sskin_trial *trial;
     sskin_arena *arena;
-<<<<<<< HEAD
     sskin_simulation *simulation;
-=======
     sskin_designer *designer;
     sskin_calibrator *calibrator;
->>>>>>> 42afa6e (Add sskin-calibrate and sskin-design, and test both calls)
     sskin_plant *plant;
     sskin_controller *controller;
     sskin_dynamics *dynamics;
@@ -296,20 +293,15 @@ static void make_handles(void) {
     ASSERT_OK(sskin_reader_new(&shared.reader));
     ASSERT_OK(sskin_take_new_sampled(shared.model, 0.068, 1, 2, &shared.sampled));
     ASSERT_OK(sskin_trial_new(NULL, shared.sampled, &shared.trial));
-<<<<<<< HEAD
     ASSERT_OK(sskin_arena_new(&shared.arena));
     ASSERT_OK(sskin_simulation_new(shared.arena, 0, 0, &shared.simulation));
     ASSERT_OK(sskin_simulation_advance(shared.simulation, 0.2));
-=======
-    if (sskin_has_part("arena"))
-        ASSERT_OK(sskin_arena_new(&shared.arena));
     ASSERT_OK(sskin_designer_new(&shared.designer));
     ASSERT_OK(sskin_designer_set(shared.designer, "trials", 2));
     ASSERT_OK(sskin_designer_set(shared.designer, "duration", 1));
     ASSERT_OK(sskin_calibrator_new(&shared.calibrator));
     ASSERT_OK(sskin_calibrator_set(shared.calibrator, "runs", 20));
     ASSERT_OK(sskin_calibrator_vary(shared.calibrator, "ring_mass", NULL));
->>>>>>> 42afa6e (Add sskin-calibrate and sskin-design, and test both calls)
     ASSERT_OK(sskin_plant_new(&shared.plant));
     ASSERT_OK(sskin_controller_new(&shared.controller));
     ASSERT_OK(sskin_controller_set_route(shared.controller, goal, 1));
