@@ -60,7 +60,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char *const columns[] = {
         NULL,
-        NULL,
         "clock,time,a_x,a_y,a_heading,b_x,b_y,b_heading",
         "a_x,a_y,a_heading,b_x,b_y,b_heading",
         "particle,frame,s,x,y,s2",
@@ -68,15 +67,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     };
     const char *path = input_file(data, size);
 
-    /* Each input meets every `columns`, and the other settings by its size. */
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+    /* Each input is read with the defaults, and then with settings that its size picks. */
+    for (size_t i = 0; i < 2; i++) {
         sskin_reader *reader;
         sskin_take *take;
         require(sskin_reader_new(&reader) == SSKIN_OK);
         sskin_reader_set(reader, "frame_rate", i > 0 && size % 2 ? 120 : 0);
         sskin_reader_set(reader, "up", (double)(size % 3));
         sskin_reader_set(reader, "scale", i > 0 ? 1e-3 : 0);
-        require(sskin_reader_set_columns(reader, columns[i]) == SSKIN_OK);
+        require(sskin_reader_set_columns(reader, columns[i * (size % 5)]) == SSKIN_OK);
 
         if (sskin_reader_read(reader, path, &take) == SSKIN_OK) {
             check_valid(take);

@@ -143,8 +143,10 @@ static bool is_missed(const header *head, size_t column) {
     const char *label = sskin_cell(head->labels, column);
     if (place != NULL && strcmp(sskin_cell(head->labels, *place), label) == 0)
         return false;
-    if (head->layout->time == head->layout->frame && strcasestr(label, "time") != NULL)
-        return true;                                                /* there is no clock */
+
+    const bool has_no_clock = head->layout->time == head->layout->frame;
+    if (has_no_clock && strcasestr(label, "time") != NULL)
+        return true;
     if (meaning.field == FIELD_X && meaning.naming == NAMING_USUAL) /* but for trackpy's own */
         return !sskin_span_is(meaning.body, "size|ep");
     if (meaning.field == FIELD_ID || (meaning.field >= FIELD_RX && meaning.field <= FIELD_RW))
