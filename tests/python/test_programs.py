@@ -213,3 +213,9 @@ def test_long_names_with_apostrophes_and_at_signs_are_drawn(run, data, tmp_path)
         shutil.copy(data / "takes/wide.csv", tmp_path / name)
     run("sskin-analyze", *names, "--table=msd", "--plot=a.svg")
     assert "Bob's @home 0" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+
+
+@pytest.mark.needs("files")
+def test_a_piped_gait_is_not_replaced_by_the_default(run):
+    table = run("sskin-gait", "z").stdout
+    assert run("sskin-gait", input=table).stdout == table

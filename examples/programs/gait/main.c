@@ -87,6 +87,8 @@ static void list_gaits(FILE *file) {
 static sskin_gait *chosen_gait(void) {
     if (own_count > 0 && name != NULL)
         cli_fail_usage("give a gait's name or --step, not both");
+    if (own_count == 0 && name == NULL)
+        name = cli_piped_input();
     if (own_count == 0)
         return arena_input_gait(name = name ? name : "square");
 
