@@ -20,6 +20,7 @@ static int64_t key_of(double value) {
 }
 
 /* Writes `values` to `dealt` with each at most FEW places from its own. `values` may be `spare`. */
+// NOLINTNEXTLINE(misc-no-recursion): each level uses up five or more of the 63 bits
 static sskin_status deal(const double *values, size_t count, double *dealt, double *spare,
                          double done) {
     int64_t lowest = INT64_MAX, highest = 0;

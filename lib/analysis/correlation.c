@@ -78,7 +78,7 @@ sskin_status sskin_correlation_open(sskin_track track, size_t lags, size_t margi
     if (job->room == NULL)
         return SSKIN_OUT_OF_MEMORY();
     job->found = sskin_correlation_signals(job, 0);
-    return SSKIN_OK;
+    return sskin_progress(0);
 }
 
 void sskin_correlation_release(sskin_correlation *job) {

@@ -131,7 +131,9 @@ sskin_status sskin_moving_mean(const double *values, const double *time, size_t 
     const double back = half * (1 + SAME_TIME), ahead = half * (1 - SAME_TIME);
 
     sskin_status status = SSKIN_OK;
-    double *sums = malloc(count * sizeof *sums);
+    /* Even times need room for the sums of one window only. */
+    const size_t room = clock.grid.filled ? (size_t)fmin(2 * back + 2, (double)count) : count;
+    double *sums = calloc(room, sizeof *sums);
     if (sums == NULL)
         status = SSKIN_OUT_OF_MEMORY();
     else if (clock.grid.filled)

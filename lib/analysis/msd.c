@@ -34,7 +34,7 @@ static sskin_status sort_track(ensemble *given, size_t start, size_t length) {
     double *time = given->ticks + start, *sorted_xy = given->sorted_xy + 2 * start;
     const double *xy = given->xy + 2 * start;
 
-    dated_row *order = malloc((length + 1) * sizeof *order);
+    dated_row *order = sskin_calloc_large(length, sizeof *order);
     if (order == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < length; i++)

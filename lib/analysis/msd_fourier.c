@@ -4,9 +4,8 @@
 #include "analysis/msd_fourier.h"
 
 #include "analysis/correlation.h"
+#include "analysis/large_memory.h"
 #include "analysis/msd_direct.h"
-
-#include <stdlib.h>
 
 /* The relative error that a lag may have. */
 #define TOLERANCE 1e-9
@@ -70,14 +69,15 @@ static void copy_moved(sskin_track track, size_t start, size_t count, size_t ori
 /* Long lags pair the head of a track with its tail, and an outlier or a jump in the middle has no
  * part in them. So they are the long lags of a shorter track, in which the tail has been moved up
  * to the head, in time and in space. */
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_ROUNDS
 static sskin_status add_long_lags(sskin_track track, request asked, sskin_displacements *sums) {
     const track_ends ends = find_ends(track, asked.first_lag);
     const size_t head = ends.head, tail = ends.tail, count = head + track.count - tail;
     const request shorter = {asked.groups, asked.first_lag - ends.cut, asked.last_lag - ends.cut,
                              asked.round + 1};
 
-    double *ticks = malloc(3 * count * sizeof *ticks);
-    sskin_displacements *found = calloc(shorter.last_lag, sizeof *found);
+    double *ticks = sskin_calloc_large(3 * count, sizeof *ticks);
+    sskin_displacements *found = sskin_calloc_large(shorter.last_lag, sizeof *found);
     if (ticks == NULL || found == NULL) {
         free(ticks);
         free(found);
@@ -127,6 +127,7 @@ static sskin_status collect(const sskin_correlation *job, request asked, size_t 
     double direct = 0;
 
     for (size_t lag = asked.first_lag; lag < end; lag++) {
+        SSKIN_TRY(sskin_row_progress(lag, end, 1));
         sskin_displacements found = sskin_correlation_at(job, lag);
 
         if (in_doubt(found, noise) && direct < DIRECT_BUDGET) {
@@ -142,6 +143,7 @@ static sskin_status collect(const sskin_correlation *job, request asked, size_t 
     return SSKIN_OK;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MAX_ROUNDS
 static sskin_status add_lags(sskin_track track, request asked, sskin_displacements *sums) {
     sskin_correlation job = {0};
     sskin_status status;

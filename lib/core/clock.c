@@ -56,7 +56,7 @@ static sskin_status number_frames(sskin_clock *clock) {
     size_t first_skip = 1;
     while (first_skip < clock->rows && frames_before(clock, first_skip) == 1)
         first_skip++;
-    if (first_skip == clock->rows)
+    if (first_skip >= clock->rows)
         return SSKIN_OK;
 
     clock->frame = malloc(clock->rows * sizeof *clock->frame);
