@@ -73,8 +73,8 @@ def time_step(time: ArrayLike) -> tuple[float, bool]:
 def kept_rows(time: ArrayLike, stride: int = 1) -> NDArray[np.int64]:
     """The rows of frames 0, stride, 2 stride, ..., which `drift` and `temperature` use.
 
-    Frames that the times skip are counted, and are lost. A step skips frames if it is over 1.5
-    times the usual one.
+    Frames that the times skip are counted, and are lost. A step skips frames if it is from 1.8
+    to 2.2 times the usual one, or at least 2.5 times. Others end in a frame that came late.
     """
     times = floats("time", time, (None,))
     rows, count = np.empty(len(times), np.uintp), c_size_t()
