@@ -2,7 +2,7 @@
 #include "common/plot.h"
 #include "common/table.h"
 
-#include <sskin/model.h>
+#include <sskin/design.h>
 
 #include <string.h>
 
@@ -87,18 +87,6 @@ void figure_add_mean(const char *column, average values) {
     table_number(script, values.count > 1 ? average_error(values) : 0, last ? '\n' : ',');
 }
 
-static sskin_status model_of(const sskin_arena *arena, sskin_model **model) {
-    static const char *const shared[] = {"robot_mass", "arm_mass", "friction", "gravity", NULL};
-    sskin_status status = sskin_model_new(model);
-    for (const char *const *name = shared; status == SSKIN_OK && *name != NULL; name++)
-        status = sskin_model_set(*model, *name, arena_value(arena, *name));
-    if (status != SSKIN_OK) {
-        sskin_model_free(*model);
-        *model = NULL;
-    }
-    return status;
-}
-
 static void write_comparisons(const sskin_arena *arena, const sskin_drift_table *paper) {
     const double *mass = sskin_drift_table_column(paper, "ring_mass");
     const double *count = sskin_drift_table_column(paper, "trials");
@@ -110,7 +98,7 @@ static void write_comparisons(const sskin_arena *arena, const sskin_drift_table 
     /* The curve spans the paper's rings and the user's. */
     const double own = arena_value(arena, "ring_mass"), low = fmin(0.008, own / 1.2);
     sskin_model *model = NULL;
-    if (model_of(arena, &model) != SSKIN_OK)
+    if (sskin_arena_model(arena, &model) != SSKIN_OK)
         cli_note("warning: the plot has no kinetic model: %s", sskin_last_error());
     fputs("END\n$model << END\n", script);
     for (int k = 0; model != NULL && k <= POINTS; k++) {

@@ -140,8 +140,7 @@ int main(int argc, char **argv) {
 
     cli_note("%s: mean period %.10g s; nudge rate %.3g /s with %.0f active", name,
              sskin_gait_period(gait), nudge_rate(gait), (double)active_robots);
-    for (size_t i = 0; sskin_columns_warning(timing, i) != NULL; i++)
-        cli_note("warning: %s", sskin_columns_warning(timing, i));
+    cli_warnings(timing);
 
     sskin_columns_free(timing);
     sskin_gait_free(gait);
