@@ -5,6 +5,7 @@ The priors are flat. Means alone could not fix all three parameters.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 import sskin
 
@@ -13,14 +14,14 @@ LOW, HIGH = np.array([0, 0, 1]), np.array([1, np.pi / 2, 100])
 model, data, random = sskin.Model(), sskin.paper_measurements(), np.random.default_rng(0)
 
 
-def chi2(chains):
+def chi2(chains: NDArray[np.float64]) -> NDArray[np.float64]:
     """The misfit of each chain, as sskin.fit defines it."""
     columns = {name: chains[:, [i]] for i, name in enumerate(NAMES)}  # each (chains, 1)
     p = model.predict(data.mass_ratio, duration=data.duration, **columns)  # (chains, rings)
 
     means = (p.mean_par - data.mean_par) ** 2 * data.trials / data.sd_par**2
     spreads = np.log(p.sd_par / data.sd_par) ** 2 + np.log(p.sd_perp / data.sd_perp) ** 2
-    return np.sum(means + 2 * (data.trials - 1) * spreads, axis=1)
+    return np.asarray(means + 2 * (data.trials - 1) * spreads).sum(axis=1)
 
 
 chains = random.normal([0.9, 1.0, 14], [0.01, 0.03, 1], (100, 3))

@@ -94,6 +94,24 @@ static sskin_status check_ring_count(const fit_problem *problem) {
                       problem->spreads ? "" : ", fit the spreads too,");
 }
 
+/* On the paper's seven rings, 2 trials each leave one fit in 25 with no reversal, and intervals
+ * cover it in under 92% of all. Rings of 2 do no harm among enough others. */
+static sskin_status check_trial_count(const fit_problem *problem) {
+    enum { LEAST_FREEDOM = 10 };
+
+    double trials = 0;
+    for (size_t row = 0; row < problem->table->rows; row++)
+        trials += problem->table->column[COLUMN_TRIALS][row];
+
+    const double needed = (double)problem->table->rows + LEAST_FREEDOM;
+    if (problem->space.count == 0 || problem->fewest_trials > 2 || trials >= needed)
+        return SSKIN_OK;
+    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
+                      "a ring has only 2 trials, too few for errors that can be trusted: run at "
+                      "least 3 trials with each ring, or %.0f in all",
+                      needed);
+}
+
 sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
                                 const sskin_drift_table *table, const char *const *names,
                                 size_t count, bool spreads) {
@@ -111,6 +129,7 @@ sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
     }
     problem->ring_count = count_rings(table, start);
     SSKIN_TRY(check_ring_count(problem));
+    SSKIN_TRY(check_trial_count(problem));
 
     const size_t numbers = table->rows + problem->residual_count * (1 + count);
     problem->mean_error = calloc(numbers + 1, sizeof(double));

@@ -209,6 +209,9 @@ static batch_input pattern_of_steps(const model_batch *batch, unsigned varied) {
         repeat = common_divisor(batch->input[k].repeat, repeat);
         cycle *= own_cycle / common_divisor(cycle, own_cycle);
     }
+
+    if (repeat == 0) /* nothing varies, and predict_blocks finds such steps only once */
+        return (batch_input){NULL, batch->points, 1};
     return (batch_input){NULL, cycle / repeat, repeat};
 }
 
@@ -238,7 +241,7 @@ static sskin_status predict_grid(const model_batch *batch, batch_input pattern, 
 
 sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
     const unsigned varied = varied_inputs(batch) & STEP_INPUTS;
-    if (varied == 0 || batch->points == 0 || batch->input[INPUT_MASS_RATIO].values == NULL)
+    if (batch->points == 0 || batch->input[INPUT_MASS_RATIO].values == NULL)
         return predict_blocks(batch, output);
 
     const batch_input pattern = pattern_of_steps(batch, varied);

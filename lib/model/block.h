@@ -1,8 +1,9 @@
 /* A block of points on its way through the model, with an array for each quantity:
  *
- *     inputs -> strokes -> steps \
- *                                 moments
- *     inputs -> weights ---------/
+ *     strokes    from the robot's parameters             piston_closed.c
+ *     steps      from the strokes, friction and ratio    piston_closed.c
+ *     weights    from the half angle                     moments.c
+ *     moments    from the steps, weights and the rest    moments.c
  *
  * Each stage is a few plain loops, which the compiler vectorises. A stage whose inputs are the same
  * for all points of a batch runs for the first block alone. */

@@ -144,8 +144,9 @@ SSKIN_INLINE void write_moments(const model_block *restrict block, bool one_law,
         const size_t law = one_law ? 0 : i;
         const double rate = block->input[MODEL_NUDGE_RATE][law];
         const double rate_per_time = rate / block->input[MODEL_DURATION][law];
-        const moments nudge = nudge_moments(weights_at(block, law, fused), block->input[INPUT_R_A][i],
-                                            block->input[INPUT_R_B][i], fused);
+        const moments nudge =
+            nudge_moments(weights_at(block, law, fused), block->input[INPUT_R_A][i],
+                          block->input[INPUT_R_B][i], fused);
 
         mean_par[i] = rate * nudge.mean;
         var_par[i] = rate_per_time * nudge.par;
@@ -164,7 +165,8 @@ SSKIN_INLINE void find_moments(model_block *block, bool fused) {
 SSKIN_INLINE void find_scores(model_block *block, bool fused) {
     for (size_t i = 0; i < block->count; i++) {
         const double a = block->input[INPUT_R_A][i], share = block->input[INPUT_R_B][i] / a;
-        const moments nudge = nudge_moments(weights_at(block, i, fused), 1, a > 0 ? share : 1, fused);
+        const moments nudge =
+            nudge_moments(weights_at(block, i, fused), 1, a > 0 ? share : 1, fused);
 
         const double nudges = block->input[MODEL_NUDGE_RATE][i] * block->input[MODEL_DURATION][i];
         const double score = nudge.mean * sqrt(nudges / nudge.par);

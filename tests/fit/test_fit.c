@@ -230,6 +230,11 @@ START_TEST(few_trials_and_weak_parameters_are_reported) {
     ck_assert(warns("few_trials") && !warns("weak"));
     ASSERT_OK(run_paper(NAMES("contact_fraction", "half_angle", "friction"), 0));
     ck_assert(warns("weak") && !warns("few_trials"));
+
+    for (size_t row = 0; row < RINGS; row++)
+        data.of[COLUMN_TRIALS][row] = 2;
+    ASSERT_FAILS(run(&data, default_model(), PAIR, 0), SSKIN_NOT_IDENTIFIABLE, "or 17 in all");
+    ASSERT_OK(run(&data, default_model(), NULL, 0));
 }
 
 START_TEST(degenerate_data) {

@@ -47,7 +47,7 @@ START_TEST(few_trials_cover_the_reversal_and_keep_the_level) {
     const columns paper = paper_columns();
     columns exact = exact_columns(&truth);
     for (size_t row = 0; row < RINGS; row++) {
-        exact.of[COLUMN_TRIALS][row] = (double[]){2, 3, 5, 10, 3}[_i];
+        exact.of[COLUMN_TRIALS][row] = (double[]){row % 2 ? 2 : 3, 3, 5, 10, 3}[_i];
         if (_i == 4)
             exact.of[COLUMN_SD_PAR][row] = paper.of[COLUMN_SD_PAR][row];
     }

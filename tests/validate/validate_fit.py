@@ -54,7 +54,7 @@ def outcomes(fit, truth):
 def check(case, truth, trials=None, spreads=False, warning=None):
     """The reversal must be covered and the level kept. So must λ and Ψ, with enough trials, unless
     nearly every fit carries the `warning`."""
-    counts = PAPER.trials.astype(int) if trials is None else [trials] * len(PAPER)
+    counts = PAPER.trials.astype(int) if trials is None else np.broadcast_to(trials, len(PAPER))
     fits = [sskin.fit(table, model=truth, spreads=spreads) for table in data_sets(truth, counts)]
     shares = np.nanmean([outcomes(fit, truth) for fit in fits], axis=0)
 
@@ -76,7 +76,8 @@ def main():
     results = [
         check("the paper's trial counts", paper),
         check("the same, with spreads", paper, spreads=True),
-        *(check(f"{trials} trials a ring", paper, trials) for trials in (10, 5, 3, 2)),
+        *(check(f"{trials} trials a ring", paper, trials) for trials in (10, 5, 3)),
+        check("2 and 3 trials in turn", paper, [3, 2, 3, 2, 3, 2, 3]),
         check("3 trials, with spreads", paper, 3, spreads=True),
         check("λ = 0.66, sin Ψ = 0.34", meeting, warning="twins_near"),
     ]

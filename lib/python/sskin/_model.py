@@ -48,7 +48,7 @@ _sample_paths = interruptible("model_sample_paths", *_RUN)
 _PREDICTION, _TOWARD = 31, 32
 _OUTPUTS = ("r_a", "r_b", "mean_par", "var_par", "var_perp")
 _pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
-_borrow = (c_char * 0).from_buffer
+_borrow: Any = (c_char * 0).from_buffer
 
 # For one point, ctypes' conversion of arguments would take longer than the model. So they are
 # converted here, once.
@@ -85,7 +85,7 @@ class _Outputs:
 
 
 def _from_rows(kind: type[Result], rows: Floats, inputs: dict[str, Any]) -> Result:
-    """Four times as fast as a frozen class's own constructor."""
+    """A frozen class's own constructor would take longer than the model."""
     made = object.__new__(kind)
     fields = made.__dict__
     fields["r_a"] = rows[0]
@@ -164,7 +164,8 @@ def _run_batch(
     if isinstance(given.get("solver"), str):
         model = model.replace(solver=given.pop("solver"))
 
-    inputs, arrays, alive = b"", {}, []
+    alive: list[Any] = []
+    inputs, arrays = b"", {}
     for name, value in given.items():
         if isinstance(value, float):
             inputs += _pack_input(_address_of(name, alive), value, 0, 0, 0)
