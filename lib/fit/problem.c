@@ -112,6 +112,25 @@ static sskin_status check_trial_count(const fit_problem *problem) {
                       needed);
 }
 
+/* Most fits leave the steps alone, and then they are found once. `room` is for two to a row. */
+static void keep_steps(fit_problem *problem, double *room) {
+    for (size_t axis = 0; axis < problem->space.count; axis++)
+        if (sskin_input_moves_steps(problem->space.axis[axis].parameter))
+            return;
+
+    sskin_model model = problem->space.start;
+    model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
+    problem->r_a = room;
+    problem->r_b = room + problem->table->rows;
+
+    for (size_t row = 0; row < problem->table->rows; row++) {
+        const double ratio = sskin_row_mass_ratio(problem->table, row, &model);
+        const model_batch batch = sskin_batch_of(&model, &ratio, 1);
+        sskin_batch_predict(&batch,
+                            (double *const[OUTPUT_COUNT]){problem->r_a + row, problem->r_b + row});
+    }
+}
+
 sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
                                 const sskin_drift_table *table, const char *const *names,
                                 size_t count, bool spreads) {
@@ -131,14 +150,15 @@ sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
     SSKIN_TRY(check_ring_count(problem));
     SSKIN_TRY(check_trial_count(problem));
 
-    const size_t numbers = table->rows + problem->residual_count * (1 + count);
+    const size_t numbers = 3 * table->rows + problem->residual_count * (1 + count);
     problem->mean_error = calloc(numbers + 1, sizeof(double));
     if (problem->mean_error == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    problem->residuals = problem->mean_error + table->rows;
+    problem->residuals = problem->mean_error + 3 * table->rows;
     problem->slopes = problem->residuals + problem->residual_count;
 
     sskin_mean_errors(table, &problem->space, problem->mean_error);
+    keep_steps(problem, problem->mean_error + table->rows);
     return SSKIN_OK;
 }
 
@@ -209,16 +229,18 @@ static void evaluate(const fit_problem *problem, const fit_point *point, bool wi
     for (size_t first = 0, next = 0; first < table->rows; first += SLOPE_POINTS) {
         const size_t left = table->rows - first, count = left < SLOPE_POINTS ? left : SLOPE_POINTS;
         double ratio[SLOPE_POINTS], output[ROW_RESIDUALS][SLOPE_POINTS];
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; problem->r_a == NULL && i < count; i++)
             ratio[i] = sskin_row_mass_ratio(table, first + i, &model);
 
-        const model_batch batch = sskin_batch_of(&model, ratio, count);
+        model_batch batch = sskin_batch_of(&model, ratio, count);
+        if (problem->r_a != NULL)
+            sskin_batch_give_steps(&batch, problem->r_a + first, problem->r_b + first);
         sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){
                                         [OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
 
         model_slopes found;
         if (with_slopes)
-            sskin_slopes_find(&problem->space, &model, ratio, count, &found);
+            sskin_slopes_of_batch(&problem->space, &batch, &found);
 
         for (size_t i = 0, row = first; i < count; i++, row++)
             for (size_t kind = 0; kind < sskin_problem_row_width(problem, row); kind++, next++) {

@@ -21,6 +21,7 @@ typedef struct {
     double fewest_trials;
 
     double *mean_error; /* of each row, m/s */
+    double *r_a, *r_b;  /* of each row, m; NULL if a free parameter changes them */
     double *residuals;  /* at the latest point, row after row; they are finite */
     double *slopes;     /* their derivatives by u, a row for each */
 } fit_problem;

@@ -16,8 +16,7 @@ double sskin_row_mass_ratio(const sskin_drift_table *table, size_t row, const ss
     return sskin_ratio_of(model, ring_mass);
 }
 
-void sskin_slopes_find(const fit_space *space, const sskin_model *model, const double *mass_ratio,
-                       size_t count, model_slopes *found) {
+void sskin_slopes_of_batch(const fit_space *space, const model_batch *batch, model_slopes *found) {
     size_t by[MAX_FREE + 1], variables = 0;
     for (; variables < space->count; variables++)
         by[variables] = space->axis[variables].parameter;
@@ -25,9 +24,14 @@ void sskin_slopes_find(const fit_space *space, const sskin_model *model, const d
         by[variables++] = INPUT_MASS_RATIO;
 
     found->space = space;
-    found->count = count;
+    found->count = batch->points;
+    sskin_batch_gradient(batch, by, variables, found->rows);
+}
+
+void sskin_slopes_find(const fit_space *space, const sskin_model *model, const double *mass_ratio,
+                       size_t count, model_slopes *found) {
     const model_batch batch = sskin_batch_of(model, mass_ratio, count);
-    sskin_batch_gradient(&batch, by, variables, found->rows);
+    sskin_slopes_of_batch(space, &batch, found);
 }
 
 void sskin_slopes_read(const model_slopes *found, size_t output, size_t point, double ring_mass,

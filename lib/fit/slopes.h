@@ -21,6 +21,10 @@ double sskin_ratio_of(const sskin_model *model, double ring_mass);
 /* The ring's mass is what was measured, if a row has it, so its ratio follows robot_mass. */
 double sskin_row_mass_ratio(const sskin_drift_table *table, size_t row, const sskin_model *model);
 
+/* For a batch of up to SLOPE_POINTS. */
+void sskin_slopes_of_batch(const fit_space *space, const model_batch *batch, model_slopes *found);
+
+/* The same for a model at `count` mass ratios. */
 void sskin_slopes_find(const fit_space *space, const sskin_model *model, const double *mass_ratio,
                        size_t count, model_slopes *found);
 

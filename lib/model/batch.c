@@ -36,6 +36,16 @@ model_batch sskin_batch_of(const sskin_model *model, const double *mass_ratio, s
     return batch;
 }
 
+void sskin_batch_give_steps(model_batch *batch, const double *r_a, const double *r_b) {
+    batch->input[INPUT_MASS_RATIO].values = NULL;
+    batch->input[INPUT_R_A] = (batch_input){r_a, batch->points, 1};
+    batch->input[INPUT_R_B] = (batch_input){r_b, batch->points, 1};
+}
+
+bool sskin_input_moves_steps(size_t input) {
+    return STEP_INPUTS >> input & 1;
+}
+
 /* The inputs that differ from point to point. */
 static unsigned varied_inputs(const model_batch *batch) {
     unsigned varied = 0;
@@ -86,15 +96,15 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
     block->published = batch->published;
     block->count = smaller(batch->points - start, BLOCK_POINTS);
 
+    if (batch->input[INPUT_MASS_RATIO].values == NULL)
+        changed &= ~(unsigned)STEP_INPUTS;
+
     for (size_t k = 0; k < INPUT_COUNT; k++)
         if (changed >> k & 1 && batch->input[k].values != NULL)
             gather(&batch->input[k], start, block->count, block->input[k]);
 
     if (changed & WEIGHT_INPUTS)
         sskin_block_weights(block);
-    if (batch->input[INPUT_MASS_RATIO].values == NULL)
-        return SSKIN_OK;
-
     if (changed & STROKE_INPUTS)
         sskin_block_strokes(block);
     if (changed & STEP_INPUTS)
@@ -231,9 +241,7 @@ static sskin_status predict_grid(const model_batch *batch, batch_input pattern, 
     SSKIN_TRY(predict_blocks(&distinct, found));
 
     model_batch rest = *batch;
-    for (size_t k = 0; k < INPUT_COUNT; k++)
-        if (STEP_INPUTS >> k & 1)
-            rest.input[k].values = NULL;
+    rest.input[INPUT_MASS_RATIO].values = NULL;
     rest.input[INPUT_R_A] = (batch_input){found[OUTPUT_R_A], pattern.count, pattern.repeat};
     rest.input[INPUT_R_B] = (batch_input){found[OUTPUT_R_B], pattern.count, pattern.repeat};
     return predict_blocks(&rest, output);
@@ -260,18 +268,28 @@ sskin_status sskin_batch_predict(const model_batch *batch, double *const output[
 sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
                                   double *derivatives) {
     const unsigned varied = varied_inputs(batch);
-    model_block block;
+    const bool solves = batch->input[INPUT_MASS_RATIO].values != NULL;
 
+    bool through_steps = false;
+    for (size_t k = 0; k < count; k++)
+        through_steps |= solves && sskin_input_moves_steps(by[k]);
+
+    model_block block;
     unsigned changed = ALL_INPUTS;
     for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
         SSKIN_TRY(load_block(batch, start, changed, &block));
-        if (changed & STEP_INPUTS)
+        if (through_steps && changed & STEP_INPUTS)
             sskin_block_partials(&block);
 
         double *row = derivatives + start;
         for (size_t k = 0; k < count; k++) {
             block.by = by[k];
-            sskin_block_step_slopes(&block);
+            if (through_steps) {
+                sskin_block_step_slopes(&block);
+            } else {
+                fill(block.slope[OUTPUT_R_A], block.count, 0);
+                fill(block.slope[OUTPUT_R_B], block.count, 0);
+            }
             sskin_block_moment_slopes(&block);
 
             for (size_t output = 0; output < PREDICTION_OUTPUTS; output++)
