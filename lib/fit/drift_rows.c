@@ -115,7 +115,7 @@ static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
         if (has_no_drift(rows, place.row))
             continue;
 
-        for (place.column = 0; place.column < DRIFT_COLUMNS; place.column++)
+        for (place.column = 0; place.column <= COLUMN_V_PERP; place.column++)
             if (needed[place.column])
                 SSKIN_TRY(check_cell(rows, place, true, fault));
 

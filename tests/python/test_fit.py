@@ -343,6 +343,8 @@ def test_program_refuses_to_plan_from_the_midpoint_table(run, shared):
         "sskin-analyze --table summary",
         "sskin-fig6d --trials 30",
         "sskin-arena drift --trials 3 --duration 8",
+        "sskin-design --ring-mass 20g,90g --trials 3 --duration 8",
+        "sskin-design --ring-mass 20g,90g --trials 3 --duration 8 --table trials",
     ],
 )
 def test_our_tables_go_through_a_pipe_with_their_rule(run, command, tmp_path):

@@ -128,6 +128,11 @@ static sskin_drift_table *read_table(void) {
     return table;
 }
 
+static bool is_of_robots(const char *name) {
+    return strcmp(name, "contact_fraction") != 0 && strcmp(name, "half_angle") != 0 &&
+           strcmp(name, "duration") != 0 && strcmp(name, "solver") != 0;
+}
+
 /* Gives `start` the user's settings, but the paper's data keep the paper's robots. Returns true if
  * the user's robots are others, which those data then say nothing about. */
 static bool set_start(const sskin_model *own, sskin_model *start) {
@@ -136,7 +141,7 @@ static bool set_start(const sskin_model *own, sskin_model *start) {
     const sskin_parameter *row = NULL;
     for (size_t i = 0; (row = sskin_model_parameter(i)) != NULL; i++) {
         const double value = value_of(own, row->name);
-        if (path != NULL || strstr("contact_fraction half_angle duration solver", row->name)) {
+        if (path != NULL || !is_of_robots(row->name)) {
             cli_check(sskin_model_set(start, row->name, value));
         } else if (value != value_of(start, row->name) && !is_free(row->name)) {
             cli_note("%s = %g is not the paper's, so it is used only for plans", row->name, value);
@@ -170,8 +175,7 @@ static sskin_columns *plan_rings(const sskin_fit *fit, const sskin_model *model,
     else
         cli_check(sskin_fit_plan(fit, goal, value, confidence, &rings));
 
-    for (size_t i = 0; sskin_columns_warning(rings, i) != NULL; i++)
-        cli_note("warning: %s", sskin_columns_warning(rings, i));
+    cli_warnings(rings);
     return rings;
 }
 
