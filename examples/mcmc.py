@@ -21,7 +21,7 @@ def chi2(chains: NDArray[np.float64]) -> NDArray[np.float64]:
 
     means = (p.mean_par - data.mean_par) ** 2 * data.trials / data.sd_par**2
     spreads = np.log(p.sd_par / data.sd_par) ** 2 + np.log(p.sd_perp / data.sd_perp) ** 2
-    return np.asarray(means + 2 * (data.trials - 1) * spreads).sum(axis=1)
+    return np.asarray(np.sum(means + 2 * (data.trials - 1) * spreads, axis=1))
 
 
 chains = random.normal([0.9, 1.0, 14], [0.01, 0.03, 1], (100, 3))
