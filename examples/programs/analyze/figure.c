@@ -233,7 +233,9 @@ void figure_end(const char *path, const sskin_columns *whole) {
         cli_fail("the MSD has no lag, so there is nothing to plot");
 
     fprintf(script, "n = %zu; bars = %zu\n", number, bars);
-    fputs("get(name, i) = exists(name.i) ? value(name.i) : NaN\n", script);
-    plot_include(script, is(CHARTS GRAPHS) ? "analyze/charts.gp" : "analyze/curves.gp");
+    if (is(GRAPHS))
+        plot_include(script, "analyze/graph.gp");
+    else
+        plot_include(script, is(CHARTS) ? "analyze/bars.gp" : "analyze/curves.gp");
     plot_end(script, path);
 }

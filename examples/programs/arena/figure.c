@@ -10,8 +10,9 @@ enum { MAX_PATHS = 20, PATH_POINTS = 600, POINTS = 120 };
 enum { USUAL_FRAMES = 300, MAX_FRAMES = 10000, PIXELS = 420 };
 static const double FRAME_SECONDS = 0.08;
 
-/* The values of `kind` in figure.gp. */
 static enum { NONE, PATHS, MSD, CLOUD, DRIFT } kind;
+static const char *const kind_names[] = {"", "paths", "msd", "cloud", "drift"};
+
 static FILE *script; /* its data block $data is open until the end */
 static double trials, abscissa[POINTS], sums[2][POINTS];
 
@@ -130,7 +131,7 @@ void figure_end(const char *path, const sskin_arena *arena, const sskin_drift_ta
     static const char *const shown[] = {"ring", "light", "light_x", "light_y", NULL};
     for (const char *const *name = shown; *name != NULL; name++)
         plot_number(script, *name, arena_value(arena, *name));
-    plot_number(script, "kind", kind);
+    fprintf(script, "kind = '%s'\n", kind_names[kind]);
     plot_number(script, "trials", trials);
     plot_include(script, "arena/figure.gp");
     plot_end(script, path);

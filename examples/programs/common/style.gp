@@ -13,3 +13,7 @@ set linetype cycle 8
 set border 3
 set tics nomirror out scale 0.6
 set key Left reverse samplen 2 spacing 1.2
+
+# `a` may be NaN. `get('size', 3)` is the variable size3, if there is one.
+larger(a, b) = a > b ? a : b
+get(name, i) = exists(name.i) ? value(name.i) : NaN
