@@ -54,6 +54,39 @@ static sskin_status check_metres(const sskin_trial *trial) {
                   100 * (double)fast / (double)seen, limit);
 }
 
+/* True jumps stand far above all other steps: no step of the authors' trial is between half of the
+ * limit and the limit. A body whose own steps crowd the limit also passes it now and then, and
+ * good stretches between such steps would be lost as glitches. */
+static sskin_status check_speed_limit(const sskin_trial *trial, size_t index) {
+    const sskin_body *body = &trial->take->bodies[index];
+    const double limit = fmax(trial->value[TRIAL_MAX_SPEED], SSKIN_JUMP_SPEED);
+    const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
+    size_t just_over = 0, just_under = 0, steps = 0;
+
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, index); jump < end; jump++) {
+        const double seconds = trial->time[jump->to] - trial->time[jump->from];
+        const double speed = hypot(jump->shift[0], jump->shift[1]) / seconds;
+        just_over += jump->moves && speed > limit && speed < 2 * limit;
+    }
+    if (just_over < 2 || trial->value[TRIAL_KEEP_JUMPS] != 0)
+        return SSKIN_OK;
+
+    for (size_t row = 1; row < trial->rows; row++) {
+        const double *point = body->xy + 2 * (row - 1);
+        const double seconds = trial->time[row] - trial->time[row - 1];
+        const double speed = hypot(point[2] - point[0], point[3] - point[1]) / seconds;
+        steps += !isnan(speed);
+        just_under += speed > limit / 2 && speed <= limit && !sskin_is_parked(body, row - 1) &&
+                      !sskin_is_parked(body, row);
+    }
+
+    if (just_under <= 2 + steps / 100)
+        return SSKIN_OK;
+    return REFUSE("'%.80s' often moves at about %g m/s, so its true steps cannot be told from "
+                  "jumps. If its unit of length is the metre, raise max_speed well above its speed",
+                  body->name, limit);
+}
+
 /* In radians, neither wrapping nor a turn changes a heading by much more than 2 pi. Degrees that
  * never wrap show as turns that are often too fast, among headings that go beyond 2 pi. */
 static sskin_status check_radians(const sskin_trial *trial, const sskin_body *body) {
@@ -139,6 +172,42 @@ static sskin_status check_names(const sskin_trial *trial) {
                   rare->name, rare_count, trial->rows, twin->name);
 }
 
+/* Columns such as ring_vel_x and ring_vel_y read as a body, which would count as a robot. */
+static sskin_status check_is_body(const sskin_body *robot) {
+    static const char *const words[] = {"vel",          "velocity", "speed", "acc", "accel",
+                                        "acceleration", "err",      "error", "std", "size"};
+    const char *last = robot->name + strlen(robot->name);
+    while (last > robot->name && strchr(" _-.", last[-1]) == NULL)
+        last--;
+
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        if (look_alike(last, words[i]))
+            return REFUSE("'%.80s' would count as a robot, but its columns seem to hold no "
+                          "position. Ignore it, or rename it if it is a robot",
+                          robot->name);
+    return SSKIN_OK;
+}
+
+/* Among others in a ring, no robot stays exactly at the origin for long. */
+static sskin_status check_ever_tracked(const sskin_trial *trial, const sskin_body *robot) {
+    const double long_enough = 10; /* s: several gait periods */
+    if (trial->ring == NULL || trial->robots < 3)
+        return SSKIN_OK;
+
+    size_t seen = 0;
+    for (size_t row = 0; row < trial->rows; row++) {
+        if (sskin_is_seen(robot, row) && !sskin_is_parked(robot, row))
+            return SSKIN_OK;
+        seen += sskin_is_seen(robot, row);
+    }
+
+    if ((double)seen * trial->step < long_enough)
+        return SSKIN_OK;
+    return REFUSE("'%.80s' never leaves (0, 0) or a like place, where trackers put a body that "
+                  "they cannot see. Ignore it, or set checks=0 if it truly is there",
+                  robot->name);
+}
+
 /* The temperature would quietly leave out the turns of all robots. */
 static sskin_status check_headings(const sskin_trial *trial) {
     const char *without = NULL;
@@ -198,8 +267,15 @@ static sskin_status check_flag_columns(const sskin_trial *trial) {
 sskin_status sskin_trial_check_recorded(const sskin_trial *trial) {
     SSKIN_TRY(check_seconds(trial));
     SSKIN_TRY(check_metres(trial));
-    for (size_t i = 0; i < trial->take->body_count; i++)
+    for (size_t i = 0; i < trial->take->body_count; i++) {
+        SSKIN_TRY(check_speed_limit(trial, i));
         SSKIN_TRY(check_radians(trial, &trial->take->bodies[i]));
+    }
+
+    for (size_t i = 0; i < trial->robots; i++) {
+        SSKIN_TRY(check_is_body(&trial->take->bodies[i]));
+        SSKIN_TRY(check_ever_tracked(trial, &trial->take->bodies[i]));
+    }
 
     SSKIN_TRY(check_names(trial));
     SSKIN_TRY(check_headings(trial));

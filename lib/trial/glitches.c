@@ -93,9 +93,10 @@ static sskin_jump *exit_of(const track *own, long piece, long direction) {
     return own->jumps[direction > 0 ? piece : piece - 1];
 }
 
-/* True if the jumps from one piece to a later one undo each other: the body trades back, or they
- * cancel or end where they began, to within half the size of `leaving`. */
-static bool comes_back(const track *own, long early, long late, const sskin_jump *leaving) {
+/* By how much the jumps between two pieces fail to cancel, or to end where they began (m or rad).
+ */
+static double miss_between(const track *own, long one, long other) {
+    const long early = one < other ? one : other, late = one + other - early;
     double x = 0, y = 0, turn = 0;
     for (long k = early; k < late; k++) {
         x += own->jumps[k]->shift[0];
@@ -103,18 +104,33 @@ static bool comes_back(const track *own, long early, long late, const sskin_jump
         turn += own->jumps[k]->turn;
     }
 
-    const size_t before = last_row(own, early), after = first_row(own, late);
     if (own->is_heading)
-        return is_brief(own, after - before - 1) &&
-               fabs(sskin_wrapped(turn)) < fabs(leaving->turn) / 2;
+        return fabs(sskin_wrapped(turn));
 
-    const sskin_body *partner = leaving->partner;
-    if (partner != NULL && own->jumps[early]->partner == own->jumps[late - 1]->partner)
+    const double *a = own->body->xy + 2 * last_row(own, early);
+    const double *b = own->body->xy + 2 * first_row(own, late);
+    return fmin(hypot(x, y), hypot(b[0] - a[0], b[1] - a[1]));
+}
+
+/* True if the jumps from one piece to a later one undo each other: the body trades back, or they
+ * miss by less than half the size of `leaving`. */
+static bool comes_back(const track *own, long early, long late, const sskin_jump *leaving) {
+    const double miss = miss_between(own, early, late);
+    if (own->is_heading)
+        return is_brief(own, first_row(own, late) - last_row(own, early) - 1) &&
+               miss < fabs(leaving->turn) / 2;
+
+    if (leaving->partner != NULL && own->jumps[early]->partner == own->jumps[late - 1]->partner)
         return true;
-
-    const double *a = own->body->xy + 2 * before, *b = own->body->xy + 2 * after;
-    const double miss = fmin(hypot(x, y), hypot(b[0] - a[0], b[1] - a[1]));
     return miss < hypot(leaving->shift[0], leaving->shift[1]) / 2;
+}
+
+/* A body may come back by way of a second false place, which is nearer than the first. */
+static bool is_stopover(const track *own, long piece, long next, long direction) {
+    const long beyond = next + direction;
+    if (own->is_heading || beyond < 0 || beyond > own->count)
+        return false;
+    return miss_between(own, piece, beyond) < miss_between(own, piece, next) / 2;
 }
 
 /* The nearest piece in `direction` that continues a true one, or -1. */
@@ -127,7 +143,8 @@ static long continuation(const track *own, long piece, long direction) {
             break;
 
         const long early = direction > 0 ? piece : next;
-        if (comes_back(own, early, early + ahead, leaving))
+        if (comes_back(own, early, early + ahead, leaving) &&
+            (!is_stopover(own, piece, next, direction) || is_lively(own, next)))
             return next;
     }
     return -1;

@@ -50,6 +50,11 @@ static inline bool sskin_is_seen(const sskin_body *body, size_t row) {
     return !isnan(body->xy[2 * row]);
 }
 
+/* True at (0, 0), (-1, -1) and the like, which trackers write for a body that they cannot see. */
+static inline bool sskin_is_parked(const sskin_body *body, size_t row) {
+    return body->xy[2 * row] == body->xy[2 * row + 1] && body->xy[2 * row] <= 0;
+}
+
 /* The frame of a row. It leaps where the times skip frames. */
 static inline uint64_t sskin_trial_frame(const sskin_trial *trial, size_t row) {
     return sskin_clock_frame(trial->clock, row);

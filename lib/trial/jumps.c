@@ -5,6 +5,10 @@
  * beyond both, in which the ring and a robot each end where the other was, is no chance. */
 static const double TRADE_SPEED = 0.2, TRADE_LENGTH = 0.004;
 
+/* No true step of a body is this many times its root mean square step: in the authors' trial the
+ * ring's longest is 8.7. */
+static const double ODD_STEP = 10;
+
 static double square(double x, double y) {
     return x * x + y * y;
 }
@@ -58,6 +62,37 @@ static sskin_jump measure_step(const sskin_trial *trial, size_t index, size_t fr
     return step;
 }
 
+/* The root mean square of a body's ordinary steps, or infinity if it does not move. */
+static double usual_step(const sskin_trial *trial, const sskin_body *body) {
+    const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
+    double sum = 0, count = 0;
+
+    for (size_t row = 1; row < trial->rows; row++) {
+        const double *point = body->xy + 2 * (row - 1);
+        const double distance = square(point[2] - point[0], point[3] - point[1]);
+        if (distance <= reach * reach && !sskin_is_parked(body, row - 1) &&
+            !sskin_is_parked(body, row)) {
+            sum += distance;
+            count++;
+        }
+    }
+    return sum > 0 ? sqrt(sum / count) : (double)INFINITY;
+}
+
+/* A parking place may be near, or lie across a gap or a slow frame, so that the speed of the step
+ * shows nothing. Its length does, beside a random walk's. `usual` is 0 until it is needed. */
+static bool leaps_to_park(const sskin_trial *trial, const sskin_body *body, size_t from, size_t to,
+                          double *usual) {
+    if (!sskin_is_parked(body, from) && !sskin_is_parked(body, to))
+        return false;
+    if (*usual == 0)
+        *usual = usual_step(trial, body);
+
+    const double *a = body->xy + 2 * from, *b = body->xy + 2 * to;
+    const double frames = (double)(sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from));
+    return hypot(b[0] - a[0], b[1] - a[1]) > fmax(TRADE_LENGTH, ODD_STEP * *usual * sqrt(frames));
+}
+
 /* True if two shifts cancel, to within a quarter of the first. */
 static bool undoes(const sskin_jump *first, const sskin_jump *second) {
     const double *a = first->shift, *b = second->shift;
@@ -96,16 +131,21 @@ static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capa
     const double small_length = fmin(reach, fmax(TRADE_LENGTH, TRADE_SPEED * trial->step));
     const double small_turn = trial->value[TRIAL_MAX_TURN_RATE] * trial->step;
     sskin_jump open = {0}; /* the latest long step, unless it undid another */
+    double usual = 0;
 
     for (size_t to = 0, latest = SIZE_MAX; to < trial->rows; to++) {
         if (!sskin_is_seen(body, to))
             continue;
         const size_t from = latest;
         latest = to;
-        if (from == SIZE_MAX || is_small(body, from, to, small_length, small_turn))
+        if (from == SIZE_MAX)
+            continue;
+        const bool parks = leaps_to_park(trial, body, from, to, &usual);
+        if (!parks && is_small(body, from, to, small_length, small_turn))
             continue;
 
         sskin_jump step = measure_step(trial, index, from, to);
+        step.moves = step.moves || parks;
         if (step.moves || square(step.shift[0], step.shift[1]) > reach * reach) {
             const bool closes = (open.moves || step.moves) && undoes(&open, &step);
             step.moves = step.moves || closes;
