@@ -222,7 +222,22 @@ static void read_first_line(const char *path, char line[LINE_SIZE]) {
         fclose(file);
 }
 
+/* A workbook, an archive and UTF-16 text all have a NUL byte this early, and so has every PNG. */
+static bool is_binary(const char *path) {
+    char start[16];
+    FILE *file = fopen(path, "rb");
+    if (file == NULL)
+        return false;
+
+    const size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memchr(start, '\0', size) != NULL;
+}
+
 bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output) {
+    if (is_binary(output->target) && !is_binary(output->temporary))
+        return true;
+
     char old[LINE_SIZE], other[LINE_SIZE];
     read_first_line(output->target, old);
     read_first_line(output->temporary, other);

@@ -25,7 +25,8 @@ struct sskin_outputs {
 };
 
 /* True if a closed output would replace a file that starts with the same line as an input does, by
- * one that does not. That file is of the inputs' kind, whatever their layout. */
+ * one that does not. That file is of the inputs' kind, whatever their layout. Also true if text
+ * would replace a binary file, which may be a recording that we cannot read. */
 bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output);
 
 typedef sskin_status (*sskin_write_fn)(const void *content, FILE *stream);

@@ -150,6 +150,15 @@ def test_a_recording_of_any_form_is_spared(run, data, tmp_path):
 
 
 @pytest.mark.needs("files")
+def test_a_recording_that_cannot_be_read_is_spared(run, data, tmp_path):
+    utf16 = (data / "takes/wide.csv").read_text().encode("utf-16")
+    for content in (utf16, b"PK\3\4\x14\0 as a workbook starts"):
+        (tmp_path / "run").write_bytes(content)
+        run("sskin-gait", "-o", "run", status=2)
+        assert (tmp_path / "run").read_bytes() == content
+
+
+@pytest.mark.needs("files")
 def test_a_forgotten_output_name_loses_no_input(run, data, tmp_path):
     rows = (data / "takes/wide.csv").read_text().splitlines()
     for name in ("run1.csv", "run2.csv"):
