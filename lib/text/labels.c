@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+/* How far into a label we search, which bounds the work. */
+enum { LONGEST_NAME = 24 };
+
 static bool is_filler(char c) {
     return c == ' ' || c == '_' || c == '-';
 }
@@ -45,6 +48,23 @@ sskin_span sskin_span_cut(sskin_span *span) {
     while (span->length > 0 && strchr(" \t\r\n", span->text[span->length - 1]) != NULL)
         span->length--;
     return word;
+}
+
+sskin_span sskin_counted(sskin_span name) {
+    for (size_t split = 1; split < name.length && split < LONGEST_NAME; split++) {
+        const sskin_span end = {name.text + split, name.length - split};
+        if (sskin_span_is(end, "no|no.|nr|num|number|idx|index|#|n\u00B0"))
+            return (sskin_span){name.text, split};
+    }
+    return sskin_span_of("");
+}
+
+bool sskin_span_holds(sskin_span span, const char *names) {
+    for (size_t end = 1; end <= span.length && end <= LONGEST_NAME; end++)
+        for (size_t start = 0; start < end; start++)
+            if (sskin_span_is((sskin_span){span.text + start, end - start}, names))
+                return true;
+    return false;
 }
 
 /* The bracket that opens a unit at the end of `label`, or else the end. */

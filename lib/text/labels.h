@@ -24,6 +24,12 @@ int sskin_text_is(const char *text, const char *names);
 /* Cuts the last word off `span`, with the mark before it, and returns that word. */
 sskin_span sskin_span_cut(sskin_span *span);
 
+/* What a name such as "Track No" or "frame_idx" counts; or nothing. */
+sskin_span sskin_counted(sskin_span name);
+
+/* True if any part of `span` is among the names, as theta is part of thetaDeg. */
+bool sskin_span_holds(sskin_span span, const char *names);
+
 /* A label without the unit in its brackets, and that unit. */
 sskin_span sskin_label_name(const char *label);
 sskin_span sskin_label_unit(const char *label);

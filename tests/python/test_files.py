@@ -291,7 +291,19 @@ def test_columns_need_a_scale_where_they_hide_a_unit(read):
 
 
 @pytest.mark.parametrize(
-    "label", ["TrackID", "agent id", "Robot", "fish_id", "tagId", "ID", "name"]
+    "label",
+    [
+        "TrackID",
+        "agent id",
+        "Robot",
+        "fish_id",
+        "tagId",
+        "ID",
+        "name",
+        "Track No",
+        "robot_num",
+        "bot",
+    ],
 )
 def test_tracks_that_follow_one_another_stay_apart(read, label):
     take = read(f"time,{label},x,y", "0,3,1,1", "1,3,1,1", "2,4,5,5", "3,4,5,5")
@@ -303,6 +315,10 @@ def test_tracks_that_follow_one_another_stay_apart(read, label):
     [
         ("time,x,y,phi", "phi"),
         ("time,x,y,label", "label"),
+        ("time,x,y,thetaDeg", "thetaDeg"),
+        ("time,x,y,rotZ", "rotZ"),
+        ("time,x,y,x.1,y.1", "x.1"),
+        ("time,x1,y1,x_ring,y_ring", "x_ring"),
         ("time,x,y,id", "id"),
         ("id,time,a_x,a_y", "id"),
         ("time,x,y,marker_no", "marker_no"),
@@ -335,6 +351,17 @@ def test_rows_are_frames_even_where_they_are_lost(read):
         read("%time,x,y", "5,1,2", frame_rate=10)
     with pytest.raises(sskin.InputError, match=r"line 3: the row above is empty"):
         read("1,2", ",", "3,4", **settings)
+
+
+@pytest.mark.parametrize("label", ["Frame #", "frames", "frame_num", "FrameNr", "frame_idx"])
+def test_frames_are_counted_under_other_names(read, label):
+    assert_array_equal(read(f"{label},x,y", "0,1,2", "5,1,2", frame_rate=10).time, [0, 0.5])
+
+
+@pytest.mark.parametrize("label", ["millis", "Slice", ""])
+def test_a_first_column_that_may_be_the_clock_is_not_dropped_in_silence(read, label):
+    with pytest.warns(sskin.DataWarning, match=f'"{label}"'):
+        read(f"{label},x,y", "0,1,2", "5,1,2", frame_rate=10)
 
 
 def test_a_frame_rate_at_odds_with_the_times_is_refused(read):
@@ -505,3 +532,30 @@ def test_a_dataframe_may_have_durations_levels_or_no_names():
         sskin.read_take(pd.concat([long, long]))
     with pytest.raises(sskin.InputError, match="empty"):
         sskin.read_take(pd.DataFrame())
+
+
+@pytest.mark.needs("pandas")
+def test_a_dataframes_own_times_are_never_dropped_or_rescaled():
+    import pandas as pd
+
+    expected = sskin.Take([0, 0.5, 1.5], {"a": [[1, 2], [3, 4], [5, 6]]})
+    table = pd.DataFrame({"a_x": [1, 3, 5], "a_y": [2, 4, 6]})
+    elapsed = pd.to_timedelta([0, 500, 1500], "ms")
+    for index in (elapsed, (pd.Timestamp("2020-01-01") + elapsed).rename("when")):
+        assert_same(sskin.read_take(table.set_index(index)), expected)
+        with pytest.raises(sskin.InputError, match="frame_rate"):
+            sskin.read_take(table.set_index(index), frame_rate=120)
+    for label in ("time (ms)", "time_ns"):
+        assert_same(sskin.read_take(table.assign(**{label: elapsed})), expected)
+
+
+@pytest.mark.needs("pandas")
+def test_rows_dropped_from_a_dataframe_do_not_close_up_in_silence():
+    import pandas as pd
+
+    table = pd.DataFrame({"x": [1, 2, None, 4], "y": 0}).dropna()
+    with pytest.warns(sskin.DataWarning, match="holes"):
+        sskin.read_take(table, frame_rate=10)
+    assert_array_equal(sskin.read_take(table.rename_axis("frame"), frame_rate=1).time, [0, 1, 3])
+    assert not sskin.read_take(table.assign(frame=[0, 1, 2]), frame_rate=10).warnings
+    assert not sskin.read_take(table.iloc[::2], frame_rate=10).warnings

@@ -1,25 +1,25 @@
 #include "io/forms/names.h"
 
 static const char *const field_names[FIELD_NONE] = {
-    [FIELD_X] = "x|xpos|posx",
-    [FIELD_Y] = "y|ypos|posy",
+    [FIELD_X] = "x|xpos|posx|xcoord",
+    [FIELD_Y] = "y|ypos|posy|ycoord",
     [FIELD_HEADING] = "heading|theta|yaw|angle|orientation|\u03B8",
     [FIELD_INACTIVE] = "inactive",
     [FIELD_JOINT1] = "joint1",
     [FIELD_JOINT2] = "joint2",
-    [FIELD_Z] = "z|zpos|posz",
+    [FIELD_Z] = "z|zpos|posz|zcoord",
     [FIELD_RX] = "qx",
     [FIELD_RY] = "qy",
     [FIELD_RZ] = "qz",
     [FIELD_RW] = "qw",
-    [FIELD_TIME] = "time|t|seconds|elapsed|elapsed time|timestamp",
-    [FIELD_FRAME] = "frame|step|frame index|frame idx|frame number|frame no|frame id|timestep",
+    [FIELD_TIME] = "time|t|seconds|elapsed|elapsed time|timestamp|secs|sec",
+    [FIELD_FRAME] = "frame|step|frames|frame id|timestep",
     [FIELD_ID] = ("particle|body|track id|agent id|robot id|particle id|body id|tag id|object id|"
-                  "track|agent|robot|tag|trajectory|individual|identity|smarticle|name|id"),
+                  "track|agent|robot|tag|trajectory|individual|identity|smarticle|bot|name|id"),
 };
 
 /* Ranks beyond those of any list. */
-enum { ANY_ID = 50, UNIT_IN_NAME = 100 };
+enum { COUNTER = 25, ANY_ID = 50, UNIT_IN_NAME = 100 };
 
 #define QUATERNIONS "q|quat|quaternion|orientation|rotation|rot"
 
@@ -59,6 +59,8 @@ static sskin_meaning parse(sskin_span name, bool quaternions) {
     found = (sskin_meaning){.naming = NAMING_BARE, .body = {"", 0}};
     if (find_field(name, FIELD_NONE, &found))
         return found;
+    if (find_field(sskin_counted(name), FIELD_NONE, &found) && found.field >= FIELD_FRAME)
+        return (sskin_meaning){found.field, found.rank + COUNTER, NAMING_BARE, found.body};
     if (ends_in_id(name))
         return (sskin_meaning){FIELD_ID, ANY_ID, NAMING_BARE, found.body};
 
@@ -66,8 +68,7 @@ static sskin_meaning parse(sskin_span name, bool quaternions) {
     size_t split = name.length;
     while (split > 0 && name.text[split - 1] >= '0' && name.text[split - 1] <= '9')
         split--;
-    found =
-        (sskin_meaning){.naming = NAMING_USUAL, .body = {name.text + split, name.length - split}};
+    found = (sskin_meaning){FIELD_NONE, 0, NAMING_USUAL, {name.text + split, name.length - split}};
     if (found.body.length > 0 && find_field((sskin_span){name.text, split}, BODY_FIELDS, &found))
         return found;
     found = (sskin_meaning){.naming = NAMING_TRAILING, .body = sskin_span_cut(&name)};
@@ -111,10 +112,10 @@ bool sskin_looks_important(sskin_span name) {
         sskin_span word = sskin_span_cut(&name);
         while (word.length > 0 && strchr("0123456789", word.text[word.length - 1]) != NULL)
             word.length--;
-        if (sskin_span_is(word, field_names[FIELD_HEADING]) ||
+        if (sskin_span_holds(word, field_names[FIELD_HEADING]) ||
             sskin_span_is(word, field_names[FIELD_ID]) || sskin_span_is(word, QUATERNIONS) ||
-            sskin_span_is(word, "phi|psi|th|ang|rz|direction|dir|bearing|azimuth|w|label|marker|"
-                                "object|animal|bot|traj|ids|active|inactive"))
+            sskin_span_is(word, "phi|psi|th|ang|rz|rotz|direction|dir|bearing|azimuth|w|label|"
+                                "marker|object|animal|traj|ids|active|inactive"))
             return true;
     }
     return false;

@@ -18,7 +18,7 @@ enum { TAKE_FIELDS = FIELD_Z, BODY_FIELDS = FIELD_TIME };
 typedef enum { NAMING_BARE, NAMING_USUAL, NAMING_TRAILING } sskin_naming;
 
 /* Past this rank, a label only looks like an id. */
-enum { LAST_SURE_ID = 17 };
+enum { LAST_SURE_ID = 18 };
 
 typedef struct {
     sskin_field field;

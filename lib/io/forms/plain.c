@@ -144,11 +144,11 @@ static bool is_missed(const header *head, size_t column) {
     if (place != NULL && strcmp(sskin_cell(head->labels, *place), label) == 0)
         return false;
 
-    const bool has_no_clock = head->layout->time == head->layout->frame;
-    if (has_no_clock && strcasestr(label, "time") != NULL)
+    if (head->layout->time == head->layout->frame && /* no clock was found */
+        ((column == 0 && head->labels->line > 0) || strcasestr(label, "time") != NULL))
         return true;
-    if (meaning.field == FIELD_X && meaning.naming == NAMING_USUAL) /* but for trackpy's own */
-        return !sskin_span_is(meaning.body, "size|ep");
+    if (meaning.field == FIELD_X && meaning.naming != NAMING_BARE)
+        return !sskin_span_is(meaning.body, "size|ep|err|error|std|min|max|vel");
     if (meaning.field == FIELD_ID || (meaning.field >= FIELD_RX && meaning.field <= FIELD_RW))
         return true;
 

@@ -1,5 +1,6 @@
 """Reading takes from files and DataFrames."""
 
+import re
 import sys
 import warnings
 from collections.abc import Iterable
@@ -25,7 +26,7 @@ class _Reader(Parameterized, kind="reader"):
     """Read a take from a plain table, or from an export of Motive, Vicon or TrackMate.
 
     `path` is a file, which may be gzipped, or "-" for standard input, or a pandas DataFrame in the
-    wide or long form. A DataFrame's named index counts as columns.
+    wide or long form. Its index counts as columns if it is named, or holds dates or durations.
 
     `columns` names every column, in place of any header, as a list or with commas:
     "clock,time,a_x,a_y,a_heading". A column with an unknown name, here clock, is skipped.
@@ -60,7 +61,7 @@ def read_handle(
         _set_columns(reader._handle, _joined(columns))
 
     if is_frame(path):
-        _read_frame(reader, path, take)
+        _read_items(reader, _items(path, has_header=columns is None), len(path), take)
     else:
         _read(reader._handle, file_path(path), take.out)
     return take
@@ -97,14 +98,32 @@ def _numbers(column: Any) -> Any:
     return None if rounds_ids else numbers
 
 
-def _read_frame(reader: _Reader, frame: Any, take: Handle) -> None:
-    items = [
-        (name, frame.index.get_level_values(level).to_series())
-        for level, name in enumerate(frame.index.names)
-        if name is not None
-    ]
-    items += frame.items()
+def _has_holes(index: Any) -> bool:
+    """Whether rows were dropped unevenly from an index that pandas numbered."""
+    is_numbered = index.dtype.kind in "iu" and index.is_monotonic_increasing
+    return is_numbered and np.diff(index, 2).any()
 
+
+def _items(frame: Any, has_header: bool) -> list[tuple[Any, Any]]:
+    """The labels and columns of a DataFrame, after those of its index."""
+    items = []
+    for level, name in enumerate(frame.index.names):
+        values = frame.index.get_level_values(level).to_series()
+        if has_header and values.dtype.kind in "mM" and name not in frame.columns:
+            name = "elapsed time"  # which gives way to a column named time
+        elif has_header and name is None and _has_holes(frame.index):
+            name = "the index, with its holes"  # which is warned of if rows are frames
+        if name is not None:
+            items.append((name, values))
+
+    for name, values in frame.items():
+        if values.dtype.kind in "mM" and isinstance(name, str):  # these become seconds
+            name = re.sub(r"[ _(\[]+(ms|us|µs|ns|min)[)\]]?$", "", name)
+        items.append((name, values))
+    return items
+
+
+def _read_items(reader: _Reader, items: list[tuple[Any, Any]], rows: int, take: Handle) -> None:
     count = len(items)
     names = (c_char_p * count)(*(_label(name) for name, _ in items))
     numbers, texts = (c_void_p * count)(), (c_void_p * count)()
@@ -123,4 +142,4 @@ def _read_frame(reader: _Reader, frame: Any, take: Handle) -> None:
             alive.append(words)
         alive.append(values)
 
-    _read_arrays(reader._handle, count, len(frame), names, numbers, texts, take.out)
+    _read_arrays(reader._handle, count, rows, names, numbers, texts, take.out)
