@@ -154,3 +154,10 @@ def test_warnings_stay_with_a_take(take):
     vars(take)["warnings"] = ("cut short",)
     assert take[1:].select("a").warnings == ("cut short",)
     assert sskin._take.from_handle(sskin._take.to_handle(take)).warnings == ("cut short",)
+
+
+def test_a_take_knows_its_bodies_and_its_version(take):
+    assert "ring" in take
+    assert "rink" not in take
+    assert list(take[np.array(["ring"])].bodies) == ["Ring"]
+    assert take[:2].version == sskin.msd(take["ring"][:, :2]).version == sskin.__version__

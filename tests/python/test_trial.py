@@ -76,6 +76,10 @@ def long_form_with_a_typo(take):
     return "\n".join(lines)
 
 
+def add_velocity(take):
+    take.update({f"ring_vel_{f}": np.gradient(take[f"ring_{f}"], take["time"]) / 99 for f in "xy"})
+
+
 GLITCHES = {
     "clean": (lambda take: None, 0),
     "origin first": (put_ring(slice(86), 0), 86),
@@ -94,6 +98,9 @@ REFUSALS = {
     "haeding": (misspell, "'robot3'"),
     "robot 3": (long_form_with_a_typo, "'robot 3'.*'robot3'"),
     "inverted": (invert, "inverted"),
+    "large robots": (scale("_[xy]$", 5), "max_speed"),
+    "never tracked": (scale("robot2_[xy]", 0), "'robot2' never leaves"),
+    "velocity": (add_velocity, "'ring_vel'"),
 }
 
 
@@ -178,7 +185,7 @@ def with_slip(take, slip):
 
 
 @files
-@pytest.mark.parametrize("name", [name for name in REFUSALS if name not in ("haeding", "robot 3")])
+@pytest.mark.parametrize("name", sorted(REFUSALS.keys() - {"haeding", "robot 3", "velocity"}))
 def test_the_real_trial_is_refused_with_a_slip(name, real):
     slip, words = REFUSALS[name]
     with pytest.raises(sskin.InputError, match=words):
@@ -209,6 +216,33 @@ def test_a_false_start_costs_the_real_trial_only_those_frames(real):
     assert (found["v_par"], found["exponent"]) == (blank["v_par"], blank["exponent"])
     assert abs(found["v_par"] - clean["v_par"]) < clean["v_par_error"] / 5
     assert found["exponent"] == pytest.approx(clean["exponent"], rel=0.1)
+
+
+@pytest.mark.parametrize("every", [1, 12, 60])
+@pytest.mark.parametrize(
+    ("start", "places"),
+    [(0, [0, np.nan]), (8, [np.nan, 0, np.nan]), (18, [np.nan, 0]), (8, [0, -1]), (8, [-1, 0])],
+)
+def test_a_parked_ring_is_lost_beside_gaps_and_in_slow_frames(simulated, every, start, places):
+    """Each place is held for a second."""
+    parked, blank = simulated[:2400:every], simulated[:2400:every]
+    for second, place in enumerate(places, start):
+        rows = slice(second * 120 // every, (second + 1) * 120 // every)
+        parked["ring"][rows], blank["ring"][rows] = place, np.nan
+
+    found, expected = (sskin.analyze(take, table="msd") for take in (parked, blank))
+    assert_array_equal(found["msd"], expected["msd"])
+
+
+def test_a_body_may_start_at_the_origin_or_rest_there():
+    assert sskin.analyze([sampled(trial=i) for i in range(50)])["jumps"].sum() == 0
+    assert sskin.analyze(sskin.Arena(ring_fixed=1).run(11))["lost_samples"] == 0
+
+
+@files
+def test_large_robots_are_measured_once_the_limit_is_raised(real):
+    found = sskin.analyze(with_slip(real, scale("_[xy]$", 5)), max_speed=6)
+    assert found["v_par"] == pytest.approx(5 * sskin.analyze(real)["v_par"], rel=1e-9)
 
 
 @files
@@ -313,6 +347,23 @@ def test_each_recording_may_have_its_own_inactive_robots(simulated):
     assert sskin.analyze(both, inactive={"robot2", "robot3"})["v_par"][0] == found["v_par"][1]
 
 
+@pytest.mark.needs("pandas")
+def test_labelled_settings_go_by_the_names_of_the_recordings():
+    import pandas as pd
+
+    takes, masses = {"a": sampled(), "b": sampled(trial=1)}, {"b": 0.1, "a": 0.2}
+    for given in (masses, pd.Series(masses), pd.Series([0.2, 0.1], index=[7, 3])):
+        assert list(sskin.analyze(takes, ring_mass=given)["ring_mass"]) == [0.2, 0.1]
+    with pytest.raises(sskin.InputError, match="no value for 'b'"):
+        sskin.analyze(takes, ring_mass={"a": 0.1, "c": 0.2})
+
+
+def test_numbered_bodies_may_be_named_by_their_numbers():
+    take = sampled()
+    numbered = sskin.Take(take.time, {"0": take["ring"], "1": take["robot"]})
+    assert sskin.analyze(numbered, ring=0, inactive=1)["v_par"] == sskin.analyze(take)["v_par"]
+
+
 def test_warnings_are_raised_where_the_user_called(simulated):
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always")
@@ -362,7 +413,7 @@ def test_a_data_frame_is_one_recording(simulated):
         ({"strid": 2}, "strid"),
         ({"table": "MSD"}, "ensemble"),
         ({"inactive": "robot9"}, "robot9"),
-        ({"inactive": 4}, "inactive"),
+        ({"inactive": 4.5}, "inactive"),
         ({"ring": "hoop"}, "ring=None"),
         ({"scale": 0.001}, "a Take was given"),
         ({"ring_mass": [0.1, 0.2, 0.3]}, "3 values for 2 recordings"),

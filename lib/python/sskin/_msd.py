@@ -55,6 +55,7 @@ class MSD:
     pairs: the number of pairs at each lag.
     binned: whether the times were uneven, so that each pair went to the nearest lag.
     timed: whether times or a step were given, so that the lags are in s.
+    version: of the libsskin that made it.
     """
 
     lag: Floats
@@ -63,6 +64,7 @@ class MSD:
     pairs: NDArray[np.int64]
     binned: bool
     timed: bool = True
+    version: str = "1.0.0"  # whose pickles do not say
 
     def _curve(self, about_mean: bool) -> tuple[Floats, Floats, int]:
         lag = floats("lag", self.lag, (None,))
@@ -111,7 +113,7 @@ class MSD:
         """A pandas DataFrame of lag, value, about_mean and pairs. Its `attrs` give the units."""
         units = {"lag": self._lag_unit, "value": "m^2", "about_mean": "m^2", "pairs": ""}
         frame = optional("pandas").DataFrame({name: getattr(self, name) for name in units})
-        frame.attrs.update(units=units, version=__version__)
+        frame.attrs.update(units=units, version=self.version)
         return frame
 
     def plot(self, ax: Any = None, *, about_mean: bool = False, **style: Any) -> Any:
@@ -154,7 +156,8 @@ def _measure(
     count = _lag_count(handle)
     columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
     _values(handle, *columns)
-    return MSD(*columns, bool(_is_binned(handle)), timed=time is not None or step is not None)
+    timed = time is not None or step is not None
+    return MSD(*columns, bool(_is_binned(handle)), timed=timed, version=__version__)
 
 
 def msd(

@@ -71,6 +71,7 @@ class Take:
     inactive: for each body that has the flag (n,): 1 where inactive, 0 where active.
     joints: for each body that has them (n, 2): the joint angles in rad.
     warnings: what to know before trusting it, such as that its file was cut short.
+    version: of the libsskin that made it.
 
     `take[100:200]` is a copy of those rows; so is a take indexed by a mask or by row numbers.
     `take["ring"]` is `take.bodies["ring"]`, and a list of names does as `select`.
@@ -81,6 +82,7 @@ class Take:
     inactive: dict[str, Floats]
     joints: dict[str, Floats]
     warnings: tuple[str, ...] = ()
+    version: str = "1.0.0"  # whose pickles do not say
 
     def __init__(
         self,
@@ -97,10 +99,13 @@ class Take:
     def __len__(self) -> int:
         return len(self.time)
 
+    def __contains__(self, name: str) -> bool:
+        return _ByName(self.bodies).spelling(name) is not None
+
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
             return self.bodies[key]
-        if isinstance(key, list | tuple) and key and all(isinstance(name, str) for name in key):
+        if np.iterable(key) and isinstance(next(iter(key), None), str):
             return self.select(*key)
 
         try:
@@ -265,7 +270,8 @@ def _assemble(time: Floats, *fields: _ByName, warnings: tuple[str, ...]) -> Take
     """A take of arrays that are known to be valid."""
     take = object.__new__(Take)
     bodies, inactive, joints = fields
-    vars(take).update(time=time, bodies=bodies, inactive=inactive, joints=joints, warnings=warnings)
+    vars(take).update(time=time, bodies=bodies, inactive=inactive, joints=joints)
+    vars(take).update(warnings=warnings, version=__version__)
     return take
 
 

@@ -30,7 +30,7 @@ _POOLED = {
     for table in ("ensemble", "summary")
 }
 
-Names = str | Iterable[str] | None
+Names = str | int | Iterable[str | int] | None
 
 
 class _Analyzer(Parameterized, kind="analyzer"):
@@ -44,9 +44,16 @@ class _Analyzer(Parameterized, kind="analyzer"):
     ignore: the bodies to leave out of every recording
 
     With many recordings, a list gives a value for each: `ring_mass=[0.068, 0.030]`, or
-    `inactive=["robot1", ["robot2", "robot3"]]`. A set of names holds for them all.
+    `inactive=["robot1", ["robot2", "robot3"]]`. A set of names holds for them all. A dict or
+    a Series may give the values by the names of the recordings.
     The keywords of `read_take` say how to read files.
     """
+
+
+def _body(what: str, name: Any) -> bytes:
+    """trackpy numbers its bodies."""
+    is_number = isinstance(name, int | np.integer) and not isinstance(name, bool)
+    return encode(what, str(name) if is_number else name)
 
 
 def _set_names(setter: Callable[..., None], analyzer: Handle, what: str, names: Names) -> None:
@@ -54,16 +61,16 @@ def _set_names(setter: Callable[..., None], analyzer: Handle, what: str, names: 
         return
     if isinstance(names, str) or not isinstance(names, Iterable):
         names = [names]
-    texts = [encode(what, name) for name in names]
+    texts = [_body(what, name) for name in names]
     setter(analyzer, (c_char_p * len(texts))(*texts), len(texts))
 
 
 def analyzer_handle(
-    ring: str | None = "ring", inactive: Names = None, ignore: Names = None, **parameters: Any
+    ring: str | int | None = "ring", inactive: Names = None, ignore: Names = None, **parameters: Any
 ) -> Handle:
     """A `sskin_analyzer` with these settings."""
     analyzer = _Analyzer(**parameters)._handle
-    _set_ring(analyzer, None if ring is None else encode("ring", ring))
+    _set_ring(analyzer, None if ring is None else _body("ring", ring))
     _set_names(_set_inactive, analyzer, "inactive", inactive)
     _set_names(_set_ignored, analyzer, "ignore", ignore)
     return analyzer
@@ -131,12 +138,25 @@ def _named(recordings: Any) -> list[tuple[str, Any]]:
     return [(_file_name(item, f"take{index}"), item) for index, item in enumerate(recordings)]
 
 
-def _for_each(settings: dict[str, Any], count: int) -> list[dict[str, Any]]:
+def _in_order(name: str, given: Any, files: list[str]) -> list[Any]:
+    """The values of a setting. Those of a dict, or of a Series labelled by text, go by name."""
+    labelled = hasattr(given, "keys") and not all(isinstance(key, int) for key in given.keys())  # noqa: SIM118
+    if not labelled and not isinstance(given, Mapping):
+        return list(given)
+
+    by_file = {_file_name(key, str(key)): value for key, value in given.items()}
+    if missing := [file for file in files if file not in by_file]:
+        raise InputError(f"{name} has no value for {missing[0]!r}; use that name, or a list")
+    return [by_file[file] for file in files]
+
+
+def _for_each(settings: dict[str, Any], files: list[str]) -> list[dict[str, Any]]:
+    count = len(files)
     each = [dict(settings) for _ in range(count)]
     for name, value in settings.items():
         if isinstance(value, str | set | frozenset) or not np.iterable(value):
             continue
-        values = list(value)
+        values = _in_order(name, value, files)
         if len(values) != count:
             raise InputError(
                 f"{name} has {len(values)} values for {count} recordings; give one for each, "
@@ -183,7 +203,7 @@ def analyze(
     recordings: Any,
     *,
     table: str = "trials",
-    ring: str | None = "ring",
+    ring: str | int | None = "ring",
     inactive: Any = None,
     ignore: Names = None,
     **parameters: Any,
@@ -198,7 +218,8 @@ def analyze(
     for_reader = {"columns", *_Reader._table.rows}
     reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
     settings = parameters | {"ring": ring, "inactive": inactive}
-    each = [settings] if _is_one(recordings) else _for_each(settings, len(named))
+    files = [file for file, _ in named]
+    each = [settings] if _is_one(recordings) else _for_each(settings, files)
 
     results, tables, notes = [], [], []
     for (file, recording), own in zip(named, each, strict=True):
@@ -219,7 +240,7 @@ def analyze(
         notes += pooled.warnings
     else:
         single_row = _is_one(recordings) and table == "trials"
-        analysis = Analysis(tables, [file for file, _ in named], single_row)
+        analysis = Analysis(tables, files, single_row)
 
     analysis.warnings = notes
     for text in notes:
