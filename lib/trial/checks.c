@@ -139,7 +139,8 @@ static bool are_seen_together(const sskin_trial *trial, const sskin_body *a, con
     return false;
 }
 
-/* A mistyped name makes a rare body, which shows just where the true one is missing. */
+/* A mistyped name makes a rare body, which shows just where the true one is missing.
+ * In a ring no robot comes or goes, so less evidence is needed. */
 static sskin_status check_names(const sskin_trial *trial) {
     const sskin_body *bodies = trial->take->bodies, *end = bodies + trial->take->body_count;
     const sskin_body *rare = NULL, *twin = NULL;
@@ -160,16 +161,22 @@ static sskin_status check_names(const sskin_trial *trial) {
             continue;
 
         const size_t seen = sskin_trial_seen_count(trial, body);
-        const bool fills_gap = seen >= 10 * rare_count && 2 * seen > trial->rows;
+        const bool fills_gap = (seen >= 10 * rare_count && 2 * seen > trial->rows) ||
+                               (trial->ring != NULL && 10 * (seen + rare_count) > 9 * trial->rows);
         if (look_alike(body->name, rare->name) || (fills_gap && twin == NULL))
             twin = body;
     }
-    if (twin == NULL)
-        return SSKIN_OK;
+    if (twin != NULL)
+        return REFUSE("'%.80s' is seen in %zu of %zu frames, and only where '%.80s' is not, so "
+                      "they seem to be one body. Give them one name, or ignore the first",
+                      rare->name, rare_count, trial->rows, twin->name);
 
-    return REFUSE("'%.80s' is seen in %zu of %zu frames, and only where '%.80s' is not, so they "
-                  "seem to be one body. Give them one name, or ignore the first",
-                  rare->name, rare_count, trial->rows, twin->name);
+    /* The measures that need every robot would rest on these few frames. */
+    if (trial->ring != NULL && rare != trial->ring && 100 * rare_count < trial->rows)
+        return REFUSE("'%.80s' is seen in only %zu of %zu frames, so it seems to be no robot of "
+                      "this ring. Ignore it, or mend its name",
+                      rare->name, rare_count, trial->rows);
+    return SSKIN_OK;
 }
 
 /* Columns such as ring_vel_x and ring_vel_y read as a body, which would count as a robot. */
@@ -224,7 +231,8 @@ static sskin_status check_headings(const sskin_trial *trial) {
         seen++;
     }
 
-    if (without == NULL || 2 * with < seen || trial->value[TRIAL_TURN_LENGTH] == 0)
+    /* Some labs track the heading of the inactive robot alone. */
+    if (without == NULL || (with < 2 && 2 * with < seen) || trial->value[TRIAL_TURN_LENGTH] == 0)
         return SSKIN_OK;
     return REFUSE("%zu of %zu robots have headings, but '%.80s' has none. Mend the name of its "
                   "column '%.80s_heading', or set turn_length=0 to leave out all turns",

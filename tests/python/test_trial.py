@@ -80,6 +80,18 @@ def add_velocity(take):
     take.update({f"ring_vel_{f}": np.gradient(take[f"ring_{f}"], take["time"]) / 99 for f in "xy"})
 
 
+def rename_late(take):
+    for field in ("x", "y", "heading", "inactive"):
+        take[f"new_{field}"] = take[f"robot3_{field}"].copy()
+        take[f"new_{field}"][:1600] = take[f"robot3_{field}"][1600:] = np.nan
+
+
+def add_ghost(take):
+    for field in ("x", "y", "heading", "inactive"):
+        take[f"ghost_{field}"] = np.full(len(take["time"]), np.nan)
+        take[f"ghost_{field}"][50:53] = 0.3 * (field != "inactive")
+
+
 GLITCHES = {
     "clean": (lambda take: None, 0),
     "origin first": (put_ring(slice(86), 0), 86),
@@ -101,7 +113,11 @@ REFUSALS = {
     "large robots": (scale("_[xy]$", 5), "max_speed"),
     "never tracked": (scale("robot2_[xy]", 0), "'robot2' never leaves"),
     "velocity": (add_velocity, "'ring_vel'"),
+    "renamed": (rename_late, "'new'.*'robot3'"),
+    "ghost": (add_ghost, "'ghost'"),
+    "few headings": (scale("robot[123]_heading", np.nan), "'robot1'"),
 }
+OF_COLUMNS = {"haeding", "robot 3", "velocity", "renamed", "ghost"}
 
 
 def columns_of(take):
@@ -185,7 +201,7 @@ def with_slip(take, slip):
 
 
 @files
-@pytest.mark.parametrize("name", sorted(REFUSALS.keys() - {"haeding", "robot 3", "velocity"}))
+@pytest.mark.parametrize("name", sorted(REFUSALS.keys() - OF_COLUMNS))
 def test_the_real_trial_is_refused_with_a_slip(name, real):
     slip, words = REFUSALS[name]
     with pytest.raises(sskin.InputError, match=words):
