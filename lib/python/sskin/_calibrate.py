@@ -144,7 +144,7 @@ class Calibration:
 def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]) -> list[Handle]:
     named = _trial._named(takes)
     ignore = settings.pop("ignore", None)
-    each = [settings] if _trial._is_one(takes) else _trial._for_each(settings, len(named))
+    each = [settings] if _trial._is_one(takes) else _trial._for_each(settings, named)
 
     trials = []
     for (file, recording), own in zip(named, each, strict=True):

@@ -101,7 +101,7 @@ def _numbers(column: Any) -> Any:
 def _has_holes(index: Any) -> bool:
     """Whether rows were dropped unevenly from an index that pandas numbered."""
     is_numbered = index.dtype.kind in "iu" and index.is_monotonic_increasing
-    return is_numbered and np.diff(index, 2).any()
+    return bool(is_numbered and np.diff(index, 2).any())
 
 
 def _items(frame: Any, has_header: bool) -> list[tuple[Any, Any]]:

@@ -150,8 +150,8 @@ def _in_order(name: str, given: Any, files: list[str]) -> list[Any]:
     return [by_file[file] for file in files]
 
 
-def _for_each(settings: dict[str, Any], files: list[str]) -> list[dict[str, Any]]:
-    count = len(files)
+def _for_each(settings: dict[str, Any], named: list[tuple[str, Any]]) -> list[dict[str, Any]]:
+    files, count = [file for file, _ in named], len(named)
     each = [dict(settings) for _ in range(count)]
     for name, value in settings.items():
         if isinstance(value, str | set | frozenset) or not np.iterable(value):
@@ -218,8 +218,7 @@ def analyze(
     for_reader = {"columns", *_Reader._table.rows}
     reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
     settings = parameters | {"ring": ring, "inactive": inactive}
-    files = [file for file, _ in named]
-    each = [settings] if _is_one(recordings) else _for_each(settings, files)
+    each = [settings] if _is_one(recordings) else _for_each(settings, named)
 
     results, tables, notes = [], [], []
     for (file, recording), own in zip(named, each, strict=True):
@@ -240,7 +239,7 @@ def analyze(
         notes += pooled.warnings
     else:
         single_row = _is_one(recordings) and table == "trials"
-        analysis = Analysis(tables, files, single_row)
+        analysis = Analysis(tables, [file for file, _ in named], single_row)
 
     analysis.warnings = notes
     for text in notes:
