@@ -80,22 +80,25 @@ TARGET SSKIN_INLINE void add_nudges(const nudges *drawn, reals sums[2]) {
 }
 
 /* Draws up to a round into `waiting`, and unless `sums` is NULL first adds what waited there.
- * Drawing and adding are each a long chain of operations; a round apart, they overlap. */
+ * The sums need the multipliers and the generator does not, so the two share a loop. */
 TARGET SSKIN_INLINE void draw_round(const nudge_rule *rule, words state[4], size_t count,
                                     nudges *waiting, reals *sums) {
     const words offset = (next_bits(state) >> 16) - rule->touching;
 
+    words bits[NUDGE_ROUND / 2];
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i += 2) {
-        const words bits = next_bits(state);
-
-        if (sums != NULL)
+        bits[i / 2] = next_bits(state);
+        if (sums != NULL) {
             add_nudges(&waiting[i], sums);
-        waiting[i] = make_nudges(rule, bits, offset);
-
-        if (sums != NULL)
             add_nudges(&waiting[i + 1], sums);
-        waiting[i + 1] = make_nudges(rule, bits << 16, offset);
+        }
+    }
+
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i += 2) {
+        waiting[i] = make_nudges(rule, bits[i / 2], offset);
+        waiting[i + 1] = make_nudges(rule, bits[i / 2] << 16, offset);
     }
 
     /* The last word's second nudge is one too many. */
@@ -119,8 +122,11 @@ TARGET static void KERNEL(const nudge_rule *shared, nudge_streams *streams, size
         draw_round(&rule, state, held, waiting, NULL);
 
         for (size_t drawn = held; drawn < count; drawn += NUDGE_ROUND) {
-            const size_t left = count - drawn;
-            draw_round(&rule, state, left < NUDGE_ROUND ? left : NUDGE_ROUND, waiting, sums);
+            /* A whole round gets loops of a known length, which are faster. */
+            if (count - drawn >= NUDGE_ROUND)
+                draw_round(&rule, state, NUDGE_ROUND, waiting, sums);
+            else
+                draw_round(&rule, state, count - drawn, waiting, sums);
 
             if (drawn % FLOAT_RUN == 0) {
                 add_sums(total, lane, WIDTH, (reals[]){sums[0], sums[1]});
