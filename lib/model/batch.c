@@ -18,9 +18,10 @@ enum {
     STROKE_INPUTS = MASS_INPUTS | 1 << MODEL_GRAVITY | 1 << MODEL_STROKE_AMPLITUDE |
                     1 << MODEL_STROKE_RATE | 1 << MODEL_STROKE_PHASE,
     STEP_INPUTS = STROKE_INPUTS | 1 << MODEL_FRICTION | 1 << MODEL_SOLVER | 1 << INPUT_MASS_RATIO,
-    WEIGHT_INPUTS = 1 << MODEL_HALF_ANGLE,
+    EDGE_INPUTS = 1 << MODEL_HALF_ANGLE,
     LAW_INPUTS =
-        WEIGHT_INPUTS | 1 << MODEL_CONTACT_FRACTION | 1 << MODEL_NUDGE_RATE | 1 << MODEL_DURATION,
+        EDGE_INPUTS | 1 << MODEL_CONTACT_FRACTION | 1 << MODEL_NUDGE_RATE | 1 << MODEL_DURATION,
+    NUDGE_INPUTS = STEP_INPUTS | EDGE_INPUTS | 1 << INPUT_R_A | 1 << INPUT_R_B,
     ALL_INPUTS = (1 << INPUT_COUNT) - 1
 };
 
@@ -103,8 +104,8 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
         if (changed >> k & 1 && batch->input[k].values != NULL)
             gather(&batch->input[k], start, block->count, block->input[k]);
 
-    if (changed & WEIGHT_INPUTS)
-        sskin_block_weights(block);
+    if (changed & EDGE_INPUTS)
+        sskin_block_edges(block);
     if (changed & STROKE_INPUTS)
         sskin_block_strokes(block);
     if (changed & STEP_INPUTS)
@@ -180,6 +181,7 @@ static sskin_status predict_blocks(const model_batch *batch, double *const outpu
 
     model_block block;
     block.one_law = !(varied & LAW_INPUTS);
+    block.one_nudge = !(varied & NUDGE_INPUTS);
 
     unsigned changed = ALL_INPUTS;
     for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {

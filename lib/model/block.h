@@ -2,8 +2,8 @@
  *
  *     strokes    from the robot's parameters             piston_closed.c
  *     steps      from the strokes, friction and ratio    piston_closed.c
- *     weights    from the half angle                     moments.c
- *     moments    from the steps, weights and the rest    moments.c
+ *     edges      from the half angle                     moments.c
+ *     moments    from the steps, edges and the rest      moments.c
  *
  * Each stage is a few plain loops, which the compiler vectorises. A stage whose inputs are the same
  * for all points of a batch runs for the first block alone. */
@@ -57,25 +57,23 @@ typedef struct {
     block_array by_drag, by_reach, by_phase; /* dR/dk, dR/d ln(reach) and dR/d gamma */
 } block_boundary;
 
-/* The weights of a nudge's moments, each for a free and for a touching robot; see moments.c. */
+/* Of the edge of the shielded region: sin(Psi), 1 - sin(Psi) and sin(Psi) cos(Psi). */
 typedef struct {
-    block_array mean_a[2], mean_b[2];
-    block_array par_a[2], par_b[2];
-    block_array perp_a[2], perp_b[2];
-    block_array slip[2];
-} block_weights;
+    block_array sine, coversine, lobe;
+} block_edges;
 
 typedef struct {
     _Alignas(64) block_array input[INPUT_COUNT];
     block_strokes strokes;
     block_boundary boundary[2]; /* the ring alone, and with the inactive robot */
-    block_weights weights;
+    block_edges edges;
     block_array score;                     /* the mean drift, in standard deviations of a trial */
     block_array slope[PREDICTION_OUTPUTS]; /* derivatives of the outputs by the input `by` */
 
     size_t count, by;
     bool published;
-    bool one_law; /* every point has the same lambda, Psi, f and T */
+    bool one_law;   /* every point has the same lambda, Psi, f and T */
+    bool one_nudge; /* every point has the same steps and Psi */
 
     double *mean_par, *var_par, *var_perp; /* where this block's moments go */
 } model_block;

@@ -4,8 +4,8 @@
 
 #include "model/block.h"
 
-/* Fills block->weights, which the other stages need. It reads the half angle alone. */
-void sskin_block_weights(model_block *block);
+/* Fills block->edges, which the other stages need. It reads the half angle alone. */
+void sskin_block_edges(model_block *block);
 
 /* Writes the mean and both variances. */
 void sskin_block_moments(model_block *block);

@@ -16,7 +16,7 @@
 static const double CONVERGED = 2e-5;
 
 /* The square of this fits in a float. A larger drag, far past any floor's, is solved slowly. */
-static const double LARGEST_DRAG = 1e18;
+static const float LARGEST_DRAG = 1e18F;
 
 /* Stands for a step whose root is yet to be found. */
 static const double MISSED = -1;
@@ -44,7 +44,7 @@ SSKIN_INLINE stroke_point stroke_from(const block_strokes *strokes, size_t i, si
 }
 
 SSKIN_INLINE stroke_point stroke_at(const block_strokes *strokes, size_t i, double u, bool fused) {
-    return stroke_from(strokes, i, sine_series(0.5 * u, QUADRANT_TERMS, fused), fused);
+    return stroke_from(strokes, i, sine_series(0.5 * u, fused), fused);
 }
 
 SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
@@ -104,21 +104,19 @@ SSKIN_INLINE float halley_step(float phase, float k, float u, bool fused) {
            speed * slowing / multiply_add_float(slowing, slowing, 0.5F * speed * at.cosine, fused);
 }
 
-/* Near the root, or exactly at the stroke's end. */
-SSKIN_INLINE void estimate_ends(const block_strokes *strokes, block_boundary *own, size_t count,
-                                bool fused) {
-    float k[BLOCK_POINTS], u[BLOCK_POINTS];
+/* Near each root; infinite where there is none, or the estimate failed. */
+SSKIN_INLINE void estimate_roots(const block_strokes *strokes, const double *drag, size_t count,
+                                 float *restrict u, bool fused) {
+    float k[BLOCK_POINTS];
     for (size_t i = 0; i < count; i++) {
-        k[i] = (float)(own->drag[i] < LARGEST_DRAG ? own->drag[i] : LARGEST_DRAG);
+        const float rounded = (float)drag[i];
+        k[i] = rounded < LARGEST_DRAG ? rounded : LARGEST_DRAG;
         u[i] = first_guess(strokes, i, k[i], fused);
     }
 
-    for (size_t i = 0; i < count; i++)
-        u[i] = halley_step(strokes->phase[i], k[i], u[i], fused);
-
     for (size_t i = 0; i < count; i++) {
-        const double root = u[i], ahead = strokes->ahead[i];
-        own->end[i] = ((own->drag[i] > 0) & (root > 0) & (root < ahead)) ? root : ahead;
+        const float root = halley_step(strokes->phase[i], k[i], u[i], fused);
+        u[i] = ((k[i] > 0) & (root > 0)) ? root : INFINITY;
     }
 }
 
@@ -184,11 +182,14 @@ SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
         return;
     }
 
-    estimate_ends(strokes, own, count, fused);
+    float root[BLOCK_POINTS];
+    estimate_roots(strokes, own->drag, count, root, fused);
+    for (size_t i = 0; i < count; i++)
+        own->end[i] = root[i] < strokes->ahead[i] ? root[i] : strokes->ahead[i];
 
     block_array sine, cosine;
     for (size_t i = 0; i < count; i++) {
-        const sine_pair half = sine_series(0.5 * own->end[i], QUADRANT_TERMS, fused);
+        const sine_pair half = sine_series(0.5 * own->end[i], fused);
         sine[i] = half.sine;
         cosine[i] = half.cosine;
     }

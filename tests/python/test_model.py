@@ -59,6 +59,16 @@ def test_inputs_broadcast_as_in_numpy(shapes):
         assert slope[at] == own.gradient(ratio[at])["gravity"].var_par
 
 
+@pytest.mark.parametrize("name", ["contact_fraction", "nudge_rate", "duration", "half_angle"])
+@pytest.mark.parametrize("model", [sskin.Model(), sskin.Model.published()])
+def test_a_sweep_equals_single_predictions(model, name):
+    values = np.linspace(0.01, 1, 300)
+    swept = model.sweep(0.5, name, values)
+    for index in (0, 130, 299):
+        single = model.replace(**{name: values[index]}).predict(0.5)
+        assert all(getattr(swept, output)[index] == getattr(single, output) for output in OUTPUTS)
+
+
 def test_keywords_leave_the_model_as_it_was():
     model = sskin.Model()
     assert model.predict(2, solver="ode").r_b == model.replace(solver="ode").predict(2).r_b
@@ -94,7 +104,10 @@ def exact_outputs(mass_ratio, robot_mass, arm_mass, friction, gravity, **rest):
 
 @pytest.mark.needs("mpmath")
 @pytest.mark.parametrize("ratio", [1e-6, 0.2, 1 - 1e-9, 1, 1 + 1e-9, 3.5, 1e4])
-@pytest.mark.parametrize("changes", [{}, {"stroke_phase": -1.2, "friction": 1.5}])
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"stroke_phase": -1.2, "friction": 1.5}, {"contact_fraction": 1, "half_angle": 1.57079}],
+)
 def test_derivatives_agree_with_differences_at_50_digits(ratio, changes):
     import mpmath
 

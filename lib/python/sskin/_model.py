@@ -125,12 +125,8 @@ class Derivative(_Outputs):
 
 
 def _common_shape(arrays: dict[str, Floats]) -> tuple[int, ...]:
-    shapes = {array.shape for array in arrays.values() if array.ndim}
-    if len(shapes) < 2:
-        return shapes.pop() if shapes else ()
-
     try:
-        return np.broadcast_shapes(*shapes)
+        return np.broadcast(*arrays.values()).shape
     except ValueError:
         given = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items())
         raise InputError(f"the inputs do not broadcast: {given}") from None
