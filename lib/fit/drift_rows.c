@@ -111,16 +111,20 @@ static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
     if (!needed[COLUMN_RING_MASS] && !needed[COLUMN_MASS_RATIO])
         needed[rows->column[COLUMN_RING_MASS] ? COLUMN_RING_MASS : COLUMN_MASS_RATIO] = true;
 
-    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
-        if (has_no_drift(rows, place.row))
+    drift_column checked[DRIFT_COLUMNS];
+    size_t count = 0;
+    for (drift_column column = 0; column <= COLUMN_V_PERP; column++)
+        if (needed[column])
+            checked[count++] = column;
+
+    for (size_t row = 0; row < rows->count; row++) {
+        if ((row + 1) % REPORT_EVERY == 0)
+            SSKIN_TRY(sskin_progress((double)row / (double)rows->count));
+        if (has_no_drift(rows, row))
             continue;
 
-        for (place.column = 0; place.column <= COLUMN_V_PERP; place.column++)
-            if (needed[place.column])
-                SSKIN_TRY(check_cell(rows, place, true, fault));
-
-        if ((place.row + 1) % REPORT_EVERY == 0)
-            SSKIN_TRY(sskin_progress((double)place.row / (double)rows->count));
+        for (size_t i = 0; i < count; i++)
+            SSKIN_TRY(check_cell(rows, (drift_cell){row, checked[i]}, true, fault));
     }
     return SSKIN_OK;
 }
@@ -163,7 +167,7 @@ static row_name name_row(const drift_rows *rows, size_t row) {
 static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
     const char *first = rule_of(rows, 0);
 
-    for (size_t row = 1; row < rows->count; row++) {
+    for (size_t row = 1; rows->column[COLUMN_RULE] != NULL && row < rows->count; row++) {
         const char *rule = rule_of(rows, row);
         if (rule == first)
             continue;

@@ -116,9 +116,12 @@ double sskin_noise_covariance(const fit_noise *noise, const double *first, const
 /* Student's t, with Satterthwaite's degrees of freedom as Bell and McCaffrey (2002) take them: for
  * variances that are what the weights assume. */
 double sskin_noise_error(const fit_noise *noise, const double *shifts) {
-    const double error = sqrt(sskin_noise_covariance(noise, shifts, shifts));
     const double total = dot(shifts, shifts, noise->axes);
-    if (noise->of == NULL || !(total > 0 && isfinite(total)))
+    if (noise->of == NULL)
+        return sqrt(total);
+
+    const double error = sqrt(sskin_noise_covariance(noise, shifts, shifts));
+    if (!(total > 0 && isfinite(total)))
         return error;
 
     double unsure = 1 / MOST_FREEDOM;

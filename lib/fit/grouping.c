@@ -26,8 +26,15 @@ typedef struct {
 } ring_group;
 
 typedef struct {
-    ring_group *group; /* by rising key */
+    double key;
+    size_t group;
+} ring_entry;
+
+typedef struct {
+    ring_group *group; /* as they first came */
+    ring_entry *index; /* by rising key */
     size_t count;
+    size_t last; /* the group of the trial before */
 } ring_list;
 
 static void add_value(running *sum, double value, double count) {
@@ -36,28 +43,29 @@ static void add_value(running *sum, double value, double count) {
     sum->squares += step * (value - sum->mean);
 }
 
-/* Finds the group of `key`, or inserts it. NULL if the list is full. */
-static ring_group *find_group(ring_list *rings, double key) {
+/* Finds the group of `key`, or adds it. MAX_GROUPS if the list is full. */
+static size_t find_group(ring_list *rings, double key) {
+    /* Trials mostly come ring by ring, or go through the rings in turn. */
+    for (size_t i = rings->last; i <= rings->last + 1 && i < rings->count; i++)
+        if (rings->group[i].key == key)
+            return i;
+
+    /* A bisection with no branch for the processor to guess wrong. */
     const double slack = SAME_RING * fabs(key);
-    size_t low = 0, high = rings->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (rings->group[middle].key < key - slack)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    ring_entry *place = rings->index, *end = rings->index + rings->count;
+    for (size_t left = rings->count; left > 1; left -= left / 2)
+        place += place[left / 2].key < key - slack ? left / 2 : 0;
+    place += rings->count > 0 && place->key < key - slack;
 
-    ring_group *place = &rings->group[low];
-    if (low < rings->count && place->key <= key + slack)
-        return place;
+    if (place < end && place->key <= key + slack)
+        return place->group;
     if (rings->count == MAX_GROUPS)
-        return NULL;
+        return MAX_GROUPS;
 
-    memmove(place + 1, place, (rings->count - low) * sizeof *place);
-    *place = (ring_group){.key = key};
-    rings->count++;
-    return place;
+    memmove(place + 1, place, (size_t)(end - place) * sizeof *place);
+    *place = (ring_entry){key, rings->count};
+    rings->group[rings->count].key = key;
+    return rings->count++;
 }
 
 static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *rings,
@@ -67,11 +75,12 @@ static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *r
     const double duration = sskin_drift_cell(trials, COLUMN_DURATION, row);
     const double v_par = sskin_drift_cell(trials, COLUMN_V_PAR, row);
 
-    ring_group *group = find_group(rings, isnan(mass) ? ratio : -mass);
-    if (group == NULL)
+    rings->last = find_group(rings, isnan(mass) ? ratio : -mass);
+    if (rings->last == MAX_GROUPS)
         return SSKIN_FAIL(SSKIN_LIMIT, "the trials have over %d ring masses, which is the limit",
                           MAX_GROUPS);
 
+    ring_group *group = &rings->group[rings->last];
     if (group->trials == 0) {
         group->ring_mass = mass;
         group->mass_ratio = ratio;
@@ -128,18 +137,22 @@ static sskin_status group_into(const drift_rows *trials, ring_list *rings, drift
     SSKIN_TRY(sskin_drift_table_allocate(rings->count, table));
     (*table)->left_out = left_out;
     for (size_t row = 0; row < rings->count; row++)
-        write_group(&rings->group[row], *table, row);
+        write_group(&rings->group[rings->index[row].group], *table, row);
     return SSKIN_OK;
 }
 
 sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
                                 sskin_drift_table **table) {
     const size_t room = trials->count < MAX_GROUPS ? trials->count : MAX_GROUPS;
-    ring_list rings = {calloc(room, sizeof *rings.group), 0};
-    if (rings.group == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    ring_list rings = {calloc(room, sizeof *rings.group), calloc(room, sizeof *rings.index)};
 
-    const sskin_status status = group_into(trials, &rings, fault, table);
+    sskin_status status = SSKIN_OK;
+    if (rings.group == NULL || rings.index == NULL)
+        status = SSKIN_OUT_OF_MEMORY();
+    else
+        status = group_into(trials, &rings, fault, table);
+
+    free(rings.index);
     free(rings.group);
     return status;
 }

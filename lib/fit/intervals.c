@@ -181,6 +181,30 @@ sskin_status sskin_fit_critical_interval(const sskin_fit *fit, double *low, doub
     return SSKIN_OK;
 }
 
+/* The errors of the drift at up to SLOPE_POINTS ratios. Shifts are linear in the slopes, so each
+ * axis's are found once. */
+static void find_band_errors(const sskin_fit *fit, const double *mass_ratio, size_t points,
+                             double *error) {
+    const size_t axes = fit->space.count;
+    model_slopes found;
+    sskin_slopes_find(&fit->space, &fit->covariance.anchor, mass_ratio, points, &found);
+
+    double shifts[SLOPE_POINTS][MAX_FREE] = {{0}};
+    for (size_t axis = 0; axis < axes; axis++) {
+        double unit[MAX_FREE] = {0}, own[MAX_FREE];
+        unit[axis] = 1;
+        find_shifts(fit, unit, own);
+
+        const double *slope = sskin_slopes_row(&found, OUTPUT_MEAN_PAR, axis);
+        for (size_t k = 0; k < axes; k++)
+            for (size_t i = 0; i < points; i++)
+                shifts[i][k] += own[k] * slope[i];
+    }
+
+    for (size_t i = 0; i < points; i++)
+        error[i] = axes > 0 ? sskin_noise_error(&fit->noise, shifts[i]) : NAN;
+}
+
 sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size_t count,
                             double *mean_par, double *error) {
     SSKIN_REQUIRE(fit);
@@ -191,14 +215,7 @@ sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size
         SSKIN_TRY(sskin_progress((double)first / (double)count));
 
         const size_t points = count - first < SLOPE_POINTS ? count - first : SLOPE_POINTS;
-        model_slopes found;
-        sskin_slopes_find(&fit->space, &fit->covariance.anchor, mass_ratio + first, points, &found);
-
-        for (size_t i = 0; i < points; i++) {
-            double slopes[MAX_FREE];
-            sskin_slopes_read(&found, OUTPUT_MEAN_PAR, i, NAN, slopes);
-            error[first + i] = sskin_fit_error_of(fit, slopes);
-        }
+        find_band_errors(fit, mass_ratio + first, points, error + first);
     }
     return SSKIN_OK;
 }

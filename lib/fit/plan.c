@@ -178,7 +178,9 @@ sskin_status sskin_plan_trials(const sskin_model *model, double ring_mass, doubl
 
     const double ratio = sskin_ratio_of(model, ring_mass);
     double mean = 0, variance = 0;
-    SSKIN_TRY(sskin_model_predict(model, &ratio, 1, NULL, NULL, &mean, &variance, NULL));
+    double *const output[OUTPUT_COUNT] = {[OUTPUT_MEAN_PAR] = &mean, [OUTPUT_VAR_PAR] = &variance};
+    const model_batch batch = sskin_batch_of(model, &ratio, 1);
+    SSKIN_TRY(sskin_batch_predict(&batch, output));
 
     const double root = gsl_cdf_ugaussian_Pinv(confidence) * sqrt(variance) / mean;
     if (!isfinite(root * root))

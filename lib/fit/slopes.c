@@ -37,12 +37,10 @@ void sskin_slopes_find(const fit_space *space, const sskin_model *model, const d
 void sskin_slopes_read(const model_slopes *found, size_t output, size_t point, double ring_mass,
                        double *slopes) {
     const fit_space *space = found->space;
-    const size_t stride = PREDICTION_OUTPUTS * found->count;
-    const double *by = found->rows + output * found->count + point;
 
     for (size_t axis = 0; axis < space->count; axis++) {
-        slopes[axis] = by[axis * stride];
+        slopes[axis] = sskin_slopes_row(found, output, axis)[point];
         if (space->axis[axis].parameter == MODEL_ROBOT_MASS && !isnan(ring_mass))
-            slopes[axis] += by[space->count * stride] / ring_mass;
+            slopes[axis] += sskin_slopes_row(found, output, space->count)[point] / ring_mass;
     }
 }

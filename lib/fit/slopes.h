@@ -28,6 +28,12 @@ void sskin_slopes_of_batch(const fit_space *space, const model_batch *batch, mod
 void sskin_slopes_find(const fit_space *space, const sskin_model *model, const double *mass_ratio,
                        size_t count, model_slopes *found);
 
+/* The derivatives of one output by one free parameter, at each point's fixed mass ratio. */
+static inline const double *sskin_slopes_row(const model_slopes *found, size_t output,
+                                             size_t axis) {
+    return found->rows + (axis * PREDICTION_OUTPUTS + output) * found->count;
+}
+
 /* The derivatives of one output at one point by each free parameter: for a ring of this mass, or
  * at a fixed mass ratio if it is NaN. */
 void sskin_slopes_read(const model_slopes *found, size_t output, size_t point, double ring_mass,
