@@ -16,12 +16,18 @@ extern "C" {
  * `frames` has the warnings, and a row for each frame: "time", the names of the "inactive" robots,
  * and three labels that are -1 for none: "pattern", "with_signal" and "without_signal".
  * `summary` has a row for each of those that has labels: its name as "labelling", the "count" of
- * labels, their adjusted "rand_index" against the patterns, and the "min_cluster_size" used.
+ * labels, their adjusted "rand_index" against the patterns, the "min_cluster_size" used, and a
+ * "title" for figures.
  * `dynamics` is the model with the signal, or without it if the trial has none. It is set to NULL
  * if there is a signal and only the labelling without it has behaviours. */
 SSKIN_API sskin_status sskin_trial_segment(const sskin_trial *trial,
                                            const sskin_segmenter *segmenter, sskin_columns **frames,
                                            sskin_columns **summary, sskin_dynamics **dynamics);
+
+/* Draws the transitions in such `frames` and `summary`, with a subgraph for each labelling. The
+ * result has one row, whose text "dot" is for Graphviz. */
+SSKIN_API sskin_status sskin_behaviours_graph(const sskin_columns *frames,
+                                              const sskin_columns *summary, sskin_columns **graph);
 
 #ifdef __cplusplus
 }

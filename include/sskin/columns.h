@@ -34,6 +34,17 @@ SSKIN_API const char *const *sskin_columns_texts(const sskin_columns *columns, c
 /* Warning `index`, a sentence for the user, or NULL past the last. */
 SSKIN_API const char *sskin_columns_warning(const sskin_columns *columns, size_t index);
 
+/* The mean of a column, which may come in batches. Start it as {0}. */
+typedef struct {
+    double count;   /* of the values so far that were not NaN */
+    double mean;    /* NaN if there are none */
+    double error;   /* its standard error; NaN if there are fewer than two */
+    double squares; /* the sum of their squared distances from the mean */
+} sskin_mean;
+
+/* Adds `count` values to a mean, but not those that are NaN. How they are split changes nothing. */
+SSKIN_API sskin_status sskin_mean_add(sskin_mean *sum, const double *values, size_t count);
+
 #ifdef __cplusplus
 }
 #endif

@@ -30,6 +30,15 @@ SSKIN_API sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *nam
  * That is the scene "drift" with any ring_mass, and any settings of the solver. */
 SSKIN_API int sskin_arena_is_papers(const sskin_arena *arena);
 
+/* What an arena lacks for the parameter `name` to have any effect, such as "a light"; otherwise
+ * NULL. */
+SSKIN_API const char *sskin_arena_needs(const sskin_arena *arena, const char *name);
+
+/* How many trials of `duration` (s) to ask of sskin_arena_run at once, so that the threads stay
+ * busy and the takes stay small: from 1 to 4096. */
+SSKIN_API size_t sskin_arena_batch_size(const sskin_arena *arena, double duration,
+                                        unsigned threads);
+
 /* Saves every parameter, gait and list of an arena as text, exactly. On failure `path` is
  * untouched. */
 SSKIN_API sskin_status sskin_arena_save(const sskin_arena *arena, const char *path);

@@ -6,6 +6,10 @@
 #include "core/work.h"
 #include "take/handle.h"
 
+#include <sskin/scenes.h>
+
+#include <unistd.h>
+
 enum { MAX_TRIALS = 1000000 };
 
 static sskin_status run_trial(sskin_arena_job job, uint64_t seed, sskin_take **take) {
@@ -72,6 +76,19 @@ static sskin_status check_size(const sskin_arena *arena, double duration, size_t
                           "call, so split the run with first_trial",
                           trials, most);
     return SSKIN_OK;
+}
+
+/* About 1e6 samples (50 MB) for each thread, and at most 5e7 in all. */
+size_t sskin_arena_batch_size(const sskin_arena *arena, double duration, unsigned threads) {
+    enum { MOST = 4096 };
+    if (arena == NULL || !(duration > 0))
+        return 1;
+
+    const double *value = arena->value;
+    const double samples = duration * value[ARENA_FRAME_RATE] * (value[ARENA_ROBOTS] + 1);
+    const double workers = threads > 0 ? threads : (double)sysconf(_SC_NPROCESSORS_ONLN);
+    const double fitting = fmin(workers * ceil(1e6 / samples), 5e7 / samples);
+    return (size_t)fmax(fmin(fitting, MOST), 1);
 }
 
 sskin_status sskin_arena_run(const sskin_arena *arena, double duration, uint64_t seed,

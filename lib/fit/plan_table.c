@@ -145,6 +145,18 @@ sskin_status sskin_fit_plan(const sskin_fit *fit, const char *goal, double value
     return make_plan(&asked, goal, value, plan);
 }
 
+sskin_status sskin_fit_transfer(const sskin_fit *fit, sskin_model *model) {
+    SSKIN_REQUIRE(fit);
+    SSKIN_REQUIRE(model);
+    if (fit->space.count == 0)
+        return SSKIN_OK;
+
+    for (size_t i = 0; i < fit->space.count; i++)
+        model->value[fit->space.axis[i].parameter] = fit->values[i];
+    model->evidence = (model_evidence){true, fit->p_value, MODEL_SMALLEST, MODEL_LARGEST};
+    return SSKIN_OK;
+}
+
 sskin_status sskin_model_plan(const sskin_model *model, const char *goal, double value,
                               double confidence, sskin_columns **plan) {
     SSKIN_REQUIRE(model);

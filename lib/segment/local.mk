@@ -21,6 +21,7 @@ lib_libinternal_la_SOURCES += \
   lib/segment/select.c lib/segment/select.h \
   lib/segment/series.c lib/segment/series.h \
   lib/segment/spanning_tree.c lib/segment/spanning_tree.h \
+  lib/trial/behaviour_graph.c \
   lib/trial/behaviours.c
 
 check_PROGRAMS += tests/segment/test_koopman tests/segment/test_hdbscan tests/segment/test_dynamics

@@ -11,6 +11,9 @@
 enum { PATTERN, WITH_SIGNAL, WITHOUT_SIGNAL, LABELLINGS };
 
 static const char *const names[LABELLINGS] = {"pattern", "with_signal", "without_signal"};
+static const char *const titles[LABELLINGS] = {"Patterns of inactive robots",
+                                               "Behaviours with the inactivity signal",
+                                               "Behaviours without the inactivity signal"};
 
 typedef struct {
     const sskin_trial *trial;
@@ -191,7 +194,7 @@ static sskin_status find_agreement(const study *s, int labelling, double *index)
 
 static sskin_status summarise(study *s) {
     static const sskin_column_head heads[] = {
-        {"labelling"}, {"count", ""}, {"rand_index", ""}, {"min_cluster_size", ""}, {0}};
+        {"labelling"}, {"count", ""}, {"rand_index", ""}, {"min_cluster_size", ""}, {"title"}, {0}};
     const double size = (double)sskin_smallest_cluster(s->segmenter, s->samples);
 
     size_t found = 0;
@@ -206,6 +209,7 @@ static sskin_status summarise(study *s) {
         if (s->counts[i] == 0)
             continue;
         sskin_sheet_text(&sheet, "labelling", names[i]);
+        sskin_sheet_text(&sheet, "title", titles[i]);
         SSKIN_SHEET_ROW(&sheet, (double)s->counts[i], index[i], i == PATTERN ? (double)NAN : size);
     }
     return sskin_sheet_close(&sheet, &s->summary);

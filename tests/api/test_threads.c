@@ -59,6 +59,7 @@ static void use_batches_and_plans(results *out) {
     ASSERT_OK(sskin_model_copy(sskin_fit_model(shared.fit, 0), &lengthy));
     ASSERT_OK(sskin_model_set(lengthy, "duration", 6e4));
     ASSERT_OK(sskin_model_sample(lengthy, 2, 1, 0, 1, 2, out->long_trial));
+    ASSERT_OK(sskin_fit_transfer(shared.fit, lengthy));
     sskin_model_free(lengthy);
 
     sskin_columns *tables[4] = {NULL};
@@ -125,9 +126,13 @@ static void use_behaviours(results *out) {
     if (!sskin_has_part("classifier"))
         return;
 
-    sskin_columns *summary = NULL;
-    ASSERT_OK(sskin_trial_segment(shared.switching, NULL, NULL, &summary, NULL));
+    sskin_columns *frames = NULL, *summary = NULL, *graph = NULL;
+    ASSERT_OK(sskin_trial_segment(shared.switching, NULL, &frames, &summary, NULL));
+    ASSERT_OK(sskin_behaviours_graph(frames, summary, &graph));
+    ASSERT_FAILS(sskin_behaviours_graph(summary, frames, &graph), SSKIN_INVALID, "must come from");
     out->found_behaviours = sskin_columns_numbers(summary, "count")[1];
+    sskin_columns_free(graph);
+    sskin_columns_free(frames);
     sskin_columns_free(summary);
 }
 
@@ -217,7 +222,12 @@ static void use_scenes(results *out) {
     ASSERT_OK(sskin_arena_markers(shared.arena, take, NULL, &tables[4]));
     ASSERT_OK(sskin_arena_align(shared.arena, take, NULL, NULL, 0, &aligned));
     ASSERT_OK(sskin_arena_model_inputs(shared.arena, aligned, NULL, NULL, 0, &tables[5]));
-    out->scenes[0] = sskin_columns_numbers(tables[1], "temperature")[2];
+    ck_assert_ptr_nonnull(sskin_arena_needs(shared.arena, "light_lead"));
+    ck_assert_uint_eq(sskin_arena_batch_size(shared.arena, 1e6, 2), 1);
+
+    sskin_mean warmth = {0};
+    ASSERT_OK(sskin_mean_add(&warmth, sskin_columns_numbers(tables[1], "temperature"), 3));
+    out->scenes[0] = warmth.mean;
     out->scenes[1] = *sskin_columns_numbers(tables[5], "half_angle");
 
     for (size_t i = 0; i < 6; i++)

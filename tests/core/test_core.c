@@ -124,6 +124,23 @@ START_TEST(a_result_gives_back_what_was_put_in) {
     sskin_columns_free(result);
 }
 
+/* 1 to 5 have a variance of 2.5. The offset would wipe that out of a plain sum of squares. */
+START_TEST(a_mean_is_the_same_in_batches) {
+    const double values[] = {NAN, 1e9 + 1, 1e9 + 2, 1e9 + 3, NAN, 1e9 + 4, 1e9 + 5};
+    sskin_mean whole = {0}, parts = {0};
+    ASSERT_OK(sskin_mean_add(&whole, values, 7));
+    ck_assert(whole.count == 5 && whole.mean == 1e9 + 3);
+    ck_assert_double_eq_tol(whole.error, sqrt(2.5 / 5), 1e-12);
+
+    ASSERT_OK(sskin_mean_add(&parts, values, 1));
+    ck_assert(parts.count == 0 && isnan(parts.mean));
+    ASSERT_OK(sskin_mean_add(&parts, values + 1, 1));
+    ck_assert(parts.mean == values[1] && isnan(parts.error));
+    ASSERT_OK(sskin_mean_add(&parts, values + 2, 5));
+    ck_assert(parts.mean == whole.mean && parts.error == whole.error);
+    ck_assert_int_eq(sskin_mean_add(&parts, NULL, 1), SSKIN_INVALID);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, philox_gives_its_known_answers);
     tcase_add_test(tests, normal_numbers_have_their_moments);
@@ -131,5 +148,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, threads_run_each_task_once_and_pass_failure_on);
     tcase_add_test(tests, the_progress_function_stops_every_thread);
     tcase_add_test(tests, a_result_gives_back_what_was_put_in);
+    tcase_add_test(tests, a_mean_is_the_same_in_batches);
     tcase_add_test(tests, sorting_is_stable);
 }

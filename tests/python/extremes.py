@@ -9,6 +9,7 @@ import tempfile
 import warnings
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,7 @@ def fit(ring_mass=0.2, trials=40, mean_par=-1.4e-4, sd_par=1.2e-4, **parameters)
     yield [result.chi2, *result.values.values(), *result.errors.values(), *result.band(1.0)]
     yield sskin.fit(table | {"trials": [trials, 2, 3]}, model=result.start, spreads=True).p_value
     yield sskin.plan(result, drift=5e-4)["ring_mass_error"]
+    yield result.transfer(sskin.Model()).predict(1.0).mean_par
 
 
 def gait(angle=1.0, duration=0.4, jitter=0.1, time=1.0, light=0.0, servo_speed=9.0):
@@ -139,6 +141,8 @@ def scenes(duration=0.2, trials=1, step=0.1, marker=0.0, **parameters):
         made.save(Path(folder, "arena"))
         assert sskin.Arena.load(Path(folder, "arena")) == made
         yield made.measure_trials(duration, trials)["duration"]
+        yield made.measure_trials(0.2, 2).mean("duration"), (len(made.unused()), 0)
+        yield [len(take) for take in islice(made.takes(duration, trials), 1)]
 
         take = made.run(0.2)
         if find_spec("PIL"):

@@ -449,3 +449,16 @@ def test_program_plots(run, tmp_path):
     picture = (tmp_path / "fit.svg").read_text()
     assert all(label in picture for label in ("95% confidence band", "Reversal at", "s.d. across"))
     assert all(line.startswith("sskin-fit:") for line in result.stderr.splitlines())
+
+
+def test_a_fit_goes_over_to_other_robots_with_its_verdict():
+    fit, own = sskin.fit(sskin.paper_measurements()), sskin.Model(friction=0.5)
+    moved = fit.transfer(own)
+    assert moved == own.replace(**fit.values)
+    assert own == sskin.Model(friction=0.5)
+    assert sskin.trials_needed(moved, ring_mass=5) >= 1  # far outside the paper's rings
+
+    rejected = sskin.fit(sskin.paper_measurements(), spreads=True)
+    assert rejected.p_value < 0.01
+    with pytest.raises(sskin.InputError, match="reject"):
+        sskin.plan(rejected.transfer(own), ring_mass=0.02)

@@ -408,3 +408,35 @@ def test_the_program_refuses(run, arguments, status, words):
 def test_the_drift_scene_goes_into_the_fit(run):
     run("sskin-arena", "drift", "--trials=2", "--duration=1", "--output=drift.csv")
     assert "degrees_of_freedom,7" in run("sskin-fit", "drift.csv", "--free=none").stdout
+
+
+def test_python_has_the_programs_means(run):
+    rows = Arena().measure_trials(0.5, 5)
+    mean, error = rows.mean("v_x")
+    assert mean == pytest.approx(rows["v_x"].mean())
+    assert error == pytest.approx(rows["v_x"].std(ddof=1) / np.sqrt(5))
+
+    told = run("sskin-arena", "--duration", "0.5", "--trials", "5").stderr
+    assert f"{1e3 * mean:.4g} +- {1e3 * error:.2g} mm/s" in told
+    with pytest.raises(sskin.InputError):
+        rows.mean("rule")
+
+
+def test_takes_come_one_by_one_across_batches(monkeypatch):
+    arena = Arena.scene("lone")
+    monkeypatch.setattr(sskin._scenes, "_batch_size", lambda *_: 2)
+    expected = arena.run_trials(0.2, 5, seed=3, first_trial=7)
+    found = arena.takes(0.2, 5, seed=3, first_trial=7)
+    assert all(same(*pair) for pair in zip(found, expected, strict=True))
+
+
+@pytest.mark.parametrize("scene", ["lone", "ring"])
+def test_an_unused_parameter_changes_no_take(scene):
+    arena = Arena.scene(scene)
+    names = arena.unused().keys() - {"ring_fixed"}
+    assert "light_x" in names
+    assert ("ring_mass" in names) == (scene == "lone")
+
+    changed = arena.replace(**{name: 0.9 * arena.parameters[name] + 1e-3 for name in names})
+    assert same(arena.run(0.5), changed.run(0.5))
+    assert "light_x" not in arena.replace(light=1).unused()

@@ -349,6 +349,9 @@ class TestProgram:
         assert set(table["inactive"]) == {"none", HOSTILE}
         drawn = rendered((tmp_path / "g.dot").read_text(encoding="utf-8"))
         assert HOSTILE in drawn
+        with pytest.warns(sskin.DataWarning):
+            found = sskin.segment(tmp_path / "take.csv")
+        assert found.dot() == (tmp_path / "g.dot").read_text(encoding="utf-8")
         assert drawn.count("3") >= 2  # switches from none, among both patterns and behaviours
         assert HOSTILE in svg_text((tmp_path / "p.svg").read_bytes())
         assert not (tmp_path / "ran").exists()

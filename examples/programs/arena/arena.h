@@ -21,17 +21,10 @@ const char *cue_add(const char *text);
 sskin_take *cue_run(const sskin_arena *arena, double duration, uint64_t seed, uint64_t trial);
 
 /* figure.c: the plot, gathered trial by trial or mass by mass, and the animation. */
-typedef struct {
-    double count, mean, squares;
-} average;
-
-/* The standard error of the mean; NaN for one value. */
-#define average_error(values) sqrt((values).squares / ((values).count * ((values).count - 1)))
-
 void figure_begin(const char *path, const sskin_arena *arena, bool prefer_drift);
 bool figure_needs_takes(void);
 void figure_add_take(const sskin_arena *arena, const sskin_take *take);
-void figure_add_mean(const char *column, average values);
+void figure_add_mean(const char *column, sskin_mean values);
 void figure_end(const char *path, const sskin_arena *arena, const sskin_drift_table *paper);
 void animate(const char *path, const sskin_arena *arena, const sskin_take *take, double step);
 

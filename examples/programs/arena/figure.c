@@ -80,12 +80,12 @@ void figure_add_take(const sskin_arena *arena, const sskin_take *take) {
 }
 
 /* A row is a ring's mass, then its drift by the start rule and the midpoint rule, with errors. */
-void figure_add_mean(const char *column, average values) {
+void figure_add_mean(const char *column, sskin_mean values) {
     const bool last = strcmp(column, "v_par") == 0;
     if (kind != DRIFT || !(last || !strcmp(column, "ring_mass") || !strcmp(column, "v_par_start")))
         return;
     table_number(script, values.mean, ',');
-    table_number(script, values.count > 1 ? average_error(values) : 0, last ? '\n' : ',');
+    table_number(script, values.count > 1 ? values.error : 0, last ? '\n' : ',');
 }
 
 static void write_comparisons(const sskin_arena *arena, const sskin_drift_table *paper) {

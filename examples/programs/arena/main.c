@@ -7,7 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_COLUMNS = 32, BATCH = 4096 };
 
@@ -71,19 +70,10 @@ static const cli_program program = {
     .tables = {sskin_arena_parameter},
 };
 
-/* Welford's recurrence. */
-static void add_value(average *values, double value) {
-    if (isnan(value))
-        return;
-    const double offset = value - values->mean;
-    values->mean += offset / ++values->count;
-    values->squares += offset * (value - values->mean);
-}
-
 /* The trials of one ring so far: their latest rows, and the mean of each column. */
 typedef struct {
     sskin_columns *rows;
-    average means[MAX_COLUMNS];
+    sskin_mean means[MAX_COLUMNS];
 } tally;
 
 static void write_rows(tally *sums, sskin_columns *rows) {
@@ -95,8 +85,8 @@ static void write_rows(tally *sums, sskin_columns *rows) {
 
     for (size_t i = 0; i < MAX_COLUMNS && sskin_columns_name(rows, i) != NULL; i++) {
         const double *numbers = sskin_columns_numbers(rows, sskin_columns_name(rows, i));
-        for (size_t row = 0; numbers != NULL && row < sskin_columns_rows(rows); row++)
-            add_value(&sums->means[i], numbers[row]);
+        if (numbers != NULL)
+            cli_check(sskin_mean_add(&sums->means[i], numbers, sskin_columns_rows(rows)));
     }
     sskin_columns_free(sums->rows);
     sums->rows = rows;
@@ -106,7 +96,7 @@ static void write_rows(tally *sums, sskin_columns *rows) {
 static void report(const tally *sums) {
     cli_note("means of %" PRIu64 " trial%s, with standard errors:", trials, trials > 1 ? "s" : "");
     for (size_t i = 1; i < MAX_COLUMNS; i++) {
-        const average values = sums->means[i];
+        const sskin_mean values = sums->means[i];
         const char *name = sskin_columns_name(sums->rows, i);
         if (values.count == 0)
             continue;
@@ -115,8 +105,8 @@ static void report(const tally *sums) {
         const bool in_mm = strcmp(unit, "m") == 0 || strcmp(unit, "m/s") == 0;
         const double scale = in_mm ? 1e3 : 1;
         char error[32] = "";
-        if (values.squares > 0)
-            snprintf(error, sizeof error, " +- %.2g", scale * average_error(values));
+        if (values.error > 0)
+            snprintf(error, sizeof error, " +- %.2g", scale * values.error);
         cli_note("  %-16s %.4g%s %s%s", name, scale * values.mean, error, in_mm ? "m" : "", unit);
         figure_add_mean(name, values);
     }
@@ -140,17 +130,13 @@ static void use_take(const sskin_arena *arena, const sskin_take *take, uint64_t 
     free(path);
 }
 
-/* Runs some of the trials that are left, and counts them. To bound the memory, a batch holds about
- * 1e6 samples for each thread, and at most 5e7. */
+/* Runs some of the trials that are left, and counts them. */
 static size_t run_with_takes(const sskin_arena *arena, uint64_t first, uint64_t left, bool sweep,
                              tally *sums) {
-    const double samples =
-        duration * arena_value(arena, "frame_rate") * (arena_value(arena, "robots") + 1);
-    const double workers = threads > 0 ? (double)threads : (double)sysconf(_SC_NPROCESSORS_ONLN);
-    const double most = fmin(fmin(workers * ceil(1e6 / samples), 5e7 / samples), BATCH);
-    const size_t count = cue_count > 0 ? 1 : (size_t)fmin(fmax(most, 1), (double)left);
+    const size_t most = cue_count > 0 ? 1 : sskin_arena_batch_size(arena, duration, threads);
+    const size_t count = left < most ? left : most;
 
-    sskin_take *takes[BATCH];
+    sskin_take **takes = cli_allocate(count, sizeof(sskin_take *));
     if (cue_count > 0)
         takes[0] = cue_run(arena, duration, seed, first);
     else
@@ -163,6 +149,7 @@ static size_t run_with_takes(const sskin_arena *arena, uint64_t first, uint64_t 
         use_take(arena, takes[i], first + i, sweep);
         sskin_take_free(takes[i]);
     }
+    free((void *)takes);
     return count;
 }
 

@@ -39,28 +39,10 @@ size_t arena_rows(const sskin_arena *arena, const char *list, const double **row
 }
 
 void arena_input_check(const cli_request *request, const sskin_arena *arena) {
-    const bool led = arena_rows(arena, "route", NULL) > 0, ringed = arena_value(arena, "ring") != 0;
-    const bool lit = arena_value(arena, "light") != 0 && !led;
-    const struct {
-        const char *name, *needs;
-        bool met;
-    } rules[] = {
-        {"light", "a scene other than the maze", !led},
-        {"light_x", "a fixed light: light=1", lit},
-        {"light_y", "a fixed light: light=1", lit},
-        {"sensor_half_angle", "a light", lit || led},
-        {"light_lead", "a route, as in the maze", led},
-        {"arrival_radius", "a route, as in the maze", led},
-        {"wall_thickness", "walls, as in the maze", arena_rows(arena, "walls", NULL) > 0},
-        {"grid_gap", "start=grid", arena_value(arena, "start") == SSKIN_START_GRID},
-        {"ring_mass", "ring=1", ringed},
-        {"ring_thickness", "ring=1", ringed},
-        {"ring_friction", "ring=1", ringed},
-        {"ring_fixed", "ring=1", ringed},
-    };
-
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
-        if (!rules[i].met && cli_is_set(request, rules[i].name))
-            cli_fail_usage("setting %s needs %s", rules[i].name, rules[i].needs);
+    for (size_t i = 0; i < request->setting_count; i++) {
+        const char *name = request->settings[i].name, *needs = sskin_arena_needs(arena, name);
+        if (needs != NULL)
+            cli_fail_usage("setting %s needs %s", name, needs);
+    }
     cli_check_usage(sskin_arena_check(arena));
 }

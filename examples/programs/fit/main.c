@@ -151,15 +151,6 @@ static bool set_start(const sskin_model *own, sskin_model *start) {
     return other_robots;
 }
 
-/* The fitted values go to the user's robots, with the fit's p-value, but with no measured range. */
-static void carry_over(const sskin_fit *fit, sskin_model *own) {
-    for (size_t i = 0; i < name_count; i++)
-        cli_check(sskin_model_set(own, names[i], sskin_fit_values(fit)[i]));
-
-    if (name_count > 0)
-        cli_check(sskin_model_set_evidence(own, (double[]){sskin_fit_p_value(fit), 1e-12, 1e12}));
-}
-
 typedef struct {
     const char *label;
     bool numbered;
@@ -303,7 +294,7 @@ int main(int argc, char **argv) {
     sskin_columns *summary = NULL;
     cli_check(sskin_fit_summary(fit, &summary));
     if (no_data)
-        carry_over(fit, own);
+        cli_check(sskin_fit_transfer(fit, own));
     plan *plans = make_plans(fit, no_data ? own : NULL);
     if (request->plot != NULL)
         draw(request->plot, fit, reversal, error);

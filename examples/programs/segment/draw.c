@@ -3,16 +3,13 @@
 #include "common/plot.h"
 #include "common/table.h"
 
-#include <sskin/segment.h>
-
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMED = 32 }; /* more patterns than this go by their numbers */
 
 typedef struct {
-    const char *name;
+    const char *title;
     const double *labels;
     size_t frames, count;
     bool is_pattern;
@@ -20,17 +17,10 @@ typedef struct {
 
 static labelling labelling_at(const sskin_columns *frames, const sskin_columns *summary, size_t i) {
     const char *name = sskin_columns_texts(summary, "labelling")[i];
-    return (labelling){name, sskin_columns_numbers(frames, name), sskin_columns_rows(frames),
+    return (labelling){sskin_columns_texts(summary, "title")[i],
+                       sskin_columns_numbers(frames, name), sskin_columns_rows(frames),
                        (size_t)sskin_columns_numbers(summary, "count")[i],
                        !strcmp(name, "pattern")};
-}
-
-const char *title_of(const char *name) {
-    if (strcmp(name, "pattern") == 0)
-        return "Patterns of inactive robots";
-    if (strcmp(name, "with_signal") == 0)
-        return "Behaviours with the inactivity signal";
-    return "Behaviours without the inactivity signal";
 }
 
 static const char *pattern_name(const sskin_columns *frames, size_t pattern) {
@@ -39,58 +29,6 @@ static const char *pattern_name(const sskin_columns *frames, size_t pattern) {
     while (patterns[row] != (double)pattern)
         row++;
     return sskin_columns_texts(frames, "inactive")[row];
-}
-
-/* Inside quotes, Graphviz still acts on backslashes and HTML entities. */
-static void write_dot_text(FILE *file, const char *text) {
-    for (; *text != '\0'; text++)
-        if (*text == '&')
-            fputs("&amp;", file);
-        else if (*text == '"' || *text == '\\')
-            fprintf(file, "\\%c", *text);
-        else
-            fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
-}
-
-static void write_graph(FILE *file, const sskin_columns *frames, labelling by) {
-    int *labels = cli_allocate(by.frames, sizeof *labels);
-    size_t *seen = cli_allocate(by.count * (1 + by.count), sizeof *seen), *edges = seen + by.count;
-    for (size_t k = 0; k < by.frames; k++) {
-        labels[k] = (int)by.labels[k];
-        if (labels[k] >= 0)
-            seen[labels[k]]++;
-    }
-    cli_check(sskin_count_transitions(labels, by.frames, by.count, edges));
-
-    fprintf(file, "  subgraph cluster_%s {\n    label=\"%s\";\n", by.name, title_of(by.name));
-    for (size_t i = 0; i < by.count; i++) {
-        fprintf(file, "    %s%zu [label=\"", by.name, i);
-        if (by.is_pattern)
-            write_dot_text(file, pattern_name(frames, i));
-        else
-            fprintf(file, "%zu", i);
-        fprintf(file, "\\n%.1f%%\"];\n", 100 * (double)seen[i] / (double)by.frames);
-    }
-
-    for (size_t i = 0; i < by.count * by.count; i++)
-        if (edges[i] > 0)
-            fprintf(file, "    %s%zu -> %s%zu [label=\" %zu\"];\n", by.name, i / by.count, by.name,
-                    i % by.count, edges[i]);
-    fputs("  }\n", file);
-    free(labels);
-    free(seen);
-}
-
-void write_graphs(FILE *file, const sskin_columns *frames, const sskin_columns *summary) {
-    fputs(
-        "digraph behaviours {\n"
-        "  graph [fontname=Helvetica, color=gray];\n"
-        "  node [fontname=Helvetica, shape=box, style=\"rounded,filled\", fillcolor=\"#E3F0F8\"];\n"
-        "  edge [fontname=Helvetica, fontsize=11, color=\"#555555\"];\n",
-        file);
-    for (size_t i = 0; i < sskin_columns_rows(summary); i++)
-        write_graph(file, frames, labelling_at(frames, summary, i));
-    fputs("}\n", file);
 }
 
 /* A bar for each run of frames with one label and one pattern. */
@@ -139,7 +77,7 @@ void plot_labels(const char *path, const sskin_columns *frames, const sskin_colu
     for (size_t i = 0; i < panels; i++) {
         const labelling by = labelling_at(frames, summary, i);
         fprintf(script, "panel = %zu; count = %zu; named = %d; size = %g; heading = '%s%s'\n", i,
-                by.count, i == 0 && named > 0, panel_height(by), title_of(by.name),
+                by.count, i == 0 && named > 0, panel_height(by), by.title,
                 i > 0 && first.is_pattern ? ", coloured as in A" : "");
         write_bars(script, frames, by);
         plot_include(script, "segment/panel.gp");

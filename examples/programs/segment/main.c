@@ -118,7 +118,7 @@ static void report(const sskin_columns *frames, const sskin_columns *summary) {
     const size_t rows = sskin_columns_rows(summary);
     cli_note("min_cluster_size %g", sskin_columns_numbers(summary, "min_cluster_size")[rows - 1]);
     for (size_t i = 0; i < rows; i++) {
-        const char *title = title_of(sskin_columns_texts(summary, "labelling")[i]);
+        const char *title = sskin_columns_texts(summary, "title")[i];
         const double count = sskin_columns_numbers(summary, "count")[i];
         const double index = sskin_columns_numbers(summary, "rand_index")[i];
         if (i == 0 || isnan(index))
@@ -129,6 +129,13 @@ static void report(const sskin_columns *frames, const sskin_columns *summary) {
 
     table_header(cli_output(), frames);
     table_rows(cli_output(), frames);
+}
+
+static void write_graph(FILE *file, const sskin_columns *frames, const sskin_columns *summary) {
+    sskin_columns *graph = NULL;
+    cli_check(sskin_behaviours_graph(frames, summary, &graph));
+    fputs(*sskin_columns_texts(graph, "dot"), file);
+    sskin_columns_free(graph);
 }
 
 int main(int argc, char **argv) {
@@ -150,7 +157,7 @@ int main(int argc, char **argv) {
     if (model != NULL)
         cli_check(sskin_dynamics_save_stream(dynamics, model));
     if (graph != NULL)
-        write_graphs(graph, frames, summary);
+        write_graph(graph, frames, summary);
     if (request->plot != NULL)
         plot_labels(request->plot, frames, summary);
     report(frames, summary);

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._convert import Doubles, floats
 from ._errors import DataWarning, UnknownNameError
 from ._handle import Handle
-from ._library import __version__, decode, listed, plain
+from ._library import __version__, checked, decode, listed, plain
 from ._optional import optional
 
 __all__ = ["Columns"]
@@ -22,6 +23,7 @@ _unit = plain("columns_unit", c_char_p, c_void_p, c_char_p)
 _numbers = plain("columns_numbers", POINTER(c_double), c_void_p, c_char_p)
 _texts = plain("columns_texts", POINTER(c_char_p), c_void_p, c_char_p)
 _warning = plain("columns_warning", c_char_p, c_void_p, c_size_t)
+_mean_add = checked("mean_add", Doubles, Doubles, c_size_t)
 
 
 def columns_handle() -> Handle:
@@ -67,6 +69,12 @@ class Columns(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(self)})"
+
+    def mean(self, name: str) -> tuple[float, float]:
+        """The mean of a column and its standard error, without the rows that are NaN."""
+        values, sums = floats(name, self[name]), np.zeros(4)  # an sskin_mean
+        _mean_add(sums, values, values.size)
+        return float(sums[1]), float(sums[2])
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with the units and the version in its `attrs`."""

@@ -39,6 +39,7 @@ _warning_text = plain("fit_warning_text", c_char_p, c_void_p, c_size_t)
 _critical = checked("fit_critical_mass_ratio", c_void_p, _Out, _Out)
 _interval = interruptible("fit_critical_interval", c_void_p, _Out, _Out)
 _evidence = plain("model_evidence", c_int, c_void_p, Doubles)
+_transfer = checked("fit_transfer", c_void_p, c_void_p)
 _summary = interruptible("fit_summary", c_void_p, c_void_p)
 _figure = interruptible("fit_figure", c_void_p, c_void_p, c_void_p)
 _band = interruptible("fit_band", c_void_p, Doubles, c_size_t, Doubles, Doubles)
@@ -103,7 +104,7 @@ class Fit:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"version": "1.0.0"} | state)
         if self.model._evidence is None:
-            vars(self)["model"] = _fitted_model(self._handle, self.start, self.values)
+            vars(self)["model"] = _fitted_model(_model(self._handle, 0), self.start, self.values)
 
     @property
     def rule(self) -> str | None:
@@ -125,6 +126,16 @@ class Fit:
         mean, error = np.empty_like(ratios), np.empty_like(ratios)
         _band(self._handle, ratios, ratios.size, mean, error)
         return mean[()], error[()]
+
+    def transfer(self, model: Model) -> Model:
+        """A model of other robots with the fitted values. A rejected fit's will not plan."""
+        model_handle(model)
+        if not self.values:
+            return model
+
+        scratch = model.replace()
+        _transfer(self._handle, scratch._handle)
+        return _fitted_model(scratch._handle, model, self.values)
 
     def to_frame(self) -> Any:
         """A pandas DataFrame of what sskin-fit writes: name, value, error and unit.
@@ -194,9 +205,9 @@ def _values(model: int, names: list[str]) -> dict[str, float]:
     return values
 
 
-def _fitted_model(handle: Handle, start: Model, values: dict[str, float]) -> Model:
+def _fitted_model(fitted: Any, start: Model, values: dict[str, float]) -> Model:
     evidence = np.empty(3)
-    _evidence(_model(handle, 0), evidence)
+    _evidence(fitted, evidence)
 
     state, parameters = start.__getstate__()
     model = object.__new__(type(start))
@@ -237,7 +248,7 @@ def fit(
     count, start_count = len(names), c_size_t()
     starts = _starts(handle, start_count)
     result = Fit(
-        model=_fitted_model(handle, start, best.values),
+        model=_fitted_model(models[0], start, best.values),
         values=best.values,
         errors=dict(zip(names, _errors(handle)[:count], strict=True)),
         correlations=np.reshape(_correlations(handle)[: count * count], (count, count)),

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from ctypes import POINTER, Structure, c_char_p, c_double, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +37,8 @@ class _Marker(Structure):
 
 _scene_at = plain("scene_at", POINTER(_Scene), c_size_t)
 _set_scene = checked("arena_set_scene", c_void_p, c_char_p)
+_needs = plain("arena_needs", c_char_p, c_void_p, c_char_p)
+_batch_size = plain("arena_batch_size", c_size_t, c_void_p, c_double, c_uint)
 _save = interruptible("arena_save", c_void_p, c_char_p)
 _load = interruptible("arena_load", c_char_p, c_void_p)
 _draw = checked("arena_draw", c_void_p, c_void_p, c_double, c_void_p)
@@ -136,6 +138,26 @@ class WholeArena:
     def save(self, path: FilePath) -> None:
         """Write every parameter, gait and list to a text file, which the programs take too."""
         _save(self._handle, file_path(path))
+
+    def unused(self: Any) -> dict[str, str]:
+        """The parameters that have no effect in this arena, each with what it would need."""
+        needs = {name: _needs(self._handle, name.encode()) for name in self.parameters}
+        return {name: decode(text) for name, text in needs.items() if text is not None}
+
+    def takes(
+        self: Any,
+        duration: float,
+        trials: int,
+        seed: int = 0,
+        threads: int | None = None,
+        first_trial: int = 0,
+    ) -> Iterator[Take]:
+        """The takes of `run_trials` one by one, with only a batch of them in memory."""
+        size = _batch_size(self._handle, real("duration", duration), thread_count(threads))
+        first = whole("first_trial", first_trial)
+        end = first + whole("trials", trials)
+        for start in range(first, end, size):
+            yield from self.run_trials(duration, min(size, end - start), seed, threads, start)
 
     def measure_trials(
         self,

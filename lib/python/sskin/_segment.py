@@ -34,6 +34,7 @@ _window_count = plain("window_count", c_size_t, c_size_t, c_size_t, c_size_t)
 _windows = interruptible("koopman_windows", *_SERIES, c_size_t, c_size_t, Doubles)
 _new_paper = checked("segmenter_new_paper", c_void_p)
 _segment = interruptible("trial_segment", *(c_void_p,) * 5)
+_graph = checked("behaviours_graph", *(c_void_p,) * 3)
 _run = interruptible("segmenter_run", c_void_p, *_SERIES, Ints, Ints, Doubles, c_void_p)
 _cross_validate = interruptible("cross_validate", c_void_p, *_SERIES, c_size_t, c_size_t, *SCORE)
 
@@ -133,6 +134,11 @@ class Behaviours(Columns):
 
     summary: Columns
     dynamics: Dynamics | None
+    _dot: str
+
+    def dot(self) -> str:
+        """The graphs of patterns and behaviours as Graphviz DOT, as `sskin-segment` draws them."""
+        return self._dot
 
     def __repr__(self) -> str:
         counts = zip(self.summary["labelling"], self.summary["count"], strict=True)
@@ -164,6 +170,8 @@ def segment(recording: Any, *, ring: str | None = "ring", **parameters: Any) -> 
     for name in ("pattern", "with_signal", "without_signal"):
         found._columns[name] = found[name].astype(np.intc)
     found.summary = Columns(summary)
+    _graph(frames, summary, (graph := columns_handle()).out)
+    found._dot = str(Columns(graph)["dot"][0])
     found.dynamics = Dynamics(model) if model._as_parameter_ else None
     return found
 
