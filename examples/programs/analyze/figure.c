@@ -67,8 +67,10 @@ static double write_points(const double *time, const double *x, const double *y,
     double x0 = from_start ? (double)NAN : 0, y0 = x0, reach = 0;
 
     for (size_t i = 0; i < count; i++) {
-        if (isnan(x0))
-            x0 = x[i * width], y0 = y[i * width];
+        if (isnan(x0)) {
+            x0 = x[i * width];
+            y0 = y[i * width];
+        }
         reach = fmax(reach, fmax(fabs(x[i * width] - x0), fabs(y[i * width] - y0)));
 
         if (i > 0 && time[i] - time[i - 1] > long_gap)
@@ -153,6 +155,14 @@ static void write_bars(const sskin_take *take, bool faults) {
     bars += bodies + 1;
 }
 
+/* The place of a name, or `count`. */
+static size_t find(const char *const *names, size_t count, const char *name) {
+    size_t place = 0;
+    while (place < count && strcmp(names[place], name) != 0)
+        place++;
+    return place;
+}
+
 static void write_graph(void) {
     sskin_columns *nodes = table_of("patterns"), *edges = table_of("switches");
     const char *const *name = sskin_columns_texts(nodes, "inactive");
@@ -168,11 +178,13 @@ static void write_graph(void) {
         fprintf(script, "size%zu = %.1f\n", i, NUMBERS(nodes, "frames")[i]);
     }
 
-    for (size_t row = 0; row < sskin_columns_rows(edges); row++)
-        for (size_t k = 0; k < count * count; k++)
-            if (strcmp(sskin_columns_texts(edges, "from")[row], name[k / count]) == 0 &&
-                strcmp(sskin_columns_texts(edges, "to")[row], name[k % count]) == 0)
-                fprintf(script, "switches%zu = %.1f\n", k, NUMBERS(edges, "count")[row]);
+    for (size_t row = 0; row < sskin_columns_rows(edges); row++) {
+        const size_t from = find(name, count, sskin_columns_texts(edges, "from")[row]);
+        const size_t to = find(name, count, sskin_columns_texts(edges, "to")[row]);
+        if (from < count && to < count)
+            fprintf(script, "switches%zu = %.1f\n", from * count + to,
+                    NUMBERS(edges, "count")[row]);
+    }
     sskin_columns_free(nodes);
     sskin_columns_free(edges);
 }

@@ -5,8 +5,8 @@ static const char *const tables[] = {
     "trials",        "summary",     "paths",    "drift",   "msd",    "ensemble",
     "area-fraction", "temperature", "timeline", "flagged", "lorenz", "patterns",
     "switches",      "lost",        "gaps",     "jumps",   NULL};
-static const char *ring = "ring", **ignored;
-static size_t ignored_count;
+static const char *ring = "ring";
+static cli_list ignored;
 static bool no_ring;
 static int chosen_table;
 static uint64_t sampled_trials = 20, seed;
@@ -16,11 +16,6 @@ static sskin_analyzer *analyzer;
 static sskin_model *model;
 static sskin_trial **trials;
 static sskin_columns **rows, *summary, *ensemble;
-
-static const char *read_ignored(const char *text) {
-    ignored[ignored_count++] = text;
-    return NULL;
-}
 
 static const cli_program program = {
     .name = "sskin-analyze",
@@ -41,7 +36,7 @@ static const cli_program program = {
             {"table", "NAME", "what to write and plot", .choice = &chosen_table, .choices = tables},
             {"ring", "BODY", "the body that is the ring; all others are robots", .text = &ring},
             {"no-ring", NULL, "there is none; the MSD is that of all the robots", .flag = &no_ring},
-            {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
+            {"ignore", "BODY", "leave this body out; may be repeated", .list = &ignored},
             TAKE_INPUT_OPTIONS,
             {"trials", "N", "with no file: sampled trials for each ring mass",
              .integer = &sampled_trials, .min = 1, .max = 1e5},
@@ -55,7 +50,7 @@ static void make_analyzer(const cli_request *request) {
     cli_check(sskin_analyzer_new(&analyzer));
     CLI_APPLY(request, sskin_analyzer_parameter, sskin_analyzer_set, analyzer);
     cli_check(sskin_analyzer_set_ring(analyzer, no_ring ? NULL : ring));
-    cli_check(sskin_analyzer_set_ignored(analyzer, ignored, ignored_count));
+    cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
 
     if (setting(analyzer, "min_lag") >= setting(analyzer, "max_lag"))
         cli_fail_usage("--min-lag must be below --max-lag, %g", setting(analyzer, "max_lag"));
@@ -107,6 +102,23 @@ static void write_table(size_t index, const sskin_columns *table) {
     cli_check(sskin_csv_write_rows(cli_output(), name, table));
 }
 
+static sskin_trial *make_trial(const cli_request *request, size_t index) {
+    const source *own = &sources[index];
+    cli_check(sskin_analyzer_set(analyzer, "ring_mass", own->ring_mass));
+    cli_check(sskin_analyzer_set_inactive(analyzer, own->inactive, own->inactive_count));
+
+    sskin_take *take = NULL;
+    if (model != NULL)
+        cli_check_usage(sskin_take_new_sampled(model, own->ring_mass, seed, index, &take));
+    else
+        take = take_input_read(request, own->name);
+
+    sskin_trial *trial = NULL;
+    check_for(own->name, sskin_trial_new(analyzer, take, &trial));
+    sskin_take_free(take);
+    return trial;
+}
+
 static void note_settings(void) {
     double first = NAN, last = NAN;
     for (size_t i = 0; i < source_count; i++) {
@@ -140,7 +152,6 @@ static void summarize(bool needed) {
 
 int main(int argc, char **argv) {
     reserve_sources((size_t)argc + 1);
-    ignored = cli_allocate((size_t)argc, sizeof *ignored);
     const cli_request *request = cli_start(&program, argc, argv);
     make_analyzer(request);
     choose_sources(request);
@@ -156,23 +167,17 @@ int main(int argc, char **argv) {
     rows = cli_allocate(source_count, sizeof(sskin_columns *));
     trials = cli_allocate(source_count, sizeof(sskin_trial *));
     for (size_t i = 0; i < source_count; i++) {
-        const source *own = &sources[i];
         cli_progress((double)i / (double)source_count);
-        cli_check(sskin_analyzer_set(analyzer, "ring_mass", own->ring_mass));
-        cli_check(sskin_analyzer_set_inactive(analyzer, own->inactive, own->inactive_count));
-        sskin_take *take = model == NULL ? take_input_read(request, own->name) : NULL;
-        if (model != NULL)
-            cli_check_usage(sskin_take_new_sampled(model, own->ring_mass, seed, i, &take));
-        check_for(own->name, sskin_trial_new(analyzer, take, &trials[i]));
-        sskin_take_free(take);
+        trials[i] = make_trial(request, i);
+        rows[i] = table_of(trials[i], sources[i].name, "trials");
 
-        rows[i] = table_of(trials[i], own->name, "trials");
-        sskin_columns *full = NULL;
-        if (chosen_table > 0 && !sums && !pools)
-            full = table_of(trials[i], own->name, table);
-        if (!sums && !pools)
-            write_table(i, full != NULL ? full : rows[i]);
-        sskin_columns_free(full);
+        if (strcmp(table, "trials") == 0) {
+            write_table(i, rows[i]);
+        } else if (!sums && !pools) {
+            sskin_columns *full = table_of(trials[i], sources[i].name, table);
+            write_table(i, full);
+            sskin_columns_free(full);
+        }
 
         if (request->plot != NULL && !pools)
             figure_add(i, trials[i], rows[i]);
@@ -184,11 +189,13 @@ int main(int argc, char **argv) {
     summarize(sums);
     if (pools)
         cli_check(sskin_trials_ensemble((const void *)trials, source_count, &ensemble));
-    if (sums || pools) {
-        table_header(cli_output(), sums ? summary : ensemble);
-        table_rows(cli_output(), sums ? summary : ensemble);
+
+    const sskin_columns *whole = sums ? summary : ensemble;
+    if (whole != NULL) {
+        table_header(cli_output(), whole);
+        table_rows(cli_output(), whole);
     }
     if (request->plot != NULL)
-        figure_end(request->plot, sums ? summary : ensemble);
+        figure_end(request->plot, whole);
     return cli_finish();
 }

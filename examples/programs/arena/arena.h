@@ -8,14 +8,17 @@
 
 #include <math.h>
 
-/* setup.c: the arena that the command line describes, and what --at changes during a run. */
+enum { MAX_ROBOTS = 1000 };
+
+/* setup.c: the arena that the command line describes. */
 extern struct setup {
     const char *arena, *phases, *poses, *start_from, *replay;
+    cli_list gaits;
     uint64_t frame;
 } setup;
-const char *setup_add_gait(const char *name);
 sskin_arena *setup_arena(const cli_request *request, const char *scene);
 
+/* cues.c: what --at changes during a run. */
 extern size_t cue_count;
 const char *cue_add(const char *text);
 sskin_take *cue_run(const sskin_arena *arena, double duration, uint64_t seed, uint64_t trial);

@@ -22,8 +22,10 @@ void figure_begin(const char *path, const sskin_arena *arena, bool prefer_drift)
         kind = DRIFT;
     else if (free_ring && arena_value(arena, "light") == 0 && arena_rows(arena, "route", NULL) == 0)
         kind = MSD;
+    else if (!free_ring && arena_value(arena, "robots") > 2)
+        kind = CLOUD;
     else
-        kind = !free_ring && arena_value(arena, "robots") > 2 ? CLOUD : PATHS;
+        kind = PATHS;
 
     script = kind == MSD || kind == CLOUD ? plot_begin(path, 8.6, 4) : plot_begin(path, 6.4, 4.6);
     fputs("$data << END\n", script);
@@ -42,9 +44,12 @@ static void add_curve(const sskin_trial *trial, const char *name, const char *co
     const size_t rows = sskin_columns_rows(table);
 
     for (size_t k = 0; k < POINTS; k++) {
-        const size_t lag = (size_t)pow(fmax((double)rows / 2, 1), (double)k / (POINTS - 1));
-        const size_t first = kind == MSD ? lag - 1 : k * rows / POINTS;
-        const size_t count = kind == MSD || rows < POINTS ? 1 : rows / POINTS;
+        size_t first = k * rows / POINTS, count = rows < POINTS ? 1 : rows / POINTS;
+        if (kind == MSD) {
+            first = (size_t)pow(fmax((double)rows / 2, 1), (double)k / (POINTS - 1)) - 1;
+            count = 1;
+        }
+
         abscissa[k] = x[first + count / 2];
         for (size_t i = first; i < first + count; i++)
             sum[k] += y[i] / (double)count;
@@ -82,8 +87,11 @@ void figure_add_take(const sskin_arena *arena, const sskin_take *take) {
 /* A row is a ring's mass, then its drift by the start rule and the midpoint rule, with errors. */
 void figure_add_mean(const char *column, sskin_mean values) {
     const bool last = strcmp(column, "v_par") == 0;
-    if (kind != DRIFT || !(last || !strcmp(column, "ring_mass") || !strcmp(column, "v_par_start")))
+    const bool drawn =
+        last || strcmp(column, "ring_mass") == 0 || strcmp(column, "v_par_start") == 0;
+    if (kind != DRIFT || !drawn)
         return;
+
     table_number(script, values.mean, ',');
     table_number(script, values.count > 1 ? values.error : 0, last ? '\n' : ',');
 }
@@ -151,7 +159,8 @@ static FILE *begin_animation(const double *x, const double *y) {
 
 void animate(const char *path, const sskin_arena *arena, const sskin_take *take, double step) {
     const double duration = sskin_take_time(take)[sskin_take_frame_count(take) - 1];
-    step = isnan(step) ? fmax(FRAME_SECONDS, duration / USUAL_FRAMES) : step;
+    if (isnan(step))
+        step = fmax(FRAME_SECONDS, duration / USUAL_FRAMES);
     const size_t frames = (size_t)(duration / step + 1e-9) + 1;
     if (frames > MAX_FRAMES)
         cli_fail_usage("--gif-step %g asks for %zu frames; the limit is %d", step, frames,
@@ -166,7 +175,8 @@ void animate(const char *path, const sskin_arena *arena, const sskin_take *take,
         const double *shape = sskin_columns_numbers(picture, "shape");
         const double *colour = sskin_columns_numbers(picture, "colour");
 
-        film = film ? film : begin_animation(x, y);
+        if (film == NULL)
+            film = begin_animation(x, y);
         fprintf(film,
                 "set label 1 '%.1f s' at screen 0,1 offset 1,-1 front\n"
                 "plot '-' using 1:2:3 with filledcurves closed lc rgb variable\n",

@@ -32,7 +32,7 @@ static const cli_option options[] = {
     {"threads", "N", "threads to use; 0 for every processor", .integer = &threads, .max = 1024},
     {"arena", "FILE", "start from this arena file", .text = &setup.arena},
     {"save", "FILE", "also write the arena to a file", .text = &save},
-    {"gait", "NAME|FILE", "a gait: give it once, or once for each robot", .each = setup_add_gait},
+    {"gait", "NAME|FILE", "a gait: give it once, or once for each robot", .list = &setup.gaits},
     {"phases", "SHARE,...", "each robot's share of its period at time 0", .text = &setup.phases},
     {"poses", "X,Y,HEADING,...", "each robot's start, in m and rad", .text = &setup.poses},
     {"start-from", "TAKE", "start from a frame of a take", .text = &setup.start_from},

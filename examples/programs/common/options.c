@@ -59,6 +59,17 @@ static bool read_integer(const cli_option *option, const char *text, cli_request
     return true;
 }
 
+static bool append(cli_list *list, const char *text, cli_request *request) {
+    const char **items =
+        (const char **)realloc((void *)list->items, (list->count + 1) * sizeof text);
+    if (items == NULL)
+        return REFUSE(request, "out of memory");
+
+    items[list->count++] = text;
+    list->items = items;
+    return true;
+}
+
 static bool read_option(const cli_option *option, const char *text, cli_request *request) {
     if (option->flag != NULL) {
         *option->flag = true;
@@ -72,9 +83,12 @@ static bool read_option(const cli_option *option, const char *text, cli_request 
         const char *problem = option->each(text);
         return problem == NULL || REFUSE(request, "--%s '%.80s': %s", option->name, text, problem);
     }
+    if (option->list != NULL)
+        return append(option->list, text, request);
     if (option->integer != NULL)
         return read_integer(option, text, request);
 
+    /* A number or a choice is read as a parameter. */
     const sskin_parameter described = {.name = option->name,
                                        .unit = "",
                                        .default_value = option->min < 0.5 ? 0.5 : option->min,
@@ -92,7 +106,13 @@ static bool read_option(const cli_option *option, const char *text, cli_request 
 }
 
 static bool read_operand(const cli_program *program, const char *text, cli_request *request) {
-    const char *problem = program->operand ? program->operand(text) : "only options are taken";
+    const char *problem = "only options are taken";
+    if (program->operand != NULL) {
+        problem = program->operand(text);
+    } else if (program->only_operand != NULL) {
+        problem = *program->only_operand != NULL ? program->second_operand : NULL;
+        *program->only_operand = text;
+    }
     return problem == NULL || REFUSE(request, "'%.200s': %s", text, problem);
 }
 

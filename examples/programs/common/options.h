@@ -7,6 +7,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+/* The uses of an option that may be repeated. */
+typedef struct {
+    const char **items;
+    size_t count;
+} cli_list;
+
 /* Set exactly one of the destinations; what it holds beforehand is the default. */
 typedef struct {
     const char *name;     /* without the dashes */
@@ -15,6 +21,7 @@ typedef struct {
 
     bool *flag;
     const char **text;
+    cli_list *list;
     double *number;    /* within min and max; a default of NAN means "not given" */
     uint64_t *integer; /* within min and max; any 64-bit value if max is 0 */
     int *choice;       /* index in choices; a default of -1 means "not given" */
@@ -38,6 +45,8 @@ typedef struct {
     const cli_option *options; /* ended by an empty row */
     /* Called for each operand; NULL if there are none. Returns NULL, or what is wrong. */
     const char *(*operand)(const char *text);
+    /* Or, if there is at most one: where it goes, and what is wrong with a second. */
+    const char **only_operand, *second_operand;
     cli_table tables[CLI_MAX_TABLES]; /* what --set may name; a shared name sets each */
     cli_table as_options; /* or NULL: one of them, whose parameters are options too, as --max-lag */
 } cli_program;

@@ -60,6 +60,20 @@ static void write_curve(FILE *out, const double *curve) {
                   sqrt(at[5 * points]));
 }
 
+static void draw(const char *path, const sskin_model *model, const double *curve, double reversal) {
+    double duration = 0;
+    cli_check(sskin_model_get(model, "duration", &duration));
+
+    FILE *script = plot_begin(path, 6.4, 4.4);
+    fprintf(script, "across = %d; published = %d\n", perpendicular, published);
+    fprintf(script, "duration = %e; from = %e; to = %e\n$curve << END\n", duration, from, to);
+    write_curve(script, curve);
+    write_paper(script);
+    plot_number(script, "reversal", reversal);
+    plot_include(script, "fig6c/figure.gp");
+    plot_end(script, path);
+}
+
 int main(int argc, char **argv) {
     const cli_request *request = cli_start(&program, argc, argv);
     if (points == 1 ? from != to : from >= to)
@@ -71,28 +85,20 @@ int main(int argc, char **argv) {
     CLI_APPLY(request, sskin_model_parameter, sskin_model_set, model);
     cli_check_usage(sskin_model_check(model));
 
-    double *curve = cli_allocate(6 * points, sizeof *curve), reversal = NAN, duration = 0;
+    double *curve = cli_allocate(6 * points, sizeof *curve);
     for (size_t i = 0; i < points; i++)
         curve[i] = i + 1 < points ? from * pow(to / from, (double)i / (double)(points - 1)) : to;
     const sskin_model_input ratios = {"mass_ratio", .values = curve, .count = points};
     cli_check(sskin_model_batch(model, &ratios, 1, points, SSKIN_MODEL_PREDICTION, curve + points));
 
+    double reversal = NAN;
     if (sskin_model_critical_mass_ratio(model, &reversal) == SSKIN_OK)
         cli_note("the drift reverses at mass ratio %.10g", reversal);
     else
         cli_note("%s", sskin_last_error());
 
-    if (request->plot != NULL) {
-        FILE *script = plot_begin(request->plot, 6.4, 4.4);
-        cli_check(sskin_model_get(model, "duration", &duration));
-        fprintf(script, "across = %d; published = %d\n", perpendicular, published);
-        fprintf(script, "duration = %e; from = %e; to = %e\n$curve << END\n", duration, from, to);
-        write_curve(script, curve);
-        write_paper(script);
-        plot_number(script, "reversal", reversal);
-        plot_include(script, "fig6c/figure.gp");
-        plot_end(script, request->plot);
-    }
+    if (request->plot != NULL)
+        draw(request->plot, model, curve, reversal);
 
     fputs("mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp\n", cli_output());
     write_curve(cli_output(), curve);

@@ -28,12 +28,6 @@ static const char *add_mass(const char *text) {
     return cli_read_mass(text, &ring_masses[mass_count++]);
 }
 
-static const char *take_path(const char *text) {
-    const bool first = path == NULL;
-    path = text;
-    return first ? NULL : "only one FILE can be fitted; join the rows into one table";
-}
-
 static const cli_program program = {
     .name = "sskin-fit",
     .operands = "[FILE]",
@@ -64,7 +58,8 @@ static const cli_program program = {
             {"confidence", "P", "chance that the planned trials give the right sign",
              .number = &confidence, .min = 0.51, .max = 0.999999999},
             {0}},
-    .operand = take_path,
+    .only_operand = &path,
+    .second_operand = "only one FILE can be fitted; join the rows into one table",
     .tables = {sskin_model_parameter}};
 
 static const char *names[MAX_NAMES];

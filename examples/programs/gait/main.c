@@ -18,13 +18,6 @@ static double servo_speed = SSKIN_SERVO_SPEED;
 static double own_angles[2 * MAX_STEPS], own_duration[MAX_STEPS], own_jitter[MAX_STEPS];
 static size_t own_count;
 
-static const char *set_name(const char *text) {
-    if (name != NULL)
-        return "only one gait is taken";
-    name = text;
-    return NULL;
-}
-
 static const char *add_step(const char *text) {
     double degrees1 = 0, degrees2 = 0, ms = 0, jitter_ms = 0;
     int end = 0;
@@ -63,7 +56,8 @@ static const cli_program program = {
                    "jitter, which is the largest random delay that is added. 90 degrees is a\n"
                    "straight arm. That table is the gait file, which every tool reads.",
     .options = options,
-    .operand = set_name,
+    .only_operand = &name,
+    .second_operand = "only one gait is taken",
 };
 
 static double nudge_rate(const sskin_gait *gait) {
@@ -85,12 +79,15 @@ static void list_gaits(FILE *file) {
 }
 
 static sskin_gait *chosen_gait(void) {
-    if (own_count > 0 && name != NULL)
+    if (own_count == 0) {
+        if (name == NULL)
+            name = cli_piped_input();
+        if (name == NULL)
+            name = "square";
+        return arena_input_gait(name);
+    }
+    if (name != NULL)
         cli_fail_usage("give a gait's name or --step, not both");
-    if (own_count == 0 && name == NULL)
-        name = cli_piped_input();
-    if (own_count == 0)
-        return arena_input_gait(name = name ? name : "square");
 
     sskin_gait *gait = NULL;
     name = "custom";

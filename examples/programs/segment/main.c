@@ -10,19 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *take_path, *arena_path, *ring, *graph_path, *model_path, **ignored;
-static size_t ignored_count;
-
-static const char *read_ignored(const char *name) {
-    ignored[ignored_count++] = name;
-    return NULL;
-}
-
-static const char *read_operand(const char *text) {
-    const bool first = take_path == NULL;
-    take_path = text;
-    return first ? NULL : "only one FILE is allowed";
-}
+static const char *take_path, *arena_path, *ring, *graph_path, *model_path;
+static cli_list ignored;
 
 /* Those of the analyzer that say how a take is checked. Its stride and window mean other things. */
 static const sskin_parameter *check_parameter(size_t index) {
@@ -52,11 +41,12 @@ static const cli_program program = {
              .text = &model_path},
             {"ring", "BODY", "the body that is not a robot; by default 'ring', if there is one",
              .text = &ring},
-            {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
+            {"ignore", "BODY", "leave this body out; may be repeated", .list = &ignored},
             {"arena", "FILE", "with no recording: the arena to simulate", .text = &arena_path},
             TAKE_INPUT_OPTIONS,
             {0}},
-    .operand = read_operand,
+    .only_operand = &take_path,
+    .second_operand = "only one FILE is allowed",
     .tables = {sskin_segmenter_parameter, check_parameter, TAKE_INPUT_TABLE},
 };
 
@@ -95,10 +85,11 @@ static sskin_trial *read_trial(const cli_request *request) {
     size_t body = 0;
     if (ring == NULL && sskin_take_find(take, "ring", &body) == SSKIN_OK)
         ring = "ring";
+
     sskin_analyzer *analyzer = NULL;
     cli_check(sskin_analyzer_new(&analyzer));
     cli_check(sskin_analyzer_set_ring(analyzer, ring));
-    cli_check(sskin_analyzer_set_ignored(analyzer, ignored, ignored_count));
+    cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
     cli_check(sskin_analyzer_set(analyzer, "checks", take_path != NULL));
     cli_check(sskin_analyzer_set(analyzer, "keep_jumps", take_path == NULL));
     CLI_APPLY(request, check_parameter, sskin_analyzer_set, analyzer);
@@ -139,11 +130,11 @@ static void write_graph(FILE *file, const sskin_columns *frames, const sskin_col
 }
 
 int main(int argc, char **argv) {
-    ignored = cli_allocate((size_t)argc, sizeof *ignored);
     const cli_request *request = cli_start(&program, argc, argv);
     sskin_segmenter *segmenter = NULL;
     cli_check(sskin_segmenter_new_paper(&segmenter));
     CLI_APPLY(request, sskin_segmenter_parameter, sskin_segmenter_set, segmenter);
+
     sskin_trial *trial = read_trial(request);
     FILE *graph = graph_path ? cli_create(graph_path) : NULL;
     FILE *model = model_path ? cli_create(model_path) : NULL;
@@ -167,6 +158,5 @@ int main(int argc, char **argv) {
     sskin_columns_free(frames);
     sskin_trial_free(trial);
     sskin_segmenter_free(segmenter);
-    free(ignored);
     return cli_finish();
 }

@@ -62,15 +62,19 @@ static sskin_plant *make_plant(const cli_request *request) {
     CLI_APPLY(request, sskin_model_parameter, sskin_model_set, model);
     cli_check(sskin_model_get(model, "duration", &duration));
 
-    sskin_arena *arena =
-        arena_path ? arena_input_read(request, *arena_path ? arena_path : NULL) : NULL;
-    if (arena != NULL && *arena_path == '\0' && !cli_is_set(request, "ring_mass"))
-        cli_check(sskin_arena_set(arena, "ring_mass", 0.00978));
-    cli_check_usage(arena ? sskin_plant_use_arena(plant, arena)
-                          : sskin_plant_use_model(plant, model));
-    sskin_arena_free(arena);
+    if (arena_path == NULL) {
+        cli_check_usage(sskin_plant_use_model(plant, model));
+    } else {
+        const bool has_file = *arena_path != '\0';
+        sskin_arena *arena = arena_input_read(request, has_file ? arena_path : NULL);
+        if (!has_file && !cli_is_set(request, "ring_mass"))
+            cli_check(sskin_arena_set(arena, "ring_mass", 0.00978));
+        cli_check_usage(sskin_plant_use_arena(plant, arena));
+        sskin_arena_free(arena);
+    }
     sskin_model_free(model);
 
+    /* A setting is refused if it does nothing in any of the tables that have its name. */
     const cli_setting *settings = request->settings, *end = settings + request->setting_count;
     for (const cli_setting *own = settings; own < end; own++) {
         bool used = false;
@@ -119,11 +123,17 @@ static void write_paths(FILE *script, int policy, int goal, const double *paths,
     fputs("END\n", script);
 }
 
-int main(int argc, char **argv) {
-    for (int i = 1; i < argc; i++) /* the FILE of --arena may be left out */
-        if (!strcmp(argv[i], "--arena") &&
-            (i + 1 == argc || (*argv[i + 1] == '-' && argv[i + 1][1])))
+/* The FILE of --arena may be left out, which the options' table cannot say. */
+static void mark_bare_arena(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        const bool ends = i + 1 == argc || (argv[i + 1][0] == '-' && argv[i + 1][1] != '\0');
+        if (strcmp(argv[i], "--arena") == 0 && ends)
             argv[i] = "--arena=";
+    }
+}
+
+int main(int argc, char **argv) {
+    mark_bare_arena(argc, argv);
     const cli_request *request = cli_start(&program, argc, argv);
 
     size_t samples = 0;
@@ -131,6 +141,7 @@ int main(int argc, char **argv) {
     if (sskin_plant_sample_count(plant, training, &samples) != SSKIN_OK)
         cli_fail_usage("--training: %s", sskin_last_error());
     cli_check_usage(sskin_plant_sample_count(plant, duration, &samples));
+
     sskin_controller *controller = NULL;
     cli_check(sskin_controller_new(&controller));
     CLI_APPLY(request, sskin_controller_parameter, sskin_controller_set, controller);
@@ -156,6 +167,7 @@ int main(int argc, char **argv) {
         plot_include(script, "steer/paths.gp");
         plot_end(script, request->plot);
     }
+
     fputs("policy,goal,progress,standard_error\n", cli_output());
     for (int i = 0; i < POLICIES * GOALS; i++) {
         fprintf(cli_output(), "%s,%s,", policies[i / GOALS], goal_names[i % GOALS]);
