@@ -191,10 +191,8 @@ int main(int argc, char **argv) {
         cli_check(sskin_trials_ensemble((const void *)trials, source_count, &ensemble));
 
     const sskin_columns *whole = sums ? summary : ensemble;
-    if (whole != NULL) {
-        table_header(cli_output(), whole);
-        table_rows(cli_output(), whole);
-    }
+    if (whole != NULL)
+        table_write(cli_output(), whole);
     if (request->plot != NULL)
         figure_end(request->plot, whole);
     return cli_finish();

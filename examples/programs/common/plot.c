@@ -35,21 +35,9 @@ void plot_number(FILE *script, const char *name, double value) {
 }
 
 void plot_columns(FILE *script, const char *name, const sskin_columns *columns) {
-    fprintf(script, "$%s << END", name);
-    for (size_t row = 0; row <= sskin_columns_rows(columns); row++) {
-        char before = '\n';
-        for (size_t i = 0; (name = sskin_columns_name(columns, i)) != NULL; i++) {
-            const double *numbers = sskin_columns_numbers(columns, name);
-            char text[SSKIN_NUMBER_SIZE];
-            if (numbers == NULL)
-                continue;
-            if (row > 0)
-                sskin_number_format(numbers[row - 1], text);
-            fprintf(script, "%c%s", before, row > 0 ? text : name);
-            before = ',';
-        }
-    }
-    fputs("\nEND\n", script);
+    fprintf(script, "$%s << END\n", name);
+    table_write(script, columns);
+    fputs("END\n", script);
 }
 
 static bool ends_in(const char *path, const char *ending) {

@@ -27,8 +27,8 @@ extern const char *const plot_script_lines[];
 /* Sets a variable of the script. */
 void plot_number(FILE *script, const char *name, double value);
 
-/* Writes a result's columns of numbers as a data block, under a row of their names, for
- * `plot $name using "lag":"value"`. Give `name` without the $. */
+/* Writes a result as a data block, under a row of its names, for `plot $name using "lag":"value"`.
+ * Give `name` without the $. The result must hold no text of the user's. */
 void plot_columns(FILE *script, const char *name, const sskin_columns *columns);
 
 /* Runs gnuplot and closes the script. The picture goes to `path` by cli_create. */

@@ -15,9 +15,10 @@ void table_text(FILE *file, const char *text, char end);
 /* Numbers to the end of the row. Serves gnuplot's data blocks too. */
 void table_row(FILE *file, const double *values, size_t count);
 
-/* The names of a result's columns, and its rows. */
+/* The names of a result's columns; its rows; and both. */
 #define table_header(file, columns) cli_check(sskin_csv_write_header(file, columns))
 #define table_rows(file, columns) cli_check(sskin_csv_write_rows(file, NULL, columns))
+#define table_write(file, columns) (table_header(file, columns), table_rows(file, columns))
 
 #define TABLE_ROW(file, ...)                                                                       \
     table_row(file, (const double[]){__VA_ARGS__},                                                 \

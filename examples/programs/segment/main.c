@@ -118,8 +118,7 @@ static void report(const sskin_columns *frames, const sskin_columns *summary) {
             cli_note("%s: %g; adjusted Rand index against the patterns: %.3f", title, count, index);
     }
 
-    table_header(cli_output(), frames);
-    table_rows(cli_output(), frames);
+    table_write(cli_output(), frames);
 }
 
 static void write_graph(FILE *file, const sskin_columns *frames, const sskin_columns *summary) {
