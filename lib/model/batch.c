@@ -222,8 +222,8 @@ static batch_input pattern_of_steps(const model_batch *batch, unsigned varied) {
         cycle *= own_cycle / common_divisor(cycle, own_cycle);
     }
 
-    if (repeat == 0) /* nothing varies, and predict_blocks finds such steps only once */
-        return (batch_input){NULL, batch->points, 1};
+    if (repeat == 0) /* nothing varies */
+        return (batch_input){NULL, 1, batch->points};
     return (batch_input){NULL, cycle / repeat, repeat};
 }
 

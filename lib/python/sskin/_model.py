@@ -55,6 +55,7 @@ _borrow: Any = (c_char * 0).from_buffer
 _batch_as_is: Any = plain("model_batch", c_int)
 _batch_as_is.argtypes = None
 _SIZES = [c_size_t.from_param(size) for size in range(32)]
+_DOUBLE = np.dtype(np.float64)
 _NUMBERS = frozenset((float, int, np.float64))
 
 Result = TypeVar("Result", bound="_Outputs")
@@ -161,33 +162,36 @@ def _run_batch(
         model = model.replace(solver=given.pop("solver"))
 
     alive: list[Any] = []
-    inputs, arrays = b"", {}
+    inputs, arrays, copied = b"", {}, 0
     for name, value in given.items():
         if isinstance(value, float):
             inputs += _pack_input(_address_of(name, alive), value, 0, 0, 0)
         else:
-            arrays[name] = floats(name, value)
+            arrays[name] = array = floats(name, value)
+            copied += array.size
 
     # The copies share the result's memory: several large arrays would each time be given back to
     # the system and fetched again, which takes longer than the model.
     shape = _common_shape(arrays)
     points = math.prod(shape)
     end = rows * points
-    room = output("the broadcast of the inputs", end + sum([a.size for a in arrays.values()]))
-    result, address = room[:end], addressof(_borrow(room))
+    room = output("the broadcast of the inputs", end + copied)
+    result: Floats = np.ndarray((rows, *shape), _DOUBLE, room)
+    address = addressof(_borrow(room))
 
     for name, array in arrays.items():
-        start, end = end, end + array.size
-        given[name] = copy = room[start:end].reshape(array.shape)
+        copy: Floats = np.ndarray(array.shape, _DOUBLE, room, 8 * end)
         copy[...] = array
+        given[name] = copy
 
         values, repeat = _along_axes(copy, shape)
-        where = address + 8 * start if values is copy else values.ctypes.data
+        where = address + 8 * end if values is copy else values.ctypes.data
         inputs += _pack_input(_address_of(name, alive), 0, where, values.size, repeat)
         alive.append(values)
+        end += array.size
 
     call(model._handle, inputs, len(given), points, wanted, address)
-    return result.reshape(rows, *shape)
+    return result
 
 
 def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> Any:
