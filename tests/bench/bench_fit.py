@@ -80,6 +80,7 @@ CALLS = {
     "fit of 2,000 rings": ("sskin.fit(large)", 3),
     "fit of 7 rings of 3 trials": ("sskin.fit(small | {'trials': 3})", 30),
     "grouping 100,000 trials": ("sskin.DriftTable(ring_mass=rings, v_par=rings)", 5),
+    "grouping them shuffled": ("sskin.DriftTable(ring_mass=mixed, v_par=mixed)", 5),
     "band at 1 ratio": ("fit.band(1.0)", 30),
     "band at 100,000 ratios": ("fit.band(rings)", 5),
     "rings for a drift": ("sskin.ring_masses(fit.model, -1e-4)", 100),
@@ -97,6 +98,7 @@ def table(count):
     return dict(ring_mass=mass, trials=49, mean_par=mean, sd_par=p.sd_par)
 small, large = table(7), table(2000)
 fit, rings = sskin.fit(small), np.tile(large["ring_mass"], 50)
+mixed = np.random.default_rng(0).permutation(rings)
 print([min(timeit.repeat(call, globals=globals(), number=1, repeat=n))
        for call, n in {list(CALLS.values())}])
 """
