@@ -151,9 +151,8 @@ SSKIN_API sskin_status sskin_fit_summary(const sskin_fit *fit, sskin_columns **s
 SSKIN_API sskin_status sskin_fit_figure(const sskin_fit *fit, sskin_columns **points,
                                         sskin_columns **curve);
 
-/* Gives the fitted values to a model of other robots, and with them the fit's p-value, so that a
- * rejected fit still plans nothing. The data did not measure those robots, so no range of masses
- * goes along. If no parameter was fitted, the model stays as it is. */
+/* Gives the fitted values to a model of other robots, and with them the fit's p-value and measured
+ * mass ratios, which planning heeds. If no parameter was fitted, the model stays as it is. */
 SSKIN_API sskin_status sskin_fit_transfer(const sskin_fit *fit, sskin_model *model);
 
 /* Planning. A fit's model plans nothing if the data reject it (p < 0.01), and no ring that is more

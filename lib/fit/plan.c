@@ -37,13 +37,12 @@ static bool is_in_reach(const sskin_model *model, double ring_mass) {
 static sskin_status refuse_ring(const sskin_model *model, double ring_mass) {
     const double robot_mass = model->value[MODEL_ROBOT_MASS];
 
-    return SSKIN_FAIL(
-        SSKIN_INVALID,
-        "a ring of %.3g kg is far outside the measured masses, %.3g to %.3g kg, and a "
-        "fit plans only a factor of %g beyond them; measure such a ring, or "
-        "use " WHAT_TO_DO,
-        ring_mass, robot_mass / model->evidence.highest, robot_mass / model->evidence.lowest,
-        REACH);
+    return SSKIN_FAIL(SSKIN_INVALID,
+                      "a ring of %.3g kg is far outside the measured masses (%.3g to %.3g kg, for "
+                      "robots of %.3g kg), and a fit plans only a factor of %g beyond them; "
+                      "measure such a ring, or use " WHAT_TO_DO,
+                      ring_mass, robot_mass / model->evidence.highest,
+                      robot_mass / model->evidence.lowest, robot_mass, REACH);
 }
 
 sskin_status sskin_plan_check_ring(const sskin_model *model, double ring_mass) {

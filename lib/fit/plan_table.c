@@ -153,7 +153,7 @@ sskin_status sskin_fit_transfer(const sskin_fit *fit, sskin_model *model) {
 
     for (size_t i = 0; i < fit->space.count; i++)
         model->value[fit->space.axis[i].parameter] = fit->values[i];
-    model->evidence = (model_evidence){true, fit->p_value, MODEL_SMALLEST, MODEL_LARGEST};
+    model->evidence = fit->model[0].evidence;
     return SSKIN_OK;
 }
 

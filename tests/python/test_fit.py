@@ -3,6 +3,7 @@ import io
 import pickle
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -318,12 +319,18 @@ def test_program_keeps_the_papers_robots_for_the_papers_data(run, setting):
     assert "no error" in result.stderr
 
 
+def test_a_free_parameters_setting_is_the_first_guess_for_the_papers_data(run):
+    free, start = ("contact_fraction", "nudge_rate"), sskin.Model(nudge_rate=300)
+    rows = values_of(run("sskin-fit", "--free", ",".join(free), "--set=nudge_rate=300"))
+    assert rows["nudge_rate"] == sskin.fit(sskin.paper_measurements(), free, start).values[free[1]]
+
+
 def test_program_plans_from_a_bare_model_but_not_from_a_rejected_fit(run):
     bare = run("sskin-fit", "--free=none", "--set=contact_fraction=0.95", "--ring-mass=2g")
     assert rows_of(bare)["ring:mean_par"]["error"] == ""
 
-    for arguments in (["--spreads"], ["--spreads", "--set=robot_mass=0.05"], ["--ring-mass=2g"]):
-        refused = run("sskin-fit", "--drift=3e-4", *arguments, status=1)
+    for reason, robots in product(["--spreads", "--ring-mass=2g"], [[], ["--set=friction=0.36"]]):
+        refused = run("sskin-fit", "--drift=3e-4", reason, *robots, status=1)
         assert "sskin-design" in refused.stderr
         assert not refused.stdout
 
@@ -456,9 +463,24 @@ def test_a_fit_goes_over_to_other_robots_with_its_verdict():
     moved = fit.transfer(own)
     assert moved == own.replace(**fit.values)
     assert own == sskin.Model(friction=0.5)
-    assert sskin.trials_needed(moved, ring_mass=5) >= 1  # far outside the paper's rings
+    assert sskin.trials_needed(moved, ring_mass=0.02) >= 1
+    with pytest.raises(sskin.InputError, match="far outside"):
+        sskin.trials_needed(moved, ring_mass=5)
 
     rejected = sskin.fit(sskin.paper_measurements(), spreads=True)
     assert rejected.p_value < 0.01
     with pytest.raises(sskin.InputError, match="reject"):
         sskin.plan(rejected.transfer(own), ring_mass=0.02)
+
+
+@pytest.mark.parametrize("rings", [1, 2, 3, 37])
+@pytest.mark.parametrize("order", [np.asarray, np.sort, np.random.default_rng(0).permutation])
+def test_trials_are_grouped_in_any_order(rings, order):
+    masses = np.geomspace(0.3, 0.01, rings)
+    mass = order(np.tile(masses, 6))
+    v_par = np.random.default_rng(1).normal(0, 1e-3, len(mass))
+    rounded = np.where(np.arange(len(mass)) % 5, mass, mass * (1 + 1e-12))
+
+    table = sskin.DriftTable(ring_mass=rounded, v_par=v_par)
+    np.testing.assert_allclose(table.ring_mass, masses, rtol=1e-11)
+    np.testing.assert_allclose(table.mean_par, [v_par[mass == own].mean() for own in masses])

@@ -136,7 +136,8 @@ static bool set_start(const sskin_model *own, sskin_model *start) {
     const sskin_parameter *row = NULL;
     for (size_t i = 0; (row = sskin_model_parameter(i)) != NULL; i++) {
         const double value = value_of(own, row->name);
-        if (path != NULL || !is_of_robots(row->name)) {
+        const bool is_guess = is_free(row->name) && strcmp(row->unit, "kg") != 0;
+        if (path != NULL || !is_of_robots(row->name) || is_guess) {
             cli_check(sskin_model_set(start, row->name, value));
         } else if (value != value_of(start, row->name) && !is_free(row->name)) {
             cli_note("%s = %g is not the paper's, so it is used only for plans", row->name, value);

@@ -128,7 +128,7 @@ class Fit:
         return mean[()], error[()]
 
     def transfer(self, model: Model) -> Model:
-        """A model of other robots with the fitted values. A rejected fit's will not plan."""
+        """A model of other robots with the fitted values. It plans only where the fit would."""
         model_handle(model)
         if not self.values:
             return model
