@@ -8,10 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One run tells a take's statistics to a few percent, so curvature shows at once. One trial's
- * drift is mostly noise, and curvature fitted to too few would only add more. */
-static const double TAKE_RUNS_PER_TERM = 1.25, RING_RUNS_PER_TERM = 40;
-
 /* A logarithm that varies less than this does not vary, as for a ring that never moves. */
 static const double LEAST_VARIANCE = 1e-8;
 
@@ -20,6 +16,9 @@ static const double LEAST_SPREAD = 1e-3;
 
 /* In the error of a measured mean, the simulated spread counts as much as this many trials. */
 static const double BORROWED_TRIALS = 10;
+
+/* Curvature is tried only with this many runs for each term. */
+enum { RUNS_PER_TERM = 4 };
 
 enum { SCORING_ROUNDS = 30 };
 
@@ -160,20 +159,62 @@ static void emulate_ring(sskin_block *block, const sskin_source *ring, bool spre
     block->inflation = 1;
 }
 
+/* The logarithm of the error with which a surface would predict new runs, by generalised
+ * cross-validation, summed over the statistics. A ring is judged by its mean drift. */
+static double prediction_error(const sskin_surface *surface, const sskin_problem *problem,
+                               double *room) {
+    const bool of_takes = surface->runs[0]->source < problem->takes;
+    const double freedom = (double)(surface->count - surface->width);
+    double sum = 0;
+
+    for (size_t i = 0; i < (of_takes ? problem->statistics : 1); i++) {
+        for (size_t r = 0; r < surface->count; r++)
+            room[r] = surface->runs[r]->value[of_takes ? problem->statistic[i] : ALONG];
+
+        double unused[MAX_TERMS];
+        sskin_surface_fit(surface, room, unused);
+        sum += log((sskin_dot(room, room, surface->count) + LEAST_VARIANCE) / (freedom * freedom));
+    }
+    return sum;
+}
+
+/* A plane; or with squares, or with products too, if that predicts better. Curvature that is fitted
+ * to too few runs is mostly noise, and would lure the fit to the box's edge. */
+static sskin_status choose_surface(sskin_surface *best, const sskin_problem *problem,
+                                   const sskin_box *box, size_t first, size_t end, double *room) {
+    SSKIN_TRY(sskin_surface_open(best, problem, box, first, end, 1 + box->axes));
+
+    const size_t curved[] = {1 + 2 * box->axes, sskin_quadratic_terms(box->axes)};
+    for (size_t i = 0; i < 2 && best->count >= RUNS_PER_TERM * curved[i] + end - first; i++) {
+        sskin_surface other = {0};
+        const sskin_status status = sskin_surface_open(&other, problem, box, first, end, curved[i]);
+
+        if (status == SSKIN_OK &&
+            prediction_error(&other, problem, room) < prediction_error(best, problem, room)) {
+            sskin_surface_release(best);
+            *best = other;
+        } else {
+            sskin_surface_release(&other);
+            SSKIN_TRY(status);
+        }
+    }
+    return SSKIN_OK;
+}
+
 static sskin_status build_blocks(sskin_emulator *emulator, const sskin_problem *problem,
                                  double *room) {
+    const sskin_box *box = &emulator->box;
+
     if (problem->takes > 0) {
         sskin_block *block = &emulator->blocks[emulator->count++];
-        SSKIN_TRY(sskin_surface_open(&block->surface, problem, &emulator->box, 0, problem->takes,
-                                     TAKE_RUNS_PER_TERM));
+        SSKIN_TRY(choose_surface(&block->surface, problem, box, 0, problem->takes, room));
         emulate_takes(block, problem, room);
     }
 
     const bool spreads = problem->settings.value[CALIBRATOR_SPREADS] != 0;
     for (size_t i = problem->takes; i < problem->takes + problem->rings; i++) {
         sskin_block *block = &emulator->blocks[emulator->count++];
-        SSKIN_TRY(sskin_surface_open(&block->surface, problem, &emulator->box, i, i + 1,
-                                     RING_RUNS_PER_TERM));
+        SSKIN_TRY(choose_surface(&block->surface, problem, box, i, i + 1, room));
         emulate_ring(block, &problem->source[i], spreads, room);
     }
     return SSKIN_OK;

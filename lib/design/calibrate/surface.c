@@ -40,14 +40,6 @@ void sskin_box_terms(const sskin_box *box, const double *u, sskin_terms *terms) 
         }
 }
 
-static size_t choose_terms(size_t axes, double affordable) {
-    if (affordable >= (double)sskin_quadratic_terms(axes))
-        return sskin_quadratic_terms(axes);
-    if (affordable >= (double)(1 + 2 * axes))
-        return 1 + 2 * axes;
-    return 1 + axes;
-}
-
 static void fill_rows(sskin_surface *surface, const sskin_box *box, size_t first) {
     const size_t width = surface->width, offsets = width - surface->terms;
 
@@ -70,7 +62,7 @@ static void fill_rows(sskin_surface *surface, const sskin_box *box, size_t first
 
 sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *problem,
                                 const sskin_box *box, size_t first, size_t end,
-                                double runs_per_term) {
+                                size_t terms) {
     surface->runs = (const sskin_run **)calloc(problem->run_count, sizeof *surface->runs);
     if (surface->runs == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -83,7 +75,7 @@ sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *pro
             surface->runs[surface->count++] = run;
     }
 
-    surface->terms = choose_terms(box->axes, (double)surface->count / runs_per_term);
+    surface->terms = terms;
     surface->width = surface->terms + end - first - 1;
     if (surface->count < surface->width + LEAST_FREEDOM)
         return SSKIN_FAIL(SSKIN_NUMERIC,

@@ -29,11 +29,10 @@ size_t sskin_quadratic_terms(size_t axes);
 
 void sskin_box_terms(const sskin_box *box, const double *u, sskin_terms *terms);
 
-/* For the sources from `first` to before `end`. It takes squares and products only if there are
- * `runs_per_term` runs for each term. Release it even after a failure. */
+/* For the sources from `first` to before `end`, with the first `terms` terms. Release it even after
+ * a failure. */
 sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *problem,
-                                const sskin_box *box, size_t first, size_t end,
-                                double runs_per_term);
+                                const sskin_box *box, size_t first, size_t end, size_t terms);
 
 void sskin_surface_release(sskin_surface *surface);
 
