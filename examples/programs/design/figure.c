@@ -15,14 +15,26 @@ static void write_block(FILE *script, const sskin_design *design, const char *na
     fprintf(script, "$%s << END\n", name);
     for (size_t row = 0; row < sskin_columns_rows(table); row++) {
         number += row == 0 || strcmp(series[row], series[row - 1]) != 0;
-        const bool found = strcmp(name, "rings") != 0 ||
-                           strcmp(sskin_columns_texts(table, "verdict")[row], "found") == 0;
-
         for (const char *const *column = columns; *column != NULL; column++)
             table_number(script, 1e3 * sskin_columns_numbers(table, *column)[row], ',');
-        TABLE_ROW(script, number, found);
+        TABLE_ROW(script, number);
     }
     fputs("END\n", script);
+}
+
+static void write_intervals(FILE *script, const sskin_columns *rings) {
+    const char *const *series = sskin_columns_texts(rings, "series");
+    size_t number = 0;
+
+    for (size_t row = 0; row < sskin_columns_rows(rings); row++) {
+        number += row == 0 || strcmp(series[row], series[row - 1]) != 0;
+        if (strcmp(sskin_columns_texts(rings, "verdict")[row], "found") == 0)
+            fprintf(script,
+                    "set object rectangle from %g, graph 0 to %g, graph 1 fc lt %zu "
+                    "fs transparent solid 0.15 noborder\n",
+                    1e3 * sskin_columns_numbers(rings, "low")[row],
+                    1e3 * sskin_columns_numbers(rings, "high")[row], number);
+    }
 }
 
 static void write_labels(FILE *script, const sskin_columns *agreement, bool by_mass) {
@@ -60,8 +72,8 @@ void figure_draw(const char *path, const sskin_design *design) {
                 (const char *const[]){"ring_mass", "mean_par", "mean_par_error", "mean_par_start",
                                       "mean_par_model", NULL});
     write_block(script, design, "model", (const char *const[]){"ring_mass", "mean_par", NULL});
-    write_block(script, design, "rings", (const char *const[]){"low", "high", NULL});
 
+    write_intervals(script, sskin_design_table(design, "rings"));
     write_labels(script, agreement, by_mass);
     write_title(script, agreement);
     plot_number(script, "series", (double)series);

@@ -1,6 +1,6 @@
 # Drift against ring mass, in a colour for each series. Units are g and mm/s.
 # $points: mass, drift, its error, by the start rule, the model's, series.
-# $model: mass, drift, series. $rings: low, high, series, 1 if it was found.
+# $model: mass, drift, series.
 stats $points using 1 name 'mass' nooutput
 set logscale x; set xrange [mass_min / 1.1:mass_max * 1.1]
 if (mass_max < 3 * mass_min) { unset logscale x }
@@ -11,15 +11,6 @@ if (mass_max >= 3 * mass_min && mass_max < 1000 * mass_min) {
 set xlabel 'Ring mass (g)'; set ylabel 'Drift toward the inactive robot (mm/s)'
 set xzeroaxis lc rgb 'gray50' lt 1 lw 0.5
 set offsets 0, 0, graph 0.15, graph 0.04; set key top right
-
-do for [i = 1:|$rings|] {
-  stats [*:*] $rings every ::i - 1::i - 1 using 4:3 name 'answer' nooutput
-  if (answer_max_x == 1) {
-    stats [*:*] $rings every ::i - 1::i - 1 using 1:2 name 'ring' nooutput
-    set object rectangle from ring_max_x, graph 0 to ring_max_y, graph 1 \
-      fc lt int(answer_max_y) fs transparent solid 0.15 noborder
-  }
-}
 
 plot for [i = 1:series] $model using 1:($3 == i ? $2 : NaN) with lines lt i dt 2 notitle, \
   for [i = 1:series] $points using 1:($6 == i ? $4 : NaN) with points lt i pt 6 ps 0.8 notitle, \

@@ -11,6 +11,7 @@ from . import _drift_table, _trial
 from ._arena import Arena
 from ._columns import Columns
 from ._convert import Doubles, encode, floats, thread_count, whole
+from ._design import mass_axis
 from ._errors import DataWarning, Error, InputError
 from ._handle import Handle, Parameterized
 from ._library import __version__, checked, interruptible, plain
@@ -99,17 +100,20 @@ class Calibration:
 
         if has_takes:
             self._draw(ax, "lag", 1, 1)
-            ax.set(yscale="log", xlabel="Lag (s)", ylabel="Growth of the MSD (m² or rad²)")
-            ax.legend(loc="upper left", title="Points: measured\nLines: simulated", fontsize=8)
+            ax.set(xscale="log", yscale="log")
+            ax.set(xlabel="Lag (s)", ylabel="Growth of the MSD (m² or rad²)")
+            corner = "lower left" if has_rings else "lower right"
+            ax.legend(loc=corner, title="Points: measured\nLines: simulated", fontsize=8)
 
         if has_rings:
             own = ax
             if has_takes:
                 low, high = ax.get_ylim()
-                ax.set_ylim(low * (low / high) ** 0.5, high)
+                ax.set_ylim(low * (low / high) ** 0.7, high)
                 own = ax.inset_axes((0.55, 0.12, 0.43, 0.3))
             self._draw(own, "ring_mass", 1e3, 1e3)
-            own.set(xlabel="Ring mass (g)", ylabel="Drift (mm/s)")
+            mass_axis(own)
+            own.set_ylabel("Drift (mm/s)")
             title = None if has_takes else "Points: measured\nLines: simulated"
             own.legend(title=title, fontsize=8, frameon=False)
         return ax
@@ -126,7 +130,6 @@ class Calibration:
             )
             (line,) = ax.plot(x, simulated, marker="_", label=name)
             ax.errorbar(x, measured, error, fmt="o", markersize=4, color=line.get_color())
-        ax.set_xscale("log")
 
     def __repr__(self) -> str:
         units = self._parameters["unit"]

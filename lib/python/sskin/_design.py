@@ -15,7 +15,7 @@ from ._errors import DataWarning, InputError
 from ._gait import Gait
 from ._handle import Handle, Parameterized, _parse
 from ._library import checked, interruptible, plain
-from ._optional import axes
+from ._optional import axes, optional
 
 __all__ = ["Design", "design"]
 
@@ -44,6 +44,15 @@ class _Designer(Parameterized, kind="designer"):
     A search stays within the swept masses, and adds trials where they matter.
     The result depends on the seed, and not on the threads.
     """
+
+
+def mass_axis(ax: Any) -> None:
+    """Make x a logarithmic axis of ring mass, marked at 1, 2 and 5 of each decade."""
+    ticker = optional("matplotlib.ticker")
+    ax.set(xscale="log", xlabel="Ring mass (g)")
+    ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_minor_formatter(ticker.NullFormatter())
 
 
 class Design(Columns):
@@ -78,7 +87,7 @@ class Design(Columns):
             for index, label in enumerate(labels):
                 self._draw_series(ax, label, f"C{index}")
             ax.plot([], [], "--", color="gray", label="Kinetic model")
-            ax.set(xscale="log", xlabel="Ring mass (g)")
+            mass_axis(ax)
 
         ax.plot([], [], "o", color="gray", fillstyle="none", label="Arena, by the start rule")
         ax.axhline(0, color="gray", linewidth=0.5)
