@@ -24,7 +24,7 @@ typedef struct {
 
 static sskin_calibrator *calibrator;
 static const char *arena_path, *drift_path, *save_path, *ring = "ring";
-static uint64_t runs, seed, threads;
+static uint64_t seed, threads;
 static int table;
 static bool no_ring, anything_free;
 
@@ -119,9 +119,9 @@ static const cli_program program = {
     .operands = "[FILE]...",
     .summary = "Fit the arena's parameters to recordings, to a table of drifts, or to both.",
     .description =
-        "Writes each free parameter with its standard error and correlations. --arena and\n"
-        "--set give the first guess and all that is not free. With no data it recovers the\n"
-        "ring mass and servo speed of a simulated arena.\n\n" TAKE_INPUT_HELP,
+        "Writes each free parameter with its standard error and correlations. --arena\n"
+        "and --set give the first guess and all that is not free. With no data it\n"
+        "recovers the ring mass and servo speed of a simulated arena.\n\n" TAKE_INPUT_HELP,
     .options =
         (const cli_option[]){
             {"free", "LIST", "parameters to fit, between commas, each as NAME or NAME=LOW:HIGH",
@@ -140,13 +140,13 @@ static const cli_program program = {
             {"no-ring", NULL, "the files have no ring", .flag = &no_ring},
             {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
             TAKE_INPUT_OPTIONS,
-            {"runs", "N", "the same as --set runs=N", .integer = &runs},
             {"seed", "N", "seed of the random numbers", .integer = &seed},
             {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
              .max = 1024},
             {0}},
     .operand = add_file,
-    .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, checking_parameter}};
+    .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, checking_parameter},
+    .as_options = sskin_calibrator_parameter};
 
 static sskin_trial *read_trial(const cli_request *request, const recording *file) {
     sskin_analyzer *analyzer = NULL;
@@ -208,11 +208,10 @@ static void configure(const cli_request *request) {
     if (!anything_free && (file_count > 0 || drift_path != NULL))
         cli_fail_usage("name the parameters to fit, as in --free servo_speed,clearance");
 
-    cli_check_usage(sskin_calibrator_set(calibrator, "runs", (double)runs));
     CLI_APPLY(request, sskin_calibrator_parameter, sskin_calibrator_set, calibrator);
 }
 
-static void report(const sskin_calibration *calibration) {
+static void report(FILE *out, const sskin_calibration *calibration) {
     const sskin_columns *fit = sskin_calibration_table(calibration, "fit");
     cli_note("chi2 = %.4g for %.0f degrees of freedom, p = %.2g, from %.0f runs",
              *sskin_columns_numbers(fit, "chi2"), *sskin_columns_numbers(fit, "degrees_of_freedom"),
@@ -220,8 +219,8 @@ static void report(const sskin_calibration *calibration) {
     cli_warnings(sskin_calibration_table(calibration, "parameters"));
 
     const sskin_columns *wanted = sskin_calibration_table(calibration, table_names[table]);
-    table_header(cli_output(), wanted);
-    table_rows(cli_output(), wanted);
+    table_header(out, wanted);
+    table_rows(out, wanted);
 }
 
 int main(int argc, char **argv) {
@@ -243,12 +242,13 @@ int main(int argc, char **argv) {
         simulate_trials(start, trials);
 
     /* Opened first, so that a bad path does not cost the long fit. */
+    FILE *out = cli_output();
     FILE *saved = save_path != NULL ? cli_create(save_path) : NULL;
     sskin_calibration *calibration = NULL;
     cli_check(sskin_calibration_new(calibrator, start, (const sskin_trial *const *)trials, count,
                                     drift, seed, (unsigned)threads, &calibration));
 
-    report(calibration);
+    report(out, calibration);
     if (saved != NULL)
         cli_check(sskin_arena_save_stream(sskin_calibration_arena(calibration), saved));
     if (request->plot != NULL)

@@ -14,8 +14,8 @@ static const char *const directions[] = {"either", "toward", "away", NULL};
 
 static sskin_designer *designer;
 static const char *arena_path, *gait_list;
-static double drift = NAN, trials = NAN, duration = 120, confidence = 0.95;
-static uint64_t first_trial, rounds = 4, seed, threads;
+static double drift = NAN;
+static uint64_t seed, threads;
 static int table, direction = -1;
 static bool fastest;
 
@@ -77,11 +77,11 @@ static const cli_program program = {
     .name = "sskin-design",
     .summary = "Sweep the arena's settings, and find the ring that drifts as wanted.",
     .description =
-        "Simulates every combination of the swept values, and writes a row for each, which\n"
-        "sskin-fit reads. Drift is the true one, by the midpoint rule, in m/s toward the\n"
-        "inactive robot. --drift and --fastest search among the ring masses, and add\n"
-        "trials where they matter. With nothing to sweep or find and no --arena or --set,\n"
-        "it shows five rings with few trials.",
+        "Simulates every combination of the swept values, and writes a row for each,\n"
+        "which sskin-fit reads. Drift is the true one, by the midpoint rule, in m/s\n"
+        "toward the inactive robot. --drift and --fastest search among the ring masses,\n"
+        "and add trials where they matter. With nothing to sweep or find, and the\n"
+        "default arena, it shows five rings with 8 trials each.",
     .options =
         (const cli_option[]){
             {"arena", "FILE", "the arena, as sskin-calibrate saves it", .text = &arena_path},
@@ -95,21 +95,13 @@ static const cli_program program = {
             {"fastest", NULL, "find the fastest ring", .flag = &fastest},
             {"direction", "NAME", "the same, in this direction from the inactive robot",
              .choice = &direction, .choices = directions},
-            {"trials", "N", "trials at each point (default: 40)", .number = &trials, .min = 2,
-             .max = 1e6},
-            {"duration", "S", "length of a trial", .number = &duration, .min = 1, .max = 1e6},
-            {"rounds", "N", "times that a search adds as many trials again around each answer",
-             .integer = &rounds, .max = 100},
-            {"confidence", "P", "for trials_needed: the chance of seeing the drift's true sign",
-             .number = &confidence, .min = 0.5, .max = 1},
             {"table", "NAME", "what to write", .choice = &table, .choices = table_names},
             {"seed", "N", "seed of the random numbers", .integer = &seed},
-            {"first-trial", "N", "trials to skip at each point, to split a sweep over machines",
-             .integer = &first_trial, .max = 1e9},
             {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
              .max = 1024},
             {0}},
-    .tables = {sskin_arena_parameter}};
+    .tables = {sskin_designer_parameter, sskin_arena_parameter},
+    .as_options = sskin_designer_parameter};
 
 static void sweep_gaits(void) {
     char **names = cli_split(gait_list);
@@ -154,19 +146,13 @@ static void configure(const cli_request *request) {
     if (goal != SSKIN_GOAL_NONE && cli_is_set(request, "ring_mass"))
         cli_fail_usage("ring_mass is set, but a search varies it; give its range with --ring-mass");
 
-    const bool own = swept_count > 0 || gait_list || arena_path || request->setting_count > 0;
+    const bool own = swept_count > 0 || gait_list != NULL || arena_path != NULL ||
+                     cli_first_set(request, sskin_arena_parameter) != NULL;
     if (!own && goal == SSKIN_GOAL_NONE) {
         read_masses("16g,30g,68g,120g,207g");
-        if (isnan(trials))
-            trials = EXAMPLE_TRIALS;
+        cli_check(sskin_designer_set(designer, "trials", EXAMPLE_TRIALS));
     }
-
-    if (!isnan(trials))
-        cli_check_usage(sskin_designer_set(designer, "trials", trials));
-    cli_check_usage(sskin_designer_set(designer, "duration", duration));
-    cli_check_usage(sskin_designer_set(designer, "first_trial", (double)first_trial));
-    cli_check_usage(sskin_designer_set(designer, "rounds", (double)rounds));
-    cli_check_usage(sskin_designer_set(designer, "confidence", confidence));
+    CLI_APPLY(request, sskin_designer_parameter, sskin_designer_set, designer);
 }
 
 static void note_texts(const sskin_columns *findings) {
@@ -183,6 +169,7 @@ int main(int argc, char **argv) {
     configure(request);
     sskin_arena *arena = arena_input_read(request, arena_path);
 
+    FILE *out = cli_output(); /* first, so that a bad path does not cost the sweep */
     sskin_design *design = NULL;
     cli_check(sskin_design_new(designer, arena, seed, (unsigned)threads, &design));
 
@@ -191,8 +178,8 @@ int main(int argc, char **argv) {
     note_texts(sskin_design_table(design, "rings"));
 
     const sskin_columns *wanted = sskin_design_table(design, table_names[table]);
-    table_header(cli_output(), wanted);
-    table_rows(cli_output(), wanted);
+    table_header(out, wanted);
+    table_rows(out, wanted);
     if (request->plot != NULL)
         figure_draw(request->plot, design);
 

@@ -61,8 +61,7 @@ static void fill_rows(sskin_surface *surface, const sskin_box *box, size_t first
 }
 
 sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *problem,
-                                const sskin_box *box, size_t first, size_t end,
-                                size_t terms) {
+                                const sskin_box *box, size_t first, size_t end, size_t terms) {
     surface->runs = (const sskin_run **)calloc(problem->run_count, sizeof *surface->runs);
     if (surface->runs == NULL)
         return SSKIN_OUT_OF_MEMORY();

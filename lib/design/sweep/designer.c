@@ -19,7 +19,7 @@ static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
     [DESIGNER_CONFIDENCE] = {"confidence", "",
         "for trials_needed, the chance that a lab's mean has the sign of the true drift",
         0.95, 0.5, 1, SSKIN_OPEN_MIN | SSKIN_OPEN_MAX},
-    [DESIGNER_ROUNDS] = {"rounds", "", "times that a search adds `trials` more around each answer",
+    [DESIGNER_ROUNDS] = {"rounds", "", "times that a search adds as many trials again around each answer",
         4, 0, 100, SSKIN_INTEGER},
 };
 /* clang-format on */
