@@ -262,24 +262,39 @@ static double weighted_noise(const sskin_block *block) {
     return sum;
 }
 
-/* The polynomials' slopes are noisy, and noise looks like information: even about a parameter that
- * has no effect. What is expected of it is taken out. */
-static sskin_status find_covariance(const objective *goal, const point *best, double scale,
-                                    double *covariance) {
+/* Adds the information in the blocks from `first` to before `end`. Their slopes are noisy, and
+ * noise looks like information, even about a parameter that has no effect. What is expected of it
+ * is taken out, but never more than there is. */
+static sskin_status add_information(const objective *goal, const double *u, size_t first,
+                                    size_t end, double *sum) {
     const size_t axes = goal->axes;
     sskin_terms terms;
-    sskin_box_terms(&goal->emulator->box, best->u, &terms);
-    memcpy(covariance, best->information, sizeof best->information);
+    sskin_box_terms(&goal->emulator->box, u, &terms);
 
-    for (size_t b = 0; b < goal->emulator->count; b++) {
+    point own = {0};
+    for (size_t b = first; b < end; b++) {
         const sskin_block *block = &goal->emulator->blocks[b];
         const double noise = weighted_noise(block);
-        for (size_t a = 0; a < axes; a++)
-            for (size_t c = 0; c < axes; c++)
-                covariance[a * axes + c] -=
-                    noise *
-                    sskin_surface_covariance(&block->surface, terms.slope[a], terms.slope[c]);
+        add_block(block, &terms, axes, &own);
+
+        for (size_t i = 0; i < axes * axes; i++)
+            own.information[i] -=
+                noise * sskin_surface_covariance(&block->surface, terms.slope[i / axes],
+                                                 terms.slope[i % axes]);
     }
+
+    SSKIN_TRY(sskin_symmetric_power(own.information, axes, 1, 0));
+    for (size_t i = 0; i < axes * axes; i++)
+        sum[i] += own.information[i];
+    return SSKIN_OK;
+}
+
+/* The takes and the rings are summed apart, lest the rings' noise cancel what the takes tell. */
+static sskin_status find_covariance(const objective *goal, const double *u, double scale,
+                                    double *covariance) {
+    const size_t axes = goal->axes, first_ring = goal->problem->takes > 0;
+    SSKIN_TRY(add_information(goal, u, 0, first_ring, covariance));
+    SSKIN_TRY(add_information(goal, u, first_ring, goal->emulator->count, covariance));
 
     for (size_t i = 0; i < axes * axes; i++)
         covariance[i] /= scale;
@@ -314,5 +329,5 @@ sskin_status sskin_estimate_find(const sskin_problem *problem, sskin_emulator *e
     }
 
     memcpy(estimate->u, best.u, sizeof best.u);
-    return find_covariance(&goal, &best, scale, estimate->covariance);
+    return find_covariance(&goal, best.u, scale, estimate->covariance);
 }

@@ -11,6 +11,9 @@ enum { MAX_WIDTH = MAX_TERMS + MAX_TAKES };
 /* The fewest residuals from which a variance is estimated. */
 enum { LEAST_FREEDOM = 4 };
 
+/* One trial's drift is mostly noise, so a ring's slopes need the runs of the wider boxes too. */
+static const double RING_REACH = 3;
+
 /* X'X has entries of about the number of runs. A direction below this is one that no run tried. */
 static const double LEAST_EIGENVALUE = 1e-6;
 
@@ -66,11 +69,12 @@ sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *pro
     if (surface->runs == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
+    const double reach = first < problem->takes ? BOX_REACH : RING_REACH;
     for (size_t i = 0; i < problem->run_count; i++) {
         const sskin_run *run = &problem->runs[i];
         double x[MAX_AXES];
         if (run->source >= first && run->source < end && !run->failed &&
-            sskin_box_locate(box, run->u, x) <= BOX_REACH)
+            sskin_box_locate(box, run->u, x) <= reach)
             surface->runs[surface->count++] = run;
     }
 
