@@ -21,8 +21,10 @@ static const double LEAST_VARIANCE = 1e-10;
  * common to all lags of one MSD. */
 static const double SHARED_MISFIT = 0.5;
 
-/* The search for a misfit, by bisection of its logarithm. */
-static const double LEAST_MISFIT = 1e-3, MOST_MISFIT = 30;
+/* The search for a misfit, by bisection of its logarithm. The spreads get little: given more, the
+ * fit gives them up to gain on the means, and a design then needs more trials than it promises. */
+static const double LEAST_MISFIT = 1e-3;
+static const double MOST_MISFIT[PARTS] = {[PART_TAKES] = 30, [PART_SPREADS] = 0.15};
 
 enum { BISECTIONS = 12, REWEIGHINGS = 6, DESCENT_STEPS = 60 };
 
@@ -206,7 +208,7 @@ static double freedom_of(const objective *goal, const point *at, sskin_part part
 /* Sets the misfit at which a part's chi^2 equals its degrees of freedom (Paule and Mandel). */
 static sskin_status find_misfit(const objective *goal, const point *at, sskin_part part,
                                 double *misfit) {
-    double low = LEAST_MISFIT, high = MOST_MISFIT;
+    double low = LEAST_MISFIT, high = MOST_MISFIT[part];
 
     for (int i = 0; i < BISECTIONS && at->count[part] > 0; i++) {
         misfit[part] = sqrt(low * high);
@@ -321,7 +323,7 @@ sskin_status sskin_estimate_find(const sskin_problem *problem, sskin_emulator *e
 
     /* No model of a real robot is exact. Without a misfit the most precise statistics would decide
      * alone, and the errors would be far too small. The means get none, since they are what a
-     * design is about; what is left of their chi^2 scales the errors. */
+     * design is about; what is left of chi^2 scales the errors. */
     double scale = 1;
     if (estimate->p_value < REJECTED) {
         SSKIN_TRY(settle(&goal, true, &best, estimate->misfit));
