@@ -65,9 +65,6 @@ SSKIN_API sskin_status sskin_design_new(const sskin_designer *designer, const ss
 /* Frees a design; NULL is allowed. */
 SSKIN_API void sskin_design_free(sskin_design *design);
 
-/* The name of table `index`, or NULL past the last. */
-SSKIN_API const char *sskin_design_table_name(size_t index);
-
 /* One of the tables that doc/design.md describes, or NULL for any other name.
  *   "points"     the drift at each point. The design's warnings go with this table.
  *   "trials"     the drift in each trial.

@@ -133,10 +133,6 @@ SSKIN_API sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_con
                                        size_t trials, unsigned threads, double *progress,
                                        double *ring_xy, double *xy, double *inactive);
 
-/* The mean of the progress of one or more trials, and its standard error: NaN for one trial. */
-SSKIN_API sskin_status sskin_mean_progress(const double *progress, size_t trials, double *mean,
-                                           double *standard_error);
-
 #ifdef __cplusplus
 }
 #endif

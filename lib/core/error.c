@@ -12,9 +12,7 @@ void sskin_set_error(const char *format, ...) {
     char message[SSKIN_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    const locale_t host = sskin_locale_enter();
-    vsnprintf(message, sizeof message, format, arguments);
-    sskin_locale_leave(host);
+    sskin_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(last_error, message, strlen(message) + 1);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 static locale_t c_locale;
@@ -18,6 +19,12 @@ locale_t sskin_locale_enter(void) {
 
 void sskin_locale_leave(locale_t host) {
     uselocale(host);
+}
+
+void sskin_vformat(char *text, size_t size, const char *format, va_list arguments) {
+    const locale_t host = sskin_locale_enter();
+    vsnprintf(text, size, format, arguments);
+    sskin_locale_leave(host);
 }
 
 bool sskin_number_parse(const char *text, double *value) {

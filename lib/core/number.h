@@ -5,6 +5,7 @@
 #include <sskin/core.h>
 
 #include <locale.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #ifdef __APPLE__
 #include <xlocale.h>
@@ -17,6 +18,10 @@ extern "C" {
 /* Between these two, this thread's printf uses the C locale. */
 locale_t sskin_locale_enter(void);
 void sskin_locale_leave(locale_t host);
+
+/* vsnprintf, with decimal points whatever the host's locale. */
+void sskin_vformat(char *text, size_t size, const char *format, va_list arguments)
+    __attribute__((format(printf, 3, 0)));
 
 /* True if all of `text`, but for white space around it, is a number that a double can hold. NaN and
  * infinity are. */

@@ -138,9 +138,7 @@ sskin_status sskin_columns_warn(sskin_columns *columns, const char *format, ...)
     char message[SSKIN_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    const locale_t host = sskin_locale_enter();
-    vsnprintf(message, sizeof message, format, arguments);
-    sskin_locale_leave(host);
+    sskin_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
 
     char **warnings = realloc(columns->warnings, (columns->warning_count + 1) * sizeof *warnings);

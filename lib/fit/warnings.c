@@ -20,9 +20,7 @@ __attribute__((format(printf, 3, 4))) static void warn(sskin_fit *fit, const cha
                                                        const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const locale_t host = sskin_locale_enter();
-    vsnprintf(fit->warning[fit->warning_count].text, WARNING_SIZE, format, arguments);
-    sskin_locale_leave(host);
+    sskin_vformat(fit->warning[fit->warning_count].text, WARNING_SIZE, format, arguments);
     va_end(arguments);
 
     fit->warning[fit->warning_count++].name = name;

@@ -6,7 +6,6 @@
 #include "core/error.h"
 #include "core/work.h"
 
-#include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -121,21 +120,6 @@ sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_controller *c
     b.xy = xy;
     b.inactive = inactive;
     return sskin_parallel_for(trials, threads, run_trial, &b);
-}
-
-sskin_status sskin_mean_progress(const double *progress, size_t trials, double *mean,
-                                 double *standard_error) {
-    SSKIN_REQUIRE(progress);
-    SSKIN_REQUIRE(mean);
-    SSKIN_REQUIRE(standard_error);
-    if (trials == 0)
-        return SSKIN_FAIL(SSKIN_INVALID, "trials is 0; it must be at least 1");
-
-    *mean = gsl_stats_mean(progress, 1, trials);
-    *standard_error = NAN;
-    if (trials > 1)
-        *standard_error = gsl_stats_sd_m(progress, 1, trials, *mean) / sqrt((double)trials);
-    return SSKIN_OK;
 }
 
 typedef struct {

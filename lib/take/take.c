@@ -266,11 +266,8 @@ sskin_status sskin_take_add_warning(sskin_take *take, const char *text) {
 sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
     char text[SSKIN_MESSAGE_SIZE];
     va_list arguments;
-
     va_start(arguments, format);
-    const locale_t host = sskin_locale_enter();
-    vsnprintf(text, sizeof text, format, arguments);
-    sskin_locale_leave(host);
+    sskin_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
 
     return sskin_take_add_warning(take, text);

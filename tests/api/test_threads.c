@@ -41,7 +41,8 @@ typedef struct {
     double scenes[2];
     double simulated_ring[3];
     double trial_drift[2], exponent_error;
-    double found_behaviours, mean_progress[2];
+    double found_behaviours;
+    sskin_mean mean_progress;
     double gini;
     double designed, calibrated;
     int clusters[POINTS], behaviours[POINTS];
@@ -83,7 +84,7 @@ static void use_the_model(results *out) {
     sskin_fit_free(fit);
     ASSERT_OK(sskin_plant_run(shared.plant, shared.controller, SSKIN_POLICY_LEARNED,
                               shared.dynamics, 16, 1, 0, 3, 2, out->progress, NULL, NULL, NULL));
-    ASSERT_OK(sskin_mean_progress(out->progress, 3, out->mean_progress, out->mean_progress + 1));
+    ASSERT_OK(sskin_mean_add(&out->mean_progress, out->progress, 3));
 }
 
 static void use_the_series(results *out) {

@@ -149,7 +149,8 @@ int main(int argc, char **argv) {
 
     FILE *script = request->plot != NULL ? plot_begin(request->plot, 10, 7.6) : NULL;
     double *paths = script != NULL ? cli_allocate(trials * samples, 2 * sizeof *paths) : NULL;
-    double *progress = cli_allocate(trials, sizeof *progress), results[POLICIES * GOALS][2];
+    double *progress = cli_allocate(trials, sizeof *progress);
+    sskin_mean results[POLICIES * GOALS] = {0};
     for (int i = 0; i < POLICIES * GOALS; i++) {
         /* Each goal has trials of its own, and the policies share them. */
         const int policy = i / GOALS, goal = i % GOALS;
@@ -157,7 +158,7 @@ int main(int argc, char **argv) {
         cli_check(sskin_plant_run(plant, controller, (sskin_policy)policy, dynamics, duration, seed,
                                   (uint64_t)goal << 32, trials, (unsigned)threads, progress, paths,
                                   NULL, NULL));
-        cli_check(sskin_mean_progress(progress, trials, &results[i][0], &results[i][1]));
+        cli_check(sskin_mean_add(&results[i], progress, trials));
         if (script != NULL)
             write_paths(script, policy, goal, paths, samples);
     }
@@ -171,7 +172,7 @@ int main(int argc, char **argv) {
     fputs("policy,goal,progress,standard_error\n", cli_output());
     for (int i = 0; i < POLICIES * GOALS; i++) {
         fprintf(cli_output(), "%s,%s,", policies[i / GOALS], goal_names[i % GOALS]);
-        table_row(cli_output(), results[i], 2);
+        TABLE_ROW(cli_output(), results[i].mean, results[i].error);
     }
 
     free(progress);

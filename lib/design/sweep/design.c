@@ -50,10 +50,6 @@ void sskin_design_free(sskin_design *design) {
     free(design);
 }
 
-const char *sskin_design_table_name(size_t index) {
-    return index < TABLES ? names[index] : NULL;
-}
-
 const sskin_columns *sskin_design_table(const sskin_design *design, const char *name) {
     for (size_t i = 0; design != NULL && name != NULL && i < TABLES; i++)
         if (strcmp(name, names[i]) == 0)

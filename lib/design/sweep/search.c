@@ -78,9 +78,7 @@ __attribute__((format(printf, 2, 3))) static void say(sskin_sheet *sheet, const 
     char text[SSKIN_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    const locale_t host = sskin_locale_enter();
-    vsnprintf(text, sizeof text, format, arguments);
-    sskin_locale_leave(host);
+    sskin_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
 
     sskin_sheet_text(sheet, "text", text);

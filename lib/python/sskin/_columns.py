@@ -6,7 +6,7 @@ from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._convert import Doubles, floats
 from ._errors import DataWarning, UnknownNameError
@@ -29,6 +29,13 @@ _mean_add = checked("mean_add", Doubles, Doubles, c_size_t)
 def columns_handle() -> Handle:
     """Room for a result: pass its `.out` to C, and then the handle to `Columns`."""
     return Handle(_free)
+
+
+def mean_and_error(name: str, values: ArrayLike) -> tuple[float, float]:
+    """The mean of the values that are not NaN, and its standard error."""
+    numbers, sums = floats(name, values), np.zeros(4)  # an sskin_mean
+    _mean_add(sums, numbers, numbers.size)
+    return float(sums[1]), float(sums[2])
 
 
 def _copy(handle: Any, name: bytes) -> NDArray[Any]:
@@ -72,9 +79,7 @@ class Columns(Mapping[str, Any]):
 
     def mean(self, name: str) -> tuple[float, float]:
         """The mean of a column and its standard error, without the rows that are NaN."""
-        values, sums = floats(name, self[name]), np.zeros(4)  # an sskin_mean
-        _mean_add(sums, values, values.size)
-        return float(sums[1]), float(sums[2])
+        return mean_and_error(name, self[name])
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with the units and the version in its `attrs`."""

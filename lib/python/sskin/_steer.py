@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arena import Arena
+from ._columns import mean_and_error
 from ._convert import Doubles, Floats, floats, output, real, thread_count, whole
 from ._dynamics import Dynamics, empty_handle
 from ._errors import InputError
@@ -33,7 +34,6 @@ _parameter_count = plain("plant_parameter_count", c_size_t, c_void_p)
 _robot_count = plain("plant_robot_count", c_size_t, c_void_p)
 _sample_count = checked("plant_sample_count", c_void_p, c_double, POINTER(c_size_t))
 _train = interruptible("plant_train", *(c_void_p,) * 3, c_double, c_uint64, c_uint, c_void_p)
-_mean = checked("mean_progress", Doubles, c_size_t, POINTER(c_double), POINTER(c_double))
 _TRIALS = (c_double, c_uint64, c_uint64, c_size_t, c_uint)
 _run = interruptible("plant_run", c_void_p, c_void_p, c_int, c_void_p, *_TRIALS, *(Doubles,) * 4)
 
@@ -156,9 +156,7 @@ class Runs:
     @property
     def standard_error(self) -> float:
         """The standard error of the mean progress, m; NaN for a single trial."""
-        progress, error = floats("progress", self.progress, (None,)), c_double()
-        _mean(progress, len(progress), c_double(), error)
-        return error.value
+        return mean_and_error("progress", self.progress)[1]
 
     def __repr__(self) -> str:
         progress = f"{self.progress.mean():.4f} ± {self.standard_error:.4f} m"
