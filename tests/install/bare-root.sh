@@ -11,7 +11,10 @@ inside() { chroot root env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-
 quietly debootstrap --variant=minbase --include=python3-venv,python3-numpy bookworm root
 git clone -q "file://$checkout" root/sskin
 cp "$dist"/*.whl root
-inside '! dpkg -l | grep -E "libgsl|libopenblas|libcsv|libsvm"' | { ! grep .; }
+if inside 'dpkg -l' | grep -E "libgsl|libopenblas|libcsv|libsvm"; then
+    echo "FAIL: the root is not bare" >&2
+    exit 1
+fi
 quietly inside 'python3 -m venv --system-site-packages /venv; /venv/bin/pip install --no-index /*.whl'
 inside '/venv/bin/python /sskin/tests/install/use.py'
 
