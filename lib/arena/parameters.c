@@ -1,4 +1,5 @@
-/* The arena's parameters. */
+/* The arena's parameters. The defaults of servo_speed, servo_torque, servo_inertia, the three
+ * frictions, clearance and sensor_half_angle are fitted to the paper's data: see doc/design.md. */
 #include "arena/handle.h"
 
 #include "core/error.h"
@@ -21,7 +22,7 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
         1, 0, 1, SSKIN_INTEGER},
     [ARENA_RING_MASS] = {"ring_mass", "kg", "mass of the ring", 0.068, 1e-4, 1000},
     [ARENA_RING_RADIUS] = {"ring_radius", "m", "inner radius of the ring", 0.096, 0.001, 100},
-    [ARENA_RING_THICKNESS] = {"ring_thickness", "m", "thickness of the ring", 0.008, 1e-4, 1},
+    [ARENA_RING_THICKNESS] = {"ring_thickness", "m", "thickness of the ring", 0.0025, 1e-4, 1},
     [ARENA_ROBOT_MASS] = {"robot_mass", "kg", "mass of a robot with its arms", 0.03478, 1e-4, 100},
     [ARENA_ARM_MASS] = {"arm_mass", "kg", "mass of one arm", 0.00358, 1e-5, 10},
     [ARENA_BODY_LENGTH] = {"body_length", "m", "length of the middle link", 0.0532, 0.001, 1},
@@ -31,14 +32,14 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_ARM_REACH] = {"arm_reach", "m", "from a pivot to its arm's tip", 0.0502, 0.001, 1},
     [ARENA_ARM_THICKNESS] = {"arm_thickness", "m", "thickness of an arm", 0.003, 1e-4, 0.1},
     [ARENA_FRICTION] = {"friction", "", "Coulomb friction of the robots with the floor",
-        0.37, 0, 10},
+        0.75, 0, 10},
     [ARENA_CONTACT_FRICTION] = {"contact_friction", "",
-        "Coulomb friction between robots, ring and walls", 0.4, 0, 2},
+        "Coulomb friction between robots, ring and walls", 0.18, 0, 2},
     [ARENA_GRAVITY] = {"gravity", "m/s^2", "acceleration of gravity", 9.81, 0, 100, SSKIN_OPEN_MIN},
-    [ARENA_SERVO_SPEED] = {"servo_speed", "rad/s", "speed of a servo with no load", 6.9, 0.01, 100},
-    [ARENA_SERVO_TORQUE] = {"servo_torque", "N m", "torque of a stalled servo", 0.04, 0, 100},
+    [ARENA_SERVO_SPEED] = {"servo_speed", "rad/s", "speed of a servo with no load", 7.9, 0.01, 100},
+    [ARENA_SERVO_TORQUE] = {"servo_torque", "N m", "torque of a stalled servo", 0.042, 0, 100},
     [ARENA_SERVO_INERTIA] = {"servo_inertia", "kg m^2",
-        "inertia of a servo's motor, as felt through its gears", 2e-4, 0, 1},
+        "inertia of a servo's motor, as felt through its gears", 1e-4, 0, 1},
     [ARENA_SERVO_GAIN] = {"servo_gain", "1/s", "commanded speed for each radian of error",
         40, 0.01, 1e4},
     [ARENA_SERVO_RAMP] = {"servo_ramp", "rad/s^2", "fastest rise of the commanded speed",
@@ -51,7 +52,7 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_LIGHT_Y] = {"light_y", "m", "place of the light",
         0, -ARENA_EXTENT, ARENA_EXTENT},
     [ARENA_SENSOR_HALF_ANGLE] = {"sensor_half_angle", "rad",
-        "how far from its face's normal a sensor sees", 1.45, 0, M_PI / 2},
+        "how far from its face's normal a sensor sees", 1.15, 0, M_PI / 2},
     [ARENA_LIGHT_LEAD] = {"light_lead", "m", "on a route, from the ring's centre to the light",
         1, 0.001, ARENA_EXTENT},
     [ARENA_ARRIVAL_RADIUS] = {"arrival_radius", "m",
@@ -71,10 +72,10 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_RING_FIXED] = {"ring_fixed", "", "1 for a ring that is fixed to the floor",
         0, 0, 1, SSKIN_INTEGER},
     [ARENA_CLEARANCE] = {"clearance", "m", "radius lost inside the ring, as to screws and wires",
-        0, 0, 1},
+        0.004, 0, 1},
     [ARENA_RING_FRICTION] = {"ring_friction", "",
         "Coulomb friction of the ring with the floor; until set, in proportion to friction",
-        0.37, 0, 10},
+        0.51, 0, 10},
     [ARENA_SERVO_SMOOTHING] = {"servo_smoothing", "s",
         "time over which a servo averages the angle that it is asked for", 0.06, 0, 10},
 };
