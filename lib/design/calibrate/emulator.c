@@ -175,7 +175,13 @@ static double prediction_error(const sskin_surface *surface, const sskin_problem
         sskin_surface_fit(surface, room, unused);
         sum += log((sskin_dot(room, room, surface->count) + LEAST_VARIANCE) / (freedom * freedom));
     }
-    return sum;
+    if (of_takes)
+        return sum;
+
+    /* On one statistic, chance alone would pass one time in six, and the curvature so chosen would
+     * look like information. So each term must gain Schwarz's ln(runs), in place of 2. */
+    const double runs = (double)surface->count;
+    return sum + (log(runs) - 2) * (double)surface->width / runs;
 }
 
 /* A plane; or with squares, or with products too, if that predicts better. Curvature that is fitted
