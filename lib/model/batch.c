@@ -199,13 +199,14 @@ static sskin_status predict_blocks(const model_batch *batch, double *const outpu
     return SSKIN_OK;
 }
 
+/* Euclid's algorithm, for a > 0. */
 static size_t common_divisor(size_t a, size_t b) {
     while (b != 0) {
         const size_t rest = a % b;
         a = b;
         b = rest;
     }
-    return a;
+    return a > 0 ? a : 1;
 }
 
 /* The pattern of the steps over the points. They stay the same while all their inputs do, and come

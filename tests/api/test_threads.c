@@ -63,12 +63,13 @@ static void use_batches_and_plans(results *out) {
     ASSERT_OK(sskin_fit_transfer(shared.fit, lengthy));
     sskin_model_free(lengthy);
 
-    sskin_columns *tables[4] = {NULL};
+    enum { TABLES = 4 };
+    sskin_columns *tables[TABLES] = {NULL};
     ASSERT_OK(sskin_fit_plan(shared.fit, "drift", 5e-4, 0.9, &tables[0]));
     ASSERT_OK(sskin_fit_summary(shared.fit, &tables[1]));
     ASSERT_OK(sskin_fit_figure(shared.fit, &tables[2], &tables[3]));
     out->planned = *sskin_columns_numbers(tables[0], "ring_mass_low");
-    for (size_t i = 0; i < COUNT(tables); i++)
+    for (size_t i = 0; i < TABLES; i++)
         sskin_columns_free(tables[i]);
 }
 

@@ -134,8 +134,11 @@ START_TEST(slips_are_refused) {
         times[i] *= 1000;
     assert_refused("time (ms)");
 
-    for (double *value = xy[0][0]; value < xy[0][0] + 2 * BODIES * FRAMES; value++)
-        *value *= 100;
+    for (size_t body = 0; body < BODIES; body++)
+        for (size_t i = 0; i < FRAMES; i++) {
+            xy[body][i][0] *= 100;
+            xy[body][i][1] *= 100;
+        }
     assert_refused("scale=");
 
     for (size_t i = 0; i < FRAMES; i++)
