@@ -166,7 +166,8 @@ static pid_t start_gnuplot(FILE *script, int *picture) {
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addclose(&actions, ends[0]);
 
-    char *arguments[] = {"gnuplot", "--default-settings", "/dev/stdin", NULL};
+    /* Only in a file does an error end the script, and a bare root has no /dev/stdin. */
+    char *arguments[] = {"gnuplot", "--default-settings", "< command -p cat", NULL};
     setenv("LC_ALL", "C.UTF-8", 1); /* the script's encoding, whatever the user's */
     pid_t child = 0;
     const int error = posix_spawnp(&child, "gnuplot", &actions, NULL, arguments, environ);
