@@ -313,7 +313,7 @@ static void make_handles(void) {
     ASSERT_OK(sskin_designer_set(shared.designer, "duration", 1));
     ASSERT_OK(sskin_calibrator_new(&shared.calibrator));
     ASSERT_OK(sskin_calibrator_set(shared.calibrator, "runs", 20));
-    ASSERT_OK(sskin_calibrator_vary(shared.calibrator, "ring_mass", NULL));
+    ASSERT_OK(sskin_calibrator_vary(shared.calibrator, "servo_speed", NULL));
     ASSERT_OK(sskin_plant_new(&shared.plant));
     ASSERT_OK(sskin_controller_new(&shared.controller));
     ASSERT_OK(sskin_controller_set_route(shared.controller, goal, 1));
