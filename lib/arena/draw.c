@@ -174,7 +174,7 @@ static void find_view(canvas *sheet) {
         if (sheet->ring != NULL)
             widen_view(sheet, &sheet->ring->xy[2 * i], ring);
         for (size_t body = 0; sheet->ring == NULL && body < take->body_count; body++)
-            widen_view(sheet, &take->bodies[body].xy[2 * i], robot);
+            widen_view(sheet, &sskin_take_xy(take, body)[2 * i], robot);
     }
 
     /* Half as much again takes in the walls of a corridor. */

@@ -235,7 +235,7 @@ int main(int argc, char **argv) {
 
     sskin_drift_table *drift = read_drift();
     const size_t count = file_count == 0 && drift == NULL ? 2 : file_count;
-    sskin_trial **trials = (sskin_trial **)cli_allocate(count, sizeof *trials);
+    sskin_trial **trials = (sskin_trial **)cli_allocate(count, sizeof(sskin_trial *));
     for (size_t i = 0; i < file_count; i++)
         trials[i] = read_trial(request, &files[i]);
     if (count > file_count)

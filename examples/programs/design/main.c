@@ -47,7 +47,7 @@ static const char *sweep(const char *name, const char *list) {
 
     if (problem == NULL && sskin_designer_sweep(designer, name, values, count) != SSKIN_OK)
         problem = sskin_last_error();
-    if (problem == NULL)
+    if (problem == NULL && row != NULL)
         swept[swept_count++] = row->name;
     return problem;
 }
@@ -109,7 +109,7 @@ static void sweep_gaits(void) {
     while (names[count] != NULL)
         count++;
 
-    sskin_gait **gaits = (sskin_gait **)cli_allocate(count, sizeof *gaits);
+    sskin_gait **gaits = (sskin_gait **)cli_allocate(count, sizeof(sskin_gait *));
     for (size_t i = 0; i < count; i++)
         gaits[i] = arena_input_gait(names[i]);
     cli_check_usage(sskin_designer_sweep_gaits(designer, (const sskin_gait *const *)gaits,

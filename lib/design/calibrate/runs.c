@@ -114,7 +114,7 @@ sskin_status sskin_problem_simulate(const sskin_problem *problem, sskin_run *run
                                     uint64_t first_trial, bool alike) {
     batch work = {.problem = problem,
                   .jobs = calloc(count, sizeof *work.jobs),
-                  .runs = (sskin_run **)calloc(count, sizeof *work.runs)};
+                  .runs = (sskin_run **)calloc(count, sizeof(sskin_run *))};
 
     const sskin_status status = work.jobs != NULL && work.runs != NULL
                                     ? run_batch(&work, runs, count, first_trial, alike)

@@ -65,7 +65,8 @@ static void fill_rows(sskin_surface *surface, const sskin_box *box, size_t first
 
 sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *problem,
                                 const sskin_box *box, size_t first, size_t end, size_t terms) {
-    surface->runs = (const sskin_run **)calloc(problem->run_count, sizeof *surface->runs);
+    surface->runs = (const sskin_run **)calloc(problem->run_count, sizeof(sskin_run *));
+    surface->count = 0;
     if (surface->runs == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
@@ -80,7 +81,7 @@ sskin_status sskin_surface_open(sskin_surface *surface, const sskin_problem *pro
 
     surface->terms = terms;
     surface->width = surface->terms + end - first - 1;
-    if (surface->count < surface->width + LEAST_FREEDOM)
+    if (surface->count == 0 || surface->count < surface->width + LEAST_FREEDOM)
         return SSKIN_FAIL(SSKIN_NUMERIC,
                           "too many simulated trials broke down or had no room for the robots; "
                           "narrow the ranges of the free parameters, or raise runs");

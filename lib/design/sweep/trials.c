@@ -145,7 +145,7 @@ sskin_status sskin_study_run(sskin_study *study) {
     study->outcomes = outcomes;
 
     batch work = {.jobs = calloc(count, sizeof *work.jobs),
-                  .points = (sskin_point **)calloc(count, sizeof *work.points),
+                  .points = (sskin_point **)calloc(count, sizeof(sskin_point *)),
                   .outcomes = outcomes + study->outcome_count};
     const sskin_status status =
         work.jobs != NULL && work.points != NULL ? run_batch(study, &work) : SSKIN_OUT_OF_MEMORY();
