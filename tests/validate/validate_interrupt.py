@@ -7,6 +7,7 @@ import signal
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -93,7 +94,8 @@ def longest_wait(call):
     moments = [time.monotonic()]
     signal.signal(signal.SIGALRM, lambda *_: moments.append(time.monotonic()))
     signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
-    call()
+    with suppress(sskin.NotIdentifiableError):  # noise teaches no control, but takes as long
+        call()
     signal.setitimer(signal.ITIMER_REAL, 0)
     moments.append(time.monotonic())
     return np.diff(moments).max(), moments[-1] - moments[0]
@@ -102,6 +104,9 @@ def longest_wait(call):
 with tempfile.TemporaryDirectory() as folder:
     waits = []
     for name, call in calls(Path(folder, "take.csv")):
+        if sys.argv[1:] and name not in sys.argv[1:]:
+            continue
+
         wait, total = longest_wait(call)
         print(f"{name:26} waits at most {wait:5.2f} s of {total:5.1f} s", flush=True)
         waits.append(wait)
