@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import pickle
 import re
 import subprocess
@@ -150,8 +151,9 @@ def real(shared):
 
 
 @pytest.fixture(scope="module")
-def from_c(build, tmp_path_factory):
-    program, library = tmp_path_factory.mktemp("c") / "analyze_file", build / "lib/.libs"
+def from_c(tmp_path_factory):
+    program = tmp_path_factory.mktemp("c") / "analyze_file"
+    library = Path(os.environ["SSKIN_LIBRARY"]).parent  # the programs' own may be sanitized
     link = [f"-L{library}", f"-Wl,-rpath,{library}", "-lsskin"]
     source = TOP / "tests/trial/analyze_file.c"
     subprocess.run(["cc", f"-I{TOP}/include", source, *link, "-o", program], check=True)
