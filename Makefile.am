@@ -51,7 +51,8 @@ tests_libsupport_la_SOURCES = tests/support/suite.c tests/support/suite.h
 SUITE_LIBS = tests/libsupport.la lib/libinternal.la $(CHECK_LIBS)
 
 include lib/core/local.mk
-include lib/text/local.mk
+include lib/table/local.mk
+include lib/numeric/local.mk
 include lib/model/local.mk
 include lib/fit/local.mk
 include lib/gait/local.mk
@@ -59,9 +60,9 @@ include lib/take/local.mk
 include lib/io/local.mk
 include lib/analysis/local.mk
 include lib/trial/local.mk
+include lib/measure/local.mk
 include lib/arena/local.mk
-include lib/arena/scenes.mk
-include lib/design/local.mk
+include lib/study/local.mk
 include lib/segment/local.mk
 include lib/steer/local.mk
 

@@ -1,7 +1,7 @@
 /* A frame of a take as filled polygons, so that every plotting tool shows the same picture. */
 #include "arena/handle.h"
 #include "core/error.h"
-#include "core/result.h"
+#include "table/result.h"
 #include "take/handle.h"
 
 #include <sskin/scenes.h>

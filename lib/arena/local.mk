@@ -1,20 +1,27 @@
-pkginclude_HEADERS += include/sskin/arena.h
+pkginclude_HEADERS += include/sskin/arena.h include/sskin/scenes.h
 
 lib_libinternal_la_SOURCES += \
-  lib/arena/arena.c lib/arena/handle.h \
+  lib/arena/arena.c \
   lib/arena/candidates.c \
   lib/arena/collider.c \
   lib/arena/contacts.h \
+  lib/arena/draw.c \
   lib/arena/drivers.c \
+  lib/arena/file.h \
   lib/arena/geometry.c lib/arena/geometry.h \
+  lib/arena/handle.h \
   lib/arena/light.c \
   lib/arena/lists.c \
+  lib/arena/load.c \
   lib/arena/motion.c \
+  lib/arena/needs.c \
   lib/arena/parameters.c \
   lib/arena/record.c \
   lib/arena/replay.c \
   lib/arena/robot.c lib/arena/robot.h \
   lib/arena/rules.c \
+  lib/arena/save.c \
+  lib/arena/scenes.c \
   lib/arena/simulation.c lib/arena/simulation.h \
   lib/arena/snapshot.c \
   lib/arena/solver.c \
@@ -23,7 +30,15 @@ lib_libinternal_la_SOURCES += \
   lib/arena/world.c lib/arena/world.h
 
 tests_libsupport_la_SOURCES += tests/arena/support.h
-check_PROGRAMS += tests/arena/test_arena tests/arena/test_collider tests/arena/test_mechanics
+
+check_PROGRAMS += tests/arena/test_arena
 tests_arena_test_arena_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/arena/test_collider
 tests_arena_test_collider_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/arena/test_mechanics
 tests_arena_test_mechanics_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/arena/test_scenes
+tests_arena_test_scenes_LDADD = $(SUITE_LIBS)

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
-#include "text/outputs.h"
+#include "table/outputs.h"
 
 #include <sskin/scenes.h>
 

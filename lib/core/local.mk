@@ -1,16 +1,16 @@
-pkginclude_HEADERS += include/sskin/sskin.h include/sskin/core.h include/sskin/columns.h
+pkginclude_HEADERS += include/sskin/sskin.h include/sskin/core.h
 
 lib_libinternal_la_SOURCES += \
   lib/core/bits.h \
+  lib/core/charconv.cpp \
   lib/core/clock.c lib/core/clock.h \
   lib/core/cpu.c lib/core/cpu.h \
   lib/core/error.c lib/core/error.h \
-  lib/core/mean.c \
-  lib/core/number.c lib/core/number.h lib/core/charconv.cpp \
+  lib/core/number.c lib/core/number.h \
   lib/core/parameters.c lib/core/parameters.h \
   lib/core/parts.c lib/core/parts.h \
   lib/core/random.c lib/core/random.h \
-  lib/core/result.c lib/core/result.h lib/core/resize.h \
+  lib/core/resize.h \
   lib/core/sort.h \
   lib/core/time_grid.c lib/core/time_grid.h \
   lib/core/work.c lib/core/work.h

@@ -1,9 +1,9 @@
 /* A whole plan: each ring with its interval, its drift, its trials and its sensitivities. */
 #include "core/error.h"
-#include "core/result.h"
 #include "fit/intervals.h"
 #include "fit/plan.h"
 #include "fit/slopes.h"
+#include "table/result.h"
 
 #include <stdio.h>
 #include <string.h>

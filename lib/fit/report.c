@@ -1,8 +1,8 @@
 /* A fit as tables, for programs and plots. */
 #include "core/error.h"
-#include "core/result.h"
 #include "fit/intervals.h"
 #include "fit/slopes.h"
+#include "table/result.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "gait/handle.h"
-#include "text/outputs.h"
-#include "text/small_file.h"
+#include "table/outputs.h"
+#include "table/small_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

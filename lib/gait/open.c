@@ -1,7 +1,7 @@
 /* Gaits from files: the table that sskin-gait prints, with a row for each step. */
 #include "core/error.h"
 #include "gait/handle.h"
-#include "io/table/table.h"
+#include "table/read/table.h"
 
 #include <string.h>
 #include <unistd.h>

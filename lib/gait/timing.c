@@ -1,8 +1,8 @@
 /* When each step comes, and whether the servos can keep up. */
 #include "core/error.h"
 #include "core/parameters.h"
-#include "core/result.h"
 #include "gait/handle.h"
+#include "table/result.h"
 
 static const sskin_parameter speed_row = {"servo_speed", "rad/s", "", SSKIN_SERVO_SPEED, 0.01, 100};
 

@@ -1,7 +1,7 @@
 /* The reader's settings, and the steps from a file to a take. */
 #include "core/parameters.h"
 #include "io/samples.h"
-#include "text/outputs.h"
+#include "table/outputs.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 
 #include "core/number.h"
 #include "core/resize.h"
+#include "table/csv_text.h"
 #include "take/arrange.h"
-#include "text/csv_text.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #include "core/error.h"
 #include "core/work.h"
 #include "io/forms/names.h"
+#include "table/outputs.h"
 #include "take/handle.h"
-#include "text/outputs.h"
 
 #include <sskin/io.h>
 

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "segment/series.h"
-#include "text/outputs.h"
+#include "table/outputs.h"
 
 #include <errno.h>
 #include <inttypes.h>

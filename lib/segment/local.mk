@@ -1,4 +1,4 @@
-pkginclude_HEADERS += include/sskin/behaviours.h include/sskin/segment.h
+pkginclude_HEADERS += include/sskin/segment.h
 
 lib_libinternal_la_SOURCES += \
   lib/segment/boruvka.c lib/segment/boruvka.h \
@@ -20,9 +20,7 @@ lib_libinternal_la_SOURCES += \
   lib/segment/segmenter.c lib/segment/segmenter.h \
   lib/segment/select.c lib/segment/select.h \
   lib/segment/series.c lib/segment/series.h \
-  lib/segment/spanning_tree.c lib/segment/spanning_tree.h \
-  lib/trial/behaviour_graph.c \
-  lib/trial/behaviours.c
+  lib/segment/spanning_tree.c lib/segment/spanning_tree.h
 
 check_PROGRAMS += tests/segment/test_koopman tests/segment/test_hdbscan tests/segment/test_dynamics
 tests_segment_test_koopman_LDADD = $(SUITE_LIBS)

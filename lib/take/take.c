@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "core/result.h"
+#include "table/result.h"
 
 #include <math.h>
 #include <stdarg.h>

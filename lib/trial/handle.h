@@ -4,8 +4,8 @@
 
 #include "analysis/clocked.h"
 #include "core/error.h"
-#include "core/result.h"
 #include "core/work.h"
+#include "table/result.h"
 #include "take/handle.h"
 #include "trial/analyzer.h"
 

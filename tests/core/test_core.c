@@ -1,10 +1,10 @@
 #include "core/error.h"
 #include "core/parameters.h"
 #include "core/random.h"
-#include "core/result.h"
 #include "core/sort.h"
 #include "core/work.h"
 #include "support/suite.h"
+#include "table/result.h"
 
 #include <string.h>
 #include <unistd.h>

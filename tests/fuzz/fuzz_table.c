@@ -1,7 +1,7 @@
 /* Any bytes as a table whose first row is the header. Seed it with tests/data/takes. */
 #include "core/error.h"
 #include "fuzz/input_file.h"
-#include "io/table/table.h"
+#include "table/read/table.h"
 
 #include <math.h>
 #include <string.h>

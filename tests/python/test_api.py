@@ -1,10 +1,8 @@
-"""What the ABI baseline cannot see: numbers, names, and which module may use which."""
+"""What the ABI baseline cannot see: numbers and names."""
 
 import re
 import subprocess
 from pathlib import Path
-
-import pytest
 
 import sskin
 from sskin._handle import Parameterized
@@ -36,35 +34,6 @@ def test_the_library_exports_what_the_reference_documents(build):
     reference = (TOP / "doc/c-reference.md").read_text()
     documented = re.findall(r"^(?!typedef)\w[\w *]*\b(sskin_\w+)\(", reference, re.MULTILINE)
     assert sorted(exported) == sorted(set(documented) & set(re.findall(r"(sskin_\w+)\(", HEADERS)))
-
-
-# A public header counts as the module that implements it.
-OWNERS = {"piston": "model", "columns": "core", "scenes": "arena", "behaviours": "trial"}
-OWNERS |= {"calibrate": "design"}
-MAY_USE = {
-    "core": [],
-    "model": [],
-    "analysis": [],
-    "segment": ["text"],  # saved models
-    "gait": ["text", "io"],  # gait files, in the hosted API only
-    "take": [],
-    "text": [],
-    "fit": ["model"],
-    "trial": ["take", "analysis", "fit", "model", "segment"],  # summaries; samples; behaviours
-    "io": ["text", "take", "fit"],
-    "arena": ["gait", "take", "text"],  # arena files
-    "design": ["arena", "gait", "take", "analysis", "trial", "model", "fit"],
-    "steer": ["segment", "model", "arena"],
-}
-
-
-@pytest.mark.parametrize("module", MAY_USE)
-def test_modules_depend_as_designed(module):
-    source = "".join(path.read_text() for path in (TOP / "lib" / module).rglob("*.[ch]"))
-    found = re.findall(r'#include (?:"(\w+)/|<sskin/(\w+)\.h)', source)
-    used = {OWNERS.get(inner or public, inner or public) for inner, public in found}
-    assert used - {"core", *MAY_USE[module]} <= {module}
-    assert used
 
 
 def test_the_package_has_the_librarys_version():

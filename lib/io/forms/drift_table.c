@@ -1,7 +1,7 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
 #include "fit/drift_table.h"
 #include "core/resize.h"
-#include "io/table/table.h"
+#include "table/read/table.h"
 
 typedef struct {
     sskin_table *file;

@@ -1,6 +1,6 @@
 #include "io/forms/layout.h"
 
-#include "text/csv_text.h"
+#include "table/csv_text.h"
 
 #include <stdlib.h>
 

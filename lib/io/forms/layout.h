@@ -4,7 +4,7 @@
 #define SSKIN_IO_LAYOUT_H
 
 #include "io/forms/names.h"
-#include "io/table/table.h"
+#include "table/read/table.h"
 #include "take/handle.h"
 
 #include <sskin/io.h>

@@ -2,7 +2,7 @@
 #ifndef SSKIN_IO_NAMES_H
 #define SSKIN_IO_NAMES_H
 
-#include "io/table/cells.h"
+#include "table/read/cells.h"
 
 // clang-format off
 typedef enum {

@@ -1,0 +1,212 @@
+/* A trial's drift, and its standard error by blocks. */
+#include "measure/tables.h"
+
+/* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
+static const double LONGEST_BRIDGE = 2;
+
+/* With this correlation of neighbours, the 16 blocks are worth about two independent ones. */
+static const double MOST_CORRELATION = 0.8;
+
+/* The arrays that sskin_drift takes, for the robots that are ever anything but active. */
+typedef struct {
+    size_t robots;
+    double *ring, *xy, *inactive;
+} references;
+
+static bool is_ever_flagged(const sskin_trial *trial, const sskin_body *robot) {
+    for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++)
+        if (robot->inactive[row] != 0)
+            return true;
+    return false;
+}
+
+/* An unknown flag makes the drift leave out the step that it starts. */
+static void leave_out_splits(const sskin_trial *trial, references *toward) {
+    for (size_t i = 0; i < trial->jump_count; i++) {
+        const sskin_jump *jump = &trial->jumps[i];
+        if (!jump->splits)
+            continue;
+
+        const size_t row = trial->kept_row[sskin_trial_step_of(trial, jump->from)];
+        const sskin_body *body = &trial->take->bodies[jump->body];
+        if (body == trial->ring || (body->inactive != NULL && body->inactive[row] == 1))
+            toward->inactive[row * toward->robots] = NAN;
+    }
+}
+
+/* Copies a body's track into every `width`th pair of `xy`. Across a brief glitch the body's net
+ * step is known, and it is spread evenly. To leave it out would add the ring's jitter to the sums:
+ * half a second of it is a third of the authors' drift in two minutes. */
+static void copy_bridged(const sskin_trial *trial, const sskin_body *body, size_t width,
+                         double *xy) {
+    const double *time = trial->time;
+    for (size_t row = 0; row < trial->rows; row++) {
+        xy[2 * row * width] = body->xy[2 * row];
+        xy[2 * row * width + 1] = body->xy[2 * row + 1];
+    }
+
+    const size_t index = (size_t)(body - trial->take->bodies);
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, index),
+                          *end = sskin_trial_jumps_from(trial, index + 1);
+         jump < end; jump++) {
+        const double span = time[jump->back] - time[jump->from];
+        if (jump->back == 0 || span > LONGEST_BRIDGE)
+            continue;
+
+        const double *first = body->xy + 2 * jump->from, *last = body->xy + 2 * jump->back;
+        for (size_t row = jump->from + 1; row < jump->back; row++) {
+            const double share = (time[row] - time[jump->from]) / span;
+            xy[2 * row * width] = first[0] + share * (last[0] - first[0]);
+            xy[2 * row * width + 1] = first[1] + share * (last[1] - first[1]);
+        }
+    }
+}
+
+/* The caller frees `toward->ring`, which holds the rest too. */
+static sskin_status gather(const sskin_trial *trial, references *toward) {
+    const sskin_body *robots = trial->take->bodies;
+    if (trial->ring == NULL)
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "there is no ring");
+
+    size_t count = 0;
+    for (size_t i = 0; i < trial->robots; i++)
+        count += is_ever_flagged(trial, &robots[i]);
+    if (count == 0)
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no robot is flagged inactive; name one with "
+                                             "--inactive, or inactive=NAME");
+
+    const size_t rows = trial->rows;
+    double *room = malloc((2 + 3 * count) * rows * sizeof *room);
+    if (room == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    *toward = (references){count, room, room + 2 * rows, room + (2 + 2 * count) * rows};
+
+    copy_bridged(trial, trial->ring, 1, toward->ring);
+    for (size_t i = 0, place = 0; i < trial->robots; i++) {
+        if (!is_ever_flagged(trial, &robots[i]))
+            continue;
+
+        copy_bridged(trial, &robots[i], count, toward->xy + 2 * place);
+        for (size_t row = 0; row < rows; row++)
+            toward->inactive[row * count + place] = robots[i].inactive[row];
+        place++;
+    }
+
+    leave_out_splits(trial, toward);
+    return SSKIN_OK;
+}
+
+/* `path` is NULL, or has room for the running sums at each kept row. */
+static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, double *path,
+                              double velocity[2], double *duration) {
+    references toward = {0};
+    SSKIN_TRY(gather(trial, &toward));
+
+    const sskin_status status =
+        sskin_clocked_drift(toward.ring, toward.xy, toward.inactive, trial->clock, toward.robots,
+                            rule, trial->stride, path, velocity, duration);
+    free(toward.ring);
+    return status;
+}
+
+sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule, double velocity[2],
+                               double *duration) {
+    SSKIN_REQUIRE(trial);
+    SSKIN_REQUIRE(velocity);
+    return sum_steps(trial, rule, NULL, velocity, duration);
+}
+
+/* The caller frees `*path`, also after a failure. */
+static sskin_status trace(const sskin_trial *trial, sskin_drift_measure *drift, double **path) {
+    *path = malloc(2 * trial->kept * sizeof **path);
+    if (*path == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_drift_rule rule = (sskin_drift_rule)trial->value[TRIAL_RULE];
+    return sum_steps(trial, rule, *path, drift->velocity, &drift->duration);
+}
+
+/* A step that the drift used adds to the sums, unless the ring stood still in it. */
+static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
+    const double *sums = path + 2 * step;
+    if (sums[2] != sums[0] || sums[3] != sums[1])
+        return true;
+
+    const size_t from = trial->kept_row[step], to = trial->kept_row[step + 1];
+    const double *xy = trial->ring->xy;
+    return xy[2 * from] == xy[2 * to] && xy[2 * from + 1] == xy[2 * to + 1] &&
+           sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from) == trial->stride;
+}
+
+/* The standard deviation of a sum of B blocks, from their excesses e_b over the mean. For
+ * independent ones its square is B / (B - 1) sum e_b^2. Robots keep an arrangement for longer than
+ * a block, so if neighbours have a correlation r > 0, that is widened by (1 + r) / (1 - r). */
+static double sum_error(const double excess[SSKIN_BLOCKS]) {
+    double squares = excess[0] * excess[0], products = 0;
+    for (size_t b = 1; b < SSKIN_BLOCKS; b++) {
+        squares += excess[b] * excess[b];
+        products += excess[b] * excess[b - 1];
+    }
+
+    const double r = products > 0 ? fmin(products / squares, MOST_CORRELATION) : 0;
+    return sqrt(squares * SSKIN_BLOCKS / (SSKIN_BLOCKS - 1) * (1 + r) / (1 - r));
+}
+
+/* The blocks are equal runs of the steps that were used. */
+static void estimate_errors(const sskin_trial *trial, const double *path,
+                            sskin_drift_measure *drift) {
+    uint64_t used = 0, rank = 0;
+    for (size_t step = 0; step + 1 < trial->kept; step++)
+        used += is_used(trial, path, step);
+
+    drift->error[0] = drift->error[1] = NAN;
+    if (used < SSKIN_BLOCKS)
+        return;
+
+    const double mean[2] = {drift->sums[0] / (double)used, drift->sums[1] / (double)used};
+    double excess[2][SSKIN_BLOCKS] = {{0}};
+    for (size_t step = 0, block = 0; step + 1 < trial->kept; step++) {
+        if (!is_used(trial, path, step))
+            continue;
+        if (rank++ * SSKIN_BLOCKS >= (block + 1) * used)
+            block++;
+
+        for (size_t axis = 0; axis < 2; axis++)
+            excess[axis][block] += path[2 * step + 2 + axis] - path[2 * step + axis] - mean[axis];
+    }
+
+    for (size_t axis = 0; axis < 2; axis++)
+        drift->error[axis] = sum_error(excess[axis]) / drift->duration;
+}
+
+sskin_status sskin_trial_measure_drift(const sskin_trial *trial, sskin_drift_measure *drift) {
+    double *path = NULL;
+    const sskin_status status = trace(trial, drift, &path);
+
+    if (status == SSKIN_OK) {
+        drift->sums[0] = path[2 * trial->kept - 2];
+        drift->sums[1] = path[2 * trial->kept - 1];
+        estimate_errors(trial, path, drift);
+    }
+    free(path);
+    return status;
+}
+
+sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns **table) {
+    static const sskin_column_head heads[] = {
+        {"rule"}, {"time", "s"}, {"s_par", "m"}, {"s_perp", "m"}, {0}};
+
+    sskin_sheet sheet = sskin_sheet_open(heads, trial->kept);
+    sskin_drift_measure drift;
+    double *path = NULL;
+    if (sheet.status == SSKIN_OK)
+        sheet.status = trace(trial, &drift, &path);
+
+    for (size_t i = 0; i < trial->kept && sheet.status == SSKIN_OK; i++) {
+        sskin_sheet_text(&sheet, "rule", sskin_trial_rule(trial));
+        SSKIN_SHEET_ROW(&sheet, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
+    }
+
+    free(path);
+    return sskin_sheet_close(&sheet, table);
+}

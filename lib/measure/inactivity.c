@@ -1,0 +1,166 @@
+/* How the robots share their inactive time, and the patterns in which they are inactive. */
+#include "measure/tables.h"
+
+#include <string.h>
+
+static bool all_known(const sskin_trial *trial, size_t row) {
+    for (size_t robot = 0; robot < trial->robots; robot++) {
+        const double *own = trial->take->bodies[robot].inactive;
+        if (own != NULL && isnan(own[row]))
+            return false;
+    }
+    return true;
+}
+
+uint64_t sskin_trial_unknown_frames(const sskin_trial *trial) {
+    uint64_t unknown = sskin_trial_frames(trial);
+    for (size_t row = 0; row < trial->rows; row++)
+        unknown -= all_known(trial, row);
+    return unknown;
+}
+
+static sskin_status measure_times(const sskin_trial *trial, double *seconds, double *known_time) {
+    SSKIN_TRY(sskin_trial_need_flags(trial));
+    double *flags = NULL;
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
+    if (status == SSKIN_OK)
+        status = sskin_clocked_inactive_time(flags, trial->clock, trial->robots, seconds);
+
+    /* The time in which all flags are known is that of a robot that is inactive just then. */
+    for (size_t row = 0; row < trial->rows && status == SSKIN_OK; row++)
+        flags[row] = all_known(trial, row) ? 1 : (double)NAN;
+    if (status == SSKIN_OK)
+        status = sskin_clocked_inactive_time(flags, trial->clock, 1, known_time);
+
+    free(flags);
+    return status;
+}
+
+/* Orders pointers into one array by their values, and equal values by their places. */
+static int by_value(const void *left, const void *right) {
+    const double *a = *(const double *const *)left, *b = *(const double *const *)right;
+    if (*a != *b)
+        return *a < *b ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, const double **order,
+                                 sskin_columns **table) {
+    static const sskin_column_head heads[] = {
+        {"body"},           {"inactive_time", "s"}, {"robot_share", ""},
+        {"time_share", ""}, {"known_time", "s"},    {0}};
+    const size_t robots = trial->robots;
+
+    double *share = seconds + robots, known_time = 0;
+    SSKIN_TRY(measure_times(trial, seconds, &known_time));
+    SSKIN_TRY(sskin_lorenz(seconds, robots, share));
+
+    for (size_t robot = 0; robot < robots; robot++)
+        order[robot] = &seconds[robot];
+    qsort(order, robots, sizeof *order, by_value);
+
+    sskin_sheet sheet = sskin_sheet_open(heads, robots);
+    for (size_t k = 0; k < robots; k++) {
+        sskin_sheet_text(&sheet, "body", trial->take->bodies[order[k] - seconds].name);
+        SSKIN_SHEET_ROW(&sheet, *order[k], (double)(k + 1) / (double)robots, share[k + 1],
+                        known_time);
+    }
+    return sskin_sheet_close(&sheet, table);
+}
+
+sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table) {
+    double *room = malloc((2 * trial->robots + 1) * sizeof *room);
+    const double **order = malloc((trial->robots + 1) * sizeof *order);
+
+    const sskin_status status = room != NULL && order != NULL
+                                    ? write_lorenz(trial, room, order, table)
+                                    : SSKIN_OUT_OF_MEMORY();
+    free(room);
+    free(order);
+    return status;
+}
+
+/* The patterns, and room for the longest of their names. */
+typedef struct {
+    const sskin_trial *trial;
+    sskin_patterns *patterns;
+    char *name;
+} named_patterns;
+
+/* Release them even after a failure. */
+static sskin_status find_patterns(named_patterns *found) {
+    const sskin_trial *trial = found->trial;
+    size_t size = sizeof "none";
+    for (size_t robot = 0; robot < trial->robots; robot++)
+        size += strlen(trial->take->bodies[robot].name) + 1;
+    found->name = malloc(size);
+    if (found->name == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    SSKIN_TRY(sskin_trial_need_flags(trial));
+    double *flags = NULL;
+    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
+    if (status == SSKIN_OK)
+        status = sskin_clocked_patterns(flags, trial->clock, trial->robots, &found->patterns);
+    free(flags);
+    return status;
+}
+
+static void release_patterns(named_patterns *found) {
+    sskin_patterns_free(found->patterns);
+    free(found->name);
+}
+
+/* The names of a pattern's inactive robots, joined by '+'. It lasts until the next call. */
+static const char *name_of(named_patterns *found, size_t pattern) {
+    const size_t robots = found->trial->robots;
+    const double *flags = sskin_patterns_inactive(found->patterns) + pattern * robots;
+    char *end = found->name;
+
+    for (size_t robot = 0; robot < robots; robot++) {
+        if (flags[robot] != 1)
+            continue;
+        if (end > found->name)
+            *end++ = '+';
+        end = stpcpy(end, found->trial->take->bodies[robot].name);
+    }
+    return end > found->name ? found->name : "none";
+}
+
+sskin_status sskin_table_patterns(const sskin_trial *trial, sskin_columns **table) {
+    static const sskin_column_head heads[] = {{"inactive"}, {"frames", ""}, {0}};
+
+    named_patterns found = {trial};
+    sskin_sheet sheet = {.status = find_patterns(&found)};
+    const size_t count = sskin_patterns_count(found.patterns);
+    if (sheet.status == SSKIN_OK)
+        sheet = sskin_sheet_open(heads, count);
+
+    for (size_t i = 0; i < count && sheet.status == SSKIN_OK; i++) {
+        sskin_sheet_text(&sheet, "inactive", name_of(&found, i));
+        SSKIN_SHEET_ROW(&sheet, (double)sskin_patterns_frames(found.patterns)[i]);
+    }
+
+    release_patterns(&found);
+    return sskin_sheet_close(&sheet, table);
+}
+
+sskin_status sskin_table_switches(const sskin_trial *trial, sskin_columns **table) {
+    static const sskin_column_head heads[] = {{"from"}, {"to"}, {"count", ""}, {0}};
+
+    named_patterns found = {trial};
+    sskin_sheet sheet = {.status = find_patterns(&found)};
+    const size_t count = sskin_patterns_edge_count(found.patterns);
+    if (sheet.status == SSKIN_OK)
+        sheet = sskin_sheet_open(heads, count);
+
+    for (size_t i = 0; i < count && sheet.status == SSKIN_OK; i++) {
+        const size_t *edge = sskin_patterns_edges(found.patterns) + 3 * i;
+        sskin_sheet_text(&sheet, "from", name_of(&found, edge[0]));
+        sskin_sheet_text(&sheet, "to", name_of(&found, edge[1]));
+        SSKIN_SHEET_ROW(&sheet, (double)edge[2]);
+    }
+
+    release_patterns(&found);
+    return sskin_sheet_close(&sheet, table);
+}

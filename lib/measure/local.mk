@@ -1,0 +1,16 @@
+pkginclude_HEADERS += include/sskin/behaviours.h
+
+lib_libinternal_la_SOURCES += \
+  lib/measure/behaviour_graph.c \
+  lib/measure/behaviours.c \
+  lib/measure/cloud.c \
+  lib/measure/drift.c \
+  lib/measure/geometry.c \
+  lib/measure/inactivity.c \
+  lib/measure/inputs.c lib/measure/inputs.h \
+  lib/measure/markers.c lib/measure/markers.h \
+  lib/measure/row.c \
+  lib/measure/spells.c \
+  lib/measure/spread.c \
+  lib/measure/summary.c \
+  lib/measure/tables.c lib/measure/tables.h

@@ -1,0 +1,159 @@
+/* A straight robot that lies against the ring with both tips is a chord of it. The ring's centre is
+ * then square to the body, at a known distance, and that shows the marker's turn and its offset
+ * across the body. Its offset along the body looks like a turn, and is taken to be 0. */
+#include "measure/markers.h"
+
+#include "measure/inputs.h"
+
+#include <gsl/gsl_statistics_double.h>
+
+#include <stdlib.h>
+
+enum { FRAMES_PER_REPORT = 65536 };
+
+/* A robot fits if it passes the ring by over 2% of its radius in at most 5% of its samples. */
+static const double FIT_REACH = 1.02, FIT_SHARE = 0.05;
+
+/* A chord must last this long in all (s), and keep within this angle of its median (rad). */
+static const double CHORD_TIME = 1, CHORD_ANGLE = 0.2;
+
+typedef struct {
+    size_t known, outside;    /* samples in which the robot's shape is known */
+    size_t count;             /* samples in which it may be a chord */
+    double *angle, *distance; /* of the ring's centre in those, as the marker sees it */
+    double *spare;
+} sightings;
+
+static double chord_distance(const double *value, double radius) {
+    const double round = value[ARENA_ARM_THICKNESS] / 2, room = radius - round;
+    const double tip = value[ARENA_PIVOT_OFFSET] + value[ARENA_ARM_REACH] - round;
+    return sqrt(room * room - tip * tip);
+}
+
+static sskin_status sight(const sskin_arena *arena, const sskin_take *take, const sskin_body *robot,
+                          const sskin_body *ring, sightings *seen) {
+    /* Arms need a quarter turn to straighten; allow twice its time at full speed. */
+    const double *value = arena->value, settling = M_PI / value[ARENA_SERVO_SPEED];
+    const double nearest = chord_distance(value, arena_room(value)) - value[ARENA_BODY_WIDTH] / 4;
+    double last_active = -INFINITY;
+
+    for (size_t i = 0; i < take->frames; i++) {
+        if (i % FRAMES_PER_REPORT == 0)
+            SSKIN_TRY(sskin_progress((double)i / (double)take->frames));
+
+        const bool inactive = robot->inactive != NULL && robot->inactive[i] == 1;
+        if (robot->inactive != NULL && robot->inactive[i] == 0)
+            last_active = take->time[i];
+        const bool straight = inactive && take->time[i] - last_active > settling;
+        if (!straight && robot->joints == NULL)
+            continue;
+
+        const double reach = sskin_span_in_ring(arena, robot, ring, i).reach;
+        if (isnan(reach))
+            continue;
+        seen->known++;
+        seen->outside += reach > FIT_REACH * value[ARENA_RING_RADIUS];
+
+        const double x = ring->xy[2 * i] - robot->xy[2 * i];
+        const double y = ring->xy[2 * i + 1] - robot->xy[2 * i + 1];
+        const double distance = sqrt(x * x + y * y);
+        if (straight && distance > nearest) {
+            seen->angle[seen->count] = atan2(y, x) - robot->heading[i];
+            seen->distance[seen->count++] = distance;
+        }
+    }
+    return SSKIN_OK;
+}
+
+/* The median modulo pi, taken about the mean of the doubled angles. */
+static double median_axis(const sightings *seen) {
+    double sines = 0, cosines = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        sines += sin(2 * seen->angle[i]);
+        cosines += cos(2 * seen->angle[i]);
+    }
+
+    const double mean = atan2(sines, cosines) / 2;
+    for (size_t i = 0; i < seen->count; i++)
+        seen->spare[i] = remainder(seen->angle[i] - mean, M_PI);
+    return mean + gsl_stats_median(seen->spare, 1, seen->count);
+}
+
+/* Puts the distances of the samples that look in one direction into `spare`, and counts them. */
+static size_t gather_side(const sightings *seen, double direction) {
+    size_t count = 0;
+    for (size_t i = 0; i < seen->count; i++)
+        if (fabs(remainder(seen->angle[i] - direction, 2 * M_PI)) < CHORD_ANGLE)
+            seen->spare[count++] = seen->distance[i];
+    return count;
+}
+
+static bool fit_chord(const double *value, const sightings *seen, double step,
+                      sskin_marker *marker) {
+    if (seen->count == 0)
+        return false;
+
+    /* The ring's centre is to the body's left or right; use the side that is seen more. */
+    const double heading = remainder(M_PI / 2 - median_axis(seen), M_PI);
+    const size_t left = gather_side(seen, M_PI / 2 - heading);
+    const size_t right = gather_side(seen, -M_PI / 2 - heading);
+    const double side = left >= right ? 1 : -1;
+    const size_t count = gather_side(seen, side * M_PI / 2 - heading);
+    if ((double)count * step < CHORD_TIME || 2 * (left + right) < seen->count)
+        return false;
+
+    /* The chord may lie anywhere within the clearance, and only the rest is the marker's offset. */
+    const double distance = gsl_stats_median(seen->spare, 1, count);
+    const double chord = fmin(fmax(distance, chord_distance(value, arena_room(value))),
+                              chord_distance(value, value[ARENA_RING_RADIUS]));
+    const double y = side * (chord - distance);
+
+    /* A marker further off would mean that the ring or the robots are of another size. */
+    if (fabs(y) > value[ARENA_BODY_WIDTH])
+        return false;
+
+    *marker = (sskin_marker){marker->robot, 0, y, heading};
+    return true;
+}
+
+static sskin_found_marker judge(const double *value, const sightings *seen, double step,
+                                const char *name) {
+    sskin_found_marker found = {{name, NAN, NAN, NAN}, MARKER_MISFIT};
+    if (seen->known == 0)
+        found.source = MARKER_UNSEEN;
+    else if ((double)seen->outside <= FIT_SHARE * (double)seen->known)
+        found = (sskin_found_marker){{name, 0, 0, 0}, MARKER_SQUARE};
+    else if (fit_chord(value, seen, step, &found.marker))
+        found.source = MARKER_ESTIMATED;
+    return found;
+}
+
+sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,
+                               sskin_found_marker *found) {
+    const size_t frames = trial->rows;
+    double *room = malloc(3 * frames * sizeof *room);
+    if (room == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_body *body = &trial->take->bodies[robot];
+    sightings seen = {.angle = room, .distance = room + frames, .spare = room + 2 * frames};
+    const sskin_status status = sight(arena, trial->take, body, trial->ring, &seen);
+    if (status == SSKIN_OK)
+        *found = judge(arena->value, &seen, trial->step, body->name);
+
+    free(room);
+    return status;
+}
+
+void sskin_remove_marker(const sskin_marker *marker, size_t frames, sskin_body *robot) {
+    for (size_t i = 0; i < frames; i++)
+        robot->heading[i] -= marker->heading;
+    if (isnan(marker->heading) || (marker->x == 0 && marker->y == 0))
+        return;
+
+    for (size_t i = 0; i < frames; i++) {
+        const double c = cos(robot->heading[i]), s = sin(robot->heading[i]);
+        robot->xy[2 * i] -= c * marker->x - s * marker->y;
+        robot->xy[2 * i + 1] -= s * marker->x + c * marker->y;
+    }
+}

@@ -1,0 +1,114 @@
+/* The drifts of many trials, summed up for each ring mass. */
+#include "measure/tables.h"
+
+#include <sskin/fit.h>
+
+enum { MASS, DURATION, V_PAR, V_PERP, STRIDE, RECORDED, FRAMES, WIDTH };
+
+static const char *const names[WIDTH] = {"ring_mass", "duration", "v_par", "v_perp",
+                                         "stride",    "recorded", "frames"};
+
+/* The trials that have a ring mass and a drift, as columns. */
+typedef struct {
+    size_t count;
+    double *column[WIDTH];
+    const char **rules;
+} drifts;
+
+static sskin_status add_trial(drifts *all, const sskin_columns *row) {
+    const char *const *rule = sskin_columns_texts(row, "rule");
+    if (rule == NULL || sskin_columns_rows(row) != 1)
+        return SSKIN_FAIL(SSKIN_INVALID, "a summary is made of the tables \"trials\" of trials");
+    all->rules[all->count] = rule[0];
+
+    for (size_t i = 0; i < WIDTH; i++) {
+        const double *number = sskin_columns_numbers(row, names[i]);
+        if (number == NULL)
+            return SSKIN_INVALID;
+        all->column[i][all->count] = number[0];
+    }
+
+    if (!isnan(all->column[MASS][all->count]) && !isnan(all->column[V_PAR][all->count]))
+        all->count++;
+    return SSKIN_OK;
+}
+
+/* The stride that all the trials share, or NaN. */
+static double shared_stride(const drifts *all) {
+    for (size_t i = 0; i < all->count; i++)
+        if (all->column[STRIDE][i] != all->column[STRIDE][0])
+            return NAN;
+    return all->column[STRIDE][0];
+}
+
+static sskin_sheet write_summary(const drifts *all, const sskin_drift_table *grouped) {
+    /* The columns before "rule" are those of the drift table. */
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"},
+                                              {"trials", ""},
+                                              {"duration", "s"},
+                                              {"mean_par", "m/s"},
+                                              {"sd_par", "m/s"},
+                                              {"mean_perp", "m/s"},
+                                              {"sd_perp", "m/s"},
+                                              {"toward_fraction", ""},
+                                              {"rule"},
+                                              {"stride", ""},
+                                              {"mean_par_error", "m/s"},
+                                              {0}};
+
+    const size_t rows = sskin_drift_table_row_count(grouped);
+    const double *trials = sskin_drift_table_column(grouped, "trials");
+    const double *spread = sskin_drift_table_column(grouped, "sd_par");
+    sskin_sheet sheet = sskin_sheet_open(heads, rows);
+
+    for (size_t row = 0; row < rows; row++) {
+        double cells[SSKIN_SHEET_WIDTH];
+        size_t count = 0;
+        for (; heads[count].unit != NULL; count++)
+            cells[count] = sskin_drift_table_column(grouped, heads[count].name)[row];
+        cells[count++] = shared_stride(all);
+        cells[count++] = spread[row] / sqrt(trials[row]);
+
+        sskin_sheet_text(&sheet, "rule", all->rules[0]);
+        sskin_sheet_numbers(&sheet, cells, count);
+    }
+    return sheet;
+}
+
+static sskin_status summarize(const sskin_columns *const *rows, size_t count, drifts *all,
+                              sskin_columns **table) {
+    for (size_t i = 0; i < count; i++)
+        SSKIN_TRY(add_trial(all, rows[i]));
+    if (all->count == 0)
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no trial has both a ring mass and a drift");
+
+    sskin_drift_table *grouped = NULL;
+    SSKIN_TRY(sskin_drift_table_new_named(names, (const double *const *)all->column, WIDTH,
+                                          all->rules, all->count, &grouped));
+    sskin_sheet sheet = write_summary(all, grouped);
+    sskin_drift_table_free(grouped);
+
+    if (sheet.status == SSKIN_OK && all->count < count)
+        sheet.status = sskin_columns_warn(
+            sheet.table, "the summary leaves out %zu of %zu trials, which have no drift or no mass",
+            count - all->count, count);
+    return sskin_sheet_close(&sheet, table);
+}
+
+sskin_status sskin_trials_summary(const sskin_columns *const *rows, size_t count,
+                                  sskin_columns **table) {
+    SSKIN_REQUIRE(rows);
+    SSKIN_REQUIRE(table);
+
+    double *room = calloc(count + 1, WIDTH * sizeof *room);
+    drifts all = {.rules = calloc(count + 1, sizeof *all.rules)};
+    for (size_t i = 0; room != NULL && i < WIDTH; i++)
+        all.column[i] = room + i * count;
+
+    const sskin_status status = room != NULL && all.rules != NULL
+                                    ? summarize(rows, count, &all, table)
+                                    : SSKIN_OUT_OF_MEMORY();
+    free(room);
+    free(all.rules);
+    return status;
+}

@@ -1,0 +1,2 @@
+lib_libinternal_la_SOURCES += \
+  lib/numeric/moments.c

@@ -1,0 +1,97 @@
+#include "study/experiment.h"
+
+#include "core/error.h"
+#include "core/parameters.h"
+#include "table/result.h"
+
+#include <gsl/gsl_cdf.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row) {
+    sskin_parameter_table table = {"arena", sskin_arena_parameter(0), 0};
+    while (sskin_arena_parameter(table.count) != NULL)
+        table.count++;
+
+    size_t index = 0;
+    SSKIN_TRY(sskin_parameters_find(&table, name, &index));
+    *row = &table.rows[index];
+    return SSKIN_OK;
+}
+
+double sskin_arena_value(const sskin_arena *arena, const char *name) {
+    double value = NAN;
+    sskin_arena_get(arena, name, &value);
+    return value;
+}
+
+size_t sskin_arena_list_length(const sskin_arena *arena, const char *name) {
+    size_t count = 0;
+    sskin_arena_get_list(arena, name, NULL, &count, NULL);
+    return count;
+}
+
+sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
+    if (sskin_arena_value(arena, "ring") == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "ring is 0; drift is the motion of a ring");
+    if (sskin_arena_value(arena, "ring_fixed") != 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "ring_fixed is 1; drift needs a ring that can move");
+
+    const bool lit =
+        sskin_arena_value(arena, "light") != 0 || sskin_arena_list_length(arena, "route") > 0;
+    const bool held =
+        sskin_arena_value(arena, "inactive") > 0 || sskin_arena_list_length(arena, "holds") > 0;
+    if (lit || held)
+        return SSKIN_OK;
+    return sskin_arena_set(arena, "inactive", 1);
+}
+
+sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,
+                                   sskin_trial **trial) {
+    sskin_analyzer *analyzer = NULL;
+    SSKIN_TRY(sskin_arena_analyzer(arena, &analyzer));
+
+    const double stride = round(sskin_arena_value(arena, "frame_rate") / rate);
+    sskin_status status = sskin_analyzer_set(analyzer, "stride", fmax(stride, 1));
+    if (status == SSKIN_OK)
+        status = sskin_trial_new(analyzer, take, trial);
+
+    sskin_analyzer_free(analyzer);
+    return status;
+}
+
+bool sskin_ends_all_trials(sskin_status status) {
+    return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
+}
+
+double sskin_chi2_tail(double chi2, double freedom) {
+    if (freedom == 0)
+        return NAN;
+
+    /* Far out GSL's series can fail to converge, and the answer is 0 anyway. */
+    return chi2 < 1e5 ? gsl_cdf_chisq_Q(chi2, freedom) : 0;
+}
+
+sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, seed);
+
+    for (size_t row = 0; row < sskin_columns_rows(table); row++) {
+        SSKIN_TRY(sskin_columns_set_text(table, "seed", row, digits));
+        SSKIN_TRY(sskin_columns_set_text(table, "version", row, sskin_version()));
+    }
+    return SSKIN_OK;
+}
+
+double sskin_round_to_digits(double value, int digits) {
+    /* Powers of ten are exact up to 1e22, so that the result prints with no more digits. */
+    const double decimals = digits - 1 - floor(log10(fabs(value)));
+    if (!(fabs(decimals) <= 22))
+        return value;
+
+    const double scale = pow(10, fabs(decimals));
+    if (decimals < 0)
+        return round(value / scale) * scale;
+    return round(value * scale) / scale;
+}

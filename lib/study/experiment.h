@@ -1,0 +1,40 @@
+/* What sweeps and calibrations share: how a simulated trial is set up, measured and recorded. */
+#ifndef SSKIN_STUDY_EXPERIMENT_H
+#define SSKIN_STUDY_EXPERIMENT_H
+
+#include <sskin/scenes.h>
+
+#include <stdbool.h>
+
+/* The paper's trials last this long (s), and it measures drift at this rate (1/s). */
+enum { SSKIN_PAPER_DURATION = 120, SSKIN_PAPER_DRIFT_RATE = 10 };
+
+/* The arena's parameter of this name. */
+sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row);
+
+/* The value of a parameter that is known to exist. */
+double sskin_arena_value(const sskin_arena *arena, const char *name);
+
+/* The number of rows in a list that is known to exist. */
+size_t sskin_arena_list_length(const sskin_arena *arena, const char *name);
+
+/* Readies an arena for a trial of drift: robot1 is held, if nothing else would stop a robot. */
+sskin_status sskin_prepare_for_drift(sskin_arena *arena);
+
+/* The trial of one of the arena's takes, with its drift measured about `rate` times a second. */
+sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,
+                                   sskin_trial **trial);
+
+/* Whether a trial's failure ends the whole job. After any other, the trial is left out. */
+bool sskin_ends_all_trials(sskin_status status);
+
+/* The chance of a chi^2 as large as this one; NaN with no degree of freedom. */
+double sskin_chi2_tail(double chi2, double freedom);
+
+/* Fills the columns "seed" and "version". They are texts, since a double cannot hold every seed. */
+sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed);
+
+/* The nearest number with so many significant digits. */
+double sskin_round_to_digits(double value, int digits);
+
+#endif

@@ -1,0 +1,33 @@
+pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h
+
+lib_libinternal_la_SOURCES += \
+  lib/study/calibrate/box.c lib/study/calibrate/box.h \
+  lib/study/calibrate/calibration.c \
+  lib/study/calibrate/calibrator.c lib/study/calibrate/calibrator.h \
+  lib/study/calibrate/emulator.c lib/study/calibrate/emulator.h \
+  lib/study/calibrate/estimate.c lib/study/calibrate/estimate.h \
+  lib/study/calibrate/motion.c lib/study/calibrate/motion.h \
+  lib/study/calibrate/problem.c lib/study/calibrate/problem.h \
+  lib/study/calibrate/runs.c \
+  lib/study/calibrate/search.c lib/study/calibrate/search.h \
+  lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
+  lib/study/calibrate/symmetric.c lib/study/calibrate/symmetric.h \
+  lib/study/experiment.c lib/study/experiment.h \
+  lib/study/kinetic.c \
+  lib/study/runs.c \
+  lib/study/sweep/agreement.c \
+  lib/study/sweep/curve.c lib/study/sweep/curve.h \
+  lib/study/sweep/design.c \
+  lib/study/sweep/designer.c lib/study/sweep/designer.h \
+  lib/study/sweep/grid.c \
+  lib/study/sweep/points.c \
+  lib/study/sweep/search.c \
+  lib/study/sweep/study.h \
+  lib/study/sweep/tables.h \
+  lib/study/sweep/trials.c
+
+check_PROGRAMS += tests/study/test_curve
+tests_study_test_curve_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/study/test_estimate
+tests_study_test_estimate_LDADD = $(SUITE_LIBS)

@@ -1,0 +1,44 @@
+/* Drift as a smooth function of ring mass, and the rings on it that meet a goal. */
+#ifndef SSKIN_STUDY_CURVE_H
+#define SSKIN_STUDY_CURVE_H
+
+#include "study/sweep/study.h"
+
+#include <stdbool.h>
+
+enum { GRID_NODES = 129, MAX_NODES = GRID_NODES + MAX_SEARCH_MASSES, MAX_ANSWERS = 8 };
+
+/* A Gaussian process in the logarithm of the mass, known at rising nodes. */
+typedef struct {
+    size_t nodes;
+    double mass[MAX_NODES], mean[MAX_NODES];
+    double covariance[MAX_NODES][MAX_NODES];
+} sskin_curve;
+
+/* A stretch of masses that the trials do not rule out at 95%. */
+typedef struct {
+    size_t first, last; /* its nodes: the nearest that are ruled out, or the ends of the range */
+    double mass, drift, error;
+    bool found; /* the trials show that the goal lies in it, and not merely that it may */
+} sskin_answer;
+
+typedef struct {
+    sskin_answer answer[MAX_ANSWERS];
+    size_t count;
+
+    /* For the fastest ring: none drifts measurably in the wanted direction. */
+    bool still;
+} sskin_answers;
+
+/* Sets the nodes to the series' masses and an even grid between them. Its later points must lie on
+ * these nodes. `given` is the number of points that it began with. */
+void sskin_curve_lay_out(sskin_curve *curve, const sskin_series *series, size_t given);
+
+/* Conditions the process on the series' mean drifts. False if fewer than two have an error. */
+bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series);
+
+double sskin_curve_error(const sskin_curve *curve, size_t node);
+
+sskin_answers sskin_curve_answer(const sskin_curve *curve, sskin_goal goal, double drift);
+
+#endif

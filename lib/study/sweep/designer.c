@@ -1,0 +1,171 @@
+#include "study/sweep/designer.h"
+
+#include "core/error.h"
+#include "core/number.h"
+#include "core/parameters.h"
+#include "study/experiment.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* clang-format off */
+static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
+    [DESIGNER_TRIALS] = {"trials", "", "trials at each point",
+        40, 2, MAX_SWEEP_TRIALS, SSKIN_INTEGER},
+    [DESIGNER_DURATION] = {"duration", "s", "length of a trial", SSKIN_PAPER_DURATION, 1, 1e6},
+    [DESIGNER_FIRST_TRIAL] = {"first_trial", "", "trials to skip at each point, to split a sweep",
+        0, 0, 1e9, SSKIN_INTEGER},
+    [DESIGNER_CONFIDENCE] = {"confidence", "",
+        "for trials_needed, the chance that a lab's mean has the sign of the true drift",
+        0.95, 0.5, 1, SSKIN_OPEN_MIN | SSKIN_OPEN_MAX},
+    [DESIGNER_ROUNDS] = {"rounds", "", "times that a search adds as many trials again around each answer",
+        4, 0, 100, SSKIN_INTEGER},
+};
+/* clang-format on */
+
+static const sskin_parameter_table table = {"designer", rows, DESIGNER_PARAMETER_COUNT};
+
+sskin_status sskin_designer_new(sskin_designer **designer) {
+    SSKIN_REQUIRE(designer);
+    sskin_designer *made = calloc(1, sizeof *made);
+    if (made == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_parameters_reset(&table, made->value);
+    made->points = 1;
+    *designer = made;
+    return SSKIN_OK;
+}
+
+void sskin_designer_free(sskin_designer *designer) {
+    if (designer == NULL)
+        return;
+
+    free(designer->masses.values);
+    for (size_t i = 0; i < designer->other_count; i++)
+        free(designer->others[i].values);
+    free(designer->gaits);
+    free(designer);
+}
+
+const sskin_parameter *sskin_designer_parameter(size_t index) {
+    return sskin_parameters_row(&table, index);
+}
+
+sskin_status sskin_designer_set(sskin_designer *designer, const char *name, double value) {
+    SSKIN_REQUIRE(designer);
+    return sskin_parameters_set(&table, designer->value, name, value);
+}
+
+sskin_status sskin_designer_get(const sskin_designer *designer, const char *name, double *value) {
+    SSKIN_REQUIRE(designer);
+    return sskin_parameters_get(&table, designer->value, name, value);
+}
+
+static sskin_status check_room(const sskin_designer *designer, const char *name, bool swept,
+                               size_t count) {
+    if (swept)
+        return SSKIN_FAIL(SSKIN_INVALID, "%s is swept twice; give all its values at once", name);
+    if (count == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "%s has no values to sweep", name);
+    if (count > MAX_POINTS / designer->points)
+        return SSKIN_FAIL(SSKIN_LIMIT, "with %zu values of %s there are over %d points, the limit",
+                          count, name, MAX_POINTS);
+    return SSKIN_OK;
+}
+
+static sskin_status check_values(const sskin_parameter *row, const double *values, size_t count) {
+    SSKIN_REQUIRE(values);
+
+    for (size_t i = 0; i < count; i++) {
+        SSKIN_TRY(sskin_parameter_check(row, values[i]));
+        for (size_t k = 0; k < i; k++)
+            if (values[k] == values[i])
+                return SSKIN_FAIL(SSKIN_INVALID,
+                                  "%s has %s twice, which would repeat the same trials; raise "
+                                  "trials instead",
+                                  row->name, sskin_number(values[i]).text);
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_designer_sweep(sskin_designer *designer, const char *name, const double *values,
+                                  size_t count) {
+    SSKIN_REQUIRE(designer);
+    sskin_swept added = {.count = count};
+    SSKIN_TRY(sskin_arena_find_parameter(name, &added.row));
+
+    bool swept = designer->masses.row == added.row;
+    for (size_t i = 0; i < designer->other_count; i++)
+        swept = swept || designer->others[i].row == added.row;
+    SSKIN_TRY(check_room(designer, name, swept, count));
+    SSKIN_TRY(check_values(added.row, values, count));
+
+    const bool is_mass = strcmp(name, "ring_mass") == 0;
+    if (!is_mass && designer->other_count == MAX_SWEPT)
+        return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be swept beside ring_mass",
+                          MAX_SWEPT);
+
+    added.values = malloc(count * sizeof *values);
+    if (added.values == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    memcpy(added.values, values, count * sizeof *values);
+
+    if (is_mass)
+        designer->masses = added;
+    else
+        designer->others[designer->other_count++] = added;
+    designer->points *= count;
+    return SSKIN_OK;
+}
+
+static sskin_status check_gaits(const sskin_gait *const *gaits, const char *const *labels,
+                                size_t count) {
+    SSKIN_REQUIRE(gaits);
+    SSKIN_REQUIRE(labels);
+
+    for (size_t i = 0; i < count; i++) {
+        SSKIN_REQUIRE(gaits[i]);
+        SSKIN_REQUIRE(labels[i]);
+        if (strlen(labels[i]) >= LABEL_SIZE)
+            return SSKIN_FAIL(SSKIN_LIMIT, "a gait's label has over %d bytes", LABEL_SIZE - 1);
+        for (size_t k = 0; k < i; k++)
+            if (strcmp(labels[k], labels[i]) == 0)
+                return SSKIN_FAIL(SSKIN_INVALID, "the gait '%s' is swept twice", labels[i]);
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_designer_sweep_gaits(sskin_designer *designer, const sskin_gait *const *gaits,
+                                        const char *const *labels, size_t count) {
+    SSKIN_REQUIRE(designer);
+    SSKIN_TRY(check_room(designer, "gait", designer->gait_count > 0, count));
+    SSKIN_TRY(check_gaits(gaits, labels, count));
+
+    designer->gaits = calloc(count, sizeof *designer->gaits);
+    if (designer->gaits == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < count; i++) {
+        designer->gaits[i].gait = *gaits[i];
+        memcpy(designer->gaits[i].label, labels[i], strlen(labels[i]));
+    }
+
+    designer->gait_count = count;
+    designer->points *= count;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_designer_seek(sskin_designer *designer, sskin_goal goal, double drift) {
+    static const sskin_parameter goals = {"goal", "", "", 0, 0, SSKIN_GOAL_FASTEST_AWAY};
+    static const sskin_parameter drifts = {"drift", "m/s", "", 0, -1e3, 1e3};
+
+    SSKIN_REQUIRE(designer);
+    SSKIN_TRY(sskin_parameter_check(&goals, goal));
+    if (goal == SSKIN_GOAL_DRIFT)
+        SSKIN_TRY(sskin_parameter_check(&drifts, drift));
+
+    designer->goal = goal;
+    designer->drift = drift;
+    return SSKIN_OK;
+}

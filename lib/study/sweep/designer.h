@@ -1,0 +1,45 @@
+/* The settings of a sweep. */
+#ifndef SSKIN_STUDY_DESIGNER_H
+#define SSKIN_STUDY_DESIGNER_H
+
+#include "gait/handle.h"
+
+#include <sskin/design.h>
+
+enum { MAX_SWEPT = 16, MAX_POINTS = 10000, MAX_SWEEP_TRIALS = 1000000, LABEL_SIZE = 256 };
+
+enum {
+    DESIGNER_TRIALS,
+    DESIGNER_DURATION,
+    DESIGNER_FIRST_TRIAL,
+    DESIGNER_CONFIDENCE,
+    DESIGNER_ROUNDS,
+    DESIGNER_PARAMETER_COUNT
+};
+
+typedef struct {
+    const sskin_parameter *row;
+    double *values;
+    size_t count;
+} sskin_swept;
+
+typedef struct {
+    sskin_gait gait;
+    char label[LABEL_SIZE];
+} sskin_swept_gait;
+
+struct sskin_designer {
+    double value[DESIGNER_PARAMETER_COUNT];
+    sskin_goal goal;
+    double drift;
+
+    sskin_swept masses; /* its count is 0 if ring_mass is not swept */
+    sskin_swept others[MAX_SWEPT];
+    size_t other_count;
+    sskin_swept_gait *gaits;
+    size_t gait_count;
+
+    size_t points;
+};
+
+#endif

@@ -1,0 +1,26 @@
+pkginclude_HEADERS += include/sskin/columns.h include/sskin/text.h
+
+lib_libinternal_la_SOURCES += \
+  lib/table/csv_text.c lib/table/csv_text.h \
+  lib/table/labels.c lib/table/labels.h \
+  lib/table/outputs.c lib/table/outputs.h \
+  lib/table/paths.c lib/table/paths.h \
+  lib/table/read/arrays.c \
+  lib/table/read/cells.c lib/table/read/cells.h \
+  lib/table/read/header.c \
+  lib/table/read/source.h \
+  lib/table/read/table.c lib/table/read/table.h \
+  lib/table/result.c lib/table/result.h \
+  lib/table/sheet.c lib/table/sheet.h \
+  lib/table/small_file.c lib/table/small_file.h
+
+if HAVE_LIBCSV
+lib_libinternal_la_SOURCES += lib/table/read/lines.c lib/table/read/lines.h lib/table/read/split.c
+check_PROGRAMS += tests/table/test_table
+else
+lib_libinternal_la_SOURCES += lib/table/read/split_missing.c
+endif
+tests_table_test_table_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/table/test_output
+tests_table_test_output_LDADD = $(SUITE_LIBS)

@@ -1,0 +1,160 @@
+/* Lines into cells, by libcsv. */
+#include "core/error.h"
+#include "table/read/lines.h"
+#include "table/read/source.h"
+
+#include <csv.h>
+#include <stdlib.h>
+
+enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
+
+typedef struct {
+    sskin_lines lines;
+    struct csv_parser parser;
+    sskin_cells *row; /* what the parser is filling */
+    bool row_has_ended;
+    sskin_status status; /* of the callbacks */
+} splitter;
+
+static void on_cell(void *text, size_t length, void *context) {
+    splitter *split = context;
+    const bool is_padding = length == 0 && split->parser.delim_char == ' ';
+    if (!is_padding && split->status == SSKIN_OK)
+        split->status = sskin_cells_append(split->row, length > 0 ? text : "", length);
+}
+
+static void on_row_end(int terminator, void *context) {
+    (void)terminator;
+    ((splitter *)context)->row_has_ended = true;
+}
+
+/* False if the quotes are not as RFC 4180 has them. */
+static bool feed_line(splitter *split) {
+    const sskin_lines *line = &split->lines;
+    struct csv_parser *parser = &split->parser;
+    return csv_parse(parser, line->text, line->length, on_cell, on_row_end, split) ==
+               line->length &&
+           (!line->is_unended || csv_parse(parser, "\n", 1, on_cell, on_row_end, split) == 1);
+}
+
+/* A stray quote, as in 5" ring, is text, and must not swallow the lines below. */
+static sskin_status start_row(splitter *split) {
+    sskin_cells *row = split->row;
+    row->line = split->lines.number;
+    row->count = row->used = 0;
+    split->row_has_ended = false;
+    if (feed_line(split))
+        return split->status;
+
+    row->count = row->used = 0;
+    csv_fini(&split->parser, NULL, NULL, NULL);
+    csv_set_opts(&split->parser, 0);
+    const bool fed = feed_line(split);
+    csv_fini(&split->parser, on_cell, on_row_end, split);
+    csv_set_opts(&split->parser, OPTIONS);
+    return fed ? split->status : SSKIN_OUT_OF_MEMORY();
+}
+
+/* For a cell whose quotes span lines. */
+static sskin_status finish_row(splitter *split) {
+    sskin_lines *line = &split->lines;
+    for (size_t bytes = line->length; !split->row_has_ended; bytes += line->length) {
+        SSKIN_TRY(sskin_lines_next(line));
+        if (line->length == 0 || bytes > SSKIN_MAX_ROW || !feed_line(split))
+            return SSKIN_FAIL(SSKIN_FORMAT,
+                              "%s, line %zu, column %zu: a quote is opened and not closed; it may "
+                              "be a ditto mark, or the file may be cut off",
+                              line->name, split->row->line, split->row->count + 1);
+    }
+    return split->status;
+}
+
+static sskin_status next_row(void *state, sskin_cells *row) {
+    splitter *split = state;
+    split->row = row;
+    row->follows_gap = false;
+
+    for (;;) {
+        SSKIN_TRY(sskin_lines_next(&split->lines));
+        SSKIN_TRY(start_row(split));
+        SSKIN_TRY(finish_row(split));
+        row->last_line = split->lines.number;
+        row->is_unended = split->lines.is_unended;
+        if (row->used > row->count || split->lines.length == 0)
+            return SSKIN_OK;
+        row->follows_gap |= row->count > 1;
+    }
+}
+
+/* Splits the first lines, and counts the numbers that come out. Cells count where none do. */
+static sskin_status score_separator(splitter *split, char separator, double *score) {
+    enum { SAMPLE_BYTES = 1 << 13, SAMPLE_LINES = 24 };
+    sskin_lines *line = &split->lines;
+    const sskin_lines start = *line;
+    size_t numbers = 0, cells = 0;
+
+    csv_set_delim(&split->parser, (unsigned char)separator);
+    line->is_drained = true;
+    while (line->begin < line->end && (line->number < SAMPLE_LINES || line->begin < SAMPLE_BYTES)) {
+        SSKIN_TRY(sskin_lines_next(line));
+        SSKIN_TRY(start_row(split));
+        csv_fini(&split->parser, on_cell, on_row_end, split);
+        numbers += split->row->count > 1 ? sskin_cells_numbers(split->row) : 0;
+        cells += split->row->count;
+    }
+
+    *line = start;
+    *score = numbers > 0 ? (double)numbers : -1.0 / (double)(cells + 1);
+    return SSKIN_OK;
+}
+
+/* In a tie the earlier one wins, since "1,5;2,5" holds two numbers either way. Spaces also stand
+ * in titles and remarks, so they must win clearly. */
+static sskin_status find_separator(splitter *split, char *best) {
+    double best_score = -2, score;
+    for (const char *candidate = "\t;, "; *candidate != '\0'; candidate++) {
+        SSKIN_TRY(score_separator(split, *candidate, &score));
+        if (score > best_score && (*candidate != ' ' || (score > 1 && score > 3 * best_score))) {
+            *best = *candidate;
+            best_score = score;
+        }
+    }
+
+    csv_set_delim(&split->parser, (unsigned char)*best);
+    return SSKIN_OK;
+}
+
+static void close_file(void *state) {
+    splitter *split = state;
+    sskin_lines_close(&split->lines);
+    csv_free(&split->parser);
+    free(split);
+}
+
+sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
+    splitter *split = calloc(1, sizeof *split);
+    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
+    *source = (sskin_source){name, ',', split, next_row, close_file};
+    if (split == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    csv_init(&split->parser, OPTIONS);
+    csv_set_blk_size(&split->parser, 1 << 16); /* a long cell grows by this much at a time */
+    SSKIN_TRY(sskin_lines_open(&split->lines, path, name));
+
+    sskin_cells sample = {0};
+    split->row = &sample;
+    const sskin_status status = find_separator(split, &source->separator);
+    split->row = NULL;
+    sskin_cells_release(&sample);
+    return status;
+}
+
+sskin_status sskin_split_list(const char *list, sskin_cells *row) {
+    splitter split = {.lines = {.text = list, .length = strlen(list)}, .row = row};
+    csv_init(&split.parser, OPTIONS);
+    const sskin_status status = start_row(&split);
+    csv_fini(&split.parser, on_cell, on_row_end, &split);
+    csv_free(&split.parser);
+    return status != SSKIN_OK ? status : split.status;
+}

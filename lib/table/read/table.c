@@ -1,0 +1,234 @@
+#include "table/read/table.h"
+
+#include "core/number.h"
+#include "table/csv_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+sskin_status sskin_table_open_either(const char *path, sskin_arrays *arrays, sskin_table **table) {
+    sskin_table *made = calloc(1, sizeof *made);
+    if (made == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_status status = SSKIN_OK;
+    if (arrays != NULL)
+        made->source = (sskin_source){"the table", ',', arrays, sskin_arrays_next, NULL};
+    else
+        status = sskin_source_from_file(path, &made->source);
+    if (status == SSKIN_OK)
+        *table = made;
+    else
+        sskin_table_close(made);
+    return status;
+}
+
+void sskin_table_close(sskin_table *table) {
+    if (table == NULL)
+        return;
+
+    if (table->source.state != NULL && table->source.close != NULL)
+        table->source.close(table->source.state);
+    sskin_cells_release(&table->row);
+    sskin_cells_release(&table->header);
+    sskin_cells_release(&table->units);
+    free(table);
+}
+
+void sskin_table_blame(const sskin_table *table, size_t line, size_t column) {
+    char place[160] = "";
+    const char *label = sskin_cell(&table->header, column);
+    int used = line > 0 ? sprintf(place, ", line %zu", line) : 0;
+    if (column != SSKIN_NO_COLUMN)
+        used += sprintf(place + used, ", column %zu", column + 1);
+    if (*label != '\0')
+        sprintf(place + used, " (%.60s)", label);
+
+    if (!sskin_is_utf8(label) || !sskin_is_utf8(sskin_cell(&table->units, column)) ||
+        !sskin_is_utf8(sskin_cell(&table->row, column)))
+        sskin_set_error(SSKIN_NOT_UTF8);
+    sskin_set_error("%s%s: %s", table->source.name, place, sskin_last_error());
+}
+
+/* "#3" and "#N/A" in a full row are data. */
+static bool is_comment(const sskin_cells *row) {
+    return row->text[0] == '#' && (row->text[1] == ' ' || sskin_cells_numbers(row) == 0);
+}
+
+static bool repeats_header(sskin_table *table) {
+    const sskin_cells *row = &table->row, *header = &table->header;
+    const bool same = row->used == header->used && memcmp(row->text, header->text, row->used) == 0;
+    table->header_repeats += same;
+    return same;
+}
+
+/* Two ditto marks pair up as quotes, and all that lies between them becomes one cell. */
+static sskin_status check_quotes(const sskin_table *table) {
+    const sskin_cells *row = &table->row;
+    for (size_t column = 0; column < row->count; column++) {
+        const char *cell = sskin_cell(row, column);
+        size_t cells_within = 1;
+        for (const char *c = cell; *c != '\0'; c++)
+            cells_within += *c == table->source.separator;
+
+        if (cells_within >= row->count && strpbrk(cell, "0123456789") != NULL)
+            return SSKIN_TABLE_FAIL(table, column,
+                                    "a quote takes in the rows down to line %zu; if it is a ditto "
+                                    "mark, write the text out",
+                                    row->last_line);
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status ends_early(const sskin_table *table, size_t line, size_t count) {
+    return SSKIN_TABLE_FAIL_AT(table, line, count,
+                               "the row ends after %zu of %zu cells; the file may be cut off",
+                               count, table->header.count);
+}
+
+/* A row may leave out remarks at its end, but no column that holds numbers elsewhere: its other
+ * cells might then have shifted. */
+static sskin_status check_width(sskin_table *table) {
+    const sskin_cells *row = &table->row, *header = &table->header;
+    if (row->count > header->count && sskin_cells_filled(row) > header->count)
+        return SSKIN_TABLE_FAIL(table, header->count,
+                                "the row has %zu cells, but only %zu columns are named; a "
+                                "separator within a cell needs quotes around the cell",
+                                sskin_cells_filled(row), header->count);
+
+    for (size_t width = row->count; width > table->numeric_width; width--)
+        if (sskin_cell_is_number(sskin_cell(row, width - 1), NULL))
+            table->numeric_width = width;
+    if (row->is_unended && row->count < table->shortest && row->count < sskin_cells_filled(header))
+        return ends_early(table, row->line, row->count);
+
+    if (row->count < table->shortest || table->shortest == 0) {
+        table->shortest = row->count;
+        table->shortest_line = row->line;
+    }
+    if (table->shortest < table->numeric_width)
+        return ends_early(table, table->shortest_line, table->shortest);
+    return SSKIN_OK;
+}
+
+/* A cut within the very last number shows only if its column has a fixed count of decimals. */
+static sskin_status check_last_cell(sskin_table *table) {
+    enum { ENOUGH_ROWS = 8 }; /* for their decimals not to agree by chance */
+    const size_t column = table->header.count - 1;
+    const char *cell = sskin_cell(&table->row, column);
+    if (table->last_alike == SIZE_MAX || *cell == '\0')
+        return SSKIN_OK;
+
+    const size_t places = strlen(cell + strcspn(cell, ".,"));
+    if (table->row.is_unended && places < table->last_places && table->last_alike >= ENOUGH_ROWS &&
+        sskin_cell_is_number(cell, NULL))
+        return SSKIN_TABLE_FAIL(table, column,
+                                "the file ends in \"%.40s\", which has fewer decimals than every "
+                                "row above; it seems to be cut off",
+                                cell);
+
+    if (table->last_alike++ > 0 && places != table->last_places)
+        table->last_alike = SIZE_MAX;
+    table->last_places = places;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_table_refuse_summary(const sskin_table *table, size_t column) {
+    const char *cell = sskin_cell(&table->row, column);
+    if (*cell < 'A' || !sskin_span_is((sskin_span){cell, strcspn(cell, ":")},
+                                      "total|totals|sum|mean|average|avg|median|sd|std|stdev"))
+        return SSKIN_OK;
+    return SSKIN_TABLE_FAIL(table, column, "\"%.40s\" marks a summary, not data; remove the row",
+                            cell);
+}
+
+static sskin_status check_row(sskin_table *table) {
+    sskin_cells *row = &table->row;
+    table->data_rows++;
+    SSKIN_TRY(sskin_table_refuse_summary(table, 0));
+    if (row->last_line > row->line)
+        SSKIN_TRY(check_quotes(table));
+    if (row->count == 1 && table->header.count > 1 && !row->is_unended &&
+        !sskin_cell_is_number(row->text, NULL))
+        return SSKIN_TABLE_FAIL(table, SSKIN_NO_COLUMN,
+                                "\"%.40s\" is not a row of data; remove it, or start it with #",
+                                row->text);
+
+    while (table->sections != NULL && !row->is_unended && row->count < table->header.count)
+        SSKIN_TRY(sskin_cells_append(row, "", 0));
+    SSKIN_TRY(check_width(table));
+
+    for (size_t i = 0; i < table->copy_count; i++) {
+        const size_t first = table->copies[i][0], second = table->copies[i][1];
+        if (strcmp(sskin_cell(row, first), sskin_cell(row, second)) != 0)
+            return SSKIN_TABLE_FAIL(table, second,
+                                    "column %zu has the same name and another value; remove one",
+                                    first + 1);
+    }
+    return check_last_cell(table);
+}
+
+sskin_status sskin_table_next(sskin_table *table, bool *more) {
+    sskin_cells *row = &table->row;
+    do {
+        if (!table->row_is_held)
+            SSKIN_TRY(table->source.next(table->source.state, row));
+        table->row_is_held = false;
+        *more = row->count > 0 && !(table->sections && sskin_text_is(row->text, table->sections));
+        if (table->header.count == 0)
+            return SSKIN_OK;
+    } while (*more && (is_comment(row) || repeats_header(table)));
+
+    if (*more)
+        return check_row(table);
+    if (table->data_rows == 0)
+        return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN, "there are no rows below the header");
+    if (table->mark == ',' && !table->mark_is_certain)
+        return SSKIN_TABLE_FAIL_AT(table, table->mark_line, table->mark_column,
+                                   "the comma may mark decimals or thousands; save the file with "
+                                   "decimal points and no mark between thousands");
+    return SSKIN_OK;
+}
+
+/* A file has one decimal mark, though programs that write commas often keep the point in 1.1e-06.
+ * A comma is in doubt while every number is like 1,234, unless semicolons part the cells. */
+static sskin_status check_mark(sskin_table *table, size_t column, const char *cell, double value) {
+    const char *mark = strpbrk(cell, ".,");
+    if (mark == NULL || (*mark == '.' && strpbrk(cell, "eE") != NULL))
+        return SSKIN_OK;
+
+    if (table->mark == '\0') {
+        table->mark = *mark;
+        table->mark_line = table->row.line;
+        table->mark_column = column;
+    }
+    if (*mark != table->mark)
+        return SSKIN_TABLE_FAIL(table, column,
+                                "\"%.40s\" has '%c' where line %zu, column %zu has '%c'; use one "
+                                "decimal mark, and no mark between thousands",
+                                cell, *mark, table->mark_line, table->mark_column + 1, table->mark);
+
+    const bool like_thousands = strlen(mark) == 4 && fabs(value) >= 1 && fabs(value) < 1000;
+    table->mark_is_certain |= table->source.separator == ';' || !like_thousands;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_table_number(sskin_table *table, size_t column, double *value) {
+    const sskin_cells *row = &table->row;
+    const char *cell = sskin_cell(row, column);
+    if (*cell != '\0' && table->mark == '.' &&
+        sskin_from_chars(cell, row->text + row->start[column + 1] - 1, value) && isfinite(*value))
+        return SSKIN_OK;
+
+    *value = NAN;
+    if (column != SSKIN_NO_COLUMN && column >= row->count)
+        return ends_early(table, row->line, row->count);
+    if (*cell != '\0' && sskin_cell_is_number(cell, value))
+        return check_mark(table, column, cell, *value);
+    if (*cell == '\0' || sskin_text_is(cell, "nan|na|n/a|#n/a|<na>|null|none"))
+        return SSKIN_OK;
+
+    const bool grouped = strlen(cell) > 4 && !cell[strspn(cell, "+-0123456789.,' \u00A0\u202F")];
+    return SSKIN_TABLE_FAIL(table, column, "\"%.40s\" is not a finite number%s", cell,
+                            grouped ? "; save it with no mark between thousands" : "");
+}

@@ -1,0 +1,73 @@
+/* The search's intervals, on a known curve with known noise. */
+#include "core/random.h"
+#include "study/sweep/curve.h"
+#include "support/suite.h"
+
+enum { POINTS = 9, TRIALS = 40, CASES = 150 };
+
+static const double PEAK_MASS = 0.1, PEAK_DRIFT = -3e-4, SPREAD = 2e-4;
+
+static double true_drift(double mass) {
+    return PEAK_DRIFT * exp(-pow(log(mass / PEAK_MASS), 2));
+}
+
+static const sskin_curve *noisy_curve(uint64_t seed) {
+    static sskin_curve curve;
+    sskin_random random = sskin_random_stream(seed, 0, SSKIN_STREAM_TESTS);
+    sskin_point points[POINTS];
+
+    for (size_t i = 0; i < POINTS; i++) {
+        const double mass = 0.01 * pow(1.55, (double)i);
+        const double mean = true_drift(mass) + SPREAD / sqrt(TRIALS) * sskin_random_normal(&random);
+        points[i] =
+            (sskin_point){.mass = mass, .along = {TRIALS, mean, SPREAD * SPREAD * (TRIALS - 1)}};
+    }
+
+    const sskin_series series = {.points = points, .count = POINTS};
+    sskin_curve_lay_out(&curve, &series, POINTS);
+    ck_assert(sskin_curve_fit(&curve, &series));
+    return &curve;
+}
+
+static bool covers(const sskin_curve *curve, const sskin_answers *answers, double mass) {
+    for (size_t i = 0; i < answers->count; i++)
+        if (curve->mass[answers->answer[i].first] <= mass &&
+            mass <= curve->mass[answers->answer[i].last])
+            return true;
+    return false;
+}
+
+/* At 95%, fewer than 134 of 150 has a chance of 1 in 1000. */
+START_TEST(intervals_cover_the_truth_and_are_narrow) {
+    const double crossing = PEAK_MASS * exp(-sqrt(log(2)));
+    int crossings = 0, peaks = 0, narrow = 0;
+
+    for (uint64_t seed = 0; seed < CASES; seed++) {
+        const sskin_curve *curve = noisy_curve(seed);
+        const sskin_answers half = sskin_curve_answer(curve, SSKIN_GOAL_DRIFT, PEAK_DRIFT / 2);
+        const sskin_answers peak = sskin_curve_answer(curve, SSKIN_GOAL_FASTEST_AWAY, 0);
+        crossings += covers(curve, &half, crossing);
+        peaks += covers(curve, &peak, PEAK_MASS);
+
+        const sskin_answer *first = &half.answer[0];
+        narrow += first->found && curve->mass[first->last] < 2 * curve->mass[first->first];
+    }
+
+    ck_assert_int_ge(crossings, 134);
+    ck_assert_int_ge(peaks, 134);
+    ck_assert_int_ge(narrow, CASES / 2);
+}
+
+START_TEST(what_does_not_exist_is_not_found) {
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        const sskin_curve *curve = noisy_curve(seed);
+        ck_assert_uint_eq(sskin_curve_answer(curve, SSKIN_GOAL_DRIFT, 2 * PEAK_DRIFT).count, 0);
+        ck_assert(sskin_curve_answer(curve, SSKIN_GOAL_FASTEST_TOWARD, 0).still);
+        ck_assert(!sskin_curve_answer(curve, SSKIN_GOAL_FASTEST, 0).still);
+    }
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, intervals_cover_the_truth_and_are_narrow);
+    tcase_add_test(tests, what_does_not_exist_is_not_found);
+}
