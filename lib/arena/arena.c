@@ -70,6 +70,10 @@ void sskin_arena_free(sskin_arena *arena) {
     free(arena);
 }
 
+const double *sskin_arena_values(const sskin_arena *arena) {
+    return arena->value;
+}
+
 sskin_status sskin_arena_set_gaits(sskin_arena *arena, const sskin_gait *const *gaits,
                                    size_t count) {
     SSKIN_REQUIRE(arena);

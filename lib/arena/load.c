@@ -222,19 +222,13 @@ static sskin_status read_arena(reading *file) {
     return set_parameters(file);
 }
 
-sskin_status sskin_arena_load(const char *path, sskin_arena **arena) {
-    SSKIN_REQUIRE(path);
-    SSKIN_REQUIRE(arena);
-
-    char *text = NULL;
-    SSKIN_TRY(sskin_read_small_file(path, MAX_BYTES, &text));
+sskin_status sskin_arena_parse(char *text, const char *name, sskin_arena **arena) {
     reading file = {.start = text, .rest = text, .size = strlen(text)};
     sskin_status status = read_arena(&file);
 
     for (size_t i = 0; i < file.gait_count; i++)
         sskin_gait_free(file.gaits[i]);
     free(file.rows);
-    free(text);
 
     if (status == SSKIN_OK) {
         *arena = file.arena;
@@ -244,5 +238,16 @@ sskin_status sskin_arena_load(const char *path, sskin_arena **arena) {
     sskin_arena_free(file.arena);
     if (status == SSKIN_INVALID || status == SSKIN_UNKNOWN_NAME)
         status = SSKIN_FORMAT;
-    return SSKIN_FAIL(status, "%s, line %zu: %s", path, file.blamed_line, sskin_last_error());
+    return SSKIN_FAIL(status, "%s, line %zu: %s", name, file.blamed_line, sskin_last_error());
+}
+
+sskin_status sskin_arena_load(const char *path, sskin_arena **arena) {
+    SSKIN_REQUIRE(path);
+    SSKIN_REQUIRE(arena);
+
+    char *text = NULL;
+    SSKIN_TRY(sskin_read_small_file(path, MAX_BYTES, &text));
+    const sskin_status status = sskin_arena_parse(text, path, arena);
+    free(text);
+    return status;
 }

@@ -1,7 +1,7 @@
 pkginclude_HEADERS += include/sskin/arena.h include/sskin/scenes.h
 
 lib_libinternal_la_SOURCES += \
-  lib/arena/arena.c \
+  lib/arena/arena.c lib/arena/arena.h \
   lib/arena/candidates.c \
   lib/arena/collider.c \
   lib/arena/contacts.h \

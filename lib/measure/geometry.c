@@ -26,7 +26,7 @@ static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
     sskin_analyzer *usual = NULL;
     SSKIN_TRY(sskin_analyzer_new(&usual));
     usual->value[TRIAL_MAX_STEP] =
-        fmax(usual->value[TRIAL_MAX_STEP], 2 / arena->value[ARENA_FRAME_RATE]);
+        fmax(usual->value[TRIAL_MAX_STEP], 2 / sskin_arena_values(arena)[ARENA_FRAME_RATE]);
 
     const sskin_status status = sskin_trial_new(usual, take, trial);
     sskin_analyzer_free(usual);
@@ -40,7 +40,7 @@ static sskin_status accept_marker(const sskin_arena *arena, sskin_marker marker,
     if (robot == found->trial->robots || found->markers[robot].source == MARKER_GIVEN)
         return SSKIN_FAIL(SSKIN_INVALID, "'%.80s' is the ring, or has two markers", marker.robot);
 
-    const double furthest = arena->value[ARENA_BODY_LENGTH];
+    const double furthest = sskin_arena_values(arena)[ARENA_BODY_LENGTH];
     if (!(hypot(marker.x, marker.y) <= furthest && fabs(marker.heading) <= 2 * M_PI))
         return SSKIN_FAIL(SSKIN_INVALID,
                           "the marker of '%.80s' is at (%g, %g) m and %g rad; allowed: within "

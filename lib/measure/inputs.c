@@ -1,49 +1,25 @@
 #include "measure/inputs.h"
 
-#include "arena/geometry.h"
 #include "core/error.h"
 #include "core/work.h"
 
+#include <math.h>
+
 enum { FRAMES_PER_REPORT = 65536 };
 
-static vec2 place(const sskin_body *body, size_t frame) {
-    return (vec2){body->xy[2 * frame], body->xy[2 * frame + 1]};
-}
-
-sskin_robot_span sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
-                                    const sskin_body *ring, size_t frame) {
-    const vec2 centre = vec_sub(place(robot, frame), place(ring, frame));
-    const double joint1 = robot->joints ? robot->joints[2 * frame] : 0;
-    const double joint2 = robot->joints ? robot->joints[2 * frame + 1] : 0;
-
-    /* In the robot's own frame, with x toward arm 1, the ring's centre is at `hub`. */
-    const double *value = arena->value;
-    const vec2 axis = vec_from_angle(robot->heading[frame]);
-    const vec2 hub = {-vec_dot(axis, centre), -vec_cross(axis, centre)};
-    const vec2 arms[2] = {vec_from_angle(joint1), vec_scale(vec_from_angle(joint2), -1)};
-    if (isnan(hub.x + joint1 + joint2))
-        return (sskin_robot_span){NAN, NAN};
-
-    /* Corners and tips are rounded to half of an arm's thickness. */
-    const double round = value[ARENA_ARM_THICKNESS] / 2;
-    double reach = vec_length((vec2){fabs(hub.x) + value[ARENA_BODY_LENGTH] / 2 - round,
-                                     fabs(hub.y) + value[ARENA_BODY_WIDTH] / 2 - round});
-    vec2 tips[2];
-    for (int i = 0; i < 2; i++) {
-        const vec2 pivot = vec_sub((vec2){(1 - 2 * i) * value[ARENA_PIVOT_OFFSET], 0}, hub);
-        tips[i] = vec_add(pivot, vec_scale(arms[i], value[ARENA_ARM_REACH]));
-        reach = fmax(reach, vec_length(vec_sub(tips[i], vec_scale(arms[i], round))));
-    }
-
-    const double angle = atan2(fabs(vec_cross(tips[0], tips[1])), vec_dot(tips[0], tips[1]));
-    return (sskin_robot_span){reach + round, angle / 2};
+sskin_extent sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
+                                const sskin_body *ring, size_t frame) {
+    static const double straight[2] = {0, 0};
+    const double *xy = &robot->xy[2 * frame], *centre = &ring->xy[2 * frame];
+    const double pose[3] = {xy[0] - centre[0], xy[1] - centre[1], robot->heading[frame]};
+    return sskin_arena_extent(arena, pose, robot->joints ? &robot->joints[2 * frame] : straight);
 }
 
 typedef struct {
     double samples, touching, half_angles, outside;
 } contact_sums;
 
-static void add_contact(const double *value, sskin_robot_span span, contact_sums *sums) {
+static void add_contact(const double *value, sskin_extent span, contact_sums *sums) {
     if (isnan(span.reach))
         return;
 
@@ -61,7 +37,8 @@ static sskin_status sum_contacts(const sskin_arena *arena, const sskin_take *tak
             if (i % FRAMES_PER_REPORT == 0)
                 SSKIN_TRY(sskin_progress((double)b / (double)take->body_count));
             if (body->inactive[i] == 1)
-                add_contact(arena->value, sskin_span_in_ring(arena, body, ring, i), sums);
+                add_contact(sskin_arena_values(arena), sskin_span_in_ring(arena, body, ring, i),
+                            sums);
         }
     }
 
@@ -84,31 +61,32 @@ typedef struct {
 static nudge_sums sum_nudges(const sskin_take *take, const sskin_body *ring, double least_speed) {
     const double shortest = 0.99 / 120; /* with room for a clock's jitter */
     nudge_sums sums = {0};
-    vec2 slide = {0, 0}; /* of the nudge in progress */
+    double slide[2] = {0, 0}; /* of the nudge in progress */
 
     for (size_t i = 1, from = 0; i < take->frames; i++) {
         const double interval = take->time[i] - take->time[from];
         if (interval < shortest)
             continue;
 
-        const vec2 step = vec_sub(place(ring, i), place(ring, from));
-        const bool seen = interval < 2 * shortest && !isnan(step.x);
-        const bool sliding = seen && vec_length(step) > least_speed * interval;
+        const double *xy = ring->xy;
+        const double step[2] = {xy[2 * i] - xy[2 * from], xy[2 * i + 1] - xy[2 * from + 1]};
+        const bool seen = interval < 2 * shortest && !isnan(step[0]);
+        const bool sliding = seen && hypot(step[0], step[1]) > least_speed * interval;
         from = i;
         if (seen)
             sums.time += interval;
 
         /* A nudge ends when the ring slows or turns back. */
-        if (!sliding || vec_dot(step, slide) <= 0) {
-            sums.sizes += vec_length(slide);
+        if (!sliding || step[0] * slide[0] + step[1] * slide[1] <= 0) {
+            sums.sizes += hypot(slide[0], slide[1]);
             sums.count += sliding;
-            slide = (vec2){0, 0};
+            slide[0] = slide[1] = 0;
         }
-        if (sliding)
-            slide = vec_add(slide, step);
+        for (int k = 0; sliding && k < 2; k++)
+            slide[k] += step[k];
     }
 
-    sums.sizes += vec_length(slide);
+    sums.sizes += hypot(slide[0], slide[1]);
     return sums;
 }
 
@@ -123,7 +101,7 @@ sskin_status sskin_find_inputs(const sskin_arena *arena, const sskin_take *take,
     inputs[INPUT_CONTACT_FRACTION] = mean(contacts.touching, contacts.samples);
     inputs[INPUT_HALF_ANGLE] = mean(contacts.half_angles, contacts.samples);
 
-    const nudge_sums nudges = sum_nudges(take, ring, arena->value[ARENA_NUDGE_SPEED]);
+    const nudge_sums nudges = sum_nudges(take, ring, sskin_arena_values(arena)[ARENA_NUDGE_SPEED]);
     inputs[INPUT_NUDGE_RATE] = mean(nudges.count, nudges.time);
     inputs[INPUT_NUDGE_SIZE] = mean(nudges.sizes, nudges.count);
     return SSKIN_OK;

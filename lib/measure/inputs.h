@@ -2,7 +2,7 @@
 #ifndef SSKIN_MEASURE_INPUTS_H
 #define SSKIN_MEASURE_INPUTS_H
 
-#include "arena/handle.h"
+#include "arena/arena.h"
 #include "take/handle.h"
 
 enum { INPUT_CONTACT_FRACTION, INPUT_HALF_ANGLE, INPUT_NUDGE_RATE, INPUT_NUDGE_SIZE, INPUT_COUNT };
@@ -13,14 +13,9 @@ enum { INPUT_CONTACT_FRACTION, INPUT_HALF_ANGLE, INPUT_NUDGE_RATE, INPUT_NUDGE_S
     {"contact_fraction", ""}, {"half_angle", "rad"}, {"nudge_rate", "1/s"}, {"nudge_size", "m"}
 /* clang-format on */
 
-/* How far a robot reaches from the ring's centre in one frame (m), and the half-angle that its tips
- * span from there (rad). Without joint angles it is taken to be straight. NaN if either is lost. */
-typedef struct {
-    double reach, half_angle;
-} sskin_robot_span;
-
-sskin_robot_span sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
-                                    const sskin_body *ring, size_t frame);
+/* A robot's extent from the ring's centre in one frame. Without joint angles it is straight. */
+sskin_extent sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
+                                const sskin_body *ring, size_t frame);
 
 sskin_status sskin_find_inputs(const sskin_arena *arena, const sskin_take *take,
                                const sskin_body *ring, double inputs[INPUT_COUNT]);

@@ -33,7 +33,7 @@ static double chord_distance(const double *value, double radius) {
 static sskin_status sight(const sskin_arena *arena, const sskin_take *take, const sskin_body *robot,
                           const sskin_body *ring, sightings *seen) {
     /* Arms need a quarter turn to straighten; allow twice its time at full speed. */
-    const double *value = arena->value, settling = M_PI / value[ARENA_SERVO_SPEED];
+    const double *value = sskin_arena_values(arena), settling = M_PI / value[ARENA_SERVO_SPEED];
     const double nearest = chord_distance(value, arena_room(value)) - value[ARENA_BODY_WIDTH] / 4;
     double last_active = -INFINITY;
 
@@ -139,7 +139,7 @@ sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *tria
     sightings seen = {.angle = room, .distance = room + frames, .spare = room + 2 * frames};
     const sskin_status status = sight(arena, trial->take, body, trial->ring, &seen);
     if (status == SSKIN_OK)
-        *found = judge(arena->value, &seen, trial->step, body->name);
+        *found = judge(sskin_arena_values(arena), &seen, trial->step, body->name);
 
     free(room);
     return status;

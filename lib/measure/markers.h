@@ -2,7 +2,7 @@
 #ifndef SSKIN_MEASURE_MARKERS_H
 #define SSKIN_MEASURE_MARKERS_H
 
-#include "arena/handle.h"
+#include "arena/arena.h"
 #include "trial/handle.h"
 
 #include <sskin/scenes.h>

@@ -1,5 +1,5 @@
 /* The measures of simulated trials, a row for each. */
-#include "arena/trials.h"
+#include "arena/arena.h"
 #include "measure/inputs.h"
 #include "table/sheet.h"
 #include "trial/handle.h"
@@ -47,7 +47,7 @@ sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **ana
 
     sskin_analyzer *made = NULL;
     SSKIN_TRY(sskin_analyzer_new(&made));
-    const sskin_status status = configure(arena->value, made);
+    const sskin_status status = configure(sskin_arena_values(arena), made);
     if (status == SSKIN_OK)
         *analyzer = made;
     else
@@ -95,15 +95,15 @@ static sskin_status measure_cloud(const sskin_trial *trial, double *row) {
 
 /* The points count only in their order, so a route may end where it starts. */
 static bool has_arrived(const sskin_arena *arena, const sskin_trial *trial) {
-    const sskin_list *route = &arena->lists[ARENA_ROUTE];
-    size_t point = 0;
+    const double *route = NULL;
+    size_t count = 0, point = 0;
+    sskin_arena_get_list(arena, "route", &route, &count, NULL);
 
     for (const double *xy = trial->ring->xy; xy < trial->ring->xy + 2 * trial->rows; xy += 2)
-        while (point < route->count &&
-               hypot(xy[0] - route->rows[2 * point], xy[1] - route->rows[2 * point + 1]) <=
-                   arena->value[ARENA_ARRIVAL_RADIUS])
+        while (point < count && hypot(xy[0] - route[2 * point], xy[1] - route[2 * point + 1]) <=
+                                    sskin_arena_values(arena)[ARENA_ARRIVAL_RADIUS])
             point++;
-    return point == route->count;
+    return point == count;
 }
 
 /* It stays NaN if no robot was ever inactive. */
@@ -113,7 +113,9 @@ static sskin_status measure_drift(const sskin_trial *trial, sskin_drift_rule rul
 }
 
 static sskin_status measure_ring(const sskin_arena *arena, const sskin_trial *trial, double *row) {
-    if (arena->lists[ARENA_ROUTE].count > 0)
+    size_t points = 0;
+    SSKIN_TRY(sskin_arena_get_list(arena, "route", NULL, &points, NULL));
+    if (points > 0)
         row[ARRIVED] = has_arrived(arena, trial);
 
     SSKIN_TRY(measure_drift(trial, SSKIN_RULE_START, &row[START_DRIFT]));
@@ -129,10 +131,11 @@ static sskin_status measure_take(const sskin_arena *arena, const sskin_take *tak
     SSKIN_TRY(make_trial(arena, take, 1, &trial));
     sskin_status status = measure_cloud(trial, row);
     sskin_trial_free(trial);
-    if (status != SSKIN_OK || arena->value[ARENA_RING] == 0)
+    if (status != SSKIN_OK || sskin_arena_values(arena)[ARENA_RING] == 0)
         return status;
 
-    SSKIN_TRY(make_trial(arena, take, arena->value[ARENA_FRAME_RATE] / DRIFT_RATE, &trial));
+    SSKIN_TRY(
+        make_trial(arena, take, sskin_arena_values(arena)[ARENA_FRAME_RATE] / DRIFT_RATE, &trial));
     status = measure_ring(arena, trial, row);
     sskin_trial_free(trial);
     return status;
@@ -141,8 +144,8 @@ static sskin_status measure_take(const sskin_arena *arena, const sskin_take *tak
 static sskin_status check_arena(const sskin_arena *arena) {
     SSKIN_TRY(sskin_arena_check(arena));
 
-    const double rate = arena->value[ARENA_FRAME_RATE];
-    if (arena->value[ARENA_RING] != 0 && fmod(rate, DRIFT_RATE) != 0)
+    const double rate = sskin_arena_values(arena)[ARENA_FRAME_RATE];
+    if (sskin_arena_values(arena)[ARENA_RING] != 0 && fmod(rate, DRIFT_RATE) != 0)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "frame_rate is %.0f; it must be a multiple of %d, the rate at which "
                           "drift is taken",

@@ -1,5 +1,5 @@
 /* --at: the changes of gait or of joint angles during a trial. */
-#include "arena/arena.h"
+#include "arena/program.h"
 
 enum { MAX_CUES = 1000 };
 

@@ -1,4 +1,4 @@
-#include "arena/arena.h"
+#include "arena/program.h"
 #include "common/plot.h"
 #include "common/table.h"
 

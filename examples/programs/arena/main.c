@@ -1,5 +1,5 @@
 /* The paper's experiments, and the user's own, on simulated robots. */
-#include "arena/arena.h"
+#include "arena/program.h"
 #include "common/table.h"
 
 #include <sskin/io.h>

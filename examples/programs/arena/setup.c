@@ -1,4 +1,4 @@
-#include "arena/arena.h"
+#include "arena/program.h"
 #include "common/take_input.h"
 
 #include <stdlib.h>

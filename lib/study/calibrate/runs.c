@@ -1,7 +1,7 @@
 /* Simulating the lab's experiments at chosen values of the free parameters. */
 #include "study/calibrate/problem.h"
 
-#include "arena/trials.h"
+#include "arena/arena.h"
 #include "core/error.h"
 #include "study/experiment.h"
 

@@ -1,7 +1,7 @@
 /* Running the trials of a sweep, and summing them up. */
 #include "study/sweep/study.h"
 
-#include "arena/trials.h"
+#include "arena/arena.h"
 #include "study/experiment.h"
 
 #include <gsl/gsl_cdf.h>

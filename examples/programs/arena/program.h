@@ -1,6 +1,6 @@
 /* The parts of sskin-arena. */
-#ifndef ARENA_ARENA_H
-#define ARENA_ARENA_H
+#ifndef ARENA_PROGRAM_H
+#define ARENA_PROGRAM_H
 
 #include "common/arena_input.h"
 

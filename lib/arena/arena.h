@@ -1,0 +1,78 @@
+/* What the arena offers other modules, beside its public headers. */
+#ifndef SSKIN_ARENA_ARENA_H
+#define SSKIN_ARENA_ARENA_H
+
+#include "arena/trials.h"
+
+#include <sskin/scenes.h>
+
+/* Everything lies within this many metres of the origin, and a trial within this many seconds. */
+enum { ARENA_EXTENT = 1000, ARENA_MAX_SECONDS = 1000000 };
+enum { ARENA_MAX_ROBOTS = 1000, ARENA_MAX_HOLDS = 1000000 };
+
+typedef enum {
+    ARENA_ROBOTS,
+    ARENA_INACTIVE,
+    ARENA_START,
+    ARENA_GRID_GAP,
+    ARENA_RING,
+    ARENA_RING_MASS,
+    ARENA_RING_RADIUS,
+    ARENA_RING_THICKNESS,
+    ARENA_ROBOT_MASS,
+    ARENA_ARM_MASS,
+    ARENA_BODY_LENGTH,
+    ARENA_BODY_WIDTH,
+    ARENA_PIVOT_OFFSET,
+    ARENA_ARM_REACH,
+    ARENA_ARM_THICKNESS,
+    ARENA_FRICTION,
+    ARENA_CONTACT_FRICTION,
+    ARENA_GRAVITY,
+    ARENA_SERVO_SPEED,
+    ARENA_SERVO_TORQUE,
+    ARENA_SERVO_INERTIA,
+    ARENA_SERVO_GAIN,
+    ARENA_SERVO_RAMP,
+    ARENA_WALL_THICKNESS,
+    ARENA_LIGHT,
+    ARENA_LIGHT_X,
+    ARENA_LIGHT_Y,
+    ARENA_SENSOR_HALF_ANGLE,
+    ARENA_LIGHT_LEAD,
+    ARENA_ARRIVAL_RADIUS,
+    ARENA_FRAME_RATE,
+    ARENA_STEP_RATE,
+    ARENA_SWEEPS,
+    ARENA_TOLERANCE,
+    ARENA_TOUCH_GAP,
+    ARENA_NUDGE_SPEED,
+    ARENA_RING_FIXED,
+    ARENA_CLEARANCE,
+    ARENA_RING_FRICTION,
+    ARENA_SERVO_SMOOTHING,
+    ARENA_PARAMETER_COUNT
+} sskin_arena_index;
+
+/* The parameters, by sskin_arena_index. They change as the arena does. */
+const double *sskin_arena_values(const sskin_arena *arena);
+
+/* How far from the ring's centre a robot can reach, m. */
+static inline double arena_room(const double *value) {
+    return value[ARENA_RING_RADIUS] - value[ARENA_CLEARANCE];
+}
+
+/* How far a robot reaches from a point (m), and the half-angle that its tips span from there (rad).
+ */
+typedef struct {
+    double reach, half_angle;
+} sskin_extent;
+
+/* The extent from the origin of a robot with that pose and those joint angles, or NaN if one is. */
+sskin_extent sskin_arena_extent(const sskin_arena *arena, const double pose[3],
+                                const double joints[2]);
+
+/* sskin_arena_load from the text of a file, which it cuts up. Messages call that `name`. */
+sskin_status sskin_arena_parse(char *text, const char *name, sskin_arena **arena);
+
+#endif
