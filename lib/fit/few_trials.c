@@ -5,6 +5,8 @@
 #include "fit/few_trials.h"
 
 #include "fit/slopes.h"
+#include "numeric/distributions.h"
+#include "numeric/symmetric.h"
 
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_math.h>
@@ -12,9 +14,6 @@
 
 /* A ring's variance is kept out of the two tails of this size that its own spread rules out. */
 static const double RULED_OUT = 0.005;
-
-/* Beyond this many degrees of freedom nothing changes, but GSL's fractions may not converge. */
-static const double MOST_FREEDOM = 1e5;
 
 /* The variance that the model gives a row's trials, which serves as a pattern across the rings. */
 static double pattern_at(const sskin_drift_table *table, size_t row, const sskin_model *start,
@@ -94,29 +93,22 @@ residual_noise sskin_noise_of(const sskin_drift_table *table, size_t row, size_t
     return (residual_noise){share * share / trials, trials - 1};
 }
 
-static double dot(const double *first, const double *second, size_t count) {
-    double sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += first[k] * second[k];
-    return sum;
-}
-
 /* The "sandwich": a number is a sum of the residuals, each with its own variance. */
 double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second) {
     if (noise->of == NULL)
-        return dot(first, second, noise->axes);
+        return sskin_dot(first, second, noise->axes);
 
     double sum = 0;
     for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++)
-        sum += own->variance * dot(first, own->influence, noise->axes) *
-               dot(second, own->influence, noise->axes);
+        sum += own->variance * sskin_dot(first, own->influence, noise->axes) *
+               sskin_dot(second, own->influence, noise->axes);
     return sum;
 }
 
 /* Student's t, with Satterthwaite's degrees of freedom as Bell and McCaffrey (2002) take them: for
  * variances that are what the weights assume. */
 double sskin_noise_error(const fit_noise *noise, const double *shifts) {
-    const double total = dot(shifts, shifts, noise->axes);
+    const double total = sskin_dot(shifts, shifts, noise->axes);
     if (noise->of == NULL)
         return sqrt(total);
 
@@ -124,12 +116,12 @@ double sskin_noise_error(const fit_noise *noise, const double *shifts) {
     if (!(total > 0 && isfinite(total)))
         return error;
 
-    double unsure = 1 / MOST_FREEDOM;
+    double unsure = 0;
     for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++) {
-        const double share = gsl_pow_2(dot(shifts, own->influence, noise->axes)) / total;
+        const double share = gsl_pow_2(sskin_dot(shifts, own->influence, noise->axes)) / total;
         unsure += share * share / own->freedom;
     }
-    return error * gsl_cdf_tdist_Pinv(0.975, fmax(1 / unsure, 1)) / gsl_cdf_ugaussian_Pinv(0.975);
+    return error * sskin_student_widening(fmax(1 / unsure, 1));
 }
 
 /* With M = I - U U^T and the variances V, chi^2 has the mean tr(M V) and the variance
@@ -138,7 +130,7 @@ double sskin_noise_p_value(const fit_noise *noise, double chi2) {
     double mean = 0, half_variance = 0, unsure = 0, inner[MAX_FREE][MAX_FREE] = {{0}};
 
     for (const residual_noise *own = noise->of; own < noise->of + noise->residuals; own++) {
-        const double leverage = dot(own->influence, own->influence, noise->axes);
+        const double leverage = sskin_dot(own->influence, own->influence, noise->axes);
         const double part = fmax(1 - leverage, 0) * own->variance;
 
         mean += part;
@@ -149,11 +141,9 @@ double sskin_noise_p_value(const fit_noise *noise, double chi2) {
                 inner[j][k] += own->variance * own->influence[j] * own->influence[k];
     }
     for (size_t j = 0; j < noise->axes; j++)
-        half_variance += dot(inner[j], inner[j], noise->axes);
+        half_variance += sskin_dot(inner[j], inner[j], noise->axes);
 
-    const double above = fmin(fmax(mean * mean / half_variance, 1), MOST_FREEDOM);
-    const double below = fmin(fmax(mean * mean / unsure, 1), MOST_FREEDOM);
     if (!isfinite(chi2 / mean))
         return chi2 > 0 ? 0 : 1;
-    return gsl_cdf_fdist_Q(chi2 / mean, above, below);
+    return sskin_f_tail(chi2 / mean, mean * mean / half_variance, mean * mean / unsure);
 }

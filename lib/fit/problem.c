@@ -4,8 +4,9 @@
 #include "core/number.h"
 #include "fit/few_trials.h"
 #include "fit/slopes.h"
+#include "numeric/distributions.h"
+#include "numeric/symmetric.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -221,8 +222,8 @@ static void write_slopes(const fit_problem *problem, const sskin_model *model, s
             slopes[axis] = 0;
 }
 
-/* Writes problem->residuals, and on request problem->slopes. */
-static void evaluate(const fit_problem *problem, const fit_point *point, bool with_slopes) {
+void sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
+                            double *slopes) {
     const sskin_drift_table *table = problem->table;
     const sskin_model model = sskin_space_model(&problem->space, point);
 
@@ -239,46 +240,36 @@ static void evaluate(const fit_problem *problem, const fit_point *point, bool wi
                                         [OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
 
         model_slopes found;
-        if (with_slopes)
+        if (slopes != NULL)
             sskin_slopes_of_batch(&problem->space, &batch, &found);
 
         for (size_t i = 0, row = first; i < count; i++, row++)
             for (size_t kind = 0; kind < sskin_problem_row_width(problem, row); kind++, next++) {
                 const residual made = residual_of(problem, &model, row, kind, output[kind][i]);
-                problem->residuals[next] = made.value;
-                if (!with_slopes)
+                residuals[next] = made.value;
+                if (slopes == NULL)
                     continue;
 
-                double *slopes = problem->slopes + next * problem->space.count;
+                double *own = slopes + next * problem->space.count;
                 const double ring_mass = table->column[COLUMN_RING_MASS][row];
-                sskin_slopes_read(&found, OUTPUT_MEAN_PAR + kind, i, ring_mass, slopes);
-                write_slopes(problem, &model, row, made.slope, slopes);
+                sskin_slopes_read(&found, OUTPUT_MEAN_PAR + kind, i, ring_mass, own);
+                write_slopes(problem, &model, row, made.slope, own);
             }
     }
 }
 
 double sskin_problem_chi2(const fit_problem *problem, const fit_point *point) {
-    evaluate(problem, point, false);
-
-    double chi2 = 0;
-    for (size_t i = 0; i < problem->residual_count; i++)
-        chi2 += problem->residuals[i] * problem->residuals[i];
-    return chi2;
+    sskin_problem_evaluate(problem, point, problem->residuals, NULL);
+    return sskin_dot(problem->residuals, problem->residuals, problem->residual_count);
 }
 
 double *sskin_problem_jacobian(const fit_problem *problem, const fit_point *point) {
-    evaluate(problem, point, true);
+    sskin_problem_evaluate(problem, point, problem->residuals, problem->slopes);
     return problem->slopes;
 }
 
-/* Far out in the tail, where the answer underflows anyway, GSL's series may not converge. */
 double sskin_problem_p_value(const fit_problem *problem, double chi2) {
-    const double freedom = (double)(problem->residual_count - problem->space.count);
-    if (freedom == 0)
-        return NAN;
-    if (chi2 > 3 * freedom + 3000)
-        return 0;
-    return gsl_cdf_chisq_Q(chi2, freedom);
+    return sskin_chi2_tail(chi2, (double)(problem->residual_count - problem->space.count));
 }
 
 bool sskin_problem_has_twins(const fit_problem *problem) {

@@ -36,6 +36,10 @@ void sskin_problem_close(fit_problem *problem);
 /* How many of a row's residuals are fitted. */
 size_t sskin_problem_row_width(const fit_problem *problem, size_t row);
 
+/* Writes the residuals, and unless `slopes` is NULL their derivatives by u. */
+void sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
+                            double *slopes);
+
 /* Also writes problem->residuals. */
 double sskin_problem_chi2(const fit_problem *problem, const fit_point *point);
 

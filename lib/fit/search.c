@@ -1,23 +1,14 @@
-/* The search for every minimum of chi^2: GSL's Levenberg-Marquardt method, kept inside the box,
- * from many starts. */
+/* The search for every minimum of chi^2, by a descent from each of many starts. */
 #include "fit/search.h"
 
 #include "core/error.h"
 #include "core/work.h"
+#include "numeric/least_squares.h"
 
-#include <gsl/gsl_multifit_nlinear.h>
+#include <gsl/gsl_math.h>
 #include <gsl/gsl_qrng.h>
 #include <math.h>
 #include <string.h>
-
-/* A descent takes 10 to 30; only one along a flat valley takes hundreds. */
-enum { MAX_ITERATIONS = 1000 };
-
-/* A fall of chi^2 by less than this share is rounding. */
-static const double STALLED = 1e-14;
-
-/* A step that passes a bound by less than this has not left the box. */
-static const double ON_BOUND = 1e-12;
 
 /* A step in u that changes chi^2 visibly at a saddle, yet stays in a minimum's basin. */
 static const double OFF_SADDLE = 3e-3;
@@ -27,45 +18,13 @@ static double chi2_slack(double chi2) {
     return 1e-7 + 1e-9 * chi2;
 }
 
-static fit_point point_of(const gsl_vector *u) {
+static sskin_status evaluate(void *context, const double *u, double *residuals, double *slopes) {
+    const fit_problem *problem = context;
     fit_point point = {{0}};
-    for (size_t i = 0; i < u->size; i++)
-        point.u[i] = gsl_vector_get(u, i);
-    return point;
-}
+    memcpy(point.u, u, problem->space.count * sizeof *u);
 
-static int give_residuals(const gsl_vector *u, void *context, gsl_vector *residuals) {
-    const fit_problem *problem = context;
-    const fit_point point = sskin_space_clamp(&problem->space, point_of(u));
-    sskin_problem_chi2(problem, &point);
-
-    const gsl_vector_view made = gsl_vector_view_array(problem->residuals, residuals->size);
-    return gsl_vector_memcpy(residuals, &made.vector);
-}
-
-/* A parameter that presses on its bound gets a column of zeros, so that the others move alone. */
-static int give_jacobian(const gsl_vector *u, void *context, gsl_matrix *jacobian) {
-    const fit_problem *problem = context;
-    const size_t rows = jacobian->size1, count = jacobian->size2;
-    const fit_point point = sskin_space_clamp(&problem->space, point_of(u));
-    double *slopes = sskin_problem_jacobian(problem, &point);
-
-    for (size_t axis = 0; axis < count; axis++) {
-        const bool low = point.u[axis] == 0;
-        if (!low && point.u[axis] < problem->space.axis[axis].top)
-            continue;
-
-        double gradient = 0;
-        for (size_t i = 0; i < rows; i++)
-            gradient += slopes[i * count + axis] * problem->residuals[i];
-
-        const bool presses = low == (gradient > 0);
-        for (size_t i = 0; presses && i < rows; i++)
-            slopes[i * count + axis] = 0;
-    }
-
-    const gsl_matrix_view made = gsl_matrix_view_array(slopes, rows, count);
-    return gsl_matrix_memcpy(jacobian, &made.matrix);
+    sskin_problem_evaluate(problem, &point, residuals, slopes);
+    return SSKIN_OK;
 }
 
 /* Where a slope vanishes with no minimum, as at half_angle = pi/2, a short step finds the way on.
@@ -85,47 +44,22 @@ static void leave_saddle(const fit_problem *problem, fit_minimum *at) {
         }
 }
 
-typedef struct {
-    const fit_problem *problem;
-    gsl_multifit_nlinear_fdf callbacks;
-    gsl_multifit_nlinear_workspace *solver;
-    double done; /* the share of the search that is over */
-} searcher;
+static sskin_status descend(const fit_problem *problem, fit_point start, double done,
+                            fit_search *search) {
+    double low[MAX_FREE] = {0}, high[MAX_FREE];
+    for (size_t i = 0; i < problem->space.count; i++)
+        high[i] = problem->space.axis[i].top;
+    const sskin_least_squares squares = {
+        problem->space.count, problem->residual_count, low, high, evaluate, (void *)problem};
 
-/* Iterates until chi^2 stops falling, or a step leaves the box and has to be cut back. */
-static sskin_status iterate_in_box(searcher *run, fit_minimum *at, int *iterations) {
-    const fit_space *space = &run->problem->space;
-    const gsl_vector_view start = gsl_vector_view_array(at->point.u, space->count);
-    gsl_multifit_nlinear_init(&start.vector, &run->callbacks, run->solver);
-
-    while (!at->converged && ++*iterations < MAX_ITERATIONS) {
-        SSKIN_TRY(sskin_progress(run->done));
-        if (gsl_multifit_nlinear_iterate(run->solver) != GSL_SUCCESS) {
-            at->converged = true;
+    fit_minimum at = {.point = start};
+    for (size_t saddles = 0; !at.converged && saddles <= MAX_FREE; saddles++) {
+        sskin_descent end;
+        SSKIN_TRY(sskin_least_squares_solve(&squares, done, at.point.u, &end));
+        at = (fit_minimum){at.point, end.chi2, end.converged};
+        if (!end.converged)
             break;
-        }
-
-        const fit_point reached = point_of(run->solver->x);
-        const double before = at->chi2;
-        at->point = sskin_space_clamp(space, reached);
-        at->chi2 = 0;
-        for (size_t i = 0; i < run->solver->f->size; i++)
-            at->chi2 += gsl_pow_2(gsl_vector_get(run->solver->f, i));
-
-        for (size_t i = 0; i < space->count; i++)
-            if (fabs(reached.u[i] - at->point.u[i]) > ON_BOUND)
-                return SSKIN_OK;
-        at->converged = before - at->chi2 < STALLED * (1 + before);
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status descend(searcher *run, fit_point start, fit_search *search) {
-    fit_minimum at = {start, sskin_problem_chi2(run->problem, &start), false};
-    for (int iterations = 0; !at.converged && iterations < MAX_ITERATIONS;) {
-        SSKIN_TRY(iterate_in_box(run, &at, &iterations));
-        if (at.converged)
-            leave_saddle(run->problem, &at);
+        leave_saddle(problem, &at);
     }
 
     search->start[search->start_count] = start;
@@ -166,22 +100,23 @@ static size_t lowest(const fit_minimum *minima, size_t first, size_t count) {
     return best;
 }
 
-static sskin_status descend_from_all(searcher *run, const gsl_qrng *sequence, fit_search *search) {
-    const fit_space *space = &run->problem->space;
+static sskin_status descend_from_all(const fit_problem *problem, const gsl_qrng *sequence,
+                                     fit_search *search) {
+    const fit_space *space = &problem->space;
     const size_t spread = STARTS_PER_AXIS * space->count;
 
-    SSKIN_TRY(descend(run, sskin_space_point(space, &space->start), search));
+    SSKIN_TRY(descend(problem, sskin_space_point(space, &space->start), 0, search));
     for (size_t i = 0; i < spread; i++) {
         double unit[MAX_FREE];
         gsl_qrng_get(sequence, unit);
-        run->done = (double)(i + 1) / (double)(spread + 1);
-        SSKIN_TRY(descend(run, spread_start(space, unit), search));
+        const double done = (double)(i + 1) / (double)(spread + 1);
+        SSKIN_TRY(descend(problem, spread_start(space, unit), done, search));
     }
 
-    if (!sskin_problem_has_twins(run->problem))
+    if (!sskin_problem_has_twins(problem))
         return SSKIN_OK;
     const fit_minimum *best = &search->minimum[lowest(search->minimum, 0, search->start_count)];
-    return descend(run, twin_of(space, &best->point), search);
+    return descend(problem, twin_of(space, &best->point), 1, search);
 }
 
 /* Two ends are one minimum unless chi^2 rises on the way from the worse to the better. */
@@ -254,27 +189,11 @@ sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search) {
         return SSKIN_OK;
     }
 
-    /* Only the SVD solver survives a singular Jacobian. The axes are scaled already. */
-    gsl_multifit_nlinear_parameters method = gsl_multifit_nlinear_default_parameters();
-    method.solver = gsl_multifit_nlinear_solver_svd;
-    method.scale = gsl_multifit_nlinear_scale_levenberg;
-    searcher run = {.problem = problem,
-                    .callbacks = {.f = give_residuals,
-                                  .df = give_jacobian,
-                                  .n = problem->residual_count,
-                                  .p = count,
-                                  .params = (void *)problem},
-                    .solver = gsl_multifit_nlinear_alloc(gsl_multifit_nlinear_trust, &method,
-                                                         problem->residual_count, count)};
     gsl_qrng *sequence = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)count);
-
-    sskin_status status = SSKIN_OK;
-    if (run.solver == NULL || sequence == NULL)
-        status = SSKIN_OUT_OF_MEMORY();
-    else
-        status = descend_from_all(&run, sequence, search);
+    if (sequence == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    const sskin_status status = descend_from_all(problem, sequence, search);
     gsl_qrng_free(sequence);
-    gsl_multifit_nlinear_free(run.solver);
     SSKIN_TRY(status);
 
     SSKIN_TRY(keep_distinct(problem, search));

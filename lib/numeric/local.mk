@@ -1,2 +1,13 @@
 lib_libinternal_la_SOURCES += \
-  lib/numeric/moments.c
+  lib/numeric/distributions.c \
+  lib/numeric/distributions.h \
+  lib/numeric/lapack.h \
+  lib/numeric/least_squares.c \
+  lib/numeric/least_squares.h \
+  lib/numeric/moments.c \
+  lib/numeric/moments.h \
+  lib/numeric/symmetric.c \
+  lib/numeric/symmetric.h
+
+check_PROGRAMS += tests/numeric/test_numeric
+tests_numeric_test_numeric_LDADD = $(SUITE_LIBS)

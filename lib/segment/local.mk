@@ -10,7 +10,6 @@ lib_libinternal_la_SOURCES += \
   lib/segment/kd_tree.c lib/segment/kd_tree.h \
   lib/segment/koopman.c lib/segment/koopman.h \
   lib/segment/labels.c \
-  lib/segment/lapack.h \
   lib/segment/neighbours.c lib/segment/neighbours.h \
   lib/segment/normal_equations.c \
   lib/segment/observables.c lib/segment/observables.h \

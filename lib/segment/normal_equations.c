@@ -2,7 +2,7 @@
  * Forming such a Gram matrix squares the condition number, so the solution is corrected from
  * its residual, which wins the lost digits back (Bjorck, 1987). */
 #include "core/error.h"
-#include "segment/lapack.h"
+#include "numeric/lapack.h"
 #include "segment/regression.h"
 
 #include <cblas.h>

@@ -3,7 +3,7 @@
  * found with columns of unit length, and the least norm is then taken in the true units. */
 #include "core/error.h"
 #include "core/work.h"
-#include "segment/lapack.h"
+#include "numeric/lapack.h"
 #include "segment/regression.h"
 
 #include <cblas.h>

@@ -4,7 +4,6 @@
 #include "core/parameters.h"
 #include "table/result.h"
 
-#include <gsl/gsl_cdf.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -63,14 +62,6 @@ sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *t
 
 bool sskin_ends_all_trials(sskin_status status) {
     return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
-}
-
-double sskin_chi2_tail(double chi2, double freedom) {
-    if (freedom == 0)
-        return NAN;
-
-    /* Far out GSL's series can fail to converge, and the answer is 0 anyway. */
-    return chi2 < 1e5 ? gsl_cdf_chisq_Q(chi2, freedom) : 0;
 }
 
 sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed) {

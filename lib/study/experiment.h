@@ -28,9 +28,6 @@ sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *t
 /* Whether a trial's failure ends the whole job. After any other, the trial is left out. */
 bool sskin_ends_all_trials(sskin_status status);
 
-/* The chance of a chi^2 as large as this one; NaN with no degree of freedom. */
-double sskin_chi2_tail(double chi2, double freedom);
-
 /* Fills the columns "seed" and "version". They are texts, since a double cannot hold every seed. */
 sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed);
 

@@ -11,7 +11,6 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/runs.c \
   lib/study/calibrate/search.c lib/study/calibrate/search.h \
   lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
-  lib/study/calibrate/symmetric.c lib/study/calibrate/symmetric.h \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \
   lib/study/runs.c \

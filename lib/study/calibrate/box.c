@@ -1,7 +1,7 @@
 #include "study/calibrate/box.h"
 
 #include "core/error.h"
-#include "study/calibrate/symmetric.h"
+#include "numeric/symmetric.h"
 
 #include <math.h>
 #include <string.h>

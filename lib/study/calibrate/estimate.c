@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
+#include "numeric/distributions.h"
 #include "study/experiment.h"
 
 #include <math.h>

@@ -2,9 +2,9 @@
 #ifndef SSKIN_STUDY_SURFACE_H
 #define SSKIN_STUDY_SURFACE_H
 
+#include "numeric/symmetric.h"
 #include "study/calibrate/box.h"
 #include "study/calibrate/problem.h"
-#include "study/calibrate/symmetric.h"
 
 /* The terms are 1, each of the box's x, each square, and each product, in this order. */
 enum { MAX_TERMS = (MAX_AXES + 1) * (MAX_AXES + 2) / 2 };

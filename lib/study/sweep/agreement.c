@@ -1,6 +1,7 @@
 /* The kinetic model beside the arena. */
 #include "study/sweep/tables.h"
 
+#include "numeric/distributions.h"
 #include "study/experiment.h"
 #include "table/sheet.h"
 

@@ -1,12 +1,16 @@
 /* The LAPACK routines in use. OpenBLAS has their Fortran symbols, but no header for them. Matrices
  * are stored by columns, and the length of each text argument follows the other arguments. */
-#ifndef SSKIN_SEGMENT_LAPACK_H
-#define SSKIN_SEGMENT_LAPACK_H
+#ifndef SSKIN_NUMERIC_LAPACK_H
+#define SSKIN_NUMERIC_LAPACK_H
 
 #include <stddef.h>
 
 /* The Cholesky factor of a positive definite matrix. */
 void dpotrf_(const char *triangle, const int *n, double *a, const int *lda, int *info, size_t);
+
+/* The solution of a positive definite system, by that factor. */
+void dposv_(const char *triangle, const int *n, const int *columns, double *a, const int *lda,
+            double *b, const int *ldb, int *info, size_t);
 
 /* The inverse of a triangular matrix. */
 void dtrtri_(const char *triangle, const char *diagonal, const int *n, double *a, const int *lda,
