@@ -2,7 +2,7 @@
 #ifndef SSKIN_ANALYSIS_INPUT_H
 #define SSKIN_ANALYSIS_INPUT_H
 
-#include "analysis/clocked.h"
+#include "analysis/analysis.h"
 #include "core/error.h"
 #include "core/work.h"
 

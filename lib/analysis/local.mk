@@ -1,8 +1,8 @@
 pkginclude_HEADERS += include/sskin/analysis.h
 
 lib_libinternal_la_SOURCES += \
+  lib/analysis/analysis.h \
   lib/analysis/bucket_sort.c lib/analysis/bucket_sort.h \
-  lib/analysis/clocked.h \
   lib/analysis/correlation.c lib/analysis/correlation.h \
   lib/analysis/correlation_grid.c lib/analysis/correlation_uneven.c \
   lib/analysis/displacements.h \

@@ -2,9 +2,9 @@
  * paper's observables with and without that signal. */
 #include <sskin/behaviours.h>
 
-#include "analysis/clocked.h"
+#include "analysis/analysis.h"
 #include "measure/tables.h"
-#include "segment/segmenter.h"
+#include "segment/segment.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SSKIN_SEGMENT_DYNAMICS_H
 #define SSKIN_SEGMENT_DYNAMICS_H
 
-#include <sskin/segment.h>
+#include "segment/segment.h"
 
 enum { SSKIN_MAX_BEHAVIOURS = 256, SSKIN_MAX_MODEL_SIZE = 1 << 26 };
 
@@ -19,9 +19,6 @@ size_t sskin_dynamics_size(size_t width, size_t behaviours);
 
 /* A model of zeros. */
 sskin_status sskin_dynamics_allocate(size_t width, size_t behaviours, sskin_dynamics **dynamics);
-
-/* The behaviour of a state; any one if it is lost. It starts no threads. */
-size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state);
 
 /* How many states to advance at once: they stay in the cache, and take well under 0.1 s. */
 size_t sskin_dynamics_block(const sskin_dynamics *dynamics);

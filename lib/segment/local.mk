@@ -12,11 +12,12 @@ lib_libinternal_la_SOURCES += \
   lib/segment/labels.c \
   lib/segment/neighbours.c lib/segment/neighbours.h \
   lib/segment/normal_equations.c \
-  lib/segment/observables.c lib/segment/observables.h \
+  lib/segment/observables.c \
   lib/segment/orthogonal.c \
   lib/segment/panels.c lib/segment/panels.h \
   lib/segment/regression.c lib/segment/regression.h \
-  lib/segment/segmenter.c lib/segment/segmenter.h \
+  lib/segment/segment.h \
+  lib/segment/segmenter.c \
   lib/segment/select.c lib/segment/select.h \
   lib/segment/series.c lib/segment/series.h \
   lib/segment/spanning_tree.c lib/segment/spanning_tree.h

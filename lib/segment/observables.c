@@ -1,5 +1,5 @@
 /* Ready-made observables. A row that needs a lost value is lost as a whole. */
-#include "segment/observables.h"
+#include "segment/segment.h"
 
 #include <sskin/segment.h>
 

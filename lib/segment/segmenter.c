@@ -1,5 +1,5 @@
 /* From a series to its behaviours: windows, their clusters, pooled operators, the classifier. */
-#include "segment/segmenter.h"
+#include "segment/segment.h"
 
 #include "core/error.h"
 #include "core/parameters.h"

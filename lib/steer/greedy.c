@@ -4,8 +4,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
-#include "segment/dynamics.h"
-#include "segment/series.h"
+#include "segment/segment.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ typedef struct {
 
 /* The first two observables of the next state. Runs are threaded, so this is no job for BLAS. */
 static void predict_step(const sskin_dynamics *dynamics, const double *state, double step[2]) {
-    const size_t width = dynamics->width;
+    const size_t width = sskin_dynamics_width(dynamics);
     const size_t behaviour = sskin_dynamics_vote(dynamics, state);
     const double *koopman = sskin_dynamics_operator(dynamics, behaviour);
 
@@ -50,7 +49,7 @@ static sskin_status try_pattern(search *s, uint64_t pattern) {
     for (size_t i = 0; i < s->robots; i++)
         inactive[i] = (double)(pattern >> i & 1);
 
-    const bool with_flags = s->dynamics->width > STEER_BASE_WIDTH;
+    const bool with_flags = sskin_dynamics_width(s->dynamics) > STEER_BASE_WIDTH;
     sskin_control_state(s->view.step, s->view.centre, *s->xy, inactive, s->robots, with_flags,
                         state);
     predict_step(s->dynamics, state, next);

@@ -2,7 +2,7 @@
 #ifndef SSKIN_STEER_LEARN_H
 #define SSKIN_STEER_LEARN_H
 
-#include "segment/series.h"
+#include "segment/segment.h"
 
 #include <sskin/steer.h>
 

@@ -7,6 +7,7 @@ lib_libinternal_la_SOURCES += \
   lib/steer/controller.c lib/steer/controller.h \
   lib/steer/greedy.c \
   lib/steer/learn.c lib/steer/learn.h \
+  lib/steer/navigation.c \
   lib/steer/nudge_plant.c \
   lib/steer/plant.c lib/steer/plant.h \
   lib/steer/run.c \

@@ -2,8 +2,7 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "segment/observables.h"
-#include "segment/series.h"
+#include "segment/segment.h"
 
 #include <sskin/steer.h>
 

@@ -2,7 +2,7 @@
 #ifndef SSKIN_TRIAL_HANDLE_H
 #define SSKIN_TRIAL_HANDLE_H
 
-#include "analysis/clocked.h"
+#include "analysis/analysis.h"
 #include "core/error.h"
 #include "core/work.h"
 #include "table/result.h"

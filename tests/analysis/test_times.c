@@ -1,4 +1,4 @@
-#include "analysis/clocked.h"
+#include "analysis/analysis.h"
 #include "core/random.h"
 #include "support/suite.h"
 

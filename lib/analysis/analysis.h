@@ -1,7 +1,7 @@
-/* The measures of analysis.h that take times, for a caller that has their clock already, such as
- * that of a take. The arrays have clock->rows rows, and are checked as there. */
-#ifndef SSKIN_ANALYSIS_CLOCKED_H
-#define SSKIN_ANALYSIS_CLOCKED_H
+/* For other modules: the public measures that take times, for a caller that has their clock, such
+ * as that of a take. The arrays have clock->rows rows, and are checked as there. */
+#ifndef SSKIN_ANALYSIS_ANALYSIS_H
+#define SSKIN_ANALYSIS_ANALYSIS_H
 
 #include "core/clock.h"
 
