@@ -119,13 +119,13 @@ bench-env/bin/python:
 	micromamba create -y -p ./bench-env -f $(srcdir)/tests/bench/environment.yml
 
 # RELEASE is the last release, built from git in RELEASE/build.
-RELEASE = release-1.0
-release-1.0:
+RELEASE = release-1.1
+release-1.1:
 	$(srcdir)/tests/bench/build-release $@
 
 bench: all $(PEERS) $(RELEASE)
 	$(IN_BUILD) SSKIN_RELEASE='$(abspath $(RELEASE))' OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 \
-	  $(PEERS) $(srcdir)/tests/bench/run.py $(ONLY)
+	  NUMBA_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(PEERS) $(srcdir)/tests/bench/run.py $(ONLY)
 
 validate: all
 	@status=0; for script in $(srcdir)/tests/validate/validate_$(or $(ONLY),*).py; do \

@@ -1,4 +1,4 @@
-"""Release 1.0 as a peer. `make bench` builds it from git, in the folder SSKIN_RELEASE."""
+"""Release 1.1 as the arena's peer. `make bench` builds it from git, in the folder SSKIN_RELEASE."""
 
 import json
 import os
@@ -13,7 +13,7 @@ def _printed(code, settings):
 
 
 def on_release(code):
-    """Run Python source that prints JSON, with `import sskin` giving 1.0, and return its value."""
+    """Run Python source that prints JSON, with `import sskin` giving 1.1, and return its value."""
     top = Path(os.environ["SSKIN_RELEASE"])
     library = top / "build/lib/.libs/libsskin.so"
     return _printed(code, {"PYTHONPATH": str(top / "lib/python"), "SSKIN_LIBRARY": str(library)})
@@ -22,10 +22,3 @@ def on_release(code):
 def on_this_build(code):
     """The same, on the library under test."""
     return _printed(code, {})
-
-
-def program(name, release=False):
-    """The path of a program of this build, or of 1.0."""
-    if release:
-        return Path(os.environ["SSKIN_RELEASE"]) / "build/examples" / name
-    return Path(os.environ["SSKIN_BUILD"]) / "examples" / name

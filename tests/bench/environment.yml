@@ -1,3 +1,3 @@
 # The peers that `make bench` measures against.
 channels: [conda-forge]
-dependencies: [python=3.12, numpy, scipy, pandas, tidynamics, trackpy, scikit-learn, hdbscan]
+dependencies: [python=3.12, numpy, scipy, pandas, numba, polars, pyarrow, fast_hdbscan]
