@@ -1,6 +1,7 @@
 pkginclude_HEADERS += include/sskin/columns.h include/sskin/text.h
 
 lib_libinternal_la_SOURCES += \
+  lib/table/columns.c lib/table/columns.h \
   lib/table/csv_text.c lib/table/csv_text.h \
   lib/table/labels.c lib/table/labels.h \
   lib/table/outputs.c lib/table/outputs.h \
@@ -10,7 +11,7 @@ lib_libinternal_la_SOURCES += \
   lib/table/read/header.c \
   lib/table/read/source.h \
   lib/table/read/table.c lib/table/read/table.h \
-  lib/table/result.c lib/table/result.h \
+  lib/table/result.h \
   lib/table/sheet.c lib/table/sheet.h \
   lib/table/small_file.c lib/table/small_file.h
 
@@ -24,3 +25,6 @@ tests_table_test_table_LDADD = $(SUITE_LIBS)
 
 check_PROGRAMS += tests/table/test_output
 tests_table_test_output_LDADD = $(SUITE_LIBS)
+
+check_PROGRAMS += tests/table/test_columns
+tests_table_test_columns_LDADD = $(SUITE_LIBS)

@@ -2,7 +2,7 @@
 #ifndef SSKIN_TABLE_RESULT_H
 #define SSKIN_TABLE_RESULT_H
 
-#include <sskin/columns.h>
+#include "table/columns.h"
 
 sskin_status sskin_columns_new(size_t rows, sskin_columns **columns);
 
@@ -13,8 +13,5 @@ sskin_status sskin_columns_add(sskin_columns *columns, const char *name, const c
 /* Copies `text` into one row of a column of texts. A new name appends a column of "". */
 sskin_status sskin_columns_set_text(sskin_columns *columns, const char *name, size_t row,
                                     const char *text);
-
-sskin_status sskin_columns_warn(sskin_columns *columns, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 
 #endif

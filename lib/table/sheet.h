@@ -2,14 +2,9 @@
 #ifndef SSKIN_TABLE_SHEET_H
 #define SSKIN_TABLE_SHEET_H
 
-#include <sskin/columns.h>
+#include "table/columns.h"
 
 enum { SSKIN_SHEET_WIDTH = 12 };
-
-/* A column of numbers, or of texts if `unit` is NULL. */
-typedef struct {
-    const char *name, *unit;
-} sskin_column_head;
 
 typedef struct {
     sskin_columns *table;

@@ -4,7 +4,7 @@
 #include "core/sort.h"
 #include "core/work.h"
 #include "support/suite.h"
-#include "table/result.h"
+#include "table/columns.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -100,30 +100,6 @@ START_TEST(sorting_is_stable) {
     }
 }
 
-START_TEST(a_result_gives_back_what_was_put_in) {
-    sskin_columns *result = NULL;
-    double *speed = NULL;
-    ASSERT_OK(sskin_columns_new(2, &result));
-    ASSERT_OK(sskin_columns_add(result, "speed", "m/s", &speed));
-    ASSERT_OK(sskin_columns_set_text(result, "rule", 1, "start"));
-    ASSERT_OK(sskin_columns_warn(result, "%d lost", 3));
-    ASSERT_FAILS(sskin_columns_set_text(result, "speed", 0, "x"), SSKIN_INVALID, "speed");
-    speed[0] = 4;
-
-    ck_assert_uint_eq(sskin_columns_rows(result), 2);
-    ck_assert_str_eq(sskin_columns_name(result, 1), "rule");
-    ck_assert_ptr_null(sskin_columns_name(result, 2));
-    ck_assert_str_eq(sskin_columns_unit(result, "speed"), "m/s");
-    ck_assert(sskin_columns_numbers(result, "speed")[0] == 4);
-    ck_assert(isnan(sskin_columns_numbers(result, "speed")[1]));
-    ck_assert_ptr_null(sskin_columns_numbers(result, "rule"));
-    ck_assert_str_eq(sskin_columns_texts(result, "rule")[0], "");
-    ck_assert_str_eq(sskin_columns_texts(result, "rule")[1], "start");
-    ck_assert_str_eq(sskin_columns_warning(result, 0), "3 lost");
-    ck_assert_ptr_null(sskin_columns_warning(result, 1));
-    sskin_columns_free(result);
-}
-
 /* 1 to 5 have a variance of 2.5. The offset would wipe that out of a plain sum of squares. */
 START_TEST(a_mean_is_the_same_in_batches) {
     const double values[] = {NAN, 1e9 + 1, 1e9 + 2, 1e9 + 3, NAN, 1e9 + 4, 1e9 + 5};
@@ -147,7 +123,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, parameters_refuse_by_name);
     tcase_add_test(tests, threads_run_each_task_once_and_pass_failure_on);
     tcase_add_test(tests, the_progress_function_stops_every_thread);
-    tcase_add_test(tests, a_result_gives_back_what_was_put_in);
     tcase_add_test(tests, a_mean_is_the_same_in_batches);
     tcase_add_test(tests, sorting_is_stable);
 }
