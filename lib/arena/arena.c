@@ -31,12 +31,8 @@ static sskin_status copy_contents(const sskin_arena *arena, sskin_arena *copy) {
         copy->value[i] = arena->value[i];
     copy->own_ring_friction = arena->own_ring_friction;
 
-    copy->gaits = malloc(arena->gait_count * sizeof *copy->gaits);
-    if (copy->gaits == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    copy->gait_count = arena->gait_count;
-    for (size_t i = 0; i < arena->gait_count; i++)
-        copy->gaits[i] = arena->gaits[i];
+    const sskin_gait *const *gaits = (const sskin_gait *const *)arena->gaits;
+    SSKIN_TRY(sskin_arena_set_gaits(copy, gaits, arena->gait_count));
 
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++) {
         const sskin_list *list = &arena->lists[i];
@@ -60,13 +56,19 @@ sskin_status sskin_arena_copy(const sskin_arena *arena, sskin_arena **copy) {
     return status;
 }
 
+static void free_gaits(sskin_gait **gaits, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        sskin_gait_free(gaits[i]);
+    free((void *)gaits);
+}
+
 void sskin_arena_free(sskin_arena *arena) {
     if (arena == NULL)
         return;
 
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         free(arena->lists[i].rows);
-    free(arena->gaits);
+    free_gaits(arena->gaits, arena->gait_count);
     free(arena);
 }
 
@@ -84,13 +86,16 @@ sskin_status sskin_arena_set_gaits(sskin_arena *arena, const sskin_gait *const *
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(gaits[i]);
 
-    sskin_gait *copies = malloc(count * sizeof *copies);
+    sskin_gait **copies = (sskin_gait **)calloc(count, sizeof *copies);
     if (copies == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < count; i++)
-        copies[i] = *gaits[i];
+        if (sskin_gait_clone(gaits[i], &copies[i]) != SSKIN_OK) {
+            free_gaits(copies, i);
+            return SSKIN_NO_MEMORY;
+        }
 
-    free(arena->gaits);
+    free_gaits(arena->gaits, arena->gait_count);
     arena->gaits = copies;
     arena->gait_count = count;
     return SSKIN_OK;
@@ -104,5 +109,5 @@ sskin_status sskin_arena_set_gait(sskin_arena *arena, const sskin_gait *gait) {
 const sskin_gait *sskin_arena_gait(const sskin_arena *arena, size_t index) {
     if (arena == NULL || index >= arena->gait_count)
         return NULL;
-    return &arena->gaits[index];
+    return arena->gaits[index];
 }

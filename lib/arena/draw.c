@@ -2,7 +2,7 @@
 #include "arena/handle.h"
 #include "core/error.h"
 #include "table/result.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <sskin/scenes.h>
 
@@ -102,7 +102,7 @@ static double view_size(const canvas *sheet) {
 }
 
 static void add_trail(canvas *sheet) {
-    const size_t stride = sheet->take->frames / TRAIL_PIECES + 1;
+    const size_t stride = sskin_take_frame_count(sheet->take) / TRAIL_PIECES + 1;
     const double *xy = sheet->ring->xy;
     for (size_t i = stride; i <= sheet->frame; i += stride)
         add_bar(sheet, &xy[2 * (i - stride)], &xy[2 * i], view_size(sheet) / 400, TRAIL_COLOUR);
@@ -142,9 +142,9 @@ static void add_all(canvas *sheet) {
         add_bar(sheet, &walls->rows[4 * i], &walls->rows[4 * i + 2], value[ARENA_WALL_THICKNESS],
                 WALL_COLOUR);
 
-    for (size_t i = 0; i < sheet->take->body_count; i++)
-        if (&sheet->take->bodies[i] != sheet->ring)
-            add_robot(sheet, &sheet->take->bodies[i]);
+    for (size_t i = 0; i < sskin_take_body_count(sheet->take); i++)
+        if (&sskin_take_bodies(sheet->take)[i] != sheet->ring)
+            add_robot(sheet, &sskin_take_bodies(sheet->take)[i]);
     if (sheet->ring != NULL)
         add_trail(sheet);
 
@@ -170,10 +170,11 @@ static void find_view(canvas *sheet) {
     const double robot = 1.2 * (value[ARENA_BODY_LENGTH] / 2 + value[ARENA_ARM_REACH]);
     const sskin_take *take = sheet->take;
 
-    for (size_t i = 0; i < take->frames; i += take->frames / VIEW_FRAMES + 1) {
+    for (size_t i = 0; i < sskin_take_frame_count(take);
+         i += sskin_take_frame_count(take) / VIEW_FRAMES + 1) {
         if (sheet->ring != NULL)
             widen_view(sheet, &sheet->ring->xy[2 * i], ring);
-        for (size_t body = 0; sheet->ring == NULL && body < take->body_count; body++)
+        for (size_t body = 0; sheet->ring == NULL && body < sskin_take_body_count(take); body++)
             widen_view(sheet, &sskin_take_xy(take, body)[2 * i], robot);
     }
 
@@ -186,10 +187,10 @@ static void find_view(canvas *sheet) {
 }
 
 static size_t nearest_frame(const sskin_take *take, double time) {
-    size_t low = 0, high = take->frames - 1;
+    size_t low = 0, high = sskin_take_frame_count(take) - 1;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (time - take->time[middle] <= take->time[middle + 1] - time)
+        if (time - sskin_take_time(take)[middle] <= sskin_take_time(take)[middle + 1] - time)
             high = middle;
         else
             low = middle + 1;
@@ -221,7 +222,7 @@ sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, 
     bool exact = false;
     const size_t ring = sskin_take_lookup(take, "ring", &exact);
     if (ring != SIZE_MAX)
-        sheet.ring = &take->bodies[ring];
+        sheet.ring = &sskin_take_bodies(take)[ring];
 
     find_view(&sheet);
     if (!(view_size(&sheet) > 0 && view_size(&sheet) < 1e6 * ARENA_EXTENT))

@@ -30,7 +30,8 @@ static void aim_servos(sskin_simulation *simulation, size_t robot) {
 
 static void switch_on(sskin_simulation *simulation, size_t robot, uint32_t own_ms) {
     const sskin_gait *gait = driver_gait(simulation, robot);
-    sskin_sequencer_start(&simulation->drivers[robot].firmware, gait->steps, gait->count,
+    sskin_sequencer_start(&simulation->drivers[robot].firmware, sskin_gait_step_list(gait),
+                          (uint16_t)sskin_gait_step_count(gait),
                           (uint32_t)sskin_random_bits(&simulation->random), own_ms);
 }
 
@@ -153,13 +154,11 @@ sskin_status sskin_simulation_set_gait(sskin_simulation *simulation, size_t robo
                                        const sskin_gait *gait) {
     SSKIN_TRY(check_robot(simulation, robot));
     SSKIN_REQUIRE(gait);
-    sskin_driver *driver = &simulation->drivers[robot];
-    if (driver->own_gait == NULL)
-        driver->own_gait = malloc(sizeof *gait);
-    if (driver->own_gait == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    sskin_gait *own = NULL;
+    SSKIN_TRY(sskin_gait_clone(gait, &own));
 
-    *driver->own_gait = *gait;
+    sskin_gait_free(simulation->drivers[robot].own_gait);
+    simulation->drivers[robot].own_gait = own;
     restart_gait(simulation, robot);
     aim_servos(simulation, robot);
     sskin_record_frame(simulation);

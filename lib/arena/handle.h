@@ -3,7 +3,7 @@
 #define SSKIN_ARENA_HANDLE_H
 
 #include "arena/arena.h"
-#include "gait/handle.h"
+#include "gait/gait.h"
 
 #include <stdbool.h>
 
@@ -29,13 +29,13 @@ typedef struct {
 struct sskin_arena {
     double value[ARENA_PARAMETER_COUNT];
     bool own_ring_friction; /* it was set, and no longer follows friction */
-    sskin_gait *gaits;      /* one for all robots, or one for each */
+    sskin_gait **gaits;     /* one for all robots, or one for each */
     size_t gait_count;
     sskin_list lists[ARENA_LIST_COUNT];
 };
 
 static inline const sskin_gait *arena_gait_of(const sskin_arena *arena, size_t robot) {
-    return &arena->gaits[arena->gait_count > 1 ? robot : 0];
+    return arena->gaits[arena->gait_count > 1 ? robot : 0];
 }
 
 /* The distance from the ring's centre to its outside, m. */

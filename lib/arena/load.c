@@ -131,18 +131,18 @@ static sskin_status read_gait(reading *file) {
         return next_line(file);
     }
 
-    sskin_gait gait = {0};
+    SSKIN_TRY(sskin_gait_from_steps(NULL, 0, kept));
     SSKIN_TRY(next_line(file));
     while (is_row(file)) {
         double step[4];
         SSKIN_TRY(parse_row(file, "gait", 4, step));
-        SSKIN_TRY(sskin_gait_append(&gait, step));
+        SSKIN_TRY(sskin_gait_append(*kept, step));
         SSKIN_TRY(next_line(file));
     }
 
-    if (gait.count == 0)
+    if (sskin_gait_step_count(*kept) == 0)
         return SSKIN_FAIL(SSKIN_FORMAT, "a gait needs a name, or rows of steps below it");
-    return sskin_gait_clone(&gait, kept);
+    return SSKIN_OK;
 }
 
 static sskin_status make_room(reading *file, size_t numbers) {

@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <stdio.h>
 
@@ -90,7 +90,7 @@ static sskin_status add_body(const sskin_simulation *simulation, size_t mover, s
     SSKIN_TRY(sskin_take_add_blank(take, name, robot, robot, &body));
 
     const size_t bodies = world_body_count(&simulation->world);
-    for (size_t i = 0; i < take->frames; i++) {
+    for (size_t i = 0; i < sskin_take_frame_count(take); i++) {
         const double *record = &simulation->frames[(i * bodies + mover) * RECORD_SIZE];
         body->xy[2 * i] = record[DOF_X];
         body->xy[2 * i + 1] = record[DOF_Y];

@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,7 @@ typedef struct {
 static const sskin_body *body_named(const sskin_take *take, const char *name) {
     bool exact = false;
     const size_t index = sskin_take_lookup(take, name, &exact);
-    return index == SIZE_MAX ? NULL : &take->bodies[index];
+    return index == SIZE_MAX ? NULL : &sskin_take_bodies(take)[index];
 }
 
 static const sskin_body *numbered_robot(const sskin_take *take, size_t robot) {
@@ -35,8 +35,8 @@ static sskin_status find_cast(const sskin_take *take, cast *found) {
     *found = (cast){.take = take, .ring = body_named(take, "ring")};
 
     const bool numbered = numbered_robot(take, 0) != NULL;
-    for (size_t i = 0; i < take->body_count; i++) {
-        const sskin_body *body = numbered ? numbered_robot(take, i) : &take->bodies[i];
+    for (size_t i = 0; i < sskin_take_body_count(take); i++) {
+        const sskin_body *body = numbered ? numbered_robot(take, i) : &sskin_take_bodies(take)[i];
         if (body == NULL || body == found->ring)
             continue;
         if (found->count == ARENA_MAX_ROBOTS)
@@ -99,9 +99,9 @@ static sskin_status set_start(sskin_arena *arena, const cast *bodies, size_t fra
 sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take, size_t frame) {
     cast bodies;
     SSKIN_TRY(find_cast(take, &bodies));
-    if (frame >= take->frames)
+    if (frame >= sskin_take_frame_count(take))
         return SSKIN_FAIL(SSKIN_INVALID, "frame is %zu; the take has frames 0 to %zu", frame,
-                          take->frames - 1);
+                          sskin_take_frame_count(take) - 1);
 
     sskin_arena *changed = NULL;
     SSKIN_TRY(sskin_arena_copy(arena, &changed));
@@ -115,9 +115,9 @@ static sskin_status find_holds(const cast *bodies, double *rows, size_t *count) 
     bool held[ARENA_MAX_ROBOTS] = {false};
     *count = 0;
 
-    for (size_t frame = 0; frame < take->frames; frame++) {
+    for (size_t frame = 0; frame < sskin_take_frame_count(take); frame++) {
         if (frame % FRAMES_PER_REPORT == 0)
-            SSKIN_TRY(sskin_progress((double)frame / (double)take->frames));
+            SSKIN_TRY(sskin_progress((double)frame / (double)sskin_take_frame_count(take)));
 
         for (size_t i = 0; i < bodies->count; i++) {
             const double *flags = bodies->robots[i]->inactive;
@@ -131,7 +131,7 @@ static sskin_status find_holds(const cast *bodies, double *rows, size_t *count) 
             held[i] = held[i] != changed;
             if (rows != NULL) {
                 double *row = &rows[*count * HOLD_WIDTH];
-                row[HOLD_TIME] = take->time[frame] - take->time[0];
+                row[HOLD_TIME] = sskin_take_time(take)[frame] - sskin_take_time(take)[0];
                 row[HOLD_ROBOT] = (double)i;
                 row[HOLD_FLAG] = held[i];
             }

@@ -28,7 +28,8 @@ static void write_parameter(const sskin_parameter *row, double value, FILE *stre
 
 static void write_gait(const sskin_gait *gait, FILE *stream) {
     fputs("\ngait # servo1_us servo2_us duration_ms jitter_ms\n", stream);
-    for (const sskin_step *step = gait->steps; step < gait->steps + gait->count; step++)
+    const sskin_step *steps = sskin_gait_step_list(gait);
+    for (const sskin_step *step = steps; step < steps + sskin_gait_step_count(gait); step++)
         fprintf(stream, "%d %d %d %d\n", step->pulse_us[0], step->pulse_us[1], step->duration_ms,
                 step->jitter_ms);
 }
@@ -58,7 +59,7 @@ sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
         write_parameter(sskin_arena_parameter(i), arena->value[i], stream);
     for (size_t i = 0; i < arena->gait_count; i++)
-        write_gait(&arena->gaits[i], stream);
+        write_gait(arena->gaits[i], stream);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         SSKIN_TRY(write_list(arena, sskin_arena_list_name(i), stream));
     fputs("\nend\n", stream);

@@ -1,7 +1,6 @@
 /* The paper's experiments, as arenas. */
 #include "arena/handle.h"
 #include "core/error.h"
-#include "gait/table.h"
 
 #include <sskin/scenes.h>
 
@@ -96,7 +95,6 @@ static bool may_differ(size_t parameter) {
 }
 
 int sskin_arena_is_papers(const sskin_arena *arena) {
-    static const sskin_step square[] = {SSKIN_GAIT_SQUARE};
     if (arena == NULL || arena->value[ARENA_INACTIVE] != 1)
         return 0;
 
@@ -104,10 +102,11 @@ int sskin_arena_is_papers(const sskin_arena *arena) {
         if (!may_differ(i) && arena->value[i] != sskin_arena_parameter(i)->default_value)
             return 0;
 
-    for (const sskin_gait *gait = arena->gaits; gait < arena->gaits + arena->gait_count; gait++)
-        if (gait->count * sizeof *square != sizeof square ||
-            memcmp(gait->steps, square, sizeof square) != 0)
+    for (size_t i = 0; i < arena->gait_count; i++) {
+        const char *name = sskin_gait_known_name(arena->gaits[i]);
+        if (name == NULL || strcmp(name, "square") != 0)
             return 0;
+    }
 
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         if (arena->lists[i].count > 0)

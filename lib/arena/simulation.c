@@ -68,7 +68,7 @@ void sskin_simulation_free(sskin_simulation *simulation) {
         return;
 
     for (size_t i = 0; simulation->drivers != NULL && i < simulation->world.robot_count; i++)
-        free(simulation->drivers[i].own_gait);
+        sskin_gait_free(simulation->drivers[i].own_gait);
     free(simulation->drivers);
     free(simulation->frames);
     sskin_world_release(&simulation->world);

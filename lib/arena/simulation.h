@@ -4,7 +4,6 @@
 
 #include "arena/world.h"
 #include "core/random.h"
-#include "gait/sequencer.h"
 
 /* What runs one robot. */
 typedef struct {

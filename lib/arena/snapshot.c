@@ -65,27 +65,23 @@ static void pass_arena(walk *w, const sskin_arena *arena) {
 }
 
 static void pass_own_gait(walk *w, sskin_driver *driver) {
-    const double own_count = driver->own_gait ? driver->own_gait->count : 0;
-    const uint16_t count = (uint16_t)pass(w, own_count, 0, SSKIN_GAIT_MAX_STEPS);
+    const size_t own_count = sskin_gait_step_count(driver->own_gait);
+    const uint16_t count = (uint16_t)pass(w, (double)own_count, 0, SSKIN_GAIT_MAX_STEPS);
     if (count == 0 || w->status != SSKIN_OK)
         return;
 
-    if (driver->own_gait == NULL) {
-        driver->own_gait = calloc(1, sizeof *driver->own_gait);
-        if (driver->own_gait == NULL) {
-            w->status = SSKIN_NO_MEMORY;
-            return;
-        }
-        driver->own_gait->count = count;
-    }
+    sskin_step steps[SSKIN_GAIT_MAX_STEPS] = {0};
+    for (size_t i = 0; i < own_count; i++)
+        steps[i] = sskin_gait_step_list(driver->own_gait)[i];
 
-    for (sskin_step *step = driver->own_gait->steps; step < driver->own_gait->steps + count;
-         step++) {
+    for (sskin_step *step = steps; step < steps + count; step++) {
         for (int joint = 0; joint < 2; joint++)
             PASS(w, uint16_t, step->pulse_us[joint], SSKIN_PULSE_US(0), SSKIN_PULSE_US(180));
         PASS(w, uint16_t, step->duration_ms, 1, UINT16_MAX);
         PASS(w, uint16_t, step->jitter_ms, 0, UINT16_MAX);
     }
+    if (driver->own_gait == NULL && w->status == SSKIN_OK)
+        w->status = sskin_gait_from_steps(steps, count, &driver->own_gait);
 }
 
 static void pass_driver(walk *w, sskin_simulation *simulation, size_t robot) {
@@ -97,9 +93,10 @@ static void pass_driver(walk *w, sskin_simulation *simulation, size_t robot) {
 
     sskin_sequencer *firmware = &driver->firmware;
     const sskin_gait *gait = driver_gait(simulation, robot);
+    const uint16_t count = (uint16_t)sskin_gait_step_count(gait);
     if (w->source != NULL)
-        sskin_sequencer_start(firmware, gait->steps, gait->count, 0, 0);
-    PASS(w, uint16_t, firmware->index, 0, gait->count - 1);
+        sskin_sequencer_start(firmware, sskin_gait_step_list(gait), count, 0, 0);
+    PASS(w, uint16_t, firmware->index, 0, count - 1);
     PASS(w, uint32_t, firmware->began_ms, 0, UINT32_MAX);
     PASS(w, uint32_t, firmware->length_ms, 0, UINT32_MAX);
     PASS(w, uint32_t, firmware->random, 0, UINT32_MAX);

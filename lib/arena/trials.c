@@ -4,7 +4,7 @@
 #include "arena/simulation.h"
 #include "core/error.h"
 #include "core/work.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <sskin/scenes.h>
 

@@ -88,14 +88,23 @@ sskin_status sskin_gait_new(const double *angles, const double *duration, const 
     return sskin_gait_clone(&made, gait);
 }
 
-sskin_status sskin_gait_clone(const sskin_gait *gait, sskin_gait **copy) {
-    sskin_gait *made = malloc(sizeof *made);
+sskin_status sskin_gait_from_steps(const sskin_step *steps, size_t count, sskin_gait **gait) {
+    sskin_gait *made = calloc(1, sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    *made = *gait;
-    *copy = made;
+    for (; made->count < count; made->count++)
+        made->steps[made->count] = steps[made->count];
+    *gait = made;
     return SSKIN_OK;
+}
+
+sskin_status sskin_gait_clone(const sskin_gait *gait, sskin_gait **copy) {
+    return sskin_gait_from_steps(gait->steps, gait->count, copy);
+}
+
+const sskin_step *sskin_gait_step_list(const sskin_gait *gait) {
+    return gait->steps;
 }
 
 void sskin_gait_free(sskin_gait *gait) {

@@ -1,7 +1,6 @@
 /* The built-in gaits by name. */
 #include "core/error.h"
 #include "gait/handle.h"
-#include "gait/table.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -49,13 +48,16 @@ sskin_status sskin_gait_new_named(const char *name, sskin_gait **gait) {
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(gait);
 
-    size_t index = 0;
-    while (index < GAIT_COUNT && strcmp(name, gaits[index].name) != 0)
-        index++;
-    if (index == GAIT_COUNT)
-        return unknown_gait(name);
+    for (size_t i = 0; i < GAIT_COUNT; i++)
+        if (strcmp(name, gaits[i].name) == 0)
+            return sskin_gait_from_steps(gaits[i].steps, gaits[i].count, gait);
+    return unknown_gait(name);
+}
 
-    sskin_gait made = {.count = gaits[index].count};
-    memcpy(made.steps, gaits[index].steps, made.count * sizeof *made.steps);
-    return sskin_gait_clone(&made, gait);
+const char *sskin_gait_known_name(const sskin_gait *gait) {
+    for (size_t i = 0; i < GAIT_COUNT; i++)
+        if (gait->count == gaits[i].count &&
+            memcmp(gait->steps, gaits[i].steps, gait->count * sizeof *gait->steps) == 0)
+            return gaits[i].name;
+    return NULL;
 }

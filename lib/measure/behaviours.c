@@ -68,7 +68,7 @@ static sskin_status gather_robots(study *s) {
         SSKIN_TRY(sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &s->inactive));
 
     for (size_t robot = 0; robot < trial->robots; robot++) {
-        const sskin_body *body = &trial->take->bodies[robot];
+        const sskin_body *body = &trial->bodies[robot];
         if (sskin_trial_seen_count(trial, body) == 0)
             return SSKIN_FAIL(SSKIN_INVALID, "'%.80s' is lost in every frame; ignore it",
                               body->name);
@@ -85,7 +85,7 @@ static sskin_status gather_robots(study *s) {
 
 /* The names of a pattern's inactive robots. The caller frees them, also after a failure. */
 static sskin_status name_pattern(const study *s, size_t pattern, char **name) {
-    const sskin_body *bodies = s->trial->take->bodies;
+    const sskin_body *bodies = s->trial->bodies;
     const size_t robots = s->trial->robots;
     const double *flags = sskin_patterns_inactive(s->patterns) + pattern * robots;
 

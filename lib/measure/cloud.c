@@ -11,9 +11,9 @@ sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) 
     if (heading == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->take->body_count * trial->kept);
-    for (size_t k = 0; k < trial->take->body_count && sheet.status == SSKIN_OK; k++) {
-        const sskin_body *body = &trial->take->bodies[k];
+    sskin_sheet sheet = sskin_sheet_open(heads, trial->body_count * trial->kept);
+    for (size_t k = 0; k < trial->body_count && sheet.status == SSKIN_OK; k++) {
+        const sskin_body *body = &trial->bodies[k];
         sheet.status = sskin_unwrap(body->heading, trial->rows, heading);
 
         for (size_t i = 0; i < trial->kept && sheet.status == SSKIN_OK; i++) {
@@ -67,7 +67,7 @@ sskin_status sskin_table_area_fraction(const sskin_trial *trial, sskin_columns *
 
 bool sskin_trial_turns(const sskin_trial *trial) {
     for (size_t i = 0; i < trial->robots; i++)
-        if (!sskin_trial_has_heading(trial, &trial->take->bodies[i]))
+        if (!sskin_trial_has_heading(trial, &trial->bodies[i]))
             return false;
     return true;
 }

@@ -28,7 +28,7 @@ static void leave_out_splits(const sskin_trial *trial, references *toward) {
             continue;
 
         const size_t row = trial->kept_row[sskin_trial_step_of(trial, jump->from)];
-        const sskin_body *body = &trial->take->bodies[jump->body];
+        const sskin_body *body = &trial->bodies[jump->body];
         if (body == trial->ring || (body->inactive != NULL && body->inactive[row] == 1))
             toward->inactive[row * toward->robots] = NAN;
     }
@@ -45,7 +45,7 @@ static void copy_bridged(const sskin_trial *trial, const sskin_body *body, size_
         xy[2 * row * width + 1] = body->xy[2 * row + 1];
     }
 
-    const size_t index = (size_t)(body - trial->take->bodies);
+    const size_t index = (size_t)(body - trial->bodies);
     for (const sskin_jump *jump = sskin_trial_jumps_from(trial, index),
                           *end = sskin_trial_jumps_from(trial, index + 1);
          jump < end; jump++) {
@@ -64,7 +64,7 @@ static void copy_bridged(const sskin_trial *trial, const sskin_body *body, size_
 
 /* The caller frees `toward->ring`, which holds the rest too. */
 static sskin_status gather(const sskin_trial *trial, references *toward) {
-    const sskin_body *robots = trial->take->bodies;
+    const sskin_body *robots = trial->bodies;
     if (trial->ring == NULL)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "there is no ring");
 

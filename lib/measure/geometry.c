@@ -52,7 +52,7 @@ static sskin_status accept_marker(const sskin_arena *arena, sskin_marker marker,
 }
 
 static size_t inactive_samples(const sskin_trial *trial, size_t robot) {
-    const double *flags = trial->take->bodies[robot].inactive;
+    const double *flags = trial->bodies[robot].inactive;
     size_t count = 0;
     for (size_t i = 0; flags != NULL && i < trial->rows; i++)
         count += flags[i] == 1;
@@ -112,7 +112,8 @@ sskin_status sskin_arena_markers(const sskin_arena *arena, const sskin_take *tak
 static void remove_markers(const survey *found) {
     sskin_take *take = found->trial->take;
     for (size_t i = 0; i < found->trial->robots; i++)
-        sskin_remove_marker(&found->markers[i].marker, take->frames, &take->bodies[i]);
+        sskin_remove_marker(&found->markers[i].marker, sskin_take_frame_count(take),
+                            &sskin_take_bodies(take)[i]);
 }
 
 static sskin_status warn_of_lost_headings(const survey *found) {
@@ -122,7 +123,7 @@ static sskin_status warn_of_lost_headings(const survey *found) {
             SSKIN_TRY(sskin_take_warn(take,
                                       "'%.80s' never lies straight against the ring, so its marker "
                                       "is unknown and its headings are left out; give its marker",
-                                      take->bodies[i].name));
+                                      sskin_take_bodies(take)[i].name));
     return SSKIN_OK;
 }
 

@@ -5,7 +5,7 @@
 
 static bool all_known(const sskin_trial *trial, size_t row) {
     for (size_t robot = 0; robot < trial->robots; robot++) {
-        const double *own = trial->take->bodies[robot].inactive;
+        const double *own = trial->bodies[robot].inactive;
         if (own != NULL && isnan(own[row]))
             return false;
     }
@@ -61,7 +61,7 @@ static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, cons
 
     sskin_sheet sheet = sskin_sheet_open(heads, robots);
     for (size_t k = 0; k < robots; k++) {
-        sskin_sheet_text(&sheet, "body", trial->take->bodies[order[k] - seconds].name);
+        sskin_sheet_text(&sheet, "body", trial->bodies[order[k] - seconds].name);
         SSKIN_SHEET_ROW(&sheet, *order[k], (double)(k + 1) / (double)robots, share[k + 1],
                         known_time);
     }
@@ -92,7 +92,7 @@ static sskin_status find_patterns(named_patterns *found) {
     const sskin_trial *trial = found->trial;
     size_t size = sizeof "none";
     for (size_t robot = 0; robot < trial->robots; robot++)
-        size += strlen(trial->take->bodies[robot].name) + 1;
+        size += strlen(trial->bodies[robot].name) + 1;
     found->name = malloc(size);
     if (found->name == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -122,7 +122,7 @@ static const char *name_of(named_patterns *found, size_t pattern) {
             continue;
         if (end > found->name)
             *end++ = '+';
-        end = stpcpy(end, found->trial->take->bodies[robot].name);
+        end = stpcpy(end, found->trial->bodies[robot].name);
     }
     return end > found->name ? found->name : "none";
 }

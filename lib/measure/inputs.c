@@ -31,11 +31,12 @@ static void add_contact(const double *value, sskin_extent span, contact_sums *su
 
 static sskin_status sum_contacts(const sskin_arena *arena, const sskin_take *take,
                                  const sskin_body *ring, contact_sums *sums) {
-    for (size_t b = 0; b < take->body_count; b++) {
-        const sskin_body *body = &take->bodies[b];
-        for (size_t i = 0; body != ring && body->inactive != NULL && i < take->frames; i++) {
+    for (size_t b = 0; b < sskin_take_body_count(take); b++) {
+        const sskin_body *body = &sskin_take_bodies(take)[b];
+        for (size_t i = 0;
+             body != ring && body->inactive != NULL && i < sskin_take_frame_count(take); i++) {
             if (i % FRAMES_PER_REPORT == 0)
-                SSKIN_TRY(sskin_progress((double)b / (double)take->body_count));
+                SSKIN_TRY(sskin_progress((double)b / (double)sskin_take_body_count(take)));
             if (body->inactive[i] == 1)
                 add_contact(sskin_arena_values(arena), sskin_span_in_ring(arena, body, ring, i),
                             sums);
@@ -63,8 +64,8 @@ static nudge_sums sum_nudges(const sskin_take *take, const sskin_body *ring, dou
     nudge_sums sums = {0};
     double slide[2] = {0, 0}; /* of the nudge in progress */
 
-    for (size_t i = 1, from = 0; i < take->frames; i++) {
-        const double interval = take->time[i] - take->time[from];
+    for (size_t i = 1, from = 0; i < sskin_take_frame_count(take); i++) {
+        const double interval = sskin_take_time(take)[i] - sskin_take_time(take)[from];
         if (interval < shortest)
             continue;
 

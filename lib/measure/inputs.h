@@ -3,7 +3,7 @@
 #define SSKIN_MEASURE_INPUTS_H
 
 #include "arena/arena.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 enum { INPUT_CONTACT_FRACTION, INPUT_HALF_ANGLE, INPUT_NUDGE_RATE, INPUT_NUDGE_SIZE, INPUT_COUNT };
 

@@ -37,14 +37,14 @@ static sskin_status sight(const sskin_arena *arena, const sskin_take *take, cons
     const double nearest = chord_distance(value, arena_room(value)) - value[ARENA_BODY_WIDTH] / 4;
     double last_active = -INFINITY;
 
-    for (size_t i = 0; i < take->frames; i++) {
+    for (size_t i = 0; i < sskin_take_frame_count(take); i++) {
         if (i % FRAMES_PER_REPORT == 0)
-            SSKIN_TRY(sskin_progress((double)i / (double)take->frames));
+            SSKIN_TRY(sskin_progress((double)i / (double)sskin_take_frame_count(take)));
 
         const bool inactive = robot->inactive != NULL && robot->inactive[i] == 1;
         if (robot->inactive != NULL && robot->inactive[i] == 0)
-            last_active = take->time[i];
-        const bool straight = inactive && take->time[i] - last_active > settling;
+            last_active = sskin_take_time(take)[i];
+        const bool straight = inactive && sskin_take_time(take)[i] - last_active > settling;
         if (!straight && robot->joints == NULL)
             continue;
 
@@ -135,7 +135,7 @@ sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *tria
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    const sskin_body *body = &trial->take->bodies[robot];
+    const sskin_body *body = &trial->bodies[robot];
     sightings seen = {.angle = room, .distance = room + frames, .spare = room + 2 * frames};
     const sskin_status status = sight(arena, trial->take, body, trial->ring, &seen);
     if (status == SSKIN_OK)

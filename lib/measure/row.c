@@ -34,7 +34,7 @@ static size_t keep_defined(double *values, size_t count) {
 static sskin_status note_fragments(const sskin_trial *trial, sskin_columns *notes) {
     for (size_t row = 0; row < trial->rows; row++) {
         size_t seen = 0;
-        while (seen < trial->robots && sskin_is_seen(&trial->take->bodies[seen], row))
+        while (seen < trial->robots && sskin_is_seen(&trial->bodies[seen], row))
             seen++;
         if (seen == trial->robots)
             return SSKIN_OK;
@@ -49,8 +49,8 @@ static sskin_status note_fragments(const sskin_trial *trial, sskin_columns *note
 static sskin_status count_lost(const sskin_trial *trial, sskin_columns *notes, double *lost) {
     bool all_appear = true;
 
-    for (size_t i = 0; i < trial->take->body_count; i++) {
-        const sskin_body *body = &trial->take->bodies[i];
+    for (size_t i = 0; i < trial->body_count; i++) {
+        const sskin_body *body = &trial->bodies[i];
         const size_t seen = sskin_trial_seen_count(trial, body);
         *lost += (double)(sskin_trial_frames(trial) - seen);
 
@@ -64,7 +64,7 @@ static sskin_status count_lost(const sskin_trial *trial, sskin_columns *notes, d
 }
 
 static sskin_status note_faults(const sskin_trial *trial, sskin_columns *notes, double lost) {
-    const double samples = (double)sskin_trial_frames(trial) * (double)trial->take->body_count;
+    const double samples = (double)sskin_trial_frames(trial) * (double)trial->body_count;
     size_t splits = 0;
     for (size_t i = 0; i < trial->jump_count; i++)
         splits += trial->jumps[i].splits;

@@ -5,7 +5,7 @@ typedef enum { SPELL_LOST, SPELL_FLAGGED, SPELL_INACTIVE } spell_kind;
 
 sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
     for (size_t robot = 0; robot < trial->robots; robot++)
-        if (trial->take->bodies[robot].inactive != NULL)
+        if (trial->bodies[robot].inactive != NULL)
             return SSKIN_OK;
 
     return SSKIN_FAIL(
@@ -68,12 +68,12 @@ static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_k
 
 /* Counts the spells, and writes them too unless `sheet` is NULL. */
 static size_t list_spells(const sskin_trial *trial, spell_kind kind, sskin_sheet *sheet) {
-    const size_t bodies = kind == SPELL_LOST ? trial->take->body_count : trial->robots;
+    const size_t bodies = kind == SPELL_LOST ? trial->body_count : trial->robots;
     size_t count = 0;
     double span[2];
 
     for (size_t i = 0; i < bodies; i++) {
-        const sskin_body *body = &trial->take->bodies[i];
+        const sskin_body *body = &trial->bodies[i];
         for (size_t row = 0; next_spell(trial, body, kind, &row, span); count++) {
             if (sheet == NULL)
                 continue;
@@ -115,9 +115,9 @@ sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
                                               {"gaps", ""}, {"longest_gap", ""}, {"jumps", ""},
                                               {0}};
 
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->take->body_count);
-    for (size_t i = 0, jump = 0; i < trial->take->body_count && sheet.status == SSKIN_OK; i++) {
-        const sskin_body *body = &trial->take->bodies[i];
+    sskin_sheet sheet = sskin_sheet_open(heads, trial->body_count);
+    for (size_t i = 0, jump = 0; i < trial->body_count && sheet.status == SSKIN_OK; i++) {
+        const sskin_body *body = &trial->bodies[i];
         uint64_t lost = 0, gaps = 0, longest = 0;
         sheet.status = sskin_clocked_count_lost(body->xy, trial->clock, &lost, &gaps, &longest);
 
@@ -140,7 +140,7 @@ sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table) 
     sskin_sheet sheet = sskin_sheet_open(heads, trial->jump_count);
     for (size_t i = 0; i < trial->jump_count; i++) {
         const sskin_jump *jump = &trial->jumps[i];
-        sskin_sheet_text(&sheet, "body", trial->take->bodies[jump->body].name);
+        sskin_sheet_text(&sheet, "body", trial->bodies[jump->body].name);
         SSKIN_SHEET_ROW(&sheet, (double)sskin_trial_frame(trial, jump->from),
                         trial->time[jump->from], hypot(jump->shift[0], jump->shift[1]), jump->turn,
                         jump->splits);

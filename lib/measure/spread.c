@@ -35,8 +35,8 @@ static size_t first_tracked(const sskin_trial *trial) {
 }
 
 static sskin_status add_tracks(track_set *tracks, const sskin_trial *trial) {
-    for (size_t index = first_tracked(trial); index < trial->take->body_count; index++) {
-        const double *xy = trial->take->bodies[index].xy;
+    for (size_t index = first_tracked(trial); index < trial->body_count; index++) {
+        const double *xy = trial->bodies[index].xy;
         const sskin_jump *jump = sskin_trial_jumps_from(trial, index);
         const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
 
@@ -54,7 +54,7 @@ static sskin_status add_tracks(track_set *tracks, const sskin_trial *trial) {
             tracks->xy[2 * tracks->rows + 1] = xy[2 * row + 1];
             tracks->rows++;
         }
-        SSKIN_TRY(sskin_progress((double)index / (double)trial->take->body_count));
+        SSKIN_TRY(sskin_progress((double)index / (double)trial->body_count));
     }
     return SSKIN_OK;
 }
@@ -69,7 +69,7 @@ static sskin_status pool_tracks(const sskin_trial *const *trials, size_t count, 
     for (size_t i = 0; i < count; i++) {
         if (!same_ring(trials[i], trials[0]))
             continue;
-        const size_t bodies = trials[i]->take->body_count - first_tracked(trials[i]);
+        const size_t bodies = trials[i]->body_count - first_tracked(trials[i]);
         rows += bodies * trials[i]->kept;
         most_tracks += bodies + trials[i]->jump_count;
     }
@@ -206,9 +206,9 @@ static size_t thin_rows(const sskin_trial *trial, uint64_t stride, size_t *rows)
         next = sskin_trial_frame(trial, row) + stride;
 
         size_t body = first_tracked(trial);
-        while (body < trial->take->body_count && !sskin_is_seen(&trial->take->bodies[body], row))
+        while (body < trial->body_count && !sskin_is_seen(&trial->bodies[body], row))
             body++;
-        if (body < trial->take->body_count)
+        if (body < trial->body_count)
             rows[count++] = row;
     }
     return count;

@@ -69,7 +69,7 @@ static sskin_status make_trial(const sskin_arena *arena, const sskin_take *take,
 
 /* That of the ring, or else of the robots' centroid. */
 static void measure_velocity(const sskin_trial *trial, double duration, double velocity[2]) {
-    const sskin_body *first = trial->ring ? trial->ring : trial->take->bodies;
+    const sskin_body *first = trial->ring ? trial->ring : trial->bodies;
     const size_t count = trial->ring ? 1 : trial->robots, last = trial->rows - 1;
 
     for (size_t k = 0; k < 2; k++) {

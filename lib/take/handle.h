@@ -1,24 +1,8 @@
-/* The take's layout, for modules that fill one in place. */
+/* The take's layout. */
 #ifndef SSKIN_TAKE_HANDLE_H
 #define SSKIN_TAKE_HANDLE_H
 
-#include "core/clock.h"
-
-#include <sskin/columns.h>
-#include <sskin/take.h>
-
-#include <stdbool.h>
-
-enum { SSKIN_MAX_BODIES = 100000, SSKIN_MAX_SAMPLES = 200000000 };
-
-/* Every pointer is from malloc. `inactive` and `joints` may be NULL. */
-typedef struct {
-    char *name;
-    double *xy;
-    double *heading;
-    double *inactive;
-    double *joints;
-} sskin_body;
+#include "take/take.h"
 
 struct sskin_take {
     size_t frames;
@@ -31,27 +15,6 @@ struct sskin_take {
     _Atomic(sskin_clock *) clock; /* NULL until sskin_take_clock has found it */
     sskin_columns *notes;         /* a result with only warnings, or NULL */
 };
-
-/* The clock of the take's times, which must not change afterwards. It is found on the first call,
- * and lives as long as the take. Threads may call at once. Reading accepts times that no measure
- * can use, so this can fail. */
-sskin_status sskin_take_clock(const sskin_take *take, const sskin_clock **clock);
-
-/* sskin_take_add_warning, with a format. */
-sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-
-/* SSKIN_LIMIT if a take of this size is not allowed. */
-sskin_status sskin_take_check_size(size_t frames, size_t bodies);
-
-/* Appends a body whose samples are all NaN, for the caller to fill through `*body`, which is
- * valid until the next body is added. */
-sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_inactive,
-                                  bool with_joints, sskin_body **body);
-
-/* The index of the body with exactly this name; else of the only one that differs in letter case
- * alone, with `*exact` false; else SIZE_MAX. */
-size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact);
 
 /* Frees a body's name and arrays. */
 void sskin_body_release(sskin_body *body);

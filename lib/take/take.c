@@ -314,6 +314,10 @@ const double *sskin_take_time(const sskin_take *take) {
     return take ? take->time : NULL;
 }
 
+sskin_body *sskin_take_bodies(const sskin_take *take) {
+    return take->bodies;
+}
+
 static sskin_body body_or_nothing(const sskin_take *take, size_t body) {
     return take && body < take->body_count ? take->bodies[body] : (sskin_body){0};
 }

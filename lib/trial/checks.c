@@ -43,8 +43,8 @@ static sskin_status check_metres(const sskin_trial *trial) {
         const double seconds = trial->time[jump->to] - trial->time[jump->from];
         fast += jump->moves && hypot(jump->shift[0], jump->shift[1]) > limit * seconds;
     }
-    for (size_t i = 0; i < trial->take->body_count; i++)
-        seen += sskin_trial_seen_count(trial, &trial->take->bodies[i]);
+    for (size_t i = 0; i < trial->body_count; i++)
+        seen += sskin_trial_seen_count(trial, &trial->bodies[i]);
 
     if (!is_common(fast, seen))
         return SSKIN_OK;
@@ -58,7 +58,7 @@ static sskin_status check_metres(const sskin_trial *trial) {
  * limit and the limit. A body whose own steps crowd the limit also passes it now and then, and
  * good stretches between such steps would be lost as glitches. */
 static sskin_status check_speed_limit(const sskin_trial *trial, size_t index) {
-    const sskin_body *body = &trial->take->bodies[index];
+    const sskin_body *body = &trial->bodies[index];
     const double limit = fmax(trial->value[TRIAL_MAX_SPEED], SSKIN_JUMP_SPEED);
     const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
     size_t just_over = 0, just_under = 0, steps = 0;
@@ -142,7 +142,7 @@ static bool are_seen_together(const sskin_trial *trial, const sskin_body *a, con
 /* A mistyped name makes a rare body, which shows just where the true one is missing.
  * In a ring no robot comes or goes, so less evidence is needed. */
 static sskin_status check_names(const sskin_trial *trial) {
-    const sskin_body *bodies = trial->take->bodies, *end = bodies + trial->take->body_count;
+    const sskin_body *bodies = trial->bodies, *end = bodies + trial->body_count;
     const sskin_body *rare = NULL, *twin = NULL;
     size_t rare_count = trial->rows;
 
@@ -221,7 +221,7 @@ static sskin_status check_headings(const sskin_trial *trial) {
     size_t with = 0, seen = 0;
 
     for (size_t i = 0; i < trial->robots; i++) {
-        const sskin_body *robot = &trial->take->bodies[i];
+        const sskin_body *robot = &trial->bodies[i];
         if (sskin_trial_has_heading(trial, robot))
             with++;
         else if (sskin_trial_seen_count(trial, robot) == 0)
@@ -244,7 +244,7 @@ static sskin_status check_flag_columns(const sskin_trial *trial) {
     size_t flagged = 0, zeros = 0, blanks = 0;
 
     for (size_t i = 0; i < trial->robots; i++) {
-        const sskin_body *robot = &trial->take->bodies[i];
+        const sskin_body *robot = &trial->bodies[i];
         if (robot->inactive == NULL) {
             without = without != NULL ? without : robot->name;
             continue;
@@ -275,14 +275,14 @@ static sskin_status check_flag_columns(const sskin_trial *trial) {
 sskin_status sskin_trial_check_recorded(const sskin_trial *trial) {
     SSKIN_TRY(check_seconds(trial));
     SSKIN_TRY(check_metres(trial));
-    for (size_t i = 0; i < trial->take->body_count; i++) {
+    for (size_t i = 0; i < trial->body_count; i++) {
         SSKIN_TRY(check_speed_limit(trial, i));
-        SSKIN_TRY(check_radians(trial, &trial->take->bodies[i]));
+        SSKIN_TRY(check_radians(trial, &trial->bodies[i]));
     }
 
     for (size_t i = 0; i < trial->robots; i++) {
-        SSKIN_TRY(check_is_body(&trial->take->bodies[i]));
-        SSKIN_TRY(check_ever_tracked(trial, &trial->take->bodies[i]));
+        SSKIN_TRY(check_is_body(&trial->bodies[i]));
+        SSKIN_TRY(check_ever_tracked(trial, &trial->bodies[i]));
     }
 
     SSKIN_TRY(check_names(trial));
@@ -294,7 +294,7 @@ static sskin_status check_flag_sense(const sskin_trial *trial) {
     double travel[2] = {0, 0}, steps[2] = {0, 0}; /* by flag */
 
     for (size_t i = 0; i < trial->robots; i++) {
-        const sskin_body *robot = &trial->take->bodies[i];
+        const sskin_body *robot = &trial->bodies[i];
         for (size_t row = 0; row + 1 < trial->rows; row++) {
             const double *point = robot->xy + 2 * row;
             const double dx = point[2] - point[0], dy = point[3] - point[1];

@@ -186,7 +186,7 @@ static void walk(track *own, long start, long direction) {
 /* `jumps` are all those of one body, and `room` has a place for each. */
 static void clean_track(sskin_trial *trial, sskin_jump *jumps, size_t count, bool is_heading,
                         sskin_jump **room) {
-    track own = {trial, &trial->take->bodies[jumps->body], is_heading, room, 0};
+    track own = {trial, &trial->bodies[jumps->body], is_heading, room, 0};
 
     for (size_t i = 0; i < count; i++) {
         const bool seen =
@@ -226,7 +226,7 @@ sskin_status sskin_trial_drop_glitches(sskin_trial *trial) {
 void sskin_trial_open_splits(sskin_trial *trial) {
     for (size_t i = 0; i < trial->jump_count; i++) {
         const sskin_jump *jump = &trial->jumps[i];
-        sskin_body *body = &trial->take->bodies[jump->body];
+        sskin_body *body = &trial->bodies[jump->body];
         if (!jump->splits || !sskin_is_seen(body, jump->from) || !sskin_is_seen(body, jump->to))
             continue;
 

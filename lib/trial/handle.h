@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "core/work.h"
 #include "table/result.h"
-#include "take/handle.h"
+#include "take/take.h"
 #include "trial/analyzer.h"
 
 #include <math.h>
@@ -27,6 +27,8 @@ typedef struct {
 struct sskin_trial {
     double value[TRIAL_PARAMETER_COUNT];
     sskin_take *take;
+    sskin_body *bodies; /* those of the take */
+    size_t body_count;
     size_t robots;
     const sskin_body *ring; /* or NULL */
     bool flags_named;       /* the user's names took the place of the take's flags */

@@ -34,13 +34,13 @@ static const sskin_body *find_partner(const sskin_trial *trial, const sskin_body
         return trade_places(trial->ring, body, from, to) ? trial->ring : NULL;
 
     for (size_t i = 0; i < trial->robots; i++)
-        if (trade_places(body, &trial->take->bodies[i], from, to))
-            return &trial->take->bodies[i];
+        if (trade_places(body, &trial->bodies[i], from, to))
+            return &trial->bodies[i];
     return NULL;
 }
 
 static sskin_jump measure_step(const sskin_trial *trial, size_t index, size_t from, size_t to) {
-    const sskin_body *body = &trial->take->bodies[index];
+    const sskin_body *body = &trial->bodies[index];
     const double dx = body->xy[2 * to] - body->xy[2 * from];
     const double dy = body->xy[2 * to + 1] - body->xy[2 * from + 1];
     sskin_jump step = {index, from, to, {dx, dy}};
@@ -126,7 +126,7 @@ static bool is_small(const sskin_body *body, size_t from, size_t to, double leng
 /* A gap hides how fast the step across it is. So a long step across one counts as a jump if it
  * undoes the jump before it, or the next undoes it. */
 static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
-    const sskin_body *body = &trial->take->bodies[index];
+    const sskin_body *body = &trial->bodies[index];
     const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
     const double small_length = fmin(reach, fmax(TRADE_LENGTH, TRADE_SPEED * trial->step));
     const double small_turn = trial->value[TRIAL_MAX_TURN_RATE] * trial->step;
@@ -163,7 +163,7 @@ static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capa
 }
 
 sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
-    const size_t bodies = trial->take->body_count;
+    const size_t bodies = trial->body_count;
     size_t capacity = 16;
     trial->jumps = malloc(capacity * sizeof *trial->jumps);
     if (trial->jumps == NULL)

@@ -35,12 +35,12 @@ static sskin_status assign_roles(const sskin_analyzer *analyzer, const sskin_tak
 /* A robot that was named is inactive whenever anything is seen, so that a blank row is the same
  * as an absent one. */
 static double *named_flags(const sskin_take *take, const role *roles) {
-    double *flags = malloc(take->frames * sizeof *flags);
+    double *flags = malloc(sskin_take_frame_count(take) * sizeof *flags);
 
-    for (size_t row = 0; flags != NULL && row < take->frames; row++) {
+    for (size_t row = 0; flags != NULL && row < sskin_take_frame_count(take); row++) {
         flags[row] = NAN;
-        for (size_t i = 0; i < take->body_count && isnan(flags[row]); i++)
-            if (roles[i] != ROLE_IGNORED && sskin_is_seen(&take->bodies[i], row))
+        for (size_t i = 0; i < sskin_take_body_count(take) && isnan(flags[row]); i++)
+            if (roles[i] != ROLE_IGNORED && sskin_is_seen(&sskin_take_bodies(take)[i], row))
                 flags[row] = 1;
     }
     return flags;
@@ -49,11 +49,11 @@ static double *named_flags(const sskin_take *take, const role *roles) {
 /* `named` is NULL, or the flags that stand in for the take's own. */
 static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, const role *roles,
                                 const double *named) {
-    SSKIN_TRY(sskin_take_new(take->time, take->frames, &trial->take));
+    SSKIN_TRY(sskin_take_new(sskin_take_time(take), sskin_take_frame_count(take), &trial->take));
     const sskin_body *ring = NULL;
 
-    for (size_t i = 0; i < take->body_count; i++) {
-        const sskin_body *body = &take->bodies[i];
+    for (size_t i = 0; i < sskin_take_body_count(take); i++) {
+        const sskin_body *body = &sskin_take_bodies(take)[i];
         if (roles[i] == ROLE_RING)
             ring = body;
         if (roles[i] == ROLE_RING || roles[i] == ROLE_IGNORED)
@@ -64,23 +64,25 @@ static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, cons
             flags = roles[i] == ROLE_INACTIVE ? named : NULL;
         SSKIN_TRY(sskin_take_add_body(trial->take, body->name, body->xy, body->heading, flags,
                                       body->joints));
-        SSKIN_TRY(sskin_progress((double)i / (double)take->body_count));
+        SSKIN_TRY(sskin_progress((double)i / (double)sskin_take_body_count(take)));
         trial->robots++;
     }
 
-    if (ring != NULL) {
+    if (ring != NULL)
         SSKIN_TRY(
             sskin_take_add_body(trial->take, ring->name, ring->xy, ring->heading, NULL, NULL));
-        trial->ring = &trial->take->bodies[trial->robots];
-    }
-    if (trial->take->body_count == 0)
+    trial->bodies = sskin_take_bodies(trial->take);
+    trial->body_count = sskin_take_body_count(trial->take);
+    if (ring != NULL)
+        trial->ring = &trial->bodies[trial->robots];
+    if (trial->body_count == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "no body is left to analyze");
     return SSKIN_OK;
 }
 
 static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyzer,
                                 const sskin_take *take) {
-    role *roles = calloc(take->body_count + 1, sizeof *roles);
+    role *roles = calloc(sskin_take_body_count(take) + 1, sizeof *roles);
     if (roles == NULL)
         return SSKIN_OUT_OF_MEMORY();
     sskin_status status = assign_roles(analyzer, take, roles);
@@ -101,9 +103,9 @@ static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyz
 }
 
 static sskin_status number_frames(sskin_trial *trial) {
-    const size_t rows = trial->take->frames;
+    const size_t rows = sskin_take_frame_count(trial->take);
     trial->rows = rows;
-    trial->time = trial->take->time;
+    trial->time = sskin_take_time(trial->take);
     trial->stride = (size_t)trial->value[TRIAL_STRIDE];
 
     SSKIN_TRY(sskin_take_clock(trial->take, &trial->clock));

@@ -1,5 +1,5 @@
 #include "support/suite.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 static const double times[] = {0, 0.5, 2};
 static const double xy[] = {1, 2, NAN, 4, 5, 6};

@@ -42,7 +42,7 @@ sskin_motion_lags sskin_motion_choose_lags(const sskin_trial *trial) {
 
 /* Marks where a body's position or heading jumped for good. */
 static void mark_breaks(track_set *tracks, const sskin_trial *trial, size_t body, bool turning) {
-    const double *heading = trial->take->bodies[body].heading;
+    const double *heading = trial->bodies[body].heading;
 
     for (size_t i = 0; i < trial->jump_count && trial->value[TRIAL_KEEP_JUMPS] == 0; i++) {
         const sskin_jump *jump = &trial->jumps[i];
@@ -66,7 +66,7 @@ static void close_tracks(track_set *tracks, const sskin_trial *trial) {
 /* A heading is a track along x. */
 static sskin_status add_turns(track_set *tracks, const sskin_trial *trial, size_t body) {
     double *xy = &tracks->xy[2 * tracks->rows], *unwrapped = &tracks->time[tracks->rows];
-    SSKIN_TRY(sskin_unwrap(trial->take->bodies[body].heading, trial->rows, unwrapped));
+    SSKIN_TRY(sskin_unwrap(trial->bodies[body].heading, trial->rows, unwrapped));
 
     for (size_t row = 0; row < trial->rows; row++) {
         xy[2 * row] = unwrapped[row];
@@ -85,7 +85,7 @@ static void add_centre(track_set *tracks, const sskin_trial *trial, size_t first
     memset(xy, 0, 2 * trial->rows * sizeof *xy);
 
     for (size_t body = first; body < end; body++) {
-        const double *own = trial->take->bodies[body].xy;
+        const double *own = trial->bodies[body].xy;
         for (size_t i = 0; i < 2 * trial->rows; i++)
             xy[i] += weight * own[i];
         mark_breaks(tracks, trial, body, false);
@@ -97,7 +97,7 @@ static sskin_status gather(track_set *tracks, const sskin_trial *trial, kind wha
     tracks->count = tracks->rows = 0;
     const bool of_ring = what == RING || what == RING_TURN;
     const size_t first = of_ring ? trial->robots : 0;
-    const size_t end = of_ring ? trial->take->body_count : trial->robots;
+    const size_t end = of_ring ? trial->body_count : trial->robots;
 
     if (what == CENTROID) {
         if (trial->robots > 1)
@@ -161,7 +161,7 @@ sskin_status sskin_motion_measure(const sskin_trial *trial, const sskin_motion_l
     if (trial->rows < 2)
         return SSKIN_OK;
 
-    const size_t bodies = trial->take->body_count, rows = bodies * trial->rows;
+    const size_t bodies = trial->body_count, rows = bodies * trial->rows;
     track_set tracks = {.xy = malloc(2 * rows * sizeof *tracks.xy),
                         .time = malloc(rows * sizeof *tracks.time),
                         .lengths = malloc((bodies + trial->jump_count) * sizeof *tracks.lengths),

@@ -11,7 +11,7 @@ static const double RATIO_TOLERANCE = 0.01;
 
 static bool has_flags(const sskin_trial *trial) {
     for (size_t i = 0; i < trial->robots; i++)
-        if (trial->take->bodies[i].inactive != NULL)
+        if (trial->bodies[i].inactive != NULL)
             return true;
     return false;
 }
@@ -23,7 +23,7 @@ static sskin_status replay_robots(sskin_arena *arena, const sskin_trial *trial) 
 
     sskin_status status = SSKIN_OK;
     for (size_t i = 0; i < trial->robots && status == SSKIN_OK; i++) {
-        const sskin_body *body = &trial->take->bodies[i];
+        const sskin_body *body = &trial->bodies[i];
         status = sskin_take_add_body(robots, body->name, body->xy, NULL, body->inactive, NULL);
     }
     if (status == SSKIN_OK)

@@ -45,6 +45,8 @@ void sskin_designer_free(sskin_designer *designer) {
     free(designer->masses.values);
     for (size_t i = 0; i < designer->other_count; i++)
         free(designer->others[i].values);
+    for (size_t i = 0; i < designer->gait_count; i++)
+        sskin_gait_free(designer->gaits[i].gait);
     free(designer->gaits);
     free(designer);
 }
@@ -147,11 +149,11 @@ sskin_status sskin_designer_sweep_gaits(sskin_designer *designer, const sskin_ga
     if (designer->gaits == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < count; i++) {
-        designer->gaits[i].gait = *gaits[i];
+        SSKIN_TRY(sskin_gait_clone(gaits[i], &designer->gaits[i].gait));
+        designer->gait_count++;
         memcpy(designer->gaits[i].label, labels[i], strlen(labels[i]));
     }
 
-    designer->gait_count = count;
     designer->points *= count;
     return SSKIN_OK;
 }

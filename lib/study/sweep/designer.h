@@ -2,7 +2,7 @@
 #ifndef SSKIN_STUDY_DESIGNER_H
 #define SSKIN_STUDY_DESIGNER_H
 
-#include "gait/handle.h"
+#include "gait/gait.h"
 
 #include <sskin/design.h>
 
@@ -24,7 +24,7 @@ typedef struct {
 } sskin_swept;
 
 typedef struct {
-    sskin_gait gait;
+    sskin_gait *gait;
     char label[LABEL_SIZE];
 } sskin_swept_gait;
 

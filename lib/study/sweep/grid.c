@@ -27,16 +27,8 @@ static void append_parameter(char *text, const sskin_parameter *row, double valu
 
 /* The name of a built-in gait, or "own". */
 static sskin_status name_gait(const sskin_gait *gait, const char **name) {
-    *name = "own";
-
-    for (size_t i = 0; sskin_gait_name(i) != NULL; i++) {
-        sskin_gait *known = NULL;
-        SSKIN_TRY(sskin_gait_new_named(sskin_gait_name(i), &known));
-        if (known->count == gait->count &&
-            memcmp(known->steps, gait->steps, gait->count * sizeof *gait->steps) == 0)
-            *name = sskin_gait_name(i);
-        sskin_gait_free(known);
-    }
+    const char *known = sskin_gait_known_name(gait);
+    *name = known != NULL ? known : "own";
     return SSKIN_OK;
 }
 
@@ -113,7 +105,7 @@ static sskin_status choose_values(const sskin_designer *designer, size_t index, 
 
     if (designer->gait_count > 0) {
         const sskin_swept_gait *chosen = &designer->gaits[index % designer->gait_count];
-        SSKIN_TRY(sskin_arena_set_gait(series->arena, &chosen->gait));
+        SSKIN_TRY(sskin_arena_set_gait(series->arena, chosen->gait));
         series->gait = chosen->label;
         append(label, "gait", chosen->label);
     }
