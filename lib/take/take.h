@@ -1,0 +1,47 @@
+/* What other modules may use of a take. */
+#ifndef SSKIN_TAKE_TAKE_H
+#define SSKIN_TAKE_TAKE_H
+
+#include "core/clock.h"
+
+#include <sskin/columns.h>
+#include <sskin/take.h>
+
+#include <stdbool.h>
+
+enum { SSKIN_MAX_BODIES = 100000, SSKIN_MAX_SAMPLES = 200000000 };
+
+/* Every pointer is from malloc. `inactive` and `joints` may be NULL. */
+typedef struct {
+    char *name;
+    double *xy;
+    double *heading;
+    double *inactive;
+    double *joints;
+} sskin_body;
+
+/* The bodies, sskin_take_body_count of them. Only the take's owner may change their samples. */
+sskin_body *sskin_take_bodies(const sskin_take *take);
+
+/* The clock of the take's times, which must not change afterwards. It is found on the first call,
+ * and lives as long as the take. Threads may call at once. Reading accepts times that no measure
+ * can use, so this can fail. */
+sskin_status sskin_take_clock(const sskin_take *take, const sskin_clock **clock);
+
+/* sskin_take_add_warning, with a format. */
+sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* SSKIN_LIMIT if a take of this size is not allowed. */
+sskin_status sskin_take_check_size(size_t frames, size_t bodies);
+
+/* Appends a body whose samples are all NaN, for the caller to fill through `*body`, which is
+ * valid until the next body is added. */
+sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_inactive,
+                                  bool with_joints, sskin_body **body);
+
+/* The index of the body with exactly this name; else of the only one that differs in letter case
+ * alone, with `*exact` false; else SIZE_MAX. */
+size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact);
+
+#endif
