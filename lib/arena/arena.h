@@ -51,11 +51,19 @@ typedef enum {
     ARENA_CLEARANCE,
     ARENA_RING_FRICTION,
     ARENA_SERVO_SMOOTHING,
+    ARENA_CORNER_SUPPORT,
     ARENA_PARAMETER_COUNT
 } sskin_arena_index;
 
 /* The parameters, by sskin_arena_index. They change as the arena does. */
 const double *sskin_arena_values(const sskin_arena *arena);
+
+/* The least step_rate that the other parameters allow. */
+double sskin_arena_least_step_rate(const sskin_arena *arena);
+
+/* The share of their time so far that the servos have been stalled: pushing with nearly their whole
+ * torque, and hardly turning. It leaves out the robots that the parameter "inactive" holds. */
+double sskin_simulation_stalled(const sskin_simulation *simulation);
 
 /* How far from the ring's centre a robot can reach, m. */
 static inline double arena_room(const double *value) {

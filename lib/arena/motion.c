@@ -181,6 +181,9 @@ SSKIN_INLINE void prepare(sskin_world *world) {
 
 WORLD_STAGE(sskin_world_prepare, prepare)
 
+/* A servo that gives this share of its stall torque turns at under a tenth of its free speed. */
+#define STALLED_TORQUE 0.9F
+
 SSKIN_INLINE void travel(sskin_group *g, double step) {
     for (int lane = 0; lane < LANES; lane++) {
 #pragma GCC unroll 5
@@ -194,6 +197,10 @@ SSKIN_INLINE void travel(sskin_group *g, double step) {
 #pragma GCC unroll 5
         for (int k = STATE_FLOOR; k < STATE_SIZE; k++)
             g->state[k][lane] = unless_negligible(g->state[k][lane]);
+
+        const real heavy = STALLED_TORQUE * g->stall[lane];
+        g->stalled[lane] += (fabs(g->state[STATE_SERVO][lane]) > heavy) +
+                            (fabs(g->state[STATE_SERVO + 1][lane]) > heavy);
     }
 }
 

@@ -78,6 +78,9 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
         0.51, 0, 10},
     [ARENA_SERVO_SMOOTHING] = {"servo_smoothing", "s",
         "time over which a servo averages the angle that it is asked for", 0.06, 0, 10},
+    [ARENA_CORNER_SUPPORT] = {"corner_support", "",
+        "share of a robot's weight that rests on its body's corners; the rest is spread evenly",
+        0, 0, 1},
 };
 /* clang-format on */
 

@@ -35,19 +35,22 @@ static sskin_status check_bodies(const sskin_arena *arena) {
     return at_least(arena, ARENA_RING_RADIUS, 2 * value[ARENA_CLEARANCE], "twice clearance");
 }
 
+/* The least multiple of frame_rate at which arms cannot pass through each other, and a step mends
+ * at most half of a servo's error. */
+double sskin_arena_least_step_rate(const sskin_arena *arena) {
+    const double *value = arena->value;
+    const double tip_speed = value[ARENA_SERVO_SPEED] * value[ARENA_ARM_REACH];
+    const double for_tips = tip_speed / (MAX_TIP_TRAVEL * value[ARENA_ARM_THICKNESS]);
+    const double for_servos = 2 * value[ARENA_SERVO_GAIN];
+    return value[ARENA_FRAME_RATE] * ceil(fmax(for_tips, for_servos) / value[ARENA_FRAME_RATE]);
+}
+
 static sskin_status check_step(const sskin_arena *arena) {
     const double *value = arena->value;
     const double frames = value[ARENA_FRAME_RATE];
-
-    const double tip_speed = value[ARENA_SERVO_SPEED] * value[ARENA_ARM_REACH];
-    const double for_tips = tip_speed / (MAX_TIP_TRAVEL * value[ARENA_ARM_THICKNESS]);
-    SSKIN_TRY(at_least(arena, ARENA_STEP_RATE, frames * ceil(for_tips / frames),
-                       "or the step is too long to be stable: arms could pass through each other"));
-
-    /* A step may mend at most half of a servo's error. */
-    const double for_servos = 2 * value[ARENA_SERVO_GAIN];
-    SSKIN_TRY(at_least(arena, ARENA_STEP_RATE, frames * ceil(for_servos / frames),
-                       "or the step is too long for this servo_gain to be stable"));
+    SSKIN_TRY(at_least(arena, ARENA_STEP_RATE, sskin_arena_least_step_rate(arena),
+                       "or the step is too long to be stable with this servo_speed, servo_gain "
+                       "and arm"));
 
     if (fmod(value[ARENA_STEP_RATE], frames) != 0)
         return SSKIN_FAIL(SSKIN_INVALID,

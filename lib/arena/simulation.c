@@ -138,6 +138,16 @@ double sskin_simulation_time(const sskin_simulation *simulation) {
     return (double)simulation->steps / simulation->arena->value[ARENA_STEP_RATE];
 }
 
+double sskin_simulation_stalled(const sskin_simulation *simulation) {
+    const sskin_world *world = &simulation->world;
+    double stalled = 0, all = 0;
+    for (size_t i = (size_t)world->value[ARENA_INACTIVE]; i < world->robot_count; i++) {
+        stalled += MOVER(world, i, stalled);
+        all += 2 * (double)simulation->steps;
+    }
+    return all > 0 ? stalled / all : 0;
+}
+
 double sskin_simulation_overlap(const sskin_simulation *simulation) {
     return simulation ? simulation->world.overlap : NAN;
 }

@@ -7,8 +7,8 @@
 #include <float.h>
 #include <string.h>
 
-/* Raise this when the walk changes. */
-enum { FORMAT = 1 };
+/* Raise this when the walk changes. Format 1 knew only so many parameters and lists. */
+enum { FORMAT = 2, FIRST_PARAMETERS = 40, FIRST_LISTS = 7 };
 
 /* Bounds that no running simulation comes near, and that keep its arithmetic finite. */
 #define MOST_POSITION 1e12
@@ -19,6 +19,7 @@ typedef struct {
     char *target;       /* to write to, or NULL */
     size_t size;        /* of the source */
     size_t done;        /* bytes */
+    int format;
     sskin_status status;
 } walk;
 
@@ -55,10 +56,13 @@ static double pass(walk *w, double value, double low, double high) {
     } while (0)
 
 static void pass_arena(walk *w, const sskin_arena *arena) {
-    pass(w, FORMAT, FORMAT, FORMAT);
-    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
+    w->format = (int)pass(w, FORMAT, 1, FORMAT);
+    const size_t parameters = w->format > 1 ? ARENA_PARAMETER_COUNT : FIRST_PARAMETERS;
+    const size_t lists = w->format > 1 ? ARENA_LIST_COUNT : FIRST_LISTS;
+
+    for (size_t i = 0; i < parameters; i++)
         pass(w, arena->value[i], arena->value[i], arena->value[i]);
-    for (size_t i = 0; i < ARENA_LIST_COUNT; i++) {
+    for (size_t i = 0; i < lists; i++) {
         const double count = (double)arena->lists[i].count;
         pass(w, count, count, count);
     }
@@ -122,6 +126,9 @@ static void pass_mover(walk *w, sskin_world *world, size_t mover) {
         PASS(w, double, MOVER(world, mover, aim[joint]), -MOST_REAL, MOST_REAL);
         PASS(w, real, MOVER(world, mover, command[joint]), -MOST_REAL, MOST_REAL);
     }
+
+    if (w->format > 1)
+        PASS(w, double, MOVER(world, mover, stalled), 0, DBL_MAX);
 }
 
 /* Of a contact, the next step needs only its key and its impulse. */

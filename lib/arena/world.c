@@ -8,6 +8,13 @@ static double mean_radius(double a, double b) {
     return (2 * hypot(a, b) + a * a / b * asinh(b / a) + b * b / a * asinh(a / b)) / 6;
 }
 
+/* The mean radius at which the floor resists a robot's turning. */
+static double footprint_radius(const double *value) {
+    const double a = value[ARENA_BODY_LENGTH] / 2, b = value[ARENA_BODY_WIDTH] / 2;
+    const double corners = value[ARENA_CORNER_SUPPORT];
+    return corners * hypot(a, b) + (1 - corners) * mean_radius(a, b);
+}
+
 static void init_robot(sskin_world *world, size_t robot) {
     const double *value = world->value;
     const double mass = value[ARENA_ROBOT_MASS], body_mass = mass - 2 * value[ARENA_ARM_MASS];
@@ -18,7 +25,7 @@ static void init_robot(sskin_world *world, size_t robot) {
     MOVER(world, robot, arm_mass) = (real)value[ARENA_ARM_MASS];
     MOVER(world, robot, body_inertia) = (real)(body_mass * (length * length + width * width) / 12);
     MOVER(world, robot, stall) = (real)(value[ARENA_SERVO_TORQUE] * world->step);
-    MOVER(world, robot, floor_arm) = (real)mean_radius(length / 2, width / 2);
+    MOVER(world, robot, floor_arm) = (real)footprint_radius(value);
     MOVER(world, robot, floor_limit) =
         (real)(value[ARENA_FRICTION] * mass * value[ARENA_GRAVITY] * world->step);
 

@@ -29,6 +29,7 @@ typedef struct {
     _Alignas(64) double position[DOF_COUNT][LANES];
     double target[2][LANES]; /* the angle that a servo is asked for, rad */
     double aim[2][LANES];    /* its running mean, rad */
+    double stalled[LANES];   /* the steps in which a servo was stalled, summed over both */
     real velocity[DOF_COUNT][LANES];
     real command[2][LANES]; /* the speed that the servo tries for, rad/s */
     real state[STATE_SIZE][LANES];
