@@ -93,24 +93,24 @@ sskin_status sskin_drift_table_new_named(const char *const *names, const double 
 }
 
 /* Measured by Savoie et al. for Fig. 6C: github.com/wsavoie/ArduinoSmarticle. */
+static const drift_rows PAPER = {
+    7,
+    {[COLUMN_RING_MASS] = (const double[]){0.207, 0.12, 0.091, 0.068, 0.0295, 0.016, 0.00978},
+     [COLUMN_MASS_RATIO] = (const double[]){0.168019324, 0.289833333, 0.382197802, 0.511470588,
+                                            1.17898305, 2.17375, 3.55623722},
+     [COLUMN_TRIALS] = (const double[]){40, 80, 100, 80, 60, 80, 40},
+     [COLUMN_DURATION] = (const double[]){120, 150, 120, 120, 120, 120, 90},
+     [COLUMN_MEAN_PAR] = (const double[]){-0.000136414, -0.000217871, -0.000145655, -0.00011935,
+                                          0.000192712, 0.000696996, 0.000986678},
+     [COLUMN_SD_PAR] = (const double[]){0.000119176, 0.000272568, 0.000422338, 0.000655704,
+                                        0.00119943, 0.001004625, 0.001302862},
+     [COLUMN_MEAN_PERP] = (const double[]){1.13e-06, 4.02e-05, -7.61e-06, 0.00010682, 0.00026479,
+                                           0.0003198, 0.0006608},
+     [COLUMN_SD_PERP] = (const double[]){9.9e-05, 0.00029356, 0.00048707, 0.00086951, 0.0013573,
+                                         0.0013824, 0.0014959},
+     [COLUMN_TOWARD_FRACTION] = (const double[]){0.025, 0.2, 0.33, 0.4125, 0.6, 0.7375, 0.75},
+     [COLUMN_RULE] = (const double[7]){0 /* start */}}};
+
 sskin_status sskin_drift_table_new_paper(sskin_drift_table **table) {
-    enum { RINGS = 7 };
-    static const double measured[RINGS][TABLE_COLUMNS] = {
-        {0.207, 0.168019324, 40, 120, -0.000136414, 0.000119176, 1.13e-06, 9.9e-05, 0.025},
-        {0.12, 0.289833333, 80, 150, -0.000217871, 0.000272568, 4.02e-05, 0.00029356, 0.2},
-        {0.091, 0.382197802, 100, 120, -0.000145655, 0.000422338, -7.61e-06, 0.00048707, 0.33},
-        {0.068, 0.511470588, 80, 120, -0.00011935, 0.000655704, 0.00010682, 0.00086951, 0.4125},
-        {0.0295, 1.17898305, 60, 120, 0.000192712, 0.00119943, 0.00026479, 0.0013573, 0.6},
-        {0.016, 2.17375, 80, 120, 0.000696996, 0.001004625, 0.0003198, 0.0013824, 0.7375},
-        {0.00978, 3.55623722, 40, 90, 0.000986678, 0.001302862, 0.0006608, 0.0014959, 0.75},
-    };
-
-    SSKIN_REQUIRE(table);
-    SSKIN_TRY(sskin_drift_table_allocate(RINGS, table));
-
-    (*table)->rule = "start";
-    for (size_t column = 0; column < TABLE_COLUMNS; column++)
-        for (size_t row = 0; row < RINGS; row++)
-            (*table)->column[column][row] = measured[row][column];
-    return SSKIN_OK;
+    return build(&PAPER, table);
 }

@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "core/parameters.h"
 #include "core/work.h"
-#include "fit/grouping.h"
+#include "fit/drift_table.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,37 +1,10 @@
-/* The inside of a drift table, and the one way to make it. */
+/* The inside of a drift table. */
 #ifndef SSKIN_FIT_DRIFT_TABLE_H
 #define SSKIN_FIT_DRIFT_TABLE_H
 
-#include <sskin/fit.h>
+#include "fit/fit.h"
 
 #include <math.h>
-
-typedef enum {
-    /* The columns of a table. */
-    COLUMN_RING_MASS,
-    COLUMN_MASS_RATIO,
-    COLUMN_TRIALS,
-    COLUMN_DURATION,
-    COLUMN_MEAN_PAR,
-    COLUMN_SD_PAR,
-    COLUMN_MEAN_PERP,
-    COLUMN_SD_PERP,
-    COLUMN_TOWARD_FRACTION,
-
-    /* Only single trials have these. */
-    COLUMN_V_PAR,
-    COLUMN_V_PERP,
-
-    /* How each row was measured. The rule is a number from sskin_drift_rule_parse. */
-    COLUMN_RULE,
-    COLUMN_STRIDE,
-    COLUMN_RECORDED,
-    COLUMN_FRAMES,
-
-    DRIFT_COLUMNS
-} drift_column;
-
-enum { TABLE_COLUMNS = COLUMN_V_PAR, MAX_DRIFT_ROWS = 10000000 };
 
 /* How far two statements of one mass may differ. */
 #define MASS_TOLERANCE 0.01
@@ -43,34 +16,15 @@ struct sskin_drift_table {
     double storage[];
 };
 
-/* The name, unit and range of each column. */
-extern const sskin_parameter sskin_drift_columns[DRIFT_COLUMNS];
-
-/* A table with no rule, whose cells are yet to be written. */
-sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
-
-/* Rows as they were given, in SI units: single trials if they have v_par, or else summaries. */
-typedef struct {
-    size_t count;
-    const double *column[DRIFT_COLUMNS]; /* NULL if absent; an empty cell is NaN */
-    const size_t *line;                  /* of each row in its file, or NULL */
-} drift_rows;
-
-typedef struct {
-    size_t row;
-    drift_column column;
-} drift_cell;
-
 static inline double sskin_drift_cell(const drift_rows *rows, drift_column column, size_t row) {
     return rows->column[column] != NULL ? rows->column[column][row] : NAN;
 }
 
-/* The number for "start" or "midpoint", in any letter case; NaN for "" and NULL. */
-sskin_status sskin_drift_rule_parse(const char *text, double *rule);
+/* A table with no rule, whose cells are yet to be written. */
+sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
 
-/* Makes every check of a table, and then the table. If it fails for one cell, the place is in
- * `fault`, and the message leaves it to the caller; otherwise fault->column is DRIFT_COLUMNS. */
-sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
-                                     sskin_drift_table **table);
+/* A row for each ring, heaviest first, from single trials whose cells have been checked. */
+sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
+                                sskin_drift_table **table);
 
 #endif

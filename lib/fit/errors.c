@@ -1,17 +1,27 @@
 /* The covariance of a fit, (J^T J)^-1 by the SVD of J, or the reason why there is none. */
-#include "fit/errors.h"
-
 #include "core/error.h"
 #include "core/work.h"
+#include "fit/handle.h"
+#include "numeric/distributions.h"
 
 #include <gsl/gsl_linalg.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* A singular value below this share of the largest is 0, as nearly as a minimum is found. */
 static const double SINGULAR = 1e-7;
 
 /* A parameter takes part in a singular direction if it has more than this share of it. */
 static const double INVOLVED = 1e-4;
+
+/* An error above this many times an unbounded parameter's size fixes nothing. */
+static const double VAGUE = 10;
+
+/* Errors are sought this share of the parameters' sizes from a fold, and down to 5e-6 in steps of
+ * sqrt 2. Further out a model is another solution. */
+static const double FOLD_REACH = 0.3;
+enum { FOLD_STEPS = 32 };
 
 /* The axes of the error ellipsoid, shortest first, in units of each parameter's size. */
 typedef struct {
@@ -22,10 +32,11 @@ typedef struct {
 } ellipsoid;
 
 static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
-    const size_t rows = problem->residual_count, count = problem->space.count;
+    const size_t rows = problem->kinds * problem->rings.count, count = problem->space.count;
     ellipsoid shape = {.point = point};
 
-    double *slopes = sskin_problem_jacobian(problem, &point);
+    double *slopes = problem->slopes;
+    sskin_problem_evaluate(problem, &point, problem->residuals, slopes);
     for (size_t axis = 0; axis < count; axis++) {
         shape.size[axis] = sskin_space_size(&problem->space, &point, axis);
         for (size_t i = 0; i < rows; i++)
@@ -52,9 +63,8 @@ static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
 static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, bool *displaced) {
     const size_t weakest = problem->space.count - 1;
 
-    /* From 5e-6 to 0.3 of the parameters' sizes, each distance 1.4 times the last. */
-    for (int halvings = 32; halvings >= 0; halvings--) {
-        const double distance = 0.3 * pow(M_SQRT1_2, halvings);
+    for (int step = FOLD_STEPS; step >= 0; step--) {
+        const double distance = FOLD_REACH * pow(M_SQRT1_2, step);
         for (int sign = 1; sign >= -1; sign -= 2) {
             SSKIN_TRY(sskin_progress(1));
             fit_point point = shape->point;
@@ -112,7 +122,6 @@ static sskin_status refuse_singular(const fit_problem *problem, const ellipsoid 
                                                                   : "");
 }
 
-/* An error wider than the whole range, or ten times the value, fixes nothing. */
 static sskin_status refuse_vague(const fit_problem *problem, const ellipsoid *shape) {
     const size_t count = problem->space.count;
     bool lost[MAX_FREE] = {false};
@@ -120,7 +129,7 @@ static sskin_status refuse_vague(const fit_problem *problem, const ellipsoid *sh
         double error = 0;
         for (size_t k = 0; k < count; k++)
             error = hypot(error, shape->direction[i][k] * shape->length[k]);
-        lost[i] = !(error <= (problem->space.axis[i].bounded ? 1 : 10));
+        lost[i] = !(error <= (problem->space.axis[i].bounded ? 1 : VAGUE));
     }
 
     const name_list names = sskin_space_names(&problem->space, lost);
@@ -132,20 +141,20 @@ static sskin_status refuse_vague(const fit_problem *problem, const ellipsoid *sh
                       names.text, spreads_would_help(problem, lost) ? "fit the spreads too, " : "");
 }
 
-sskin_status sskin_fit_covariance(const fit_problem *problem, const fit_minimum *best,
-                                  fit_covariance *covariance) {
+/* Leaves the slopes at the anchor in problem->slopes. */
+static sskin_status find_covariance(sskin_fit *fit) {
+    const fit_problem *problem = &fit->problem;
+    const fit_minimum *best = &fit->search.minimum[0];
     const size_t count = problem->space.count;
-    *covariance = (fit_covariance){.anchor = sskin_space_model(&problem->space, &best->point)};
-    if (count == 0)
-        return SSKIN_OK;
 
     ellipsoid shape = ellipsoid_at(problem, best->point);
     if (shape.length[count - 1] > 1)
-        SSKIN_TRY(step_off_fold(problem, &shape, &covariance->displaced));
+        SSKIN_TRY(step_off_fold(problem, &shape, &fit->covariance.displaced));
 
     const sskin_status status = isinf(shape.length[count - 1]) ? refuse_singular(problem, &shape)
                                                                : refuse_vague(problem, &shape);
-    if (status != SSKIN_OK && sskin_problem_p_value(problem, best->chi2) < POOR_FIT)
+    if (status != SSKIN_OK &&
+        sskin_chi2_tail(best->chi2, (double)fit->degrees_of_freedom) < POOR_FIT)
         return SSKIN_FAIL(
             status,
             "the best fit is poor, so check the units: kg, s and m/s, unless a file's header "
@@ -153,19 +162,88 @@ sskin_status sskin_fit_covariance(const fit_problem *problem, const fit_minimum 
             sskin_last_error());
     SSKIN_TRY(status);
 
-    covariance->point = shape.point;
-    covariance->anchor = sskin_space_model(&problem->space, &shape.point);
+    fit->covariance.anchor = sskin_space_model(&problem->space, &shape.point);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < count; k++)
-            covariance->root[i][k] = shape.size[i] * shape.direction[i][k] * shape.length[k];
+            fit->covariance.root[i][k] = shape.size[i] * shape.direction[i][k] * shape.length[k];
+    sskin_problem_evaluate(problem, &shape.point, problem->residuals, problem->slopes);
     return SSKIN_OK;
 }
 
-void sskin_fit_whiten(const fit_covariance *covariance, size_t count, const double *slopes,
-                      double *shifts) {
-    for (size_t k = 0; k < count; k++) {
+/* From a number's slopes by u, its shifts along the axes of the error ellipsoid. */
+static void whiten(const sskin_fit *fit, const double *slopes, double *shifts) {
+    for (size_t k = 0; k < fit->problem.space.count; k++) {
         shifts[k] = 0;
-        for (size_t i = 0; i < count; i++)
-            shifts[k] += slopes[i] * covariance->root[i][k];
+        for (size_t i = 0; i < fit->problem.space.count; i++)
+            shifts[k] += slopes[i] * fit->covariance.root[i][k];
     }
+}
+
+/* The same from its slopes by the parameters. */
+static void find_shifts(const sskin_fit *fit, const double *slopes, double *shifts) {
+    double by_axis[MAX_FREE];
+    memcpy(by_axis, slopes, fit->problem.space.count * sizeof *slopes);
+
+    sskin_space_chain(&fit->problem.space, &fit->covariance.anchor, by_axis);
+    whiten(fit, by_axis, shifts);
+}
+
+/* A mean's variance comes from its ring's own trials. That of a spread's residual is known. */
+static sskin_status find_noise(sskin_fit *fit) {
+    const fit_problem *problem = &fit->problem;
+    double *const *column = problem->table->column;
+
+    fit->noise.residuals = problem->kinds * problem->rings.count;
+    fit->noise.of = calloc(fit->noise.residuals, sizeof *fit->noise.of);
+    if (fit->noise.of == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    for (size_t i = 0; i < fit->noise.residuals; i++) {
+        const size_t row = i / problem->kinds, kind = i % problem->kinds;
+        const double trials = column[COLUMN_TRIALS][row];
+        const double share = column[COLUMN_SD_PAR][row] / problem->mean_error[row];
+
+        if (kind == 0)
+            fit->noise.of[i] = (residual_noise){share * share / trials, trials - 1};
+        else
+            fit->noise.of[i] = (residual_noise){sskin_problem_has(problem, row, kind), INFINITY};
+        whiten(fit, problem->slopes + i * problem->space.count, fit->noise.of[i].influence);
+    }
+    return SSKIN_OK;
+}
+
+double sskin_fit_error_of(const sskin_fit *fit, const double *slopes) {
+    if (fit->problem.space.count == 0)
+        return NAN;
+
+    double shifts[MAX_FREE];
+    find_shifts(fit, slopes, shifts);
+    return sskin_noise_error(&fit->noise, shifts);
+}
+
+sskin_status sskin_fit_find_errors(sskin_fit *fit) {
+    const size_t count = fit->noise.axes = fit->problem.space.count;
+    fit->covariance.anchor = fit->best;
+    if (count > 0)
+        SSKIN_TRY(find_covariance(fit));
+    if (fit->problem.fewest_trials < ENOUGH_TRIALS)
+        SSKIN_TRY(find_noise(fit));
+
+    double shifts[MAX_FREE][MAX_FREE], spread[MAX_FREE];
+    for (size_t i = 0; i < count; i++) {
+        double unit[MAX_FREE] = {0};
+        unit[i] = 1;
+        find_shifts(fit, unit, shifts[i]);
+        fit->errors[i] = sskin_noise_error(&fit->noise, shifts[i]);
+        spread[i] = sqrt(sskin_noise_covariance(&fit->noise, shifts[i], shifts[i]));
+
+        fit->correlations[i * count + i] = 1;
+        for (size_t j = 0; j < i; j++) {
+            const double share =
+                sskin_noise_covariance(&fit->noise, shifts[i], shifts[j]) / spread[i] / spread[j];
+            fit->correlations[i * count + j] = fit->correlations[j * count + i] =
+                fmax(-1, fmin(share, 1));
+        }
+    }
+    return SSKIN_OK;
 }

@@ -4,7 +4,6 @@
  * if the spreads do not follow the model. */
 #include "fit/few_trials.h"
 
-#include "fit/slopes.h"
 #include "numeric/distributions.h"
 #include "numeric/symmetric.h"
 
@@ -15,23 +14,16 @@
 /* A ring's variance is kept out of the two tails of this size that its own spread rules out. */
 static const double RULED_OUT = 0.005;
 
-/* The variance that the model gives a row's trials, which serves as a pattern across the rings. */
-static double pattern_at(const sskin_drift_table *table, size_t row, const sskin_model *start,
-                         sskin_model model) {
-    const double ratio = sskin_row_mass_ratio(table, row, start);
-    if (!isnan(table->column[COLUMN_DURATION][row]))
-        model.value[MODEL_DURATION] = table->column[COLUMN_DURATION][row];
+/* The square of any spread can be divided by this variance (m^2/s^2) without overflow. */
+static const double LEAST_PATTERN = 1e-200;
 
-    double variance = 0;
-    const model_batch batch = sskin_batch_of(&model, &ratio, 1);
-    sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){[OUTPUT_VAR_PAR] = &variance});
-    return fmax(variance, 1e-200); /* so that a spread can be divided by it */
-}
+/* Below this gap the deviance is 0 / 0 to rounding, and its series is exact to 1e-11. */
+static const double SMALL_GAP = 1e-5;
 
-/* The fitted parameters have their defaults, so that the weights do not depend on a first guess. */
-static sskin_model pattern_model(const fit_space *space) {
-    sskin_model model = sskin_space_usual(space);
-    model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
+/* The model's variances serve as a pattern across the rings. The fitted parameters have their
+ * defaults there, so that the weights do not depend on a first guess. */
+static model_settings pattern_model(const fit_space *space) {
+    model_settings model = sskin_space_usual(space);
 
     if (sskin_space_has(space, MODEL_ROBOT_MASS) || sskin_space_has(space, MODEL_ARM_MASS))
         for (size_t k = MODEL_ROBOT_MASS; k <= MODEL_ARM_MASS; k++)
@@ -39,14 +31,27 @@ static sskin_model pattern_model(const fit_space *space) {
     return model;
 }
 
-void sskin_mean_errors(const sskin_drift_table *table, const fit_space *space, double *error) {
+static double pattern_at(const fit_problem *problem, size_t row, model_settings model) {
+    const double ratio = sskin_ring_ratio(&problem->space.start, &problem->rings, row);
+    if (!isnan(problem->table->column[COLUMN_DURATION][row]))
+        model.value[MODEL_DURATION] = problem->table->column[COLUMN_DURATION][row];
+
+    double variance = 0;
+    sskin_model_outputs(&model, &ratio, 1,
+                        (double *const[OUTPUT_COUNT]){[OUTPUT_VAR_PAR] = &variance});
+    return fmax(variance, LEAST_PATTERN);
+}
+
+void sskin_mean_errors(const fit_problem *problem) {
+    const sskin_drift_table *table = problem->table;
     const double *trials = table->column[COLUMN_TRIALS], *sd = table->column[COLUMN_SD_PAR];
-    const sskin_model model = pattern_model(space);
+    const model_settings model = pattern_model(&problem->space);
+    double *error = problem->mean_error;
 
     /* The pattern's scale, pooled over all rings. */
     double squares = 0, freedom = 0;
     for (size_t row = 0; row < table->rows; row++) {
-        error[row] = pattern_at(table, row, &space->start, model);
+        error[row] = pattern_at(problem, row, model);
         squares += (trials[row] - 1) * sd[row] * sd[row] / error[row];
         freedom += trials[row] - 1;
     }
@@ -67,13 +72,13 @@ void sskin_mean_errors(const sskin_drift_table *table, const fit_space *space, d
     }
 }
 
-/* The signed root of the likelihood's deviance, nu (e^-gap - 1 + gap), over that deviance's mean.
- * Unlike the gap itself it is close to a unit normal, and its least squares have no bias. */
+/* The signed root of the likelihood's deviance, nu (e^-gap - 1 + gap), over that deviance's mean
+ * (McCullagh and Nelder, 1989, 2.4.3). Unlike the gap itself it is close to a unit normal, and its
+ * least squares have no bias. */
 double sskin_spread_deviance(double gap, double freedom, double *slope) {
     const double weight = 1 / (log(freedom / 2) - gsl_sf_psi(freedom / 2));
 
-    /* Near 0 the series avoids 0 / 0, and is exact to 1e-11. */
-    if (fabs(gap) < 1e-5) {
+    if (fabs(gap) < SMALL_GAP) {
         *slope = sqrt(weight / 2) * (1 - gap / 3);
         return sqrt(weight / 2) * gap * (1 - gap / 6);
     }
@@ -83,17 +88,7 @@ double sskin_spread_deviance(double gap, double freedom, double *slope) {
     return root;
 }
 
-residual_noise sskin_noise_of(const sskin_drift_table *table, size_t row, size_t kind,
-                              double mean_error) {
-    if (kind > 0)
-        return (residual_noise){1, INFINITY};
-
-    const double trials = table->column[COLUMN_TRIALS][row];
-    const double share = table->column[COLUMN_SD_PAR][row] / mean_error;
-    return (residual_noise){share * share / trials, trials - 1};
-}
-
-/* The "sandwich": a number is a sum of the residuals, each with its own variance. */
+/* White's (1980) "sandwich": a number is a sum of the residuals, each with its own variance. */
 double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second) {
     if (noise->of == NULL)
         return sskin_dot(first, second, noise->axes);

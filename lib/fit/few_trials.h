@@ -2,8 +2,7 @@
 #ifndef SSKIN_FIT_FEW_TRIALS_H
 #define SSKIN_FIT_FEW_TRIALS_H
 
-#include "fit/drift_table.h"
-#include "fit/space.h"
+#include "fit/problem.h"
 
 /* From this many trials on, a ring's own spread is taken as exact: 95% intervals then cover 93%. */
 enum { ENOUGH_TRIALS = 20 };
@@ -20,15 +19,11 @@ typedef struct {
     size_t residuals, axes;
 } fit_noise;
 
-/* The standard error (m/s) by which each row's mean is weighted. */
-void sskin_mean_errors(const sskin_drift_table *table, const fit_space *space, double *error);
+/* Writes problem->mean_error, by which each row's mean is weighted. */
+void sskin_mean_errors(const fit_problem *problem);
 
 /* The residual of a spread, and its derivative, from gap = ln(model variance / sample variance). */
 double sskin_spread_deviance(double gap, double freedom, double *slope);
-
-/* For residual `kind` of a row, 0 being its mean. The influence is left to the caller. */
-residual_noise sskin_noise_of(const sskin_drift_table *table, size_t row, size_t kind,
-                              double mean_error);
 
 /* The covariance of two numbers, given as their shifts along the axes of the error ellipsoid. */
 double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second);

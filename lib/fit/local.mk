@@ -1,20 +1,19 @@
 pkginclude_HEADERS += include/sskin/fit.h
 
 lib_libinternal_la_SOURCES += \
-  lib/fit/fit.c lib/fit/handle.h \
+  lib/fit/fit.c lib/fit/fit.h lib/fit/handle.h \
   lib/fit/space.c lib/fit/space.h \
-  lib/fit/slopes.c lib/fit/slopes.h \
   lib/fit/few_trials.c lib/fit/few_trials.h \
   lib/fit/problem.c lib/fit/problem.h \
-  lib/fit/search.c lib/fit/search.h \
-  lib/fit/errors.c lib/fit/errors.h \
-  lib/fit/intervals.c lib/fit/intervals.h \
-  lib/fit/warnings.c lib/fit/warnings.h \
+  lib/fit/search.c \
+  lib/fit/errors.c \
+  lib/fit/intervals.c \
+  lib/fit/warnings.c \
   lib/fit/report.c \
   lib/fit/drift_table.c lib/fit/drift_table.h \
   lib/fit/drift_arrays.c lib/fit/drift_rows.c \
-  lib/fit/grouping.c lib/fit/grouping.h \
-  lib/fit/plan.c lib/fit/plan.h lib/fit/plan_table.c
+  lib/fit/grouping.c \
+  lib/fit/plan.c
 
 check_PROGRAMS += tests/fit/test_drift_table tests/fit/test_fit tests/fit/test_fit_random \
   tests/fit/test_plan

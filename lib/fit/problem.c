@@ -3,8 +3,6 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "fit/few_trials.h"
-#include "fit/slopes.h"
-#include "numeric/distributions.h"
 #include "numeric/symmetric.h"
 
 #include <math.h>
@@ -20,15 +18,17 @@ static const double SMALLEST_SHARE = 1e-100;
 /* Slopes below this become 0. GSL's SVD gives up, and aborts, when their products underflow. */
 static const double SMALLEST_SLOPE = 1e-30;
 
-size_t sskin_problem_row_width(const fit_problem *problem, size_t row) {
-    if (!problem->spreads)
-        return 1;
-    return isnan(problem->table->column[COLUMN_SD_PERP][row]) ? 2 : 3;
+/* The column that each kind of residual is about. */
+static const drift_column MEASURED[ROW_RESIDUALS] = {COLUMN_MEAN_PAR, COLUMN_SD_PAR,
+                                                     COLUMN_SD_PERP};
+
+bool sskin_problem_has(const fit_problem *problem, size_t row, size_t kind) {
+    return kind < problem->kinds && !isnan(problem->table->column[MEASURED[kind]][row]);
 }
 
 static sskin_status check_row(const fit_problem *problem, size_t row) {
     double *const *column = problem->table->column;
-    const sskin_model *start = &problem->space.start;
+    const model_settings *start = &problem->space.start;
 
     double ratio = column[COLUMN_MASS_RATIO][row];
     if (!isnan(column[COLUMN_RING_MASS][row]))
@@ -47,15 +47,13 @@ static sskin_status check_row(const fit_problem *problem, size_t row) {
         return SSKIN_FAIL(SSKIN_INVALID, "there is 1 trial; each ring needs at least 2 trials, "
                                          "whose spread gives the error of their mean");
 
-    const drift_column spreads[] = {COLUMN_SD_PAR, COLUMN_SD_PERP};
-    const size_t used = sskin_problem_row_width(problem, row) == 3 ? 2 : 1;
-    for (size_t i = 0; i < used; i++)
-        if (column[spreads[i]][row] < SMALLEST_SPREAD)
+    for (size_t kind = 1; kind < (problem->spreads ? 3 : 2); kind++)
+        if (column[MEASURED[kind]][row] < SMALLEST_SPREAD)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "%s is %s; with no spread a row would have infinite weight, so it "
                               "must be at least %s m/s",
-                              sskin_drift_columns[spreads[i]].name,
-                              sskin_number(column[spreads[i]][row]).text,
+                              sskin_drift_columns[MEASURED[kind]].name,
+                              sskin_number(column[MEASURED[kind]][row]).text,
                               sskin_number(SMALLEST_SPREAD).text);
     return SSKIN_OK;
 }
@@ -67,11 +65,11 @@ static sskin_status blame_row(const sskin_drift_table *table, size_t row) {
                       sskin_number(table->column[key][row]).text, sskin_last_error());
 }
 
-static size_t count_rings(const sskin_drift_table *table, const sskin_model *model) {
+static size_t count_rings(const ring_set *rings, const model_settings *model) {
     double seen[MAX_FREE];
     size_t count = 0;
-    for (size_t row = 0; row < table->rows && count < MAX_FREE; row++) {
-        seen[count] = sskin_row_mass_ratio(table, row, model);
+    for (size_t row = 0; row < rings->count && count < MAX_FREE; row++) {
+        seen[count] = sskin_ring_ratio(model, rings, row);
         size_t first = 0;
         while (first < count && seen[first] != seen[count])
             first++;
@@ -82,7 +80,7 @@ static size_t count_rings(const sskin_drift_table *table, const sskin_model *mod
 
 static sskin_status check_ring_count(const fit_problem *problem) {
     const size_t count = problem->space.count, rings = problem->ring_count;
-    if (count <= problem->residual_count && (problem->spreads || count <= rings))
+    if (count <= problem->measured && (problem->spreads || count <= rings))
         return SSKIN_OK;
 
     bool all[MAX_FREE];
@@ -113,57 +111,51 @@ static sskin_status check_trial_count(const fit_problem *problem) {
                       needed);
 }
 
-/* Most fits leave the steps alone, and then they are found once. `room` is for two to a row. */
-static void keep_steps(fit_problem *problem, double *room) {
-    for (size_t axis = 0; axis < problem->space.count; axis++)
-        if (sskin_input_moves_steps(problem->space.axis[axis].parameter))
-            return;
-
-    sskin_model model = problem->space.start;
-    model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
-    problem->r_a = room;
-    problem->r_b = room + problem->table->rows;
-
-    for (size_t row = 0; row < problem->table->rows; row++) {
-        const double ratio = sskin_row_mass_ratio(problem->table, row, &model);
-        const model_batch batch = sskin_batch_of(&model, &ratio, 1);
-        sskin_batch_predict(&batch,
-                            (double *const[OUTPUT_COUNT]){problem->r_a + row, problem->r_b + row});
-    }
-}
-
-sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
-                                const sskin_drift_table *table, const char *const *names,
-                                size_t count, bool spreads) {
-    *problem = (fit_problem){.table = table, .spreads = spreads, .fewest_trials = INFINITY};
-    SSKIN_TRY(sskin_space_init(&problem->space, start, names, count));
+static sskin_status copy_table(const sskin_drift_table *table, fit_problem *problem) {
     if (table->rows > MAX_FIT_ROWS)
         return SSKIN_FAIL(SSKIN_LIMIT, "the table has %zu rows; a fit takes up to %d", table->rows,
                           MAX_FIT_ROWS);
 
+    SSKIN_TRY(sskin_drift_table_allocate(table->rows, &problem->table));
+    memcpy(problem->table->storage, table->storage, table->rows * TABLE_COLUMNS * sizeof(double));
+    problem->table->rule = table->rule;
+
+    double *const *column = problem->table->column;
+    problem->rings = (ring_set){table->rows, column[COLUMN_RING_MASS], column[COLUMN_MASS_RATIO]};
+    return SSKIN_OK;
+}
+
+sskin_status sskin_problem_open(fit_problem *problem, const model_settings *start,
+                                const sskin_drift_table *table, const char *const *names,
+                                size_t count, bool spreads) {
+    *problem = (fit_problem){
+        .spreads = spreads, .kinds = spreads ? ROW_RESIDUALS : 1, .fewest_trials = INFINITY};
+    SSKIN_TRY(sskin_space_init(&problem->space, start, names, count));
+    SSKIN_TRY(copy_table(table, problem));
+
     for (size_t row = 0; row < table->rows; row++) {
         if (check_row(problem, row) != SSKIN_OK)
             return blame_row(table, row);
-        problem->residual_count += sskin_problem_row_width(problem, row);
+        for (size_t kind = 0; kind < problem->kinds; kind++)
+            problem->measured += sskin_problem_has(problem, row, kind);
         problem->fewest_trials = fmin(problem->fewest_trials, table->column[COLUMN_TRIALS][row]);
     }
-    problem->ring_count = count_rings(table, start);
+    problem->ring_count = count_rings(&problem->rings, start);
     SSKIN_TRY(check_ring_count(problem));
     SSKIN_TRY(check_trial_count(problem));
 
-    const size_t numbers = 3 * table->rows + problem->residual_count * (1 + count);
-    problem->mean_error = calloc(numbers + 1, sizeof(double));
+    problem->mean_error = calloc(table->rows, (1 + problem->kinds * (1 + count)) * sizeof(double));
     if (problem->mean_error == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    problem->residuals = problem->mean_error + 3 * table->rows;
-    problem->slopes = problem->residuals + problem->residual_count;
+    problem->residuals = problem->mean_error + table->rows;
+    problem->slopes = problem->residuals + problem->kinds * table->rows;
 
-    sskin_mean_errors(table, &problem->space, problem->mean_error);
-    keep_steps(problem, problem->mean_error + table->rows);
+    sskin_mean_errors(problem);
     return SSKIN_OK;
 }
 
 void sskin_problem_close(fit_problem *problem) {
+    sskin_drift_table_free(problem->table);
     free(problem->mean_error);
 }
 
@@ -172,18 +164,19 @@ typedef struct {
     double value, slope;
 } residual;
 
-static residual mean_residual(const fit_problem *problem, size_t row, double mean) {
-    const double weight = 1 / problem->mean_error[row];
-    return (residual){(mean - problem->table->column[COLUMN_MEAN_PAR][row]) * weight, weight};
-}
-
-/* `variance` is the model's, for trials of the model's duration. */
-static residual spread_residual(const fit_problem *problem, const sskin_model *model, size_t row,
-                                drift_column spread, double variance) {
+/* `output` is the model's mean, or its variance for trials of the model's duration. */
+static residual residual_of(const fit_problem *problem, const model_settings *model, size_t row,
+                            size_t kind, double output) {
     double *const *column = problem->table->column;
-    const double freedom = column[COLUMN_TRIALS][row] - 1;
+    const double measured = column[MEASURED[kind]][row], freedom = column[COLUMN_TRIALS][row] - 1;
+    if (isnan(measured))
+        return (residual){0, 0};
+    if (kind == 0) {
+        const double weight = 1 / problem->mean_error[row];
+        return (residual){(output - measured) * weight, weight};
+    }
 
-    double share = variance / (column[spread][row] * column[spread][row]);
+    double share = output / (measured * measured);
     if (!isnan(column[COLUMN_DURATION][row]))
         share *= model->value[MODEL_DURATION] / column[COLUMN_DURATION][row];
     const double gap = log(fmax(share, SMALLEST_SHARE));
@@ -193,19 +186,11 @@ static residual spread_residual(const fit_problem *problem, const sskin_model *m
     if (column[COLUMN_TRIALS][row] < ENOUGH_TRIALS)
         made.value = sskin_spread_deviance(gap, freedom, &made.slope);
 
-    made.slope = share > SMALLEST_SHARE ? made.slope / variance : 0;
+    made.slope = share > SMALLEST_SHARE ? made.slope / output : 0;
     return made;
 }
 
-/* Residual `kind` of a row: 0 for its mean, then its spreads along and across. */
-static residual residual_of(const fit_problem *problem, const sskin_model *model, size_t row,
-                            size_t kind, double output) {
-    if (kind == 0)
-        return mean_residual(problem, row, output);
-    return spread_residual(problem, model, row, kind == 1 ? COLUMN_SD_PAR : COLUMN_SD_PERP, output);
-}
-
-static void write_slopes(const fit_problem *problem, const sskin_model *model, size_t row,
+static void write_slopes(const fit_problem *problem, const model_settings *model, size_t row,
                          double by_output, double *slopes) {
     const fit_space *space = &problem->space;
     const bool own_duration = !isnan(problem->table->column[COLUMN_DURATION][row]);
@@ -222,54 +207,20 @@ static void write_slopes(const fit_problem *problem, const sskin_model *model, s
             slopes[axis] = 0;
 }
 
-void sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
-                            double *slopes) {
-    const sskin_drift_table *table = problem->table;
-    const sskin_model model = sskin_space_model(&problem->space, point);
+double sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
+                              double *slopes) {
+    const model_settings model = sskin_space_model(&problem->space, point);
+    sskin_space_predict(&problem->space, &model, &problem->rings, problem->kinds, residuals,
+                        slopes);
 
-    for (size_t first = 0, next = 0; first < table->rows; first += SLOPE_POINTS) {
-        const size_t left = table->rows - first, count = left < SLOPE_POINTS ? left : SLOPE_POINTS;
-        double ratio[SLOPE_POINTS], output[ROW_RESIDUALS][SLOPE_POINTS];
-        for (size_t i = 0; problem->r_a == NULL && i < count; i++)
-            ratio[i] = sskin_row_mass_ratio(table, first + i, &model);
-
-        model_batch batch = sskin_batch_of(&model, ratio, count);
-        if (problem->r_a != NULL)
-            sskin_batch_give_steps(&batch, problem->r_a + first, problem->r_b + first);
-        sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){
-                                        [OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
-
-        model_slopes found;
-        if (slopes != NULL)
-            sskin_slopes_of_batch(&problem->space, &batch, &found);
-
-        for (size_t i = 0, row = first; i < count; i++, row++)
-            for (size_t kind = 0; kind < sskin_problem_row_width(problem, row); kind++, next++) {
-                const residual made = residual_of(problem, &model, row, kind, output[kind][i]);
-                residuals[next] = made.value;
-                if (slopes == NULL)
-                    continue;
-
-                double *own = slopes + next * problem->space.count;
-                const double ring_mass = table->column[COLUMN_RING_MASS][row];
-                sskin_slopes_read(&found, OUTPUT_MEAN_PAR + kind, i, ring_mass, own);
-                write_slopes(problem, &model, row, made.slope, own);
-            }
-    }
-}
-
-double sskin_problem_chi2(const fit_problem *problem, const fit_point *point) {
-    sskin_problem_evaluate(problem, point, problem->residuals, NULL);
-    return sskin_dot(problem->residuals, problem->residuals, problem->residual_count);
-}
-
-double *sskin_problem_jacobian(const fit_problem *problem, const fit_point *point) {
-    sskin_problem_evaluate(problem, point, problem->residuals, problem->slopes);
-    return problem->slopes;
-}
-
-double sskin_problem_p_value(const fit_problem *problem, double chi2) {
-    return sskin_chi2_tail(chi2, (double)(problem->residual_count - problem->space.count));
+    for (size_t row = 0, i = 0; row < problem->rings.count; row++)
+        for (size_t kind = 0; kind < problem->kinds; kind++, i++) {
+            const residual made = residual_of(problem, &model, row, kind, residuals[i]);
+            residuals[i] = made.value;
+            if (slopes != NULL)
+                write_slopes(problem, &model, row, made.slope, slopes + i * problem->space.count);
+        }
+    return sskin_dot(residuals, residuals, problem->kinds * problem->rings.count);
 }
 
 bool sskin_problem_has_twins(const fit_problem *problem) {

@@ -13,42 +13,34 @@ enum { MAX_FIT_ROWS = 10000, ROW_RESIDUALS = 3 };
 
 typedef struct {
     fit_space space;
-    const sskin_drift_table *table;
+    sskin_drift_table *table; /* a copy */
+    ring_set rings;           /* of its rows */
     bool spreads;
 
-    size_t residual_count;
+    size_t kinds;    /* residuals to a row: 1, or 3 with spreads. That of a missing sd_perp is 0 */
+    size_t measured; /* residuals that are not missing */
     size_t ring_count; /* different ring masses, counted up to MAX_FREE */
     double fewest_trials;
 
     double *mean_error; /* of each row, m/s */
-    double *r_a, *r_b;  /* of each row, m; NULL if a free parameter changes them */
-    double *residuals;  /* at the latest point, row after row; they are finite */
-    double *slopes;     /* their derivatives by u, a row for each */
+    double *residuals;  /* room for those of one point, row after row */
+    double *slopes;     /* and for their derivatives by u, a row for each */
 } fit_problem;
 
-/* Checks that the table can be fitted. After success the caller closes the problem. */
-sskin_status sskin_problem_open(fit_problem *problem, const sskin_model *start,
+/* Checks that the table can be fitted. Close the problem even after a failure. */
+sskin_status sskin_problem_open(fit_problem *problem, const model_settings *start,
                                 const sskin_drift_table *table, const char *const *names,
                                 size_t count, bool spreads);
 
 void sskin_problem_close(fit_problem *problem);
 
-/* How many of a row's residuals are fitted. */
-size_t sskin_problem_row_width(const fit_problem *problem, size_t row);
+/* True if residual `kind` of a row is fitted. */
+bool sskin_problem_has(const fit_problem *problem, size_t row, size_t kind);
 
-/* Writes the residuals, and unless `slopes` is NULL their derivatives by u. */
-void sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
-                            double *slopes);
-
-/* Also writes problem->residuals. */
-double sskin_problem_chi2(const fit_problem *problem, const fit_point *point);
-
-/* Writes problem->residuals and problem->slopes, and returns the slopes. GSL's SVD can take them.
- */
-double *sskin_problem_jacobian(const fit_problem *problem, const fit_point *point);
-
-/* For weights that are exact. NaN with no degree of freedom. */
-double sskin_problem_p_value(const fit_problem *problem, double chi2);
+/* Writes the residuals, which are finite, and unless `slopes` is NULL their derivatives by u, which
+ * GSL's SVD can take. Returns chi^2. */
+double sskin_problem_evaluate(const fit_problem *problem, const fit_point *point, double *residuals,
+                              double *slopes);
 
 /* True if contact_fraction and half_angle are both free and only means are fitted. */
 bool sskin_problem_has_twins(const fit_problem *problem);

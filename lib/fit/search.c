@@ -1,8 +1,7 @@
 /* The search for every minimum of chi^2, by a descent from each of many starts. */
-#include "fit/search.h"
-
 #include "core/error.h"
 #include "core/work.h"
+#include "fit/handle.h"
 #include "numeric/least_squares.h"
 
 #include <gsl/gsl_math.h>
@@ -13,9 +12,18 @@
 /* A step in u that changes chi^2 visibly at a saddle, yet stays in a minimum's basin. */
 static const double OFF_SADDLE = 3e-3;
 
-/* Values of chi^2 that are closer than this cannot be told apart. */
+/* Descents to one minimum end within this of its chi^2, plus this share of it. */
+static const double CHI2_SLACK = 1e-7, CHI2_SHARE = 1e-9;
+
+/* Twins end within this many such slacks of each other. */
+static const double TWIN_SLACKS = 10;
+
 static double chi2_slack(double chi2) {
-    return 1e-7 + 1e-9 * chi2;
+    return CHI2_SLACK + CHI2_SHARE * chi2;
+}
+
+static double chi2_at(const fit_problem *problem, const fit_point *point) {
+    return sskin_problem_evaluate(problem, point, problem->residuals, NULL);
 }
 
 static sskin_status evaluate(void *context, const double *u, double *residuals, double *slopes) {
@@ -36,7 +44,7 @@ static void leave_saddle(const fit_problem *problem, fit_minimum *at) {
             near.u[axis] += sign * OFF_SADDLE;
             near = sskin_space_clamp(&problem->space, near);
 
-            const double chi2 = sskin_problem_chi2(problem, &near);
+            const double chi2 = chi2_at(problem, &near);
             if (chi2 < at->chi2 - chi2_slack(at->chi2)) {
                 *at = (fit_minimum){near, chi2, false};
                 return;
@@ -50,7 +58,8 @@ static sskin_status descend(const fit_problem *problem, fit_point start, double 
     for (size_t i = 0; i < problem->space.count; i++)
         high[i] = problem->space.axis[i].top;
     const sskin_least_squares squares = {
-        problem->space.count, problem->residual_count, low, high, evaluate, (void *)problem};
+        problem->space.count, problem->kinds * problem->rings.count, low, high, evaluate,
+        (void *)problem};
 
     fit_minimum at = {.point = start};
     for (size_t saddles = 0; !at.converged && saddles <= MAX_FREE; saddles++) {
@@ -70,7 +79,7 @@ static sskin_status descend(const fit_problem *problem, fit_point start, double 
 /* Spreads `unit`, a point of the unit cube, over the whole of each bounded range, and for the
  * other parameters to a factor of 10 beyond the first guess and the default. */
 static fit_point spread_start(const fit_space *space, const double *unit) {
-    const sskin_model usual = sskin_space_usual(space);
+    const model_settings usual = sskin_space_usual(space);
     const fit_point guess = sskin_space_point(space, &space->start);
     fit_point point = sskin_space_point(space, &usual);
 
@@ -84,7 +93,7 @@ static fit_point spread_start(const fit_space *space, const double *unit) {
 
 /* (lambda, sin Psi) -> (1 - sin Psi, 1 - lambda) leaves every mean as it is. */
 static fit_point twin_of(const fit_space *space, const fit_point *point) {
-    sskin_model model = sskin_space_model(space, point);
+    model_settings model = sskin_space_model(space, point);
     const double contact = model.value[MODEL_CONTACT_FRACTION];
 
     model.value[MODEL_CONTACT_FRACTION] = 1 - sin(model.value[MODEL_HALF_ANGLE]);
@@ -119,7 +128,8 @@ static sskin_status descend_from_all(const fit_problem *problem, const gsl_qrng 
     return descend(problem, twin_of(space, &best->point), 1, search);
 }
 
-/* Two ends are one minimum unless chi^2 rises on the way from the worse to the better. */
+/* Two ends are one minimum unless chi^2 rises on the way from the worse to the better. A ridge
+ * between them is mostly in the middle, but close to the worse one if that is shallow. */
 static bool same_minimum(const fit_problem *problem, const fit_minimum *worse,
                          const fit_minimum *better) {
     static const double shares[] = {0.5, 0.1, 0.01, 0.9};
@@ -128,7 +138,7 @@ static bool same_minimum(const fit_problem *problem, const fit_minimum *worse,
         fit_point between = worse->point;
         for (size_t i = 0; i < problem->space.count; i++)
             between.u[i] += shares[k] * (better->point.u[i] - worse->point.u[i]);
-        if (sskin_problem_chi2(problem, &between) > worse->chi2 + chi2_slack(worse->chi2))
+        if (chi2_at(problem, &between) > worse->chi2 + chi2_slack(worse->chi2))
             return false;
     }
     return true;
@@ -164,9 +174,7 @@ static double squared_distance(const fit_space *space, const fit_point *a, const
 
 static void put_nearest_equal_first(const fit_space *space, fit_search *search) {
     fit_minimum *minima = search->minimum;
-
-    /* Twins end within a few slacks of each other. */
-    const double equal = minima[0].chi2 + 10 * chi2_slack(minima[0].chi2);
+    const double equal = minima[0].chi2 + TWIN_SLACKS * chi2_slack(minima[0].chi2);
     size_t nearest = 0;
     for (size_t i = 1; i < search->minimum_count && minima[i].chi2 <= equal; i++)
         if (squared_distance(space, &minima[i].point, &search->start[0]) <
@@ -180,12 +188,9 @@ static void put_nearest_equal_first(const fit_space *space, fit_search *search) 
 
 sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search) {
     const size_t count = problem->space.count;
-    search->start_count = search->minimum_count = 0;
-
     if (count == 0) {
-        const fit_point none = {{0}};
         search->minimum[search->minimum_count++] =
-            (fit_minimum){none, sskin_problem_chi2(problem, &none), true};
+            (fit_minimum){.chi2 = chi2_at(problem, &(fit_point){{0}}), true};
         return SSKIN_OK;
     }
 

@@ -44,9 +44,8 @@ static fit_axis make_axis(const fit_space *space, size_t parameter) {
     return (fit_axis){parameter, false, min, max, scale, top};
 }
 
-sskin_status sskin_space_init(fit_space *space, const sskin_model *start, const char *const *names,
-                              size_t count) {
-    SSKIN_TRY(sskin_model_check(start));
+sskin_status sskin_space_init(fit_space *space, const model_settings *start,
+                              const char *const *names, size_t count) {
     if (count > 0)
         SSKIN_REQUIRE(names);
 
@@ -111,11 +110,11 @@ fit_point sskin_space_clamp(const fit_space *space, fit_point point) {
     return point;
 }
 
-double sskin_space_unit(const fit_axis *axis, const sskin_model *model) {
+double sskin_space_unit(const fit_axis *axis, const model_settings *model) {
     return axis->parameter == MODEL_ARM_MASS ? model->value[MODEL_ROBOT_MASS] : 1;
 }
 
-fit_point sskin_space_point(const fit_space *space, const sskin_model *model) {
+fit_point sskin_space_point(const fit_space *space, const model_settings *model) {
     fit_point point = {{0}};
     for (size_t i = 0; i < space->count; i++) {
         const fit_axis *axis = &space->axis[i];
@@ -126,9 +125,8 @@ fit_point sskin_space_point(const fit_space *space, const sskin_model *model) {
     return sskin_space_clamp(space, point);
 }
 
-sskin_model sskin_space_model(const fit_space *space, const fit_point *point) {
-    sskin_model model = space->start;
-    model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
+model_settings sskin_space_model(const fit_space *space, const fit_point *point) {
+    model_settings model = space->start;
     for (size_t i = 0; i < space->count; i++) {
         const fit_axis *axis = &space->axis[i];
         const double above = axis->bounded ? point->u[i] : expm1(point->u[i]);
@@ -140,8 +138,8 @@ sskin_model sskin_space_model(const fit_space *space, const fit_point *point) {
     return model;
 }
 
-sskin_model sskin_space_usual(const fit_space *space) {
-    sskin_model model = space->start;
+model_settings sskin_space_usual(const fit_space *space) {
+    model_settings model = space->start;
 
     for (size_t i = 0; i < space->count; i++) {
         const size_t parameter = space->axis[i].parameter;
@@ -156,7 +154,7 @@ double sskin_space_size(const fit_space *space, const fit_point *point, size_t a
     return fmax(1, exp(-point->u[axis]) / KNEE);
 }
 
-void sskin_space_chain(const fit_space *space, const sskin_model *model, double *slopes) {
+void sskin_space_chain(const fit_space *space, const model_settings *model, double *slopes) {
     const double *value = model->value;
 
     /* An arm that has an axis is a share of the robot, and so grows with it. */
@@ -174,5 +172,54 @@ void sskin_space_chain(const fit_space *space, const sskin_model *model, double 
             slopes[i] *= axis->scale * sskin_space_unit(axis, model);
         else
             slopes[i] *= value[axis->parameter] - axis->min + axis->scale; /* scale e^u */
+    }
+}
+
+double sskin_ring_ratio(const model_settings *model, const ring_set *rings, size_t ring) {
+    const bool has_mass = rings->mass != NULL && !isnan(rings->mass[ring]);
+    const double ratio =
+        has_mass ? model->value[MODEL_ROBOT_MASS] / rings->mass[ring] : rings->ratio[ring];
+    return clamp(ratio, MODEL_SMALLEST, MODEL_LARGEST);
+}
+
+void sskin_space_predict(const fit_space *space, const model_settings *model, const ring_set *rings,
+                         size_t kinds, double *values, double *slopes) {
+    enum { AT_ONCE = 64 }; /* so few rings keep their derivatives on the stack */
+
+    const size_t axes = space->count;
+    size_t by[MAX_FREE + 1];
+    for (size_t axis = 0; axis < axes; axis++)
+        by[axis] = space->axis[axis].parameter;
+    by[axes] = INPUT_MASS_RATIO;
+
+    for (size_t first = 0; first < rings->count; first += AT_ONCE) {
+        const size_t count = rings->count - first < AT_ONCE ? rings->count - first : AT_ONCE;
+        double ratio[AT_ONCE], output[3][AT_ONCE],
+            rows[(MAX_FREE + 1) * PREDICTION_OUTPUTS * AT_ONCE];
+        for (size_t i = 0; i < count; i++)
+            ratio[i] = sskin_ring_ratio(model, rings, first + i);
+
+        sskin_model_outputs(
+            model, ratio, count,
+            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
+        for (size_t i = 0; i < count; i++)
+            for (size_t kind = 0; kind < kinds; kind++)
+                *values++ = output[kind][i];
+        if (slopes == NULL)
+            continue;
+
+        const size_t variables = axes + sskin_space_has(space, MODEL_ROBOT_MASS);
+        const size_t stride = PREDICTION_OUTPUTS * count;
+        sskin_model_slopes(model, ratio, count, by, variables, rows);
+        for (size_t i = 0; i < count; i++)
+            for (size_t kind = 0; kind < kinds; kind++) {
+                const double *own = rows + (OUTPUT_MEAN_PAR + kind) * count + i;
+                const double mass = rings->mass != NULL ? rings->mass[first + i] : NAN;
+                for (size_t axis = 0; axis < axes; axis++, slopes++) {
+                    *slopes = own[axis * stride];
+                    if (by[axis] == MODEL_ROBOT_MASS && !isnan(mass))
+                        *slopes += own[axes * stride] / mass;
+                }
+            }
     }
 }

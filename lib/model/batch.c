@@ -25,7 +25,7 @@ enum {
     ALL_INPUTS = (1 << INPUT_COUNT) - 1
 };
 
-model_batch sskin_batch_of(const sskin_model *model, const double *mass_ratio, size_t points) {
+model_batch sskin_batch_of(const model_settings *model, const double *mass_ratio, size_t points) {
     model_batch batch;
     batch.points = points;
     batch.published = model->published;
@@ -35,16 +35,6 @@ model_batch sskin_batch_of(const sskin_model *model, const double *mass_ratio, s
     batch.input[INPUT_MASS_RATIO] = (batch_input){mass_ratio, points, 1};
     batch.input[INPUT_R_A] = batch.input[INPUT_R_B] = (batch_input){NULL, 1, 1};
     return batch;
-}
-
-void sskin_batch_give_steps(model_batch *batch, const double *r_a, const double *r_b) {
-    batch->input[INPUT_MASS_RATIO].values = NULL;
-    batch->input[INPUT_R_A] = (batch_input){r_a, batch->points, 1};
-    batch->input[INPUT_R_B] = (batch_input){r_b, batch->points, 1};
-}
-
-bool sskin_input_moves_steps(size_t input) {
-    return STEP_INPUTS >> input & 1;
 }
 
 /* The inputs that differ from point to point. */
@@ -134,7 +124,7 @@ static sskin_status integrate_block(model_block *block) {
             continue;
         }
 
-        sskin_model model = {.published = false};
+        model_settings model = {.published = false};
         for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
             model.value[k] = block->input[k][i];
         SSKIN_TRY(sskin_steps_ode(&model, block->input[INPUT_MASS_RATIO][i], &r_a[i], &r_b[i]));
@@ -275,7 +265,7 @@ sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, si
 
     bool through_steps = false;
     for (size_t k = 0; k < count; k++)
-        through_steps |= solves && sskin_input_moves_steps(by[k]);
+        through_steps |= solves && STEP_INPUTS >> by[k] & 1;
 
     model_block block;
     unsigned changed = ALL_INPUTS;
@@ -302,4 +292,18 @@ sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, si
         changed = varied;
     }
     return SSKIN_OK;
+}
+
+/* Neither of these can fail: so few points report no progress. */
+void sskin_model_outputs(const model_settings *model, const double *mass_ratio, size_t count,
+                         double *const output[OUTPUT_COUNT]) {
+    model_batch batch = sskin_batch_of(model, mass_ratio, count);
+    batch.input[MODEL_SOLVER].values = &(double){SSKIN_SOLVER_CLOSED};
+    predict_blocks(&batch, output);
+}
+
+void sskin_model_slopes(const model_settings *model, const double *mass_ratio, size_t count,
+                        const size_t *by, size_t by_count, double *derivatives) {
+    const model_batch batch = sskin_batch_of(model, mass_ratio, count);
+    sskin_batch_gradient(&batch, by, by_count, derivatives);
 }

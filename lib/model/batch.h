@@ -18,16 +18,9 @@ typedef struct {
 } model_batch;
 
 /* A batch of the model's own parameters, with a mass ratio for each point. */
-model_batch sskin_batch_of(const sskin_model *model, const double *mass_ratio, size_t points);
+model_batch sskin_batch_of(const model_settings *model, const double *mass_ratio, size_t points);
 
-/* Gives a batch its steps, one pair for each point, in place of the mass ratio. */
-void sskin_batch_give_steps(model_batch *batch, const double *r_a, const double *r_b);
-
-/* True if the steps depend on this input. */
-bool sskin_input_moves_steps(size_t input);
-
-/* Writes each output that is not NULL. A block or less of mass ratios, in closed form,
- * cannot fail. */
+/* Writes each output that is not NULL. */
 sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]);
 
 /* Writes the rows of a prediction's derivatives by each of `count` inputs. Steps that were

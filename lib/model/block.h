@@ -11,7 +11,7 @@
 #define SSKIN_MODEL_BLOCK_H
 
 #include "core/cpu.h"
-#include "model/handle.h"
+#include "model/model.h"
 
 #include <math.h>
 
@@ -22,21 +22,6 @@ enum { BLOCK_POINTS = 128 };
 #define PUBLISHED_STEPS 2.0
 
 typedef double block_array[BLOCK_POINTS];
-
-/* The inputs are the parameters, then these. The steps are inputs to the moments. */
-enum { INPUT_MASS_RATIO = MODEL_PARAMETER_COUNT, INPUT_R_A, INPUT_R_B, INPUT_COUNT };
-
-/* In the order of the bits SSKIN_MODEL_R_A, SSKIN_MODEL_R_B and so on. */
-enum {
-    OUTPUT_R_A,
-    OUTPUT_R_B,
-    OUTPUT_MEAN_PAR,
-    OUTPUT_VAR_PAR,
-    OUTPUT_VAR_PERP,
-    OUTPUT_TOWARD,
-    OUTPUT_COUNT,
-    PREDICTION_OUTPUTS = OUTPUT_TOWARD
-};
 
 /* The robot's part in Eq. 4; see piston_closed.c. */
 typedef struct {

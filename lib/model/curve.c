@@ -1,7 +1,8 @@
-#include "model/curve.h"
-
+/* The mean drift against the mass ratio, in closed form: the reversal and planning search it. */
 #include "core/error.h"
-#include "model/batch.h"
+#include "model/handle.h"
+
+#include <math.h>
 
 /* A bracket is cut at this many points at once, which costs about as much as one. */
 enum { CUTS = 8 };
@@ -9,16 +10,14 @@ enum { CUTS = 8 };
 /* The drift at `count` ratios, or with `slope` its derivative by the ratio at up to CUTS. */
 static void evaluate(const drift_curve *curve, const double *ratio, size_t count, bool slope,
                      double *values) {
-    const model_batch batch = sskin_batch_of(&curve->model, ratio, count);
-
-    /* Neither can fail: so few points report no progress. */
     if (!slope) {
-        sskin_batch_predict(&batch, (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = values});
+        sskin_model_outputs(&curve->model, ratio, count,
+                            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = values});
         return;
     }
 
     double rows[PREDICTION_OUTPUTS * CUTS];
-    sskin_batch_gradient(&batch, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
+    sskin_model_slopes(&curve->model, ratio, count, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
     for (size_t i = 0; i < count; i++)
         values[i] = rows[OUTPUT_MEAN_PAR * count + i];
 }
@@ -44,9 +43,8 @@ static double narrow(const drift_curve *curve, bool slope, double level, bool ab
     return high;
 }
 
-void sskin_curve_trace(const sskin_model *model, drift_curve *curve) {
+void sskin_curve_trace(const model_settings *model, drift_curve *curve) {
     curve->model = *model;
-    curve->model.value[MODEL_SOLVER] = SSKIN_SOLVER_CLOSED;
 
     const double factor = pow(10, 1.0 / CURVE_PER_DECADE);
     curve->ratio[0] = MODEL_SMALLEST;
@@ -78,10 +76,7 @@ double sskin_curve_crossing(const drift_curve *curve, size_t first, double wante
 
 /* R_B / R_A is 1 for the heaviest rings, so they drift backward unless no nudge is ever lost. It
  * need not fall steadily as the ring gets lighter, so the whole range is scanned. */
-sskin_status sskin_model_critical_mass_ratio(const sskin_model *model, double *mass_ratio) {
-    SSKIN_TRY(sskin_model_check(model));
-    SSKIN_REQUIRE(mass_ratio);
-
+sskin_status sskin_curve_reversal(const model_settings *model, double *mass_ratio) {
     drift_curve curve;
     sskin_curve_trace(model, &curve);
 
@@ -102,4 +97,10 @@ sskin_status sskin_model_critical_mass_ratio(const sskin_model *model, double *m
         drift = "toward the inactive robot";
     return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no reversal: at every mass ratio the mean drift is %s",
                       drift);
+}
+
+sskin_status sskin_model_critical_mass_ratio(const sskin_model *model, double *mass_ratio) {
+    SSKIN_TRY(sskin_model_check(model));
+    SSKIN_REQUIRE(mass_ratio);
+    return sskin_curve_reversal(&model->settings, mass_ratio);
 }

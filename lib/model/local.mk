@@ -1,13 +1,13 @@
 pkginclude_HEADERS += include/sskin/model.h include/sskin/piston.h
 
 lib_libinternal_la_SOURCES += \
-  lib/model/model.c lib/model/handle.h \
+  lib/model/model.c lib/model/model.h lib/model/handle.h \
   lib/model/predict.c \
   lib/model/batch.c lib/model/batch.h lib/model/block.h \
   lib/model/piston_closed.c lib/model/piston_closed.h lib/model/series.h \
   lib/model/piston_ode.c lib/model/piston_ode.h \
   lib/model/moments.c lib/model/moments.h lib/model/nudge_law.h \
-  lib/model/curve.c lib/model/curve.h \
+  lib/model/curve.c \
   lib/model/nudges.c lib/model/nudges.h lib/model/nudges_kernel.h \
   lib/model/sample.c
 

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define POSITIVE MODEL_SMALLEST, MODEL_LARGEST
 
@@ -40,6 +41,23 @@ const sskin_parameter_table sskin_model_table = {"model", rows, MODEL_PARAMETER_
 
 const sskin_parameter sskin_mass_ratio = {"mass_ratio", "", "robot mass / ring mass", 1, POSITIVE};
 
+model_settings sskin_model_defaults(bool published) {
+    model_settings settings = {.published = published};
+    sskin_parameters_reset(&sskin_model_table, settings.value);
+
+    if (published)
+        settings.value[MODEL_NUDGE_RATE] /= 2; /* as their steps are twice ours */
+    return settings;
+}
+
+model_settings sskin_model_settings(const sskin_model *model) {
+    return model->settings;
+}
+
+sskin_status sskin_model_from(const model_settings *settings, sskin_model **model) {
+    return sskin_model_copy(&(sskin_model){*settings}, model);
+}
+
 sskin_status sskin_model_copy(const sskin_model *model, sskin_model **copy) {
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(copy);
@@ -55,18 +73,12 @@ sskin_status sskin_model_copy(const sskin_model *model, sskin_model **copy) {
 
 sskin_status sskin_model_new(sskin_model **model) {
     SSKIN_REQUIRE(model);
-
-    sskin_model defaults = {.published = false};
-    sskin_parameters_reset(&sskin_model_table, defaults.value);
-    return sskin_model_copy(&defaults, model);
+    return sskin_model_copy(&(sskin_model){sskin_model_defaults(false)}, model);
 }
 
 sskin_status sskin_model_new_published(sskin_model **model) {
-    SSKIN_TRY(sskin_model_new(model));
-
-    (*model)->published = true;
-    (*model)->value[MODEL_NUDGE_RATE] = 5; /* half ours, as their steps are twice ours */
-    return SSKIN_OK;
+    SSKIN_REQUIRE(model);
+    return sskin_model_copy(&(sskin_model){sskin_model_defaults(true)}, model);
 }
 
 void sskin_model_free(sskin_model *model) {
@@ -79,12 +91,12 @@ const sskin_parameter *sskin_model_parameter(size_t index) {
 
 sskin_status sskin_model_set(sskin_model *model, const char *name, double value) {
     SSKIN_REQUIRE(model);
-    return sskin_parameters_set(&sskin_model_table, model->value, name, value);
+    return sskin_parameters_set(&sskin_model_table, model->settings.value, name, value);
 }
 
 sskin_status sskin_model_get(const sskin_model *model, const char *name, double *value) {
     SSKIN_REQUIRE(model);
-    return sskin_parameters_get(&sskin_model_table, model->value, name, value);
+    return sskin_parameters_get(&sskin_model_table, model->settings.value, name, value);
 }
 
 sskin_status sskin_check_masses(double robot_mass, double arm_mass) {
@@ -97,22 +109,20 @@ sskin_status sskin_check_masses(double robot_mass, double arm_mass) {
 
 sskin_status sskin_model_check(const sskin_model *model) {
     SSKIN_REQUIRE(model);
-    return sskin_check_masses(model->value[MODEL_ROBOT_MASS], model->value[MODEL_ARM_MASS]);
+    return sskin_check_masses(model->settings.value[MODEL_ROBOT_MASS],
+                              model->settings.value[MODEL_ARM_MASS]);
 }
 
 int sskin_model_is_published(const sskin_model *model) {
-    return model != NULL && model->published;
+    return model != NULL && model->settings.published;
 }
 
 int sskin_model_evidence(const sskin_model *model, double *evidence) {
-    if (model == NULL || !model->evidence.known)
+    if (model == NULL || !model->fitted)
         return 0;
 
-    if (evidence != NULL) {
-        evidence[0] = model->evidence.p_value;
-        evidence[1] = model->evidence.lowest;
-        evidence[2] = model->evidence.highest;
-    }
+    if (evidence != NULL)
+        memcpy(evidence, model->evidence, sizeof model->evidence);
     return 1;
 }
 
@@ -121,17 +131,18 @@ sskin_status sskin_model_set_evidence(sskin_model *model, const double *evidence
 
     SSKIN_REQUIRE(model);
     if (evidence == NULL) {
-        model->evidence.known = false;
+        model->fitted = false;
         return SSKIN_OK;
     }
 
-    if (!isnan(evidence[0]))
-        SSKIN_TRY(sskin_parameter_check(&p_value, evidence[0]));
-    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[1]));
-    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[2]));
-    if (evidence[1] > evidence[2])
+    if (!isnan(evidence[EVIDENCE_P_VALUE]))
+        SSKIN_TRY(sskin_parameter_check(&p_value, evidence[EVIDENCE_P_VALUE]));
+    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[EVIDENCE_LOWEST]));
+    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[EVIDENCE_HIGHEST]));
+    if (evidence[EVIDENCE_LOWEST] > evidence[EVIDENCE_HIGHEST])
         return SSKIN_FAIL(SSKIN_INVALID, "the lowest mass ratio is above the highest");
 
-    model->evidence = (model_evidence){true, evidence[0], evidence[1], evidence[2]};
+    model->fitted = true;
+    memcpy(model->evidence, evidence, sizeof model->evidence);
     return SSKIN_OK;
 }

@@ -78,7 +78,7 @@ void sskin_nudges_draw(const nudge_rule *rule, nudge_streams *streams, size_t la
     }
 }
 
-nudge_rule sskin_nudge_rule(const sskin_model *model, double r_b_over_r_a) {
+nudge_rule sskin_nudge_rule(const model_settings *model, double r_b_over_r_a) {
     const double draws = 0x1p31, shielded = model->value[MODEL_HALF_ANGLE] / M_PI;
     const double touching = round(model->value[MODEL_CONTACT_FRACTION] * draws);
 

@@ -2,7 +2,7 @@
 #ifndef SSKIN_MODEL_NUDGES_H
 #define SSKIN_MODEL_NUDGES_H
 
-#include "model/handle.h"
+#include "model/model.h"
 
 enum { NUDGE_LANES = 16, NUDGE_ROUND = 32 };
 
@@ -29,7 +29,7 @@ typedef struct {
     double par[NUDGE_LANES], perp[NUDGE_LANES];
 } nudge_sums;
 
-nudge_rule sskin_nudge_rule(const sskin_model *model, double r_b_over_r_a);
+nudge_rule sskin_nudge_rule(const model_settings *model, double r_b_over_r_a);
 
 /* Gives a lane one of a trial's streams. */
 void sskin_nudges_start(nudge_streams *streams, size_t lane, uint64_t seed, uint64_t trial,

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
+#include "model/handle.h"
 #include "model/series.h"
 
 #include <sskin/piston.h>
@@ -37,7 +38,7 @@ typedef struct {
 } state;
 
 typedef struct {
-    const sskin_model *model;
+    const model_settings *model;
     sskin_stroke_fn stroke; /* NULL for the sine */
     void *user;
     double duration;
@@ -260,7 +261,7 @@ static void set_boundary(integrator *ode, double excess) {
     ode->net_friction = -excess * value[MODEL_GRAVITY] * value[MODEL_FRICTION] / total;
 }
 
-static sskin_status open_integrator(integrator *ode, const sskin_model *model) {
+static sskin_status open_integrator(integrator *ode, const model_settings *model) {
     const double phase = model->value[MODEL_STROKE_PHASE];
     *ode = (integrator){.model = model,
                         .duration = sskin_phase_left(phase) / model->value[MODEL_STROKE_RATE],
@@ -291,7 +292,7 @@ static sskin_status integrate_step(integrator *ode, double excess, double *step)
     return SSKIN_OK;
 }
 
-sskin_status sskin_steps_ode(const sskin_model *model, double mass_ratio, double *r_a,
+sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double *r_a,
                              double *r_b) {
     const double ring = model->value[MODEL_ROBOT_MASS] / mass_ratio;
 
@@ -357,7 +358,7 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
         {"samples", "", "", 0, 2, MAX_SAMPLES, SSKIN_INTEGER}};
 
     SSKIN_TRY(sskin_model_check(model));
-    if (model->published)
+    if (model->settings.published)
         return SSKIN_FAIL(SSKIN_INVALID, "the published convention has no piston, as its steps are "
                                          "twice the solution of Eq. 4; use the default model");
 
@@ -368,13 +369,13 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
         SSKIN_TRY(sskin_parameter_check(&arguments[2], (double)samples));
 
     integrator ode;
-    sskin_status status = open_integrator(&ode, model);
+    sskin_status status = open_integrator(&ode, &model->settings);
     if (stroke != NULL) {
         ode.stroke = stroke;
         ode.user = user;
         ode.duration = stroke_duration;
     }
-    set_boundary(&ode, boundary_mass - model->value[MODEL_ROBOT_MASS]);
+    set_boundary(&ode, boundary_mass - model->settings.value[MODEL_ROBOT_MASS]);
 
     state end = {0};
     if (status == SSKIN_OK && stroke != NULL)

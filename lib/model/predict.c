@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/work.h"
 #include "model/batch.h"
+#include "model/handle.h"
 
 #include <string.h>
 
@@ -117,7 +118,7 @@ static sskin_status make_batch(const sskin_model *model, const sskin_model_input
 
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(inputs);
-    *batch = sskin_batch_of(model, NULL, points);
+    *batch = sskin_batch_of(&model->settings, NULL, points);
 
     unsigned named = 0;
     for (size_t i = 0; i < input_count; i++) {

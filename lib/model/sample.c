@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "core/work.h"
+#include "model/handle.h"
 #include "model/nudges.h"
 
 #include <math.h>
@@ -254,8 +255,8 @@ static sskin_status sample(const sskin_model *model, double mass_ratio, unsigned
                           "output, in a call",
                           job->trials, job->nudges, MAX_CALL_NUDGES, MAX_CALL_ROWS);
 
-    job->rule = sskin_nudge_rule(model, job->r_a > 0 ? r_b / job->r_a : 1);
-    job->duration = model->value[MODEL_DURATION];
+    job->rule = sskin_nudge_rule(&model->settings, job->r_a > 0 ? r_b / job->r_a : 1);
+    job->duration = model->settings.value[MODEL_DURATION];
     return share_work(job, threads);
 }
 
@@ -263,7 +264,8 @@ sskin_status sskin_model_nudge_count(const sskin_model *model, size_t *nudges) {
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(nudges);
 
-    const double count = round(model->value[MODEL_NUDGE_RATE] * model->value[MODEL_DURATION]);
+    const double count =
+        round(model->settings.value[MODEL_NUDGE_RATE] * model->settings.value[MODEL_DURATION]);
     const double limit = fmin(MAX_TRIAL_NUDGES, (double)(SIZE_MAX / 2));
     if (count > limit)
         return SSKIN_FAIL(

@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/random.h"
-#include "model/nudge_law.h"
+#include "model/model.h"
 
 #include <stdlib.h>
 

@@ -32,7 +32,8 @@ static inline sskin_status run(const columns *data, sskin_model start, const cha
 static inline columns exact_columns(const sskin_model *truth) {
     columns data = paper_columns();
     for (size_t row = 0; row < RINGS; row++) {
-        const double ratio = truth->value[MODEL_ROBOT_MASS] / data.of[COLUMN_RING_MASS][row];
+        const double ratio =
+            truth->settings.value[MODEL_ROBOT_MASS] / data.of[COLUMN_RING_MASS][row];
         double var_par = 0, var_perp = 0;
         ASSERT_OK(sskin_model_sweep(truth, ratio, "duration", &data.of[COLUMN_DURATION][row], 1,
                                     NULL, NULL, &data.of[COLUMN_MEAN_PAR][row], &var_par,

@@ -27,14 +27,14 @@ static inline columns paper_columns(void) {
 }
 
 static inline sskin_model default_model(void) {
-    sskin_model model = {.published = false};
-    sskin_parameters_reset(&sskin_model_table, model.value);
+    sskin_model model = {.settings.published = false};
+    sskin_parameters_reset(&sskin_model_table, model.settings.value);
     return model;
 }
 
 /* The mean drift of a ring of this mass. */
 static inline double drift_of(const sskin_model *model, double ring_mass) {
-    const double ratio = model->value[MODEL_ROBOT_MASS] / ring_mass;
+    const double ratio = model->settings.value[MODEL_ROBOT_MASS] / ring_mass;
     double drift = NAN;
     ASSERT_OK(sskin_model_predict(model, &ratio, 1, NULL, NULL, &drift, NULL, NULL));
     return drift;

@@ -14,8 +14,8 @@ static bool warns(const char *name) {
 
 static sskin_model model_with(double contact, double angle) {
     sskin_model model = default_model();
-    model.value[MODEL_CONTACT_FRACTION] = contact;
-    model.value[MODEL_HALF_ANGLE] = angle;
+    model.settings.value[MODEL_CONTACT_FRACTION] = contact;
+    model.settings.value[MODEL_HALF_ANGLE] = angle;
     return model;
 }
 
@@ -27,8 +27,8 @@ START_TEST(paper_contact_and_angle) {
     ASSERT_NEAR(sskin_fit_errors(fit)[1], 0.03876, 5e-6);
     ASSERT_NEAR(sskin_fit_chi2(fit, 0), 3.05169, 5e-6);
     ck_assert_uint_eq(sskin_fit_solution_count(fit), 2);
-    ASSERT_NEAR(sskin_fit_model(fit, 1)->value[MODEL_CONTACT_FRACTION], 0.282954, 5e-7);
-    ASSERT_NEAR(sskin_fit_model(fit, 1)->value[MODEL_HALF_ANGLE], 0.154635, 5e-7);
+    ASSERT_NEAR(sskin_fit_model(fit, 1)->settings.value[MODEL_CONTACT_FRACTION], 0.282954, 5e-7);
+    ASSERT_NEAR(sskin_fit_model(fit, 1)->settings.value[MODEL_HALF_ANGLE], 0.154635, 5e-7);
     double ratio = 0;
     ASSERT_OK(sskin_fit_critical_mass_ratio(fit, &ratio, NULL));
     ASSERT_NEAR(ratio, 0.820974, 5e-7);
@@ -153,23 +153,23 @@ START_TEST(the_twin_nearest_the_start_is_the_result) {
     const columns paper = paper_columns();
     ASSERT_OK(run(&paper, model_with(0.4, 0.3), PAIR, 0));
     ASSERT_NEAR(sskin_fit_values(fit)[0], 0.282954, 5e-7);
-    ASSERT_NEAR(sskin_fit_model(fit, 1)->value[MODEL_CONTACT_FRACTION], 0.845981, 5e-7);
+    ASSERT_NEAR(sskin_fit_model(fit, 1)->settings.value[MODEL_CONTACT_FRACTION], 0.845981, 5e-7);
     ASSERT_OK(run(&paper, model_with(0.38, 0.23), TRIPLE, 1)); /* but a better one wins */
     ASSERT_NEAR(sskin_fit_chi2(fit, 0), 92.887, 5e-4);
 }
 
 START_TEST(each_parameter_is_recovered) {
     sskin_model truth = default_model();
-    truth.published = _i % 2;
+    truth.settings.published = _i % 2;
     const sskin_model start = truth;
-    truth.value[_i] *= 1.1;
+    truth.settings.value[_i] *= 1.1;
     columns data = exact_columns(&truth);
     ASSERT_OK(run(&data, start, NAMES(sskin_model_parameter((size_t)_i)->name), 1));
-    ASSERT_RELATIVE(sskin_fit_values(fit)[0], truth.value[_i], 1e-7);
+    ASSERT_RELATIVE(sskin_fit_values(fit)[0], truth.settings.value[_i], 1e-7);
 
     /* By definition, a step of one standard error adds 1 to chi^2, to first order. */
     sskin_model moved = truth;
-    moved.value[_i] += 1e-3 * sskin_fit_errors(fit)[0];
+    moved.settings.value[_i] += 1e-3 * sskin_fit_errors(fit)[0];
     ASSERT_OK(run(&data, moved, NULL, 1));
     ASSERT_RELATIVE(sskin_fit_chi2(fit, 0), 1e-6, 1e-3);
 }
@@ -211,7 +211,7 @@ START_TEST(a_bound_with_no_slope_has_an_error) {
 /* Drift beyond the model's reach puts the best fit where the twins meet, and J is singular. */
 START_TEST(where_the_twins_meet_the_band_is_still_the_linear_one) {
     sskin_model truth = model_with(0.66, asin(0.34));
-    truth.value[MODEL_NUDGE_RATE] = 11;
+    truth.settings.value[MODEL_NUDGE_RATE] = 11;
     const columns data = exact_columns(&truth);
     ASSERT_OK(run(&data, default_model(), PAIR, 0));
     ASSERT_NEAR(sskin_fit_values(fit)[0] + sin(sskin_fit_values(fit)[1]), 1, 1e-5);

@@ -33,8 +33,9 @@ START_TEST(intervals_cover_the_truth) {
         const columns data = draw_columns(&exact, &random);
         ASSERT_OK(run(&data, truth, PAIR, 0));
         for (int i = 0; i < 2; i++)
-            covered[i] += fabs(sskin_fit_values(fit)[i] - truth.value[MODEL_CONTACT_FRACTION + i]) <
-                          gsl_cdf_ugaussian_Pinv(0.975) * sskin_fit_errors(fit)[i];
+            covered[i] +=
+                fabs(sskin_fit_values(fit)[i] - truth.settings.value[MODEL_CONTACT_FRACTION + i]) <
+                gsl_cdf_ugaussian_Pinv(0.975) * sskin_fit_errors(fit)[i];
     }
     for (int i = 0; i < 2; i++)
         ck_assert_msg(covered[i] >= 920 && covered[i] <= 980, "%d of 1000", covered[i]);
@@ -103,8 +104,9 @@ START_TEST(the_search_does_at_least_as_well_as_the_truth) {
         sskin_model truth = default_model();
         for (size_t i = 0; i < MODEL_SOLVER; i++)
             if (chosen >> i & 1)
-                truth.value[i] *= i == MODEL_CONTACT_FRACTION ? 0.1 + sskin_random_uniform(&random)
-                                                              : 0.5 + sskin_random_uniform(&random);
+                truth.settings.value[i] *= i == MODEL_CONTACT_FRACTION
+                                               ? 0.1 + sskin_random_uniform(&random)
+                                               : 0.5 + sskin_random_uniform(&random);
         const columns exact = exact_columns(&truth), data = draw_columns(&exact, &random);
         ASSERT_OK(run(&data, truth, NULL, round % 2));
         const double at_truth = sskin_fit_chi2(fit, 0);

@@ -21,7 +21,7 @@ START_TEST(ring_masses_give_the_wanted_drift) {
 
 START_TEST(fastest_backward_beats_a_scan) {
     sskin_model model = default_model();
-    model.value[MODEL_FRICTION] *= _i;
+    model.settings.value[MODEL_FRICTION] *= _i;
     double best = 0, drift = 0, mass[SSKIN_PLAN_MAX_RINGS];
     ASSERT_OK(sskin_plan_fastest_backward(&model, &best, &drift));
     ASSERT_RELATIVE(drift_of(&model, best), drift, 1e-12);
@@ -40,11 +40,11 @@ START_TEST(models_with_no_answer) {
     sskin_model model = default_model();
     double mass[SSKIN_PLAN_MAX_RINGS];
     size_t count = 0;
-    model.value[MODEL_CONTACT_FRACTION] = 0;
+    model.settings.value[MODEL_CONTACT_FRACTION] = 0;
     ASSERT_FAILS(sskin_plan_fastest_backward(&model, mass, NULL), SSKIN_NO_SOLUTION, "lighter");
-    model.value[MODEL_CONTACT_FRACTION] = 1;
+    model.settings.value[MODEL_CONTACT_FRACTION] = 1;
     ASSERT_FAILS(sskin_plan_fastest_backward(&model, mass, NULL), SSKIN_NO_SOLUTION, "no ring");
-    model.value[MODEL_HALF_ANGLE] = M_PI / 2;
+    model.settings.value[MODEL_HALF_ANGLE] = M_PI / 2;
     ASSERT_FAILS(sskin_plan_ring_masses(&model, 0, mass, &count), SSKIN_NO_SOLUTION, "whole range");
     ASSERT_FAILS(sskin_plan_trials(&model, 0.1, 0.9, mass), SSKIN_NO_SOLUTION, "no mean drift");
 }
@@ -57,7 +57,7 @@ START_TEST(trials_are_the_fewest_that_suffice) {
     ASSERT_OK(sskin_plan_trials(&model, ring_mass, confidence, &trials));
     for (int fewer = 0; fewer <= 1; fewer++) {
         double chance = 0;
-        model.value[MODEL_DURATION] = 120 * (trials - fewer);
+        model.settings.value[MODEL_DURATION] = 120 * (trials - fewer);
         ASSERT_OK(sskin_model_toward_probability(&model, &ratio, 1, &chance));
         ck_assert((chance < confidence) == fewer);
     }
@@ -76,8 +76,8 @@ static double slope(const sskin_model *model, double ring_mass, size_t parameter
 START_TEST(sensitivities_obey_the_formula_and_the_scaling_laws) {
     const double ring = 0.068, ratio = 0.03478 / ring;
     sskin_model model = default_model();
-    const double *value = model.value;
-    model.value[MODEL_CONTACT_FRACTION] = (double[]){0.86, 0, 1}[_i];
+    const double *value = model.settings.value;
+    model.settings.value[MODEL_CONTACT_FRACTION] = (double[]){0.86, 0, 1}[_i];
     double a = 0, b = 0, drift = 0, scaled[MODEL_SOLVER];
     ASSERT_OK(sskin_model_predict(&model, &ratio, 1, &a, &b, &drift, NULL, NULL));
     for (size_t i = 0; i < MODEL_SOLVER; i++)

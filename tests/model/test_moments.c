@@ -56,19 +56,19 @@ START_TEST(random_models_keep_the_identities) {
         ck_assert(p.r_a > p.r_b && p.r_b > 0 && p.var_par > 0 && p.var_perp > 0);
 
         const double scale = log_uniform(&random, 1e-6, 1e6);
-        other.value[MODEL_ROBOT_MASS] *= scale;
-        other.value[MODEL_ARM_MASS] *= scale;
+        other.settings.value[MODEL_ROBOT_MASS] *= scale;
+        other.settings.value[MODEL_ARM_MASS] *= scale;
         const prediction scaled = predict_one(&other, ratio);
         ASSERT_NEAR(scaled.mean_par, p.mean_par, 1e-11 * p.r_a);
         ASSERT_RELATIVE(scaled.var_perp, p.var_perp, 1e-11);
 
-        other.value[MODEL_SOLVER] = SSKIN_SOLVER_ODE;
+        other.settings.value[MODEL_SOLVER] = SSKIN_SOLVER_ODE;
         const prediction integrated = predict_one(&other, ratio);
         ASSERT_RELATIVE(integrated.r_a, p.r_a, 1e-9);
         ASSERT_RELATIVE(integrated.r_b, p.r_b, 1e-9);
 
         double drift = 1;
-        model.value[MODEL_CONTACT_FRACTION] = 1;
+        model.settings.value[MODEL_CONTACT_FRACTION] = 1;
         ASSERT_OK(sskin_model_moments(&model, &p.r_a, &p.r_a, 1, &drift, NULL, NULL));
         ASSERT_NEAR(drift, 0, 0);
     }
@@ -88,7 +88,7 @@ START_TEST(a_batch_equals_its_points) {
                                 NULL));
     for (int i = 0; i < POINTS; i++) {
         sskin_model varied = model;
-        varied.value[MODEL_STROKE_PHASE] = phase[i];
+        varied.settings.value[MODEL_STROKE_PHASE] = phase[i];
         ASSERT_NEAR(mean[i], predict_one(&model, ratio[i]).mean_par, 0);
         ASSERT_NEAR(swept[i], predict_one(&varied, 0.3).mean_par, 0);
     }
@@ -107,7 +107,7 @@ START_TEST(any_layout_of_a_batch_equals_its_points) {
 
     for (int round = 0; round < 40; round++) {
         sskin_model model = default_model();
-        model.published = round % 2;
+        model.settings.published = round % 2;
 
         sskin_model_input inputs[INPUTS];
         for (size_t k = 0; k < INPUTS; k++) {
@@ -128,7 +128,7 @@ START_TEST(any_layout_of_a_batch_equals_its_points) {
         for (size_t i = 0; i < POINTS; i++) {
             double ratio = 0, own[OUTPUTS];
             for (size_t k = 0; k < INPUTS; k++)
-                *(k + 1 < INPUTS ? &model.value[k] : &ratio) =
+                *(k + 1 < INPUTS ? &model.settings.value[k] : &ratio) =
                     values[k][i / inputs[k].repeat % inputs[k].count];
 
             if (sskin_model_predict(&model, &ratio, 1, own, own + 1, own + 2, own + 3, own + 4) ||
@@ -177,7 +177,7 @@ START_TEST(derivatives_match_differences) {
 
     for (int round = 0; round < 600; round++) {
         sskin_model model = random_model(&random);
-        model.published = round % 5 == 0;
+        model.settings.published = round % 5 == 0;
         const size_t k = (size_t)round % MODEL_SOLVER;
         const char *by[] = {sskin_model_parameter(k)->name, NULL};
 
@@ -187,9 +187,9 @@ START_TEST(derivatives_match_differences) {
         sskin_model_input inputs[] = {{"mass_ratio", .values = ratio, .count = POINTS}, {by[0]}};
         ASSERT_OK(sskin_model_gradient(&model, inputs, 1, POINTS, by, exact));
 
-        const double step = 1e-6 * model.value[k];
+        const double step = 1e-6 * model.settings.value[k];
         for (int side = 0; side < 3; side++) {
-            inputs[1].value = model.value[k] + (side - 1) * step;
+            inputs[1].value = model.settings.value[k] + (side - 1) * step;
             ASSERT_OK(
                 sskin_model_batch(&model, inputs, 2, POINTS, SSKIN_MODEL_PREDICTION, at[side]));
         }
@@ -208,11 +208,11 @@ START_TEST(the_reversal_is_found_or_denied) {
     double ratio = 0;
     ASSERT_OK(sskin_model_critical_mass_ratio(&model, &ratio));
     ASSERT_NEAR(ratio, 0.7719718165, 1e-10);
-    model.value[MODEL_CONTACT_FRACTION] = 0.3;
+    model.settings.value[MODEL_CONTACT_FRACTION] = 0.3;
     ASSERT_FAILS(sskin_model_critical_mass_ratio(&model, &ratio), SSKIN_NO_SOLUTION, "away");
-    model.value[MODEL_CONTACT_FRACTION] = 1;
+    model.settings.value[MODEL_CONTACT_FRACTION] = 1;
     ASSERT_FAILS(sskin_model_critical_mass_ratio(&model, &ratio), SSKIN_NO_SOLUTION, "toward");
-    model.value[MODEL_HALF_ANGLE] = M_PI / 2;
+    model.settings.value[MODEL_HALF_ANGLE] = M_PI / 2;
     ASSERT_FAILS(sskin_model_critical_mass_ratio(&model, &ratio), SSKIN_NO_SOLUTION, "zero");
 }
 
@@ -221,7 +221,7 @@ START_TEST(the_corners_of_the_ranges_give_finite_answers) {
     sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_TESTS);
     for (int trial = 0; trial < 20000; trial++) {
         sskin_model model = default_model();
-        model.published = trial % 2;
+        model.settings.published = trial % 2;
         for (size_t i = 0; i < MODEL_PARAMETER_COUNT; i++) {
             const sskin_parameter *row = sskin_model_parameter(i);
             const double ends[] = {row->min, row->max, nextafter(row->min, row->max),
@@ -229,7 +229,8 @@ START_TEST(the_corners_of_the_ranges_give_finite_answers) {
             sskin_model_set(&model, row->name, ends[sskin_random_bits(&random) % COUNT(ends)]);
         }
         if (sskin_model_check(&model) != SSKIN_OK)
-            model.value[MODEL_ARM_MASS] = nextafter(model.value[MODEL_ROBOT_MASS] / 2, 0);
+            model.settings.value[MODEL_ARM_MASS] =
+                nextafter(model.settings.value[MODEL_ROBOT_MASS] / 2, 0);
         const double ratios[] = {1e-12, 1e12, 1, nextafter(1, 0), 0.5}, ratio = ratios[trial % 5];
         const prediction p = predict_one(&model, ratio);
         double chance = NAN;
@@ -257,7 +258,7 @@ START_TEST(bad_input_is_named) {
         for (size_t i = 0; i < MODEL_PARAMETER_COUNT; i++) {
             const sskin_parameter *row = sskin_model_parameter(i);
             ASSERT_FAILS(sskin_model_set(&model, row->name, bad[b]), SSKIN_INVALID, row->name);
-            ASSERT_NEAR(model.value[i], row->default_value, 0);
+            ASSERT_NEAR(model.settings.value[i], row->default_value, 0);
             ASSERT_FAILS(sskin_model_sweep(&model, 1, row->name, &bad[b], 1, &out, 0, 0, 0, 0),
                          SSKIN_INVALID, row->name);
         }

@@ -21,9 +21,9 @@ START_TEST(samples_have_the_predicted_moments) {
                                {1, 0.4, 2},        {0.5, 0, 0.5},     {0.3, M_PI / 2, 10}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         sskin_model model = default_model();
-        model.value[MODEL_CONTACT_FRACTION] = cases[i][0];
-        model.value[MODEL_HALF_ANGLE] = cases[i][1];
-        model.value[MODEL_DURATION] = 30;
+        model.settings.value[MODEL_CONTACT_FRACTION] = cases[i][0];
+        model.settings.value[MODEL_HALF_ANGLE] = cases[i][1];
+        model.settings.value[MODEL_DURATION] = 30;
         const prediction p = predict_one(&model, cases[i][2]);
         ASSERT_OK(sskin_model_sample(&model, cases[i][2], i, 0, TRIALS, 0, velocity[0]));
         check_column(TRIALS, 0, p.mean_par, p.var_par);
@@ -90,7 +90,7 @@ static uint32_t next_draw(uint32_t s[4]) {
 /* Adds a stream's first nudges, through the paper's table in double. */
 static void add_stream(const sskin_model *model, prediction p, uint32_t stream, int nudges,
                        bool one_more, double sum[2]) {
-    const double contact = model->value[MODEL_CONTACT_FRACTION];
+    const double contact = model->settings.value[MODEL_CONTACT_FRACTION];
     nudge_streams group;
     sskin_nudges_start(&group, 0, 0, 0, stream);
     uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0], group.state[3][0]};
@@ -108,7 +108,7 @@ static void add_stream(const sskin_model *model, prediction p, uint32_t stream, 
         const double angle = M_PI * (0.5 + (touching ? offset / contact : -offset / (1 - contact)));
 
         double step = behind && touching ? p.r_b : p.r_a;
-        if (!behind && fabs(angle) < model->value[MODEL_HALF_ANGLE])
+        if (!behind && fabs(angle) < model->settings.value[MODEL_HALF_ANGLE])
             step = touching ? p.r_b : 0;
         sum[0] += step * cos(angle + behind * M_PI);
         sum[1] += step * sin(angle + behind * M_PI);
@@ -124,9 +124,9 @@ START_TEST(rounding_biases_no_mean) {
 
     for (size_t c = 0; c < COUNT(cases); c++) {
         sskin_model model = default_model();
-        model.value[MODEL_CONTACT_FRACTION] = cases[c][0];
-        model.value[MODEL_HALF_ANGLE] = cases[c][1];
-        model.value[MODEL_DURATION] = NUDGES / 10.0;
+        model.settings.value[MODEL_CONTACT_FRACTION] = cases[c][0];
+        model.settings.value[MODEL_HALF_ANGLE] = cases[c][1];
+        model.settings.value[MODEL_DURATION] = NUDGES / 10.0;
         const prediction p = predict_one(&model, 2);
 
         double sum[2] = {0};
@@ -169,7 +169,7 @@ START_TEST(neighbouring_nudges_are_uncorrelated) {
 START_TEST(long_trials_keep_their_bits_and_moments) {
     enum { MANY = 1030, FEW = 3 };
     sskin_model model = default_model();
-    model.value[MODEL_DURATION] = (double[]){409.7, 53000.3}[_i];
+    model.settings.value[MODEL_DURATION] = (double[]){409.7, 53000.3}[_i];
 
     ASSERT_OK(sskin_model_sample(&model, 2, 7, 0, MANY, 2, velocity[0]));
     for (unsigned threads = 1; threads <= 3; threads++) {
@@ -186,7 +186,7 @@ START_TEST(paths_are_made_of_the_same_nudges) {
     const size_t nudges = (size_t[]){1, 31, 33, 1200, 4096, 4099, 270001, 262147}[_i];
     const size_t trials = nudges > 5000 ? 2 : 19;
     sskin_model model = default_model();
-    const double duration = model.value[MODEL_DURATION] = (double)nudges / 10;
+    const double duration = model.settings.value[MODEL_DURATION] = (double)nudges / 10;
     const prediction p = predict_one(&model, 2);
 
     double *paths = calloc(trials * (nudges + 1), 2 * sizeof *paths);
@@ -218,9 +218,9 @@ START_TEST(too_much_work_is_refused) {
     ASSERT_FAILS(sskin_model_sample(&model, 1, 0, UINT64_MAX, 2, 1, other[0]), SSKIN_LIMIT,
                  "first_trial");
     ASSERT_FAILS(sskin_model_sample(&model, 1, 0, 0, 1, 1, NULL), SSKIN_INVALID, "velocity");
-    model.value[MODEL_DURATION] = 1e12;
+    model.settings.value[MODEL_DURATION] = 1e12;
     ASSERT_FAILS(sskin_model_sample(&model, 1, 0, 0, 1, 1, other[0]), SSKIN_LIMIT, "duration");
-    model.value[MODEL_DURATION] = 1e-3;
+    model.settings.value[MODEL_DURATION] = 1e-3;
     ASSERT_OK(sskin_model_nudge_count(&model, &nudges));
     ck_assert_uint_eq(nudges, 1);
 }

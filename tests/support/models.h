@@ -7,8 +7,8 @@
 #include "support/suite.h"
 
 static inline sskin_model default_model(void) {
-    sskin_model model = {.published = false};
-    sskin_parameters_reset(&sskin_model_table, model.value);
+    sskin_model model = {.settings.published = false};
+    sskin_parameters_reset(&sskin_model_table, model.settings.value);
     return model;
 }
 
@@ -18,7 +18,7 @@ static inline double log_uniform(sskin_random *random, double low, double high) 
 
 static inline sskin_model random_model(sskin_random *random) {
     sskin_model model = default_model();
-    double *value = model.value;
+    double *value = model.settings.value;
     value[MODEL_ROBOT_MASS] = log_uniform(random, 1e-3, 10);
     value[MODEL_ARM_MASS] = 0.49 * sskin_random_uniform(random) * value[MODEL_ROBOT_MASS];
     value[MODEL_FRICTION] = log_uniform(random, 0.01, 2);

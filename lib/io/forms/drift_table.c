@@ -1,6 +1,6 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
-#include "fit/drift_table.h"
 #include "core/resize.h"
+#include "fit/fit.h"
 #include "table/read/table.h"
 
 typedef struct {
