@@ -13,6 +13,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \
+  lib/study/runner.h \
   lib/study/runs.c \
   lib/study/sweep/agreement.c \
   lib/study/sweep/curve.c lib/study/sweep/curve.h \

@@ -1,0 +1,44 @@
+/* The one way to run trials: jobs go in, and a table of their measures comes out. */
+#ifndef SSKIN_STUDY_RUNNER_H
+#define SSKIN_STUDY_RUNNER_H
+
+#include <sskin/arena.h>
+#include <sskin/columns.h>
+
+/* The paper's trials last this long (s), and it measures drift at this rate (1/s). */
+enum { SSKIN_PAPER_DURATION = 120, SSKIN_PAPER_DRIFT_RATE = 10 };
+
+/* The most in one call. */
+enum { SSKIN_MAX_JOBS = 1000000, SSKIN_MAX_JOB_MEASURES = 256 };
+
+/* One trial to run. */
+typedef struct {
+    const sskin_arena *arena;
+    double duration; /* s */
+    uint64_t trial;  /* with the seed, it names the trial's random stream */
+
+    /* Drift is taken this often (1/s), and frame_rate is raised to a multiple of it. With 0 it is
+     * taken in every frame. */
+    double drift_rate;
+
+    /* A tracker's errors, added to every sample before it is measured: the standard deviation of
+     * each coordinate (m), and of each heading (rad). */
+    double position_noise, heading_noise;
+} sskin_job;
+
+/* Runs the jobs on this thread's executor, or else on `threads` threads, with step_rate raised
+ * where an arena needs it. The table has a row for each job, in their order, and a column for each
+ * of `measures`, which ends with NULL. Beside the listed measures there is "stalled", the share of
+ * time for which servos stall.
+ *
+ * A job that fails has NaN in its row, and the reason in the column "failure"; the others have "".
+ * Only if all fail does the call, with the first one's reason. Jobs that follow each other with
+ * the same arena share one sskin_check_room, and none of them is run if that fails. */
+sskin_status sskin_run_jobs(const sskin_job *jobs, size_t count, const char *const *measures,
+                            uint64_t seed, unsigned threads, sskin_columns **table);
+
+/* Fails if the arena breaks a rule that a shorter step does not mend, or has no room for its
+ * robots. It runs no trial. */
+sskin_status sskin_check_room(const sskin_arena *arena);
+
+#endif
