@@ -55,9 +55,9 @@ SSKIN_API sskin_status sskin_take_write(const sskin_take *take, const char *path
 /* The same, to an open stream, which is flushed. */
 SSKIN_API sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream);
 
-/* Call this before sskin_outputs_commit. It closes the streams, and returns SSKIN_INVALID if a file
- * that looks like a recording, or like one of the inputs, would be replaced by one that does not.
- */
+/* SSKIN_INVALID if an output would replace what may be measurements: a recording, a file that
+ * starts as one of the inputs does, or a binary file that is no picture. It looks at the old files
+ * alone, so call it before the work. */
 SSKIN_API sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs);
 
 #ifdef __cplusplus

@@ -23,7 +23,8 @@ SSKIN_API sskin_status sskin_csv_write_rows(FILE *stream, const char *label,
 
 /* The files that one job writes. They replace their targets only when all are whole. A link is
  * written through. A device, a pipe or a descriptor ("-", /dev/stdout, /dev/fd/3) is written as a
- * stream, from where it stands. */
+ * stream, from where it stands. A name that ends in .gz is gzipped. A file that is replaced keeps
+ * its owner, group and mode, or cannot be opened. */
 typedef struct sskin_outputs sskin_outputs;
 
 /* Makes an empty set of outputs. */
@@ -41,6 +42,9 @@ SSKIN_API sskin_status sskin_outputs_open(sskin_outputs *outputs, const char *pa
 
 /* Closes one stream early, or all if `stream` is NULL, and reports any write that failed. */
 SSKIN_API sskin_status sskin_outputs_close(sskin_outputs *outputs, FILE *stream);
+
+/* Closes and forgets the output that was opened as `path`. Its target stays as it was. */
+SSKIN_API sskin_status sskin_outputs_drop(sskin_outputs *outputs, const char *path);
 
 /* Closes all the streams and, if no write failed, puts the files in place. */
 SSKIN_API sskin_status sskin_outputs_commit(sskin_outputs *outputs);

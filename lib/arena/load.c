@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
-#include "table/small_file.h"
+#include "table/input.h"
 
 #include <sskin/scenes.h>
 

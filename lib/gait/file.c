@@ -2,8 +2,8 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "gait/handle.h"
+#include "table/input.h"
 #include "table/outputs.h"
-#include "table/small_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

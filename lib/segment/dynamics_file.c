@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "segment/series.h"
+#include "table/input.h"
 #include "table/outputs.h"
 
 #include <errno.h>
@@ -76,8 +77,6 @@ sskin_status sskin_dynamics_save(const sskin_dynamics *dynamics, const char *pat
 static sskin_status read_word(FILE *file, char word[WORD_SIZE]) {
     if (fscanf(file, "%63s", word) == 1)
         return SSKIN_OK;
-    if (ferror(file))
-        return SSKIN_FAIL(SSKIN_IO, "%s", strerror(errno));
     return SSKIN_FAIL(SSKIN_FORMAT, "the file is damaged: it ends too soon");
 }
 
@@ -117,7 +116,7 @@ static sskin_status read_count(FILE *file, const char *name, int most, size_t *c
 static sskin_status read_version(FILE *file) {
     char word[WORD_SIZE];
     SSKIN_TRY(read_word(file, word));
-    if (strcmp(word, "sskin-dynamics") != 0 && strcmp(word, "\xEF\xBB\xBFsskin-dynamics") != 0)
+    if (strcmp(word, "sskin-dynamics") != 0)
         return SSKIN_FAIL(SSKIN_FORMAT, "not a saved model, which begins with 'sskin-dynamics'");
 
     double version = 0;
@@ -175,11 +174,13 @@ sskin_status sskin_dynamics_load(const char *path, sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(path);
     SSKIN_REQUIRE(dynamics);
 
-    FILE *file = fopen(path, "rbe");
-    if (file == NULL)
-        return SSKIN_FAIL(SSKIN_IO, "cannot read %s: %s", path, strerror(errno));
-    const sskin_status status = read_model(file, dynamics);
-    fclose(file);
+    char *text = NULL;
+    SSKIN_TRY(sskin_read_small_file(path, (size_t)SSKIN_NUMBER_SIZE * SSKIN_MAX_MODEL_SIZE, &text));
+    FILE *file = fmemopen(text, strlen(text), "r");
+    const sskin_status status = file != NULL ? read_model(file, dynamics) : SSKIN_OUT_OF_MEMORY();
+    if (file != NULL)
+        fclose(file);
+    free(text);
 
     if (status != SSKIN_OK)
         return SSKIN_FAIL(status, "%s: %s", path, sskin_last_error());

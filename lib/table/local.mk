@@ -13,7 +13,7 @@ lib_libinternal_la_SOURCES += \
   lib/table/read/table.c lib/table/read/table.h \
   lib/table/result.h \
   lib/table/sheet.c lib/table/sheet.h \
-  lib/table/small_file.c lib/table/small_file.h
+  lib/table/input.c lib/table/input.h
 
 if HAVE_LIBCSV
 lib_libinternal_la_SOURCES += lib/table/read/lines.c lib/table/read/lines.h lib/table/read/split.c

@@ -1,6 +1,7 @@
 #include "table/outputs.h"
 
 #include "core/error.h"
+#include "core/parts.h"
 #include "table/paths.h"
 
 #include <errno.h>
@@ -9,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+#if HAVE_LIBCSV
+#include <zlib.h>
+#endif
 
 static const char *name_of(const sskin_job_file *file) {
     if (strcmp(file->path, "-") != 0)
@@ -23,6 +27,8 @@ static sskin_status cannot_write(const sskin_job_file *file, int error) {
 static void free_file(sskin_job_file *file) {
     if (file->stream != NULL)
         fclose(file->stream);
+    if (file->packed != NULL)
+        fclose(file->packed);
     if (file->temporary != NULL)
         unlink(file->temporary);
 
@@ -55,9 +61,15 @@ static int open_temporary(sskin_job_file *file) {
     }
 
     file->temporary = name;
-    if (file->is_stored && fchmod(fileno(file->stream), file->facts.st_mode & 0777) != 0)
-        return errno;
     return 0;
+}
+
+/* Otherwise one account could lock another out of its own file. */
+static bool keep_owner(const sskin_job_file *file) {
+    const int descriptor = fileno(file->stream);
+    const struct stat *old = &file->facts;
+    return fchown(descriptor, old->st_uid, old->st_gid) == 0 &&
+           fchmod(descriptor, old->st_mode & 0777) == 0;
 }
 
 /* A copy of the descriptor shares its place in the file, and appends if it does. */
@@ -112,6 +124,11 @@ static sskin_status admit(const sskin_outputs *outputs, sskin_job_file *file) {
     const int error = prepare(file);
     if (error != 0 && !file->is_input) /* what is wrong with an input is for its reader to say */
         return cannot_write(file, error);
+    if (file->is_stored && file->temporary != NULL && !keep_owner(file))
+        return SSKIN_FAIL(SSKIN_IO,
+                          "cannot replace %s and keep its owner and group (%s); write to another "
+                          "name, or remove it first",
+                          file->path, strerror(errno));
 
     for (const sskin_job_file *other = outputs->files; other != NULL; other = other->next) {
         if (!clash(file, other))
@@ -121,7 +138,17 @@ static sskin_status admit(const sskin_outputs *outputs, sskin_job_file *file) {
         return SSKIN_FAIL(SSKIN_INVALID, "%s is named for two outputs; the other is %s",
                           name_of(file), name_of(other));
     }
-    return SSKIN_OK;
+
+    const char *ending = strrchr(file->path, '.');
+    if (file->is_input || ending == NULL || strcasecmp(ending, ".gz") != 0)
+        return SSKIN_OK;
+    if (!HAVE_LIBCSV)
+        return sskin_part_missing(SSKIN_PART_FILES);
+
+    /* Standard C has no stream that packs what it is given, so that waits until it is closed. */
+    file->packed = file->stream;
+    file->stream = tmpfile();
+    return file->stream != NULL ? SSKIN_OK : cannot_write(file, errno);
 }
 
 static sskin_status add_file(sskin_outputs *outputs, const char *path, bool is_input) {
@@ -174,12 +201,33 @@ sskin_status sskin_outputs_open(sskin_outputs *outputs, const char *path, FILE *
     return SSKIN_OK;
 }
 
+#if HAVE_LIBCSV
+static bool pack(FILE *text, FILE *packed) {
+    gzFile zip = gzdopen(dup(fileno(packed)), "wb1"); /* level 6 takes four times as long */
+    char bytes[BUFSIZ];
+    rewind(text);
+    for (size_t size; (size = fread(bytes, 1, sizeof bytes, text)) > 0;)
+        gzwrite(zip, bytes, (unsigned)size);
+    return gzclose(zip) == Z_OK && !ferror(text);
+}
+#else
+#define pack(text, packed) false
+#endif
+
+/* Unsynced, a crash just after the rename could leave neither the old file nor the new. */
 static void close_stream(sskin_job_file *file) {
-    if (fflush(file->stream) != 0 || ferror(file->stream))
+    bool whole = fflush(file->stream) == 0 && !ferror(file->stream);
+    if (file->packed != NULL) {
+        whole = whole && pack(file->stream, file->packed);
+        fclose(file->stream);
+        file->stream = file->packed;
+    }
+
+    if (!whole || (file->temporary != NULL && fsync(fileno(file->stream)) != 0))
         file->error = errno != 0 ? errno : EIO;
     if (fclose(file->stream) != 0 && file->error == 0)
         file->error = errno;
-    file->stream = NULL;
+    file->stream = file->packed = NULL;
 }
 
 sskin_status sskin_outputs_close(sskin_outputs *outputs, FILE *stream) {
@@ -191,6 +239,20 @@ sskin_status sskin_outputs_close(sskin_outputs *outputs, FILE *stream) {
             return cannot_write(file, file->error);
     }
     return SSKIN_OK;
+}
+
+sskin_status sskin_outputs_drop(sskin_outputs *outputs, const char *path) {
+    SSKIN_REQUIRE(outputs);
+    SSKIN_REQUIRE(path);
+    for (sskin_job_file *_Atomic *link = &outputs->files; *link != NULL; link = &(*link)->next) {
+        sskin_job_file *file = *link;
+        if (!file->is_input && strcmp(file->path, path) == 0) {
+            *link = file->next;
+            free_file(file);
+            return SSKIN_OK;
+        }
+    }
+    return SSKIN_FAIL(SSKIN_INVALID, "%s is not one of the outputs", path);
 }
 
 sskin_status sskin_outputs_commit(sskin_outputs *outputs) {
@@ -210,48 +272,6 @@ void sskin_outputs_abandon(const sskin_outputs *outputs) {
     for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
         if (file->temporary != NULL)
             unlink(file->temporary);
-}
-
-enum { LINE_SIZE = 256 }; /* enough to tell headers apart */
-
-static void read_first_line(const char *path, char line[LINE_SIZE]) {
-    FILE *file = fopen(path, "re");
-    if (file == NULL || fgets(line, LINE_SIZE, file) == NULL)
-        *line = '\0';
-    if (file != NULL)
-        fclose(file);
-}
-
-/* A workbook, an archive and UTF-16 text all have a NUL byte this early, and so has every PNG. */
-static bool is_binary(const char *path) {
-    char start[16];
-    FILE *file = fopen(path, "rb");
-    if (file == NULL)
-        return false;
-
-    const size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return memchr(start, '\0', size) != NULL;
-}
-
-bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output) {
-    if (is_binary(output->target) && !is_binary(output->temporary))
-        return true;
-
-    char old[LINE_SIZE], other[LINE_SIZE];
-    read_first_line(output->target, old);
-    read_first_line(output->temporary, other);
-    if (*old == '\0' || strcmp(old, other) == 0)
-        return false;
-
-    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next) {
-        if (!file->is_input || !file->is_stored)
-            continue;
-        read_first_line(file->target, other);
-        if (strcmp(old, other) == 0)
-            return true;
-    }
-    return false;
 }
 
 sskin_status sskin_write_file(const char *path, sskin_write_fn write, const void *content) {

@@ -9,11 +9,12 @@
 
 /* An input or an output of a job. */
 typedef struct sskin_job_file {
-    struct sskin_job_file *next;
+    struct sskin_job_file *_Atomic next;
     char *path;               /* as the user gave it */
     char *target;             /* where that leads */
     char *_Atomic temporary;  /* what will replace the target; NULL for an input or a stream */
     FILE *stream;             /* NULL once it is closed */
+    FILE *packed;             /* for a name in .gz: the file itself, while `stream` is scratch */
     int error;                /* the errno of a failed write, or 0 */
     bool is_input, is_stored; /* the second: it is a regular file already */
     struct stat facts;
@@ -23,11 +24,6 @@ typedef struct sskin_job_file {
 struct sskin_outputs {
     sskin_job_file *_Atomic files;
 };
-
-/* True if a closed output would replace a file that starts with the same line as an input does, by
- * one that does not. That file is of the inputs' kind, whatever their layout. Also true if text
- * would replace a binary file, which may be a recording that we cannot read. */
-bool sskin_replaces_like_input(const sskin_outputs *outputs, const sskin_job_file *output);
 
 typedef sskin_status (*sskin_write_fn)(const void *content, FILE *stream);
 

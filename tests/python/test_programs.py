@@ -72,15 +72,29 @@ def test_a_full_disk_or_a_closed_pipe_is_a_failure(run, program, brief):
     os.close(writer)
 
 
-@pytest.mark.needs("gnuplot")
 @every_program
-def test_a_failed_run_leaves_files_as_they_were(run, tmp_path, program, brief):
-    (tmp_path / "table.csv").write_text("old")
+def test_a_failed_plot_costs_only_the_plot(run, tmp_path, program, brief):
+    (tmp_path / "old.svg").write_text("old")
+    no_path = os.environ | {"PATH": str(tmp_path)}
+    result = run(program, *brief, "-o", "table.csv", "--plot=old.svg", status=1, env=no_path)
+    assert "need gnuplot" in result.stderr
+    assert (tmp_path / "old.svg").read_text() == "old"
+    assert (tmp_path / "table.csv").read_text().count("\n") > 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["old.svg", "table.csv"]
+
+
+@pytest.mark.needs("gnuplot")
+def test_a_plot_on_a_full_disk_leaves_the_table(run, tmp_path):
     (tmp_path / "full.svg").symlink_to("/dev/full")
-    result = run(program, *brief, "--output=table.csv", "--plot=full.svg", status=1)
-    assert "full.svg" in result.stderr
-    assert (tmp_path / "table.csv").read_text() == "old"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["full.svg", "table.csv"]
+    result = run("sskin-gait", "--plot=full.svg", status=1)
+    assert "full.svg: No space" in result.stderr
+    assert result.stdout == run("sskin-gait").stdout
+
+
+@pytest.mark.needs("gnuplot")
+def test_an_apostrophe_in_our_own_title_is_drawn(run, tmp_path):
+    run("sskin-design", "--ring-mass=100g,200g", "--trials=4", "--duration=1", "--plot=d.svg")
+    assert "<svg" in (tmp_path / "d.svg").read_text()
 
 
 @pytest.mark.needs("gnuplot")
@@ -131,12 +145,72 @@ def test_a_descriptor_is_added_to_and_a_link_written_through(run, tmp_path, prog
     assert log.read_text() == "old\n" + (tmp_path / "absent.csv").read_text()
 
 
-@pytest.mark.needs("files")
+def outputs_of(run, program):
+    """Each output option that --help lists, a value for it, and the file that it then writes."""
+    section = run(program, "--help").stdout.partition("\nOutputs:\n")[2].partition("\n\n")[0]
+    for option, kind, text in re.findall(r"(--[\w-]+)=(\w+)(.*)", section):
+        name = option[2:] + next(iter(re.findall(r"\.(?:png|gif)", text)), ".csv")
+        yield option, name, f"{name}-0.csv" if kind == "PREFIX" else name
+
+
+@pytest.mark.needs("files", "gnuplot")
 @every_program
-def test_no_table_replaces_a_recording(run, data, tmp_path, program, brief):
-    path = shutil.copy(data / "takes/wide.csv", tmp_path)
-    assert "recording" in run(program, *brief, "-o", path, status=2).stderr
-    assert filecmp.cmp(path, data / "takes/wide.csv", shallow=False)
+def test_every_output_passes_the_guard(run, data, tmp_path, program, brief):
+    outputs = list(outputs_of(run, program))
+    assert len(outputs) >= 2
+    for option, value, name in outputs:
+        shutil.copy(data / "takes/wide.csv", tmp_path / name)
+        for place, status, words in [("", 2, "add --force"), ("absent/", 1, "cannot write")]:
+            result = run(program, *brief, option, place + value, status=status)
+            assert words in result.stderr.splitlines()[0]  # and so before any result
+            assert result.stdout == ""
+        assert filecmp.cmp(tmp_path / name, data / "takes/wide.csv", shallow=False)
+        assert [path.name for path in tmp_path.iterdir()] == [name]
+        (tmp_path / name).unlink()
+
+    # --force replaces recordings. Without it, a second run replaces all but takes.
+    for _, _, name in outputs:
+        shutil.copy(data / "takes/wide.csv", tmp_path / name)
+    run(program, *brief, "--force", *(f"{option}={value}" for option, value, _ in outputs))
+    for _, _, name in outputs:
+        assert not filecmp.cmp(tmp_path / name, data / "takes/wide.csv", shallow=False)
+    run(program, *brief, *(f"{option}={name}" for option, value, name in outputs if name == value))
+
+
+@pytest.mark.parametrize(
+    "arguments", [("--gif", "film.mp4"), ("--gif", "film"), ("-o", "table.png")]
+)
+def test_a_file_holds_what_its_name_says(run, tmp_path, arguments):
+    assert arguments[1] in run("sskin-arena", *arguments, status=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.needs("files")
+def test_a_name_in_gz_is_gzipped_and_opens_again(run, tmp_path):
+    brief = "sskin-arena", "--trials=1", "--duration=1"
+    table = run(*brief, "--save=a.arena.gz").stdout
+    run(*brief, "--arena=a.arena.gz", "--save=a.arena", "-o", "table.csv.gz")
+    assert gzip.decompress((tmp_path / "table.csv.gz").read_bytes()).decode() == table
+    saved = gzip.decompress((tmp_path / "a.arena.gz").read_bytes())
+    assert saved == (tmp_path / "a.arena").read_bytes()
+
+
+@pytest.mark.needs("files", "classifier")
+@pytest.mark.parametrize("name", ["analyze", "fit", "calibrate", "segment", "gait"])
+def test_empty_input_is_not_replaced_by_the_example(run, tmp_path, name):
+    program, brief = f"sskin-{name}", PROGRAMS[f"sskin-{name}"][1]
+    free = ["--free=ring_mass"] if name == "calibrate" else []
+    (tmp_path / "table.csv").write_text("old")
+    (tmp_path / "empty").touch()
+    with (tmp_path / "empty").open() as empty:
+        for source in ({"input": ""}, {"stdin": empty}):
+            assert "empty" in run(program, *free, "-o", "table.csv", status=1, **source).stderr
+    assert (tmp_path / "table.csv").read_text() == "old"
+
+    header, *rows = run(program, *brief, stdin=subprocess.DEVNULL).stdout.splitlines()
+    if name != "gait":
+        assert header.endswith(",source")
+        assert all("example" in row.rpartition(",")[2] for row in rows)
 
 
 @pytest.mark.needs("files")

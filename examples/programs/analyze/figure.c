@@ -47,10 +47,12 @@ void figure_begin(const char *path, const char *table, const sskin_analyzer *ana
     script = plot_begin(path, is("trials ") ? 9.6 : 7.6, is("trials ") && ring ? 7.6 : height);
 
     msd_name = setting(analyzer, "about_mean") != 0 ? "msd_about_mean" : "msd";
-    fprintf(script, "kind = '%s'; has_ring = %d; msd_name = '%s'\n", kind, ring, msd_name);
-    fprintf(script, "rule = '%s rule, stride %g'; window = %g\n",
-            setting(analyzer, "rule") != 0 ? "start" : "midpoint", setting(analyzer, "stride"),
-            setting(analyzer, "window"));
+    plot_variable(script, "kind", "%s", kind);
+    plot_variable(script, "msd_name", "%s", msd_name);
+    plot_variable(script, "rule", "%s rule, stride %g",
+                  setting(analyzer, "rule") != 0 ? "start" : "midpoint",
+                  setting(analyzer, "stride"));
+    fprintf(script, "has_ring = %d; window = %g\n", ring, setting(analyzer, "window"));
 }
 
 static sskin_columns *table_of(const char *name) {

@@ -62,7 +62,7 @@ static void make_analyzer(const cli_request *request) {
 }
 
 static void choose_sources(const cli_request *request) {
-    if (source_count == 0 && cli_piped_input() != NULL)
+    if (source_count == 0 && cli_piped_input("example sampled from the model") != NULL)
         add_file("-");
     if (source_count > 0) {
         const char *unused = cli_first_set(request, sskin_model_parameter);

@@ -139,7 +139,7 @@ void figure_end(const char *path, const sskin_arena *arena, const sskin_drift_ta
     static const char *const shown[] = {"ring", "light", "light_x", "light_y", NULL};
     for (const char *const *name = shown; *name != NULL; name++)
         plot_number(script, *name, arena_value(arena, *name));
-    fprintf(script, "kind = '%s'\n", kind_names[kind]);
+    plot_variable(script, "kind", "%s", kind_names[kind]);
     plot_number(script, "trials", trials);
     plot_include(script, "arena/figure.gp");
     plot_end(script, path);

@@ -31,7 +31,7 @@ static const cli_option options[] = {
     {"first-trial", "N", "number of the first trial, to split a run", .integer = &first_trial},
     {"threads", "N", "threads to use; 0 for every processor", .integer = &threads, .max = 1024},
     {"arena", "FILE", "start from this arena file", .text = &setup.arena},
-    {"save", "FILE", "also write the arena to a file", .text = &save},
+    {"save", "FILE", "also write the arena to a file", .text = &save, .writes = CLI_TEXT},
     {"gait", "NAME|FILE", "a gait: give it once, or once for each robot", .list = &setup.gaits},
     {"phases", "SHARE,...", "each robot's share of its period at time 0", .text = &setup.phases},
     {"poses", "X,Y,HEADING,...", "each robot's start, in m and rad", .text = &setup.poses},
@@ -41,8 +41,9 @@ static const cli_option options[] = {
     {"at", "SECONDS,ROBOT,GAIT", "then give robot 1, 2... a gait, or joint angles: RAD,RAD",
      .each = cue_add},
     {"takes", "PREFIX", "write PREFIX-TRIAL.csv, or in a sweep PREFIX-GRAMSg-TRIAL.csv",
-     .text = &takes_prefix},
-    {"gif", "FILE", "animate the first trial; in a sweep, that of the lightest ring", .text = &gif},
+     .text = &takes_prefix, .writes = CLI_PREFIX},
+    {"gif", "FILE", "animate the first trial as a .gif; in a sweep, that of the lightest ring",
+     .text = &gif, .writes = CLI_FILMS},
     {"gif-step", "SECONDS",
      "time between its frames; 0.08 is real time, the default for short trials",
      .number = &gif_step, .min = 0.001, .max = 1e6},
@@ -112,6 +113,23 @@ static void report(const tally *sums) {
     }
 }
 
+/* The caller frees it. */
+static char *take_path(double ring_mass, uint64_t trial, bool sweep) {
+    char label[32] = "", *path = cli_allocate(strlen(takes_prefix) + 64, 1);
+    if (sweep)
+        snprintf(label, sizeof label, "-%gg", 1e3 * ring_mass);
+    snprintf(path, strlen(takes_prefix) + 64, "%s%s-%" PRIu64 ".csv", takes_prefix, label, trial);
+    return path;
+}
+
+static void rehearse_takes(const double *ring_masses, size_t rings, bool sweep) {
+    for (uint64_t i = 0; i < rings * trials; i++) {
+        char *path = take_path(ring_masses[i % rings], first_trial + i / rings, sweep);
+        cli_rehearse(path);
+        free(path);
+    }
+}
+
 static void use_take(const sskin_arena *arena, const sskin_take *take, uint64_t trial, bool sweep) {
     figure_add_take(arena, take);
     if (gif != NULL)
@@ -120,10 +138,7 @@ static void use_take(const sskin_arena *arena, const sskin_take *take, uint64_t 
     if (takes_prefix == NULL)
         return;
 
-    char label[32] = "", *path = cli_allocate(strlen(takes_prefix) + 64, 1);
-    if (sweep)
-        snprintf(label, sizeof label, "-%gg", 1e3 * arena_value(arena, "ring_mass"));
-    snprintf(path, strlen(takes_prefix) + 64, "%s%s-%" PRIu64 ".csv", takes_prefix, label, trial);
+    char *path = take_path(arena_value(arena, "ring_mass"), trial, sweep);
     FILE *file = cli_create(path);
     cli_check(sskin_take_write_stream(take, file));
     cli_close(file);
@@ -195,10 +210,14 @@ int main(int argc, char **argv) {
     sskin_drift_table *paper = NULL;
     cli_check(sskin_drift_table_new_paper(&paper));
     const bool sweep = drift && !cli_is_set(request, "ring_mass");
-    for (size_t i = sweep ? sskin_drift_table_row_count(paper) : 1; i-- > 0;) {
-        const double mass = sskin_drift_table_column(paper, "ring_mass")[i];
+    const double *masses = sskin_drift_table_column(paper, "ring_mass");
+    const size_t rings = sweep ? sskin_drift_table_row_count(paper) : 1;
+    if (takes_prefix != NULL)
+        rehearse_takes(masses, rings, sweep);
+
+    for (size_t i = rings; i-- > 0;) {
         if (sweep)
-            cli_check(sskin_arena_set(arena, "ring_mass", mass));
+            cli_check(sskin_arena_set(arena, "ring_mass", masses[i]));
         run_trials(arena, sweep);
     }
 

@@ -129,7 +129,8 @@ static const cli_program program = {
             {"drift", "FILE", "a table of drifts, as sskin-fit reads; or paper, for the paper's",
              .text = &drift_path},
             {"arena", "FILE", "the arena to start from", .text = &arena_path},
-            {"save", "FILE", "where to save the calibrated arena", .text = &save_path},
+            {"save", "FILE", "where to save the calibrated arena", .text = &save_path,
+             .writes = CLI_TEXT},
             {"table", "NAME", "what to write", .choice = &table, .choices = table_names},
             {"ring-mass", "KG", "the weighed ring of the files after it, if rings differ: 68g",
              .each = read_mass},
@@ -199,7 +200,7 @@ static sskin_drift_table *read_drift(void) {
 }
 
 static void configure(const cli_request *request) {
-    if (file_count == 0 && drift_path == NULL && cli_piped_input() != NULL)
+    if (file_count == 0 && drift_path == NULL && cli_piped_input("simulated example") != NULL)
         add_file("-");
     if (awaits_file)
         cli_fail_usage("put --ring-mass and --inactive before the files that they are for");
@@ -241,7 +242,6 @@ int main(int argc, char **argv) {
     if (count > file_count)
         simulate_trials(start, trials);
 
-    /* Opened first, so that a bad path does not cost the long fit. */
     FILE *out = cli_output();
     FILE *saved = save_path != NULL ? cli_create(save_path) : NULL;
     sskin_calibration *calibration = NULL;

@@ -4,21 +4,35 @@
 
 #include <sskin/io.h>
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { EXIT_BAD_DATA = 1, EXIT_BAD_USAGE = 2 };
 
 static const char *program_name = "sskin";
+static cli_request request;
 static sskin_outputs *outputs;
-static FILE *main_output;
+static int exit_status = EXIT_SUCCESS;
+
+/* The outputs that cli_start has opened. The first is the main table. */
+static struct {
+    const char *path;
+    FILE *file;
+} opened[CLI_MAX_OPTIONS + 2];
+static size_t opened_count;
+
+/* A table of example data waits here for its last column. */
+static FILE *example_table;
+static const char *example_source;
+
 static bool on_terminal, progress_shown;
 
 static void clear_progress(void) {
@@ -107,58 +121,113 @@ char **cli_split(const char *list) {
 
 /* A slow writer cannot be told from an inherited pipe that will never deliver. To give up would
  * answer with the wrong data, so this waits, and says why. */
-const char *cli_piped_input(void) {
+const char *cli_piped_input(const char *example) {
     enum { PATIENCE_MS = 3000 };
-    struct stat facts;
-    if (fstat(STDIN_FILENO, &facts) != 0 || S_ISCHR(facts.st_mode))
-        return NULL;
-    if (S_ISREG(facts.st_mode))
-        return lseek(STDIN_FILENO, 0, SEEK_CUR) < facts.st_size ? "-" : NULL;
+    struct stat input, nothing;
+    const bool is_null = fstat(STDIN_FILENO, &input) == 0 && stat("/dev/null", &nothing) == 0 &&
+                         S_ISCHR(input.st_mode) && input.st_rdev == nothing.st_rdev;
 
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-    if (poll(&input, 1, PATIENCE_MS) == 0) {
-        cli_note("waiting for standard input; if none is meant, add </dev/null");
-        poll(&input, 1, -1);
+    if (!is_null && !isatty(STDIN_FILENO)) {
+        if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, PATIENCE_MS) == 0)
+            cli_note("waiting for standard input; if none is meant, add </dev/null");
+        return "-";
     }
-    int bytes = 0;
-    return ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0 ? "-" : NULL;
+
+    example_source = example;
+    if (example != NULL && (example_table = tmpfile()) == NULL)
+        cli_fail("cannot make a temporary file: %s", strerror(errno));
+    return NULL;
 }
 
-/* Files that clash are bad usage. */
-static void check_files(sskin_status status) {
-    if (status == SSKIN_INVALID)
-        cli_check_usage(status);
-    cli_check(status);
+static void mark_example(FILE *out) {
+    if (fflush(example_table) != 0)
+        cli_fail("cannot write a temporary file: %s", strerror(errno));
+    rewind(example_table);
+
+    const char *cell = "source";
+    for (int letter; (letter = getc(example_table)) != EOF; putc(letter, out))
+        if (letter == '\n') {
+            putc(',', out);
+            sskin_csv_write_text(out, cell);
+            cell = example_source;
+        }
+    fclose(example_table);
+}
+
+/* Every input and output passes here. Files that clash are bad usage. */
+static void guard(sskin_status added) {
+    if (added == SSKIN_INVALID)
+        cli_check_usage(added);
+    cli_check(added);
+
+    if (!request.force && sskin_outputs_spare_recordings(outputs) != SSKIN_OK)
+        cli_fail_usage("%s; to replace it, add --force", sskin_last_error());
 }
 
 void cli_protect(const char *path) {
-    check_files(sskin_outputs_protect(outputs, path));
+    guard(sskin_outputs_protect(outputs, path));
 }
 
 FILE *cli_create(const char *path) {
+    for (size_t i = 0; i < opened_count; i++)
+        if (opened[i].path == path)
+            return opened[i].file;
+
     FILE *file = NULL;
-    check_files(sskin_outputs_open(outputs, path, &file));
+    guard(sskin_outputs_open(outputs, path, &file));
     return file;
+}
+
+void cli_rehearse(const char *path) {
+    cli_create(path);
+    cli_check(sskin_outputs_drop(outputs, path));
 }
 
 void cli_close(FILE *file) {
     cli_check(sskin_outputs_close(outputs, file));
 }
 
+void cli_drop(const char *path) {
+    cli_check(sskin_outputs_drop(outputs, path));
+    exit_status = EXIT_BAD_DATA;
+}
+
 FILE *cli_output(void) {
     clear_progress();
-    return main_output;
+    return example_table != NULL ? example_table : opened[0].file;
 }
 
 int cli_finish(void) {
     clear_progress();
-    check_files(sskin_outputs_spare_recordings(outputs));
+    if (example_table != NULL)
+        mark_example(opened[0].file);
     cli_check(sskin_outputs_commit(outputs));
-    return EXIT_SUCCESS;
+    return exit_status;
+}
+
+bool cli_ends_in(const char *path, const char *endings) {
+    const char *own = strrchr(path, '.');
+    for (const char *at = endings; own != NULL && (at = strchr(at, '.')) != NULL; at++)
+        if (strlen(own) == strcspn(at, ", ") && strncasecmp(own, at, strlen(own)) == 0)
+            return true;
+    return false;
+}
+
+/* A file must hold what its name says. */
+static void open_output(const char *path, const char *endings) {
+    if (path == NULL || strcmp(endings, CLI_PREFIX) == 0)
+        return;
+    if (*endings != '\0' && !cli_ends_in(path, endings))
+        cli_fail_usage("cannot draw to '%s': the name must end in %s", path, endings);
+    if (*endings == '\0' && cli_ends_in(path, CLI_PLOTS ", " CLI_FILMS))
+        cli_fail_usage("'%s' names a picture, but would hold text; --plot draws", path);
+
+    FILE *file = cli_create(path);
+    opened[opened_count].path = path;
+    opened[opened_count++].file = file;
 }
 
 const cli_request *cli_start(const cli_program *program, int argc, char **argv) {
-    static cli_request request;
     program_name = program->name;
     if (fcntl(STDIN_FILENO, F_GETFD) < 0) /* or the next file opened would take its place */
         open("/dev/null", O_RDONLY);
@@ -191,7 +260,15 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv) 
     if (on_terminal)
         sskin_set_progress(report_progress, NULL);
 
-    plot_prepare(request.plot, request.plot_size);
-    main_output = cli_create(request.output ? request.output : "-");
+    if (request.plot_size != NULL && request.plot == NULL)
+        cli_fail_usage("--plot-size needs --plot");
+    if (request.plot_size != NULL)
+        plot_choose_size(request.plot_size);
+
+    open_output(request.output ? request.output : "-", CLI_TEXT);
+    open_output(request.plot, CLI_PLOTS);
+    for (const cli_option *option = program->options; option->name != NULL; option++)
+        if (option->writes != NULL)
+            open_output(*option->text, option->writes);
     return &request;
 }

@@ -17,24 +17,35 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv);
     cli_check_usage(                                                                               \
         set(handle, (request)->settings[applied].name, (request)->settings[applied].value))
 
-/* For a run with no FILE: "-", which every reader takes, if standard input is a pipe or a file that
- * has data; otherwise NULL. */
-const char *cli_piped_input(void);
+/* For a run with no FILE: "-", which every reader takes, even if it is empty. Only a terminal or
+ * /dev/null is no input. That gives NULL, and the main table then ends in a column `source` with
+ * the text `example`, unless that is NULL. */
+const char *cli_piped_input(const char *example);
 
 /* Where the main table goes: standard output, or the file of --output. */
 FILE *cli_output(void);
 
-/* Opens an output file. It takes the place of `path` in cli_finish, and only then. */
+/* The stream of an output, which has passed the guard: it is no input or other output, and without
+ * --force it replaces no recording. It takes the place of `path` in cli_finish, and only then. */
 FILE *cli_create(const char *path);
+
+/* Exits if cli_create would. Call it before the work, for each file of a CLI_PREFIX. */
+void cli_rehearse(const char *path);
 
 /* Closes a file of cli_create early, for programs that write very many. */
 void cli_close(FILE *file);
 
+/* Gives up one output. The others are still put in place, but the exit status is 1. */
+void cli_drop(const char *path);
+
 /* Refuses to go on if an output of this run is the input file `path`. */
 void cli_protect(const char *path);
 
-/* Puts all output in place, but no table over a recording, and returns main's exit status. */
+/* Puts all output in place, and returns main's exit status. */
 int cli_finish(void);
+
+/* True if the name ends in one of a list such as CLI_PLOTS, in any letter case. */
+bool cli_ends_in(const char *path, const char *endings);
 
 /* A line on standard error. */
 void cli_note(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -48,6 +48,12 @@ static void print_option(FILE *file, const cli_option *option) {
     print_entry(file, term, text);
 }
 
+static void print_options(FILE *file, const cli_option *options, bool outputs) {
+    for (const cli_option *option = options; option->name != NULL; option++)
+        if ((option->writes != NULL) == outputs)
+            print_option(file, option);
+}
+
 static void print_parameter(FILE *file, const sskin_parameter *row) {
     char term[TEXT_SIZE], range[TEXT_SIZE], text[2 * TEXT_SIZE];
     if (row->choices != NULL)
@@ -64,16 +70,18 @@ void cli_print_help(const cli_program *program, FILE *file) {
     fprintf(file, "Usage: %s [OPTION]...%s%s\n%s\n\n%s\n\nOptions:\n", program->name,
             program->operands ? " " : "", program->operands ? program->operands : "",
             program->summary, program->description);
-    for (const cli_option *option = program->options; option->name != NULL; option++)
-        print_option(file, option);
-
+    print_options(file, program->options, false);
     if (program->tables[0] != NULL)
         print_entry(file, "--set=NAME=VALUE", "set a parameter; may be repeated for others");
-    print_entry(file, "--plot=FILE", "draw to a .png, .svg or .pdf file, through gnuplot");
-    print_entry(file, "--plot-size=WxH", "its size, as 3.4x2.5in or 8.6x6cm");
-    print_entry(file, "-o, --output=FILE", "write the table to FILE, not to standard output");
+    print_entry(file, "--plot-size=WxH", "the size of the plot, as 3.4x2.5in or 8.6x6cm");
+    print_entry(file, "--force", "let an output replace a file that looks like a recording");
     print_entry(file, "-h, --help", "show this text");
     print_entry(file, "--version", "show the version");
+
+    fputs("\nOutputs:\n", file);
+    print_entry(file, "-o, --output=FILE", "write the table to FILE, not to standard output");
+    print_entry(file, "--plot=FILE", "draw to a " CLI_PLOTS " file, through gnuplot");
+    print_options(file, program->options, true);
 
     if (program->tables[0] != NULL)
         fputs("\nParameters, with their defaults:\n", file);

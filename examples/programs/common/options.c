@@ -8,7 +8,17 @@
 #define REFUSE(request, ...)                                                                       \
     (snprintf((request)->problem, sizeof(request)->problem, __VA_ARGS__), false)
 
-enum { OPERAND = 1, HELP = 'h', OUTPUT = 'o', SHOW_VERSION = 256, PLOT, SIZE, SET, FIRST_OWN };
+enum {
+    OPERAND = 1,
+    HELP = 'h',
+    OUTPUT = 'o',
+    SHOW_VERSION = 256,
+    PLOT,
+    SIZE,
+    SET,
+    FORCE,
+    FIRST_OWN
+};
 enum { FIRST_PARAMETER = FIRST_OWN + CLI_MAX_OPTIONS, NAME_SIZE = 32 };
 
 static bool add_setting(cli_table table, const sskin_parameter *parameter, const char *text,
@@ -158,6 +168,7 @@ static bool read_word(const cli_program *program, int code, const char *word,
     switch (code) {
     case HELP: request->help = true; return true;
     case SHOW_VERSION: request->version = true; return true;
+    case FORCE: request->force = true; return true;
     case OUTPUT: request->output = optarg; return true;
     case PLOT: request->plot = optarg; return true;
     case SIZE: request->plot_size = optarg; return true;
@@ -170,11 +181,12 @@ static bool read_word(const cli_program *program, int code, const char *word,
 }
 
 bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *request) {
-    enum { SHARED = 6 };
+    enum { SHARED = 7 };
     struct option known[SHARED + CLI_MAX_OPTIONS + 1] = {
         {"help", no_argument, NULL, HELP},           {"version", no_argument, NULL, SHOW_VERSION},
         {"output", required_argument, NULL, OUTPUT}, {"plot", required_argument, NULL, PLOT},
         {"set", required_argument, NULL, SET},       {"plot-size", required_argument, NULL, SIZE},
+        {"force", no_argument, NULL, FORCE},
     };
     int count = SHARED;
     for (int i = 0; i < CLI_MAX_OPTIONS && program->options[i].name != NULL; i++) {

@@ -13,6 +13,13 @@ typedef struct {
     size_t count;
 } cli_list;
 
+/* cli_start guards and opens the file of each output option. The files that start with a prefix are
+ * for the program to name, to cli_rehearse. */
+#define CLI_TEXT ""
+#define CLI_PREFIX "-"
+#define CLI_PLOTS ".png, .svg or .pdf"
+#define CLI_FILMS ".gif"
+
 /* Set exactly one of the destinations; what it holds beforehand is the default. */
 typedef struct {
     const char *name;     /* without the dashes */
@@ -29,6 +36,8 @@ typedef struct {
     const char *(*each)(const char *argument);
 
     double min, max;
+    /* Set for a `text` that names an output: CLI_TEXT, CLI_PREFIX, or a picture's endings. */
+    const char *writes;
     const char *const *choices; /* ended by NULL */
 } cli_option;
 
@@ -59,7 +68,7 @@ typedef struct {
 
 /* What the options that every program has asked for. */
 typedef struct {
-    bool help, version;
+    bool help, version, force;
     const char *output, *plot, *plot_size; /* or NULL */
     cli_setting settings[CLI_MAX_SETTINGS];
     size_t setting_count;

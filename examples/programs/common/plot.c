@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <math.h>
 #include <spawn.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -40,19 +40,7 @@ void plot_columns(FILE *script, const char *name, const sskin_columns *columns) 
     fputs("END\n", script);
 }
 
-static bool ends_in(const char *path, const char *ending) {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && strcasecmp(dot, ending) == 0;
-}
-
-void plot_prepare(const char *path, const char *size) {
-    if (path != NULL && !ends_in(path, ".png") && !ends_in(path, ".svg") && !ends_in(path, ".pdf"))
-        cli_fail_usage("cannot plot to '%s': the name must end in .png, .svg or .pdf", path);
-    if (size == NULL)
-        return;
-    if (path == NULL)
-        cli_fail_usage("--plot-size needs --plot");
-
+void plot_choose_size(const char *size) {
     char *rest = NULL;
     const double width = strtod(size, &rest);
     const double height = *rest == 'x' ? strtod(rest + 1, &rest) : 0;
@@ -78,19 +66,18 @@ static FILE *new_script(void) {
 }
 
 FILE *plot_begin(const char *path, double width, double height) {
-    plot_prepare(path, NULL);
     if (chosen_width > 0) {
         width = chosen_width;
         height = chosen_height;
     }
 
     FILE *script = new_script();
-    if (ends_in(path, ".png"))
+    if (cli_ends_in(path, ".png"))
         fprintf(script,
                 "set terminal pngcairo size %.0f,%.0f font 'sans,10' fontscale 2 linewidth 2 "
                 "pointscale 2\n",
                 200 * width, 200 * height);
-    else if (ends_in(path, ".svg"))
+    else if (cli_ends_in(path, ".svg"))
         fprintf(script, "set terminal svg size %.0f,%.0f font 'sans-serif,12' background 'white'\n",
                 100 * width, 100 * height);
     else
@@ -117,6 +104,18 @@ void plot_string(FILE *script, const char *text) {
             fputc((unsigned char)*text < ' ' ? ' ' : *text, script);
     }
     fputc('\'', script);
+}
+
+void plot_variable(FILE *script, const char *name, const char *format, ...) {
+    char text[BUFSIZ];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    fprintf(script, "%s = ", name);
+    plot_string(script, text);
+    fputc('\n', script);
 }
 
 void plot_text(FILE *script, const char *text) {
@@ -154,45 +153,53 @@ static FILE *fold_commands(FILE *script) {
     return folded;
 }
 
-/* The picture comes back through a pipe, since gnuplot does not report a failed write. */
-static pid_t start_gnuplot(FILE *script, int *picture) {
-    int ends[2];
-    if (pipe(ends) != 0)
-        cli_fail("cannot start gnuplot: %s", strerror(errno));
-
+/* Returns 0 or an errno value. */
+static int start_gnuplot(FILE *script, const int pipe_ends[2], pid_t *child) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addclose(&actions, ends[0]);
+    posix_spawn_file_actions_adddup2(&actions, pipe_ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addclose(&actions, pipe_ends[0]);
 
     /* Only in a file does an error end the script, and a bare root has no /dev/stdin. */
     char *arguments[] = {"gnuplot", "--default-settings", "< command -p cat", NULL};
     setenv("LC_ALL", "C.UTF-8", 1); /* the script's encoding, whatever the user's */
-    pid_t child = 0;
-    const int error = posix_spawnp(&child, "gnuplot", &actions, NULL, arguments, environ);
+    const int error = posix_spawnp(child, "gnuplot", &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
-    if (error != 0)
-        cli_fail("plots need gnuplot (Debian: gnuplot-nox): %s", strerror(error));
+    return error;
+}
+
+/* The picture comes back through a pipe, since gnuplot does not report a failed write. Returns
+ * NULL, or what went wrong. */
+static const char *draw(FILE *script, FILE *picture) {
+    int ends[2], outcome = 0;
+    pid_t child = 0;
+    if (pipe(ends) != 0)
+        return strerror(errno);
+    const int error = start_gnuplot(script, ends, &child);
     close(ends[1]);
-    *picture = ends[0];
-    return child;
+
+    char bytes[BUFSIZ];
+    ssize_t count = 0;
+    while ((count = read(ends[0], bytes, sizeof bytes)) > 0)
+        fwrite(bytes, 1, (size_t)count, picture);
+    close(ends[0]);
+
+    if (error != 0)
+        return "plots need gnuplot (Debian: gnuplot-nox)";
+    if (waitpid(child, &outcome, 0) != child || outcome != 0 || count < 0)
+        return "gnuplot failed";
+    return fflush(picture) != 0 || ferror(picture) ? strerror(errno) : NULL;
 }
 
 void plot_end(FILE *script, const char *path) {
-    FILE *file = cli_create(path);
     fputs("\nunset multiplot\nunset output\n", script);
     script = fold_commands(script);
 
-    int picture = -1, outcome = 0;
-    const pid_t child = start_gnuplot(script, &picture);
-    char bytes[BUFSIZ];
-    ssize_t count = 0;
-    while ((count = read(picture, bytes, sizeof bytes)) > 0)
-        fwrite(bytes, 1, (size_t)count, file);
-    close(picture);
+    const char *problem = draw(script, cli_create(path));
+    if (problem != NULL) {
+        cli_note("cannot draw %s: %s", path, problem);
+        cli_drop(path);
+    }
     fclose(script);
-    if (waitpid(child, &outcome, 0) != child || outcome != 0 || count < 0)
-        cli_fail("gnuplot could not draw %s", path);
-    cli_close(file);
 }

@@ -9,8 +9,8 @@
 
 #include <sskin/text.h>
 
-/* Checks --plot and takes note of --plot-size. Either may be NULL. */
-void plot_prepare(const char *path, const char *size);
+/* Takes note of --plot-size. */
+void plot_choose_size(const char *size);
 
 /* Starts a script for the kind of file that `path` names, by default of this size in inches. */
 FILE *plot_begin(const char *path, double width, double height);
@@ -31,14 +31,17 @@ void plot_number(FILE *script, const char *name, double value);
  * Give `name` without the $. The result must hold no text of the user's. */
 void plot_columns(FILE *script, const char *name, const sskin_columns *columns);
 
-/* Runs gnuplot and closes the script. The picture goes to `path` by cli_create. */
+/* Runs gnuplot and closes the script. If that fails, the program goes on, by cli_drop. */
 void plot_end(FILE *script, const char *path);
 
-/* Writes a user's text where a title or label goes, so that gnuplot neither runs nor typesets
- * it. Users' text enters a script only by this and plot_string. */
+/* Writes a string that gnuplot will not run. All text enters a script through this, ours too. */
+void plot_string(FILE *script, const char *text);
+
+/* The same where a title or label goes, so that gnuplot does not typeset it either. */
 void plot_text(FILE *script, const char *text);
 
-/* The same as a bare string, for a variable. The script must show it with `noenhanced`. */
-void plot_string(FILE *script, const char *text);
+/* Sets a variable to a formatted text. The script must show users' text with `noenhanced`. */
+void plot_variable(FILE *script, const char *name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

@@ -56,10 +56,12 @@ static void write_title(FILE *script, const sskin_columns *agreement) {
         differing += sskin_columns_numbers(agreement, "agrees")[i] == 0;
 
     if (series == 1)
-        fprintf(script, "set title 'T%s'\n", sskin_columns_texts(agreement, "text")[0] + 1);
-    else if (differing > 0)
-        fprintf(script, "set title 'The kinetic model disagrees with the arena in %zu of %zu'\n",
-                differing, series);
+        plot_variable(script, "heading", "T%s", sskin_columns_texts(agreement, "text")[0] + 1);
+    else
+        plot_variable(script, "heading", "The kinetic model disagrees with the arena in %zu of %zu",
+                      differing, series);
+    if (series == 1 || differing > 0)
+        fputs("set title heading noenhanced\n", script);
 }
 
 void figure_draw(const char *path, const sskin_design *design) {

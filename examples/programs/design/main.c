@@ -169,7 +169,7 @@ int main(int argc, char **argv) {
     configure(request);
     sskin_arena *arena = arena_input_read(request, arena_path);
 
-    FILE *out = cli_output(); /* first, so that a bad path does not cost the sweep */
+    FILE *out = cli_output();
     sskin_design *design = NULL;
     cli_check(sskin_design_new(designer, arena, seed, (unsigned)threads, &design));
 

@@ -40,8 +40,11 @@ static void write_ring(FILE *script, const sskin_model *model, int ring, const d
     double mean = 0, variance = 0, density[BINS] = {0};
     cli_check(sskin_model_predict(model, &ratios[ring], 1, NULL, NULL, &mean, &variance, NULL));
     const double spread = sqrt(variance), width = 9 * spread / BINS, low = mean - 4.5 * spread;
-    if (!(width > 0))
-        cli_fail("at mass ratio %g the drift has no spread to plot", ratios[ring]);
+    if (!(width > 0)) {
+        fprintf(script, "exit error 'at mass ratio %g the drift has no spread to plot'\n",
+                ratios[ring]);
+        return;
+    }
 
     for (size_t i = 0; i < trials; i++) {
         const double bin = (velocity[2 * i] - low) / width;

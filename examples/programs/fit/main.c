@@ -247,8 +247,8 @@ static void draw(const char *picture, const sskin_fit *fit, double reversal, dou
     FILE *script = plot_begin(picture, 6.4, 5.8);
     plot_columns(script, "points", points);
     plot_columns(script, "curve", curve);
-    fprintf(script, "fitted = %d\nkinds = %.0f\nrule = '%s'\n", name_count > 0, kinds,
-            sskin_fit_rule(fit) != NULL ? sskin_fit_rule(fit) : "not stated");
+    fprintf(script, "fitted = %d\nkinds = %.0f\n", name_count > 0, kinds);
+    plot_variable(script, "rule", "%s", sskin_fit_rule(fit) ? sskin_fit_rule(fit) : "not stated");
     plot_number(script, "tic", ceil(0.8 * largest));
     plot_number(script, "chi2", sskin_fit_chi2(fit, 0));
     plot_number(script, "freedom", (double)sskin_fit_degrees_of_freedom(fit));
@@ -273,7 +273,7 @@ int main(int argc, char **argv) {
     split_names(own, list);
 
     if (path == NULL)
-        path = cli_piped_input();
+        path = cli_piped_input("example from the paper");
     sskin_drift_table *table = read_table();
     const bool no_data = set_start(own, start) || (path == NULL && name_count == 0);
 

@@ -40,7 +40,8 @@ static const cli_option options[] = {
     {"step", "DEG,DEG,MS[,MS]",
      "add a step to your own gait: the two servo angles (0 to 180), the duration, and the jitter",
      .each = add_step},
-    {"header", "FILE", "also write the gait as a C header for the firmware", .text = &header},
+    {"header", "FILE", "also write the gait as a C header for the firmware", .text = &header,
+     .writes = CLI_TEXT},
     {"active", "N", "active robots, for the nudge rate", .integer = &active_robots, .max = 1e6},
     {"servo-speed", "RAD/S", "speed of a servo with no load, to tell which steps are too short",
      .number = &servo_speed, .min = 0.01, .max = 100},
@@ -81,7 +82,7 @@ static void list_gaits(FILE *file) {
 static sskin_gait *chosen_gait(void) {
     if (own_count == 0) {
         if (name == NULL)
-            name = cli_piped_input();
+            name = cli_piped_input(NULL);
         if (name == NULL)
             name = "square";
         return arena_input_gait(name);

@@ -76,9 +76,10 @@ void plot_labels(const char *path, const sskin_columns *frames, const sskin_colu
 
     for (size_t i = 0; i < panels; i++) {
         const labelling by = labelling_at(frames, summary, i);
-        fprintf(script, "panel = %zu; count = %zu; named = %d; size = %g; heading = '%s%s'\n", i,
-                by.count, i == 0 && named > 0, panel_height(by), by.title,
-                i > 0 && first.is_pattern ? ", coloured as in A" : "");
+        fprintf(script, "panel = %zu; count = %zu; named = %d; size = %g\n", i, by.count,
+                i == 0 && named > 0, panel_height(by));
+        plot_variable(script, "heading", "%s%s", by.title,
+                      i > 0 && first.is_pattern ? ", coloured as in A" : "");
         write_bars(script, frames, by);
         plot_include(script, "segment/panel.gp");
     }

@@ -36,9 +36,9 @@ static const cli_program program = {
     .options =
         (const cli_option[]){
             {"graph", "FILE", "write the graphs of patterns and behaviours as Graphviz DOT",
-             .text = &graph_path},
+             .text = &graph_path, .writes = CLI_TEXT},
             {"save", "FILE", "save the model; with the inactivity signal, if there is one",
-             .text = &model_path},
+             .text = &model_path, .writes = CLI_TEXT},
             {"ring", "BODY", "the body that is not a robot; by default 'ring', if there is one",
              .text = &ring},
             {"ignore", "BODY", "leave this body out; may be repeated", .list = &ignored},
@@ -79,7 +79,7 @@ static sskin_trial *read_trial(const cli_request *request) {
     if (take_path != NULL && arena_path != NULL)
         cli_fail_usage("give a FILE or --arena, not both");
     if (take_path == NULL && arena_path == NULL)
-        take_path = cli_piped_input();
+        take_path = cli_piped_input("simulated example");
     sskin_take *take = take_path ? take_input_read(request, take_path) : simulate(request);
 
     size_t body = 0;

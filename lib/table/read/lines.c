@@ -1,29 +1,11 @@
 #include "table/read/lines.h"
 
 #include "core/error.h"
-#include "core/work.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { BLOCK = 1 << 18, MIB = 1 << 20 };
-
-/* Recordings shrink 3 to 10 times, but a file can be made to unpack 1,000 times. zlib cannot tell
- * how much it has taken from a pipe. */
-static sskin_status check_unpacked(const sskin_lines *lines) {
-    const double packed = (double)gzoffset(lines->file);
-    const double limit = packed < 0 ? 64.0 * MIB : 16.0 * MIB + 100 * packed;
-    if (gzdirect(lines->file) || (double)gztell(lines->file) <= limit)
-        return SSKIN_OK;
-    return SSKIN_FAIL(SSKIN_LIMIT,
-                      "%s unpacks past the limit for gzip, which is 16 MiB and 100 times its size, "
-                      "or 64 MiB from a pipe; if that is meant, unpack it first",
-                      lines->name);
-}
 
 static sskin_status refill(sskin_lines *lines) {
     const size_t kept = lines->end - lines->begin, wanted = kept + BLOCK;
@@ -38,35 +20,19 @@ static sskin_status refill(sskin_lines *lines) {
         return SSKIN_OUT_OF_MEMORY();
     lines->buffer = buffer;
 
-    int fault;
-    const int got = gzread(lines->file, buffer + kept, (unsigned)wanted), cause = errno;
-    gzerror(lines->file, &fault);
-    SSKIN_TRY(sskin_progress(lines->size > 0 ? (double)gzoffset(lines->file) / lines->size : 0));
-    if (fault == Z_ERRNO)
-        return SSKIN_FAIL(SSKIN_IO, "cannot read %s: %s", lines->name, strerror(cause));
-    if (fault != Z_OK || got < 0)
-        return SSKIN_FAIL(SSKIN_FORMAT, "%s: the gzip data are damaged or cut off", lines->name);
-
+    size_t got = 0;
+    SSKIN_TRY(sskin_input_read(lines->file, buffer + kept, wanted, &got));
     lines->begin = 0;
-    lines->end = kept + (size_t)got;
-    lines->is_drained = (size_t)got < wanted;
+    lines->end = kept + got;
+    lines->is_drained = got < wanted;
     buffer[lines->end] = '\0';
-    return check_unpacked(lines);
+    return SSKIN_OK;
 }
 
-sskin_status sskin_lines_open(sskin_lines *lines, const char *path, const char *name) {
-    *lines = (sskin_lines){.name = name};
-    const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                  : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return SSKIN_FAIL(SSKIN_IO, "cannot open %s: %s", name, strerror(errno));
-
-    struct stat facts;
-    lines->size = fstat(descriptor, &facts) == 0 ? (double)facts.st_size : 0;
-    if ((lines->file = gzdopen(descriptor, "rb")) != NULL)
-        return refill(lines);
-    close(descriptor);
-    return SSKIN_OUT_OF_MEMORY();
+sskin_status sskin_lines_open(sskin_lines *lines, const char *path) {
+    *lines = (sskin_lines){.name = sskin_input_name(path)};
+    SSKIN_TRY(sskin_input_open(path, &lines->file));
+    return refill(lines);
 }
 
 sskin_status sskin_lines_next(sskin_lines *lines) {
@@ -96,6 +62,6 @@ sskin_status sskin_lines_next(sskin_lines *lines) {
 }
 
 void sskin_lines_close(sskin_lines *lines) {
-    gzclose(lines->file);
+    sskin_input_close(lines->file);
     free(lines->buffer);
 }

@@ -2,17 +2,15 @@
 #ifndef SSKIN_IO_LINES_H
 #define SSKIN_IO_LINES_H
 
-#include <sskin/core.h>
+#include "table/input.h"
 
 #include <stdbool.h>
-#include <zlib.h>
 
 enum { SSKIN_MAX_ROW = 1 << 26 }; /* bytes */
 
 typedef struct {
     const char *name;
-    gzFile file;
-    double size;  /* on disk; 0 for a pipe */
+    sskin_input *file;
     char *buffer; /* bytes `begin` to `end` are unread, and a NUL follows them */
     size_t begin, end;
     bool is_drained;
@@ -24,7 +22,7 @@ typedef struct {
 } sskin_lines;
 
 /* Reads the first block of `path`, where "-" is standard input. Close it even after a failure. */
-sskin_status sskin_lines_open(sskin_lines *lines, const char *path, const char *name);
+sskin_status sskin_lines_open(sskin_lines *lines, const char *path);
 sskin_status sskin_lines_next(sskin_lines *lines);
 void sskin_lines_close(sskin_lines *lines);
 

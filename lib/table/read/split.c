@@ -133,14 +133,13 @@ static void close_file(void *state) {
 
 sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
     splitter *split = calloc(1, sizeof *split);
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    *source = (sskin_source){name, ',', split, next_row, close_file};
+    *source = (sskin_source){sskin_input_name(path), ',', split, next_row, close_file};
     if (split == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     csv_init(&split->parser, OPTIONS);
     csv_set_blk_size(&split->parser, 1 << 16); /* a long cell grows by this much at a time */
-    SSKIN_TRY(sskin_lines_open(&split->lines, path, name));
+    SSKIN_TRY(sskin_lines_open(&split->lines, path));
 
     sskin_cells sample = {0};
     split->row = &sample;
