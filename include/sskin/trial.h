@@ -66,6 +66,14 @@ SSKIN_API const sskin_take *sskin_trial_take(const sskin_trial *trial);
 SSKIN_API sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule,
                                          double velocity[2], double *duration);
 
+/* Lists the measures, with the texts "name", "unit", "meaning" and "needs". One that needs "lag"
+ * takes it in seconds, as in "ring_msd(0.4)". One that needs "arena" is for simulated trials. */
+SSKIN_API sskin_status sskin_measure_list(sskin_columns **list);
+
+/* Computes a row of just the named measures. `names` ends with NULL. */
+SSKIN_API sskin_status sskin_trial_measure(const sskin_trial *trial, const char *const *names,
+                                           sskin_columns **row);
+
 /* The name of table `index` of sskin_trial_table, or NULL past the last. */
 SSKIN_API const char *sskin_trial_table_name(size_t index);
 

@@ -3,8 +3,9 @@
 #include <sskin/behaviours.h>
 
 #include "analysis/analysis.h"
-#include "measure/tables.h"
+#include "measure/list.h"
 #include "segment/segment.h"
+#include "table/sheet.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 /* The bodies over time: their paths, and the robots' area fraction and temperature. */
-#include "measure/tables.h"
+#include "measure/list.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) {
@@ -11,29 +12,50 @@ sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) 
     if (heading == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->body_count * trial->kept);
-    for (size_t k = 0; k < trial->body_count && sheet.status == SSKIN_OK; k++) {
+    sskin_columns *made = sskin_columns_start(heads);
+    sskin_status status = SSKIN_OK;
+    for (size_t k = 0; k < trial->body_count && status == SSKIN_OK; k++) {
         const sskin_body *body = &trial->bodies[k];
-        sheet.status = sskin_unwrap(body->heading, trial->rows, heading);
+        status = sskin_unwrap(body->heading, trial->rows, heading);
 
-        for (size_t i = 0; i < trial->kept && sheet.status == SSKIN_OK; i++) {
+        for (size_t i = 0; i < trial->kept && status == SSKIN_OK; i++) {
             const size_t row = trial->kept_row[i];
-            sskin_sheet_text(&sheet, "body", body->name);
-            SSKIN_SHEET_ROW(&sheet, trial->time[row], body->xy[2 * row], body->xy[2 * row + 1],
-                            heading[row]);
+            sskin_columns_put_text(made, "body", body->name);
+            SSKIN_ADD_ROW(made, trial->time[row], body->xy[2 * row], body->xy[2 * row + 1],
+                          heading[row]);
         }
     }
 
     free(heading);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, status, table);
 }
 
-static void write_times(const sskin_trial *trial, size_t count, double *time) {
-    for (size_t i = 0; i < count; i++)
+/* A table with the times of the first `count` kept rows. */
+static sskin_columns *start_series(const sskin_trial *trial, size_t count) {
+    sskin_columns *made = sskin_columns_start(NULL);
+    double *time = sskin_columns_fill(made, "time", "s", count);
+    for (size_t i = 0; time != NULL && i < count; i++)
         time[i] = trial->time[trial->kept_row[i]];
+    return made;
 }
 
-sskin_status sskin_trial_area_fractions(const sskin_trial *trial, double *hull, double *fraction) {
+/* With those that the times skip. */
+static double kept_frames(const sskin_trial *trial) {
+    const uint64_t frames = (sskin_trial_frames(trial) - 1) / trial->stride + 1;
+    return (double)frames;
+}
+
+/* Closes up the values that are not NaN, and counts them. */
+static size_t keep_defined(double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[kept++] = values[i];
+    return kept;
+}
+
+/* A value for each kept row. `hull` may be NULL. */
+static sskin_status find_fractions(const sskin_trial *trial, double *hull, double *fraction) {
     if (trial->robots < 3)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "the area fraction needs at least 3 robots");
 
@@ -54,18 +76,37 @@ sskin_status sskin_trial_area_fractions(const sskin_trial *trial, double *hull, 
 }
 
 sskin_status sskin_table_area_fraction(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"time", "s"}, {"hull_area", "m^2"}, {"area_fraction", ""}, {0}};
-
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->kept);
-    if (sheet.status == SSKIN_OK) {
-        write_times(trial, trial->kept, sheet.numbers[0]);
-        sheet.status = sskin_trial_area_fractions(trial, sheet.numbers[1], sheet.numbers[2]);
-    }
-    return sskin_sheet_close(&sheet, table);
+    sskin_columns *made = start_series(trial, trial->kept);
+    double *hull = sskin_columns_fill(made, "hull_area", "m^2", 0);
+    double *fraction = sskin_columns_fill(made, "area_fraction", "", 0);
+    return sskin_columns_finish(made, fraction ? find_fractions(trial, hull, fraction) : SSKIN_OK,
+                                table);
 }
 
-bool sskin_trial_turns(const sskin_trial *trial) {
+/* The median, since the fraction has no bound as the robots come into line. */
+sskin_status sskin_measure_area_fraction(const sskin_subject *of, sskin_columns *found) {
+    const sskin_trial *trial = of->trial;
+    sskin_record(found, "area_fraction_left_out", 0);
+    if (trial->robots < 3)
+        return SSKIN_OK;
+
+    double *values = malloc(trial->kept * sizeof *values);
+    const sskin_status status =
+        values ? find_fractions(trial, NULL, values) : SSKIN_OUT_OF_MEMORY();
+    const size_t count = status == SSKIN_OK ? keep_defined(values, trial->kept) : 0;
+    if (count > 0)
+        sskin_record(found, "area_fraction", gsl_stats_median(values, 1, count));
+    free(values);
+
+    const double frames = kept_frames(trial), left_out = frames - (double)count;
+    sskin_record(found, "area_fraction_left_out", left_out);
+    if (left_out > 0)
+        sskin_columns_warn(found, "the area fraction leaves out %.0f of %.0f frames", left_out,
+                           frames);
+    return status;
+}
+
+static bool all_turn(const sskin_trial *trial) {
     for (size_t i = 0; i < trial->robots; i++)
         if (!sskin_trial_has_heading(trial, &trial->bodies[i]))
             return false;
@@ -81,14 +122,15 @@ static void leave_out_jumps(const sskin_trial *trial, double *temperature) {
     }
 }
 
-sskin_status sskin_trial_temperatures(const sskin_trial *trial, double *temperature) {
+/* A value for each step between two kept rows. */
+static sskin_status find_temperatures(const sskin_trial *trial, double *temperature) {
     if (trial->robots < 2 || trial->kept < 2)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "the temperature needs at least 2 robots and 2 frames");
 
     double *xy = NULL, *heading = NULL;
     sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
-    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && sskin_trial_turns(trial))
+    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && all_turn(trial))
         status = sskin_trial_by_frame(trial, SSKIN_TAKE_HEADING, &heading);
 
     if (status == SSKIN_OK)
@@ -103,12 +145,15 @@ sskin_status sskin_trial_temperatures(const sskin_trial *trial, double *temperat
     return status;
 }
 
-static sskin_status fill_temperature(const sskin_trial *trial, double *time, double *temperature,
-                                     double *mean) {
+static sskin_status fill_temperature(const sskin_trial *trial, sskin_columns *table) {
     const size_t steps = trial->kept - 1;
-    write_times(trial, steps, time);
-    SSKIN_TRY(sskin_trial_temperatures(trial, temperature));
-    SSKIN_TRY(sskin_moving_mean(temperature, time, steps, trial->value[TRIAL_WINDOW], mean));
+    double *temperature = sskin_columns_fill(table, "temperature", "m^2/s^2", steps);
+    double *mean = sskin_columns_fill(table, "moving_mean", "m^2/s^2", steps);
+    SSKIN_TRY(sskin_columns_status(table));
+
+    SSKIN_TRY(find_temperatures(trial, temperature));
+    SSKIN_TRY(sskin_moving_mean(temperature, sskin_columns_numbers(table, "time"), steps,
+                                trial->value[TRIAL_WINDOW], mean));
 
     /* Within a gap the mean would rest on a few steps. */
     for (size_t i = 0; i < steps; i++)
@@ -118,12 +163,31 @@ static sskin_status fill_temperature(const sskin_trial *trial, double *time, dou
 }
 
 sskin_status sskin_table_temperature(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"time", "s"}, {"temperature", "m^2/s^2"}, {"moving_mean", "m^2/s^2"}, {0}};
+    sskin_columns *made = start_series(trial, trial->kept - 1);
+    return sskin_columns_finish(made, fill_temperature(trial, made), table);
+}
 
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->kept - 1);
-    if (sheet.status == SSKIN_OK)
-        sheet.status =
-            fill_temperature(trial, sheet.numbers[0], sheet.numbers[1], sheet.numbers[2]);
-    return sskin_sheet_close(&sheet, table);
+sskin_status sskin_measure_temperature(const sskin_subject *of, sskin_columns *found) {
+    const sskin_trial *trial = of->trial;
+    sskin_record(found, "temperature_left_out", 0);
+    if (trial->robots < 2 || trial->kept < 2)
+        return SSKIN_OK;
+    if (trial->value[TRIAL_TURN_LENGTH] > 0 && !all_turn(trial))
+        sskin_columns_warn(found, "a robot has no heading, so the temperature leaves out turns");
+
+    double *values = malloc(trial->kept * sizeof *values);
+    const sskin_status status = values ? find_temperatures(trial, values) : SSKIN_OUT_OF_MEMORY();
+    const size_t count = status == SSKIN_OK ? keep_defined(values, trial->kept - 1) : 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    if (count > 0)
+        sskin_record(found, "temperature", sum / (double)count);
+    free(values);
+
+    const double steps = kept_frames(trial) - 1, left_out = steps - (double)count;
+    sskin_record(found, "temperature_left_out", left_out);
+    if (left_out > 0)
+        sskin_columns_warn(found, "the temperature leaves out %.0f of %.0f steps", left_out, steps);
+    return status;
 }

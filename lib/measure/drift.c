@@ -1,8 +1,16 @@
 /* A trial's drift, and its standard error by blocks. */
-#include "measure/tables.h"
+#include "measure/list.h"
 
 /* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
 static const double LONGEST_BRIDGE = 2;
+
+/* The standard errors come from this many blocks of time. */
+enum { SSKIN_BLOCKS = 16 };
+
+typedef struct {
+    double duration;                       /* s */
+    double sums[2], velocity[2], error[2]; /* along and across: m, m/s, m/s */
+} sskin_drift_measure;
 
 /* With this correlation of neighbours, the 16 blocks are worth about two independent ones. */
 static const double MOST_CORRELATION = 0.8;
@@ -179,34 +187,61 @@ static void estimate_errors(const sskin_trial *trial, const double *path,
         drift->error[axis] = sum_error(excess[axis]) / drift->duration;
 }
 
-sskin_status sskin_trial_measure_drift(const sskin_trial *trial, sskin_drift_measure *drift) {
-    double *path = NULL;
-    const sskin_status status = trace(trial, drift, &path);
+sskin_status sskin_measure_drift(const sskin_subject *of, sskin_columns *found) {
+    const sskin_trial *trial = of->for_drift;
+    if (trial->ring == NULL)
+        return SSKIN_OK;
 
+    sskin_drift_measure drift;
+    double *path = NULL;
+    const sskin_status status = trace(trial, &drift, &path);
     if (status == SSKIN_OK) {
-        drift->sums[0] = path[2 * trial->kept - 2];
-        drift->sums[1] = path[2 * trial->kept - 1];
-        estimate_errors(trial, path, drift);
+        drift.sums[0] = path[2 * trial->kept - 2];
+        drift.sums[1] = path[2 * trial->kept - 1];
+        estimate_errors(trial, path, &drift);
     }
     free(path);
-    return status;
+    if (status == SSKIN_NO_SOLUTION)
+        return SSKIN_FAIL(status, "the drift is undefined: %s", sskin_last_error());
+    SSKIN_TRY(status);
+
+    sskin_record(found, "duration", drift.duration);
+    sskin_record(found, "s_par", drift.sums[0]);
+    sskin_record(found, "s_perp", drift.sums[1]);
+    sskin_record(found, "v_par", drift.velocity[0]);
+    sskin_record(found, "v_perp", drift.velocity[1]);
+    sskin_record(found, "v_par_error", drift.error[0]);
+    sskin_record(found, "v_perp_error", drift.error[1]);
+
+    /* Less than a millionth is the rounding of the times. */
+    const double recorded = trial->time[trial->rows - 1] - trial->time[0];
+    if (recorded - drift.duration > 1e-6 * recorded)
+        sskin_columns_warn(found, "the drift leaves out %.6g of %.6g s", recorded - drift.duration,
+                           recorded);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_measure_start_drift(const sskin_subject *of, sskin_columns *found) {
+    double velocity[2];
+    SSKIN_TRY(sum_steps(of->for_drift, SSKIN_RULE_START, NULL, velocity, NULL));
+    sskin_record(found, "v_par_start", velocity[0]);
+    sskin_record(found, "v_perp_start", velocity[1]);
+    return SSKIN_OK;
 }
 
 sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {
         {"rule"}, {"time", "s"}, {"s_par", "m"}, {"s_perp", "m"}, {0}};
 
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->kept);
     sskin_drift_measure drift;
     double *path = NULL;
-    if (sheet.status == SSKIN_OK)
-        sheet.status = trace(trial, &drift, &path);
+    const sskin_status status = trace(trial, &drift, &path);
 
-    for (size_t i = 0; i < trial->kept && sheet.status == SSKIN_OK; i++) {
-        sskin_sheet_text(&sheet, "rule", sskin_trial_rule(trial));
-        SSKIN_SHEET_ROW(&sheet, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
-    }
+    sskin_columns *made = sskin_columns_start(heads);
+    for (size_t i = 0; i < trial->kept && status == SSKIN_OK; i++)
+        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
+    sskin_columns_fill_text(made, "rule", sskin_trial_rule(trial));
 
     free(path);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, status, table);
 }

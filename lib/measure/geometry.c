@@ -3,7 +3,7 @@
 #include "measure/inputs.h"
 #include "measure/markers.h"
 #include "table/sheet.h"
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 /* A checked take, and a marker for each of its robots. */
 typedef struct {

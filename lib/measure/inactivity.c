@@ -1,5 +1,5 @@
 /* How the robots share their inactive time, and the patterns in which they are inactive. */
-#include "measure/tables.h"
+#include "measure/list.h"
 
 #include <string.h>
 
@@ -10,13 +10,6 @@ static bool all_known(const sskin_trial *trial, size_t row) {
             return false;
     }
     return true;
-}
-
-uint64_t sskin_trial_unknown_frames(const sskin_trial *trial) {
-    uint64_t unknown = sskin_trial_frames(trial);
-    for (size_t row = 0; row < trial->rows; row++)
-        unknown -= all_known(trial, row);
-    return unknown;
 }
 
 static sskin_status measure_times(const sskin_trial *trial, double *seconds, double *known_time) {
@@ -59,13 +52,12 @@ static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, cons
         order[robot] = &seconds[robot];
     qsort(order, robots, sizeof *order, by_value);
 
-    sskin_sheet sheet = sskin_sheet_open(heads, robots);
+    sskin_columns *made = sskin_columns_start(heads);
     for (size_t k = 0; k < robots; k++) {
-        sskin_sheet_text(&sheet, "body", trial->bodies[order[k] - seconds].name);
-        SSKIN_SHEET_ROW(&sheet, *order[k], (double)(k + 1) / (double)robots, share[k + 1],
-                        known_time);
+        sskin_columns_put_text(made, "body", trial->bodies[order[k] - seconds].name);
+        SSKIN_ADD_ROW(made, *order[k], (double)(k + 1) / (double)robots, share[k + 1], known_time);
     }
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, SSKIN_OK, table);
 }
 
 sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table) {
@@ -77,6 +69,33 @@ sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table)
                                     : SSKIN_OUT_OF_MEMORY();
     free(room);
     free(order);
+    return status;
+}
+
+sskin_status sskin_measure_inactivity(const sskin_subject *of, sskin_columns *found) {
+    const sskin_trial *trial = of->trial;
+    if (sskin_trial_need_flags(trial) != SSKIN_OK)
+        return SSKIN_OK;
+
+    double *seconds = malloc(trial->robots * sizeof *seconds), known_time = NAN, gini = NAN;
+    sskin_status status =
+        seconds ? measure_times(trial, seconds, &known_time) : SSKIN_OUT_OF_MEMORY();
+    if (status == SSKIN_OK && trial->robots > 1)
+        status = sskin_gini(seconds, trial->robots, &gini);
+    free(seconds);
+    if (status == SSKIN_NO_SOLUTION)
+        return SSKIN_FAIL(status, "the inactive time is undefined: %s", sskin_last_error());
+    sskin_record(found, "known_time", known_time);
+    sskin_record(found, "gini", gini);
+
+    double frames = (double)sskin_trial_frames(trial), unknown = frames;
+    for (size_t row = 0; row < trial->rows; row++)
+        unknown -= all_known(trial, row);
+    if (unknown > 0)
+        sskin_columns_warn(
+            found,
+            "a flag is unknown in %.0f of %.0f frames; the inactive times cover %.6g of %.6g s",
+            unknown, frames, known_time, frames * trial->step);
     return status;
 }
 
@@ -131,36 +150,30 @@ sskin_status sskin_table_patterns(const sskin_trial *trial, sskin_columns **tabl
     static const sskin_column_head heads[] = {{"inactive"}, {"frames", ""}, {0}};
 
     named_patterns found = {trial};
-    sskin_sheet sheet = {.status = find_patterns(&found)};
-    const size_t count = sskin_patterns_count(found.patterns);
-    if (sheet.status == SSKIN_OK)
-        sheet = sskin_sheet_open(heads, count);
-
-    for (size_t i = 0; i < count && sheet.status == SSKIN_OK; i++) {
-        sskin_sheet_text(&sheet, "inactive", name_of(&found, i));
-        SSKIN_SHEET_ROW(&sheet, (double)sskin_patterns_frames(found.patterns)[i]);
+    const sskin_status status = find_patterns(&found);
+    sskin_columns *made = sskin_columns_start(heads);
+    for (size_t i = 0; i < sskin_patterns_count(found.patterns); i++) {
+        sskin_columns_put_text(made, "inactive", name_of(&found, i));
+        SSKIN_ADD_ROW(made, (double)sskin_patterns_frames(found.patterns)[i]);
     }
 
     release_patterns(&found);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, status, table);
 }
 
 sskin_status sskin_table_switches(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"from"}, {"to"}, {"count", ""}, {0}};
 
     named_patterns found = {trial};
-    sskin_sheet sheet = {.status = find_patterns(&found)};
-    const size_t count = sskin_patterns_edge_count(found.patterns);
-    if (sheet.status == SSKIN_OK)
-        sheet = sskin_sheet_open(heads, count);
-
-    for (size_t i = 0; i < count && sheet.status == SSKIN_OK; i++) {
+    const sskin_status status = find_patterns(&found);
+    sskin_columns *made = sskin_columns_start(heads);
+    for (size_t i = 0; i < sskin_patterns_edge_count(found.patterns); i++) {
         const size_t *edge = sskin_patterns_edges(found.patterns) + 3 * i;
-        sskin_sheet_text(&sheet, "from", name_of(&found, edge[0]));
-        sskin_sheet_text(&sheet, "to", name_of(&found, edge[1]));
-        SSKIN_SHEET_ROW(&sheet, (double)edge[2]);
+        sskin_columns_put_text(made, "from", name_of(&found, edge[0]));
+        sskin_columns_put_text(made, "to", name_of(&found, edge[1]));
+        SSKIN_ADD_ROW(made, (double)edge[2]);
     }
 
     release_patterns(&found);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, status, table);
 }

@@ -1,9 +1,6 @@
 #include "measure/inputs.h"
 
-#include "core/error.h"
-#include "core/work.h"
-
-#include <math.h>
+#include "measure/list.h"
 
 enum { FRAMES_PER_REPORT = 65536 };
 
@@ -105,5 +102,26 @@ sskin_status sskin_find_inputs(const sskin_arena *arena, const sskin_take *take,
     const nudge_sums nudges = sum_nudges(take, ring, sskin_arena_values(arena)[ARENA_NUDGE_SPEED]);
     inputs[INPUT_NUDGE_RATE] = mean(nudges.count, nudges.time);
     inputs[INPUT_NUDGE_SIZE] = mean(nudges.sizes, nudges.count);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_measure_contacts(const sskin_subject *of, sskin_columns *found) {
+    contact_sums sums = {0};
+    if (of->trial->ring != NULL)
+        SSKIN_TRY(sum_contacts(of->arena, of->trial->take, of->trial->ring, &sums));
+
+    sskin_record(found, "contact_fraction", mean(sums.touching, sums.samples));
+    sskin_record(found, "half_angle", mean(sums.half_angles, sums.samples));
+    return SSKIN_OK;
+}
+
+sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found) {
+    if (of->trial->ring == NULL)
+        return SSKIN_OK;
+
+    const nudge_sums sums = sum_nudges(of->trial->take, of->trial->ring,
+                                       sskin_arena_values(of->arena)[ARENA_NUDGE_SPEED]);
+    sskin_record(found, "nudge_rate", mean(sums.count, sums.time));
+    sskin_record(found, "nudge_size", mean(sums.sizes, sums.count));
     return SSKIN_OK;
 }

@@ -8,9 +8,14 @@ lib_libinternal_la_SOURCES += \
   lib/measure/geometry.c \
   lib/measure/inactivity.c \
   lib/measure/inputs.c lib/measure/inputs.h \
+  lib/measure/list.c lib/measure/list.h lib/measure/measure.h \
   lib/measure/markers.c lib/measure/markers.h \
-  lib/measure/row.c \
+  lib/measure/motion.c \
   lib/measure/spells.c \
   lib/measure/spread.c \
   lib/measure/summary.c \
-  lib/measure/tables.c lib/measure/tables.h
+  lib/measure/tracking.c \
+  lib/measure/travel.c
+
+check_PROGRAMS += tests/measure/test_list
+tests_measure_test_list_LDADD = $(SUITE_LIBS)

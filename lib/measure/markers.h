@@ -3,7 +3,7 @@
 #define SSKIN_MEASURE_MARKERS_H
 
 #include "arena/arena.h"
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <sskin/scenes.h>
 

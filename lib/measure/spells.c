@@ -1,17 +1,7 @@
-/* When each robot is flagged or inactive, and where each body is lost or jumps. */
-#include "measure/tables.h"
+/* When each robot is flagged or inactive, and where each body is lost. */
+#include "measure/list.h"
 
 typedef enum { SPELL_LOST, SPELL_FLAGGED, SPELL_INACTIVE } spell_kind;
-
-sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
-    for (size_t robot = 0; robot < trial->robots; robot++)
-        if (trial->bodies[robot].inactive != NULL)
-            return SSKIN_OK;
-
-    return SSKIN_FAIL(
-        SSKIN_NO_SOLUTION,
-        "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
-}
 
 /* 1 within a spell, 0 outside, and NaN where nothing tells. */
 static double state_of(const sskin_body *body, spell_kind kind, size_t row) {
@@ -66,84 +56,39 @@ static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_k
     return true;
 }
 
-/* Counts the spells, and writes them too unless `sheet` is NULL. */
-static size_t list_spells(const sskin_trial *trial, spell_kind kind, sskin_sheet *sheet) {
-    const size_t bodies = kind == SPELL_LOST ? trial->body_count : trial->robots;
-    size_t count = 0;
-    double span[2];
-
-    for (size_t i = 0; i < bodies; i++) {
-        const sskin_body *body = &trial->bodies[i];
-        for (size_t row = 0; next_spell(trial, body, kind, &row, span); count++) {
-            if (sheet == NULL)
-                continue;
-            sskin_sheet_text(sheet, "body", body->name);
-            SSKIN_SHEET_ROW(sheet, span[0], span[1]);
-        }
-    }
-    return count;
-}
-
 static sskin_status spell_table(const sskin_trial *trial, spell_kind kind, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"body"}, {"start", "s"}, {"end", "s"}, {0}};
 
-    if (kind != SPELL_LOST) {
-        SSKIN_TRY(sskin_trial_need_flags(trial));
-        if (list_spells(trial, SPELL_FLAGGED, NULL) == 0)
-            return SSKIN_FAIL(SSKIN_NO_SOLUTION, "all the inactive flags are blank");
+    sskin_columns *made = sskin_columns_start(heads);
+    for (size_t i = 0; i < (kind == SPELL_LOST ? trial->body_count : trial->robots); i++) {
+        double span[2];
+        for (size_t row = 0; next_spell(trial, &trial->bodies[i], kind, &row, span);) {
+            sskin_columns_put_text(made, "body", trial->bodies[i].name);
+            SSKIN_ADD_ROW(made, span[0], span[1]);
+        }
     }
+    return sskin_columns_finish(made, SSKIN_OK, table);
+}
 
-    sskin_sheet sheet = sskin_sheet_open(heads, list_spells(trial, kind, NULL));
-    list_spells(trial, kind, &sheet);
-    return sskin_sheet_close(&sheet, table);
+static sskin_status need_known_flag(const sskin_trial *trial) {
+    SSKIN_TRY(sskin_trial_need_flags(trial));
+    for (size_t i = 0; i < trial->robots; i++)
+        for (size_t row = 0; row < trial->rows; row++)
+            if (state_of(&trial->bodies[i], SPELL_FLAGGED, row) == 1)
+                return SSKIN_OK;
+    return SSKIN_FAIL(SSKIN_NO_SOLUTION, "all the inactive flags are blank");
 }
 
 sskin_status sskin_table_timeline(const sskin_trial *trial, sskin_columns **table) {
+    SSKIN_TRY(need_known_flag(trial));
     return spell_table(trial, SPELL_INACTIVE, table);
 }
 
 sskin_status sskin_table_flagged(const sskin_trial *trial, sskin_columns **table) {
+    SSKIN_TRY(need_known_flag(trial));
     return spell_table(trial, SPELL_FLAGGED, table);
 }
 
 sskin_status sskin_table_gaps(const sskin_trial *trial, sskin_columns **table) {
     return spell_table(trial, SPELL_LOST, table);
-}
-
-sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"body"},     {"frames", ""},      {"lost", ""},
-                                              {"gaps", ""}, {"longest_gap", ""}, {"jumps", ""},
-                                              {0}};
-
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->body_count);
-    for (size_t i = 0, jump = 0; i < trial->body_count && sheet.status == SSKIN_OK; i++) {
-        const sskin_body *body = &trial->bodies[i];
-        uint64_t lost = 0, gaps = 0, longest = 0;
-        sheet.status = sskin_clocked_count_lost(body->xy, trial->clock, &lost, &gaps, &longest);
-
-        const size_t first_jump = jump;
-        while (jump < trial->jump_count && trial->jumps[jump].body == i)
-            jump++;
-
-        sskin_sheet_text(&sheet, "body", body->name);
-        SSKIN_SHEET_ROW(&sheet, (double)sskin_trial_frames(trial), (double)lost, (double)gaps,
-                        (double)longest, (double)(jump - first_jump));
-    }
-    return sskin_sheet_close(&sheet, table);
-}
-
-sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"body"}, {"frame", ""}, {"time", "s"}, {"distance", "m"}, {"turn", "rad"}, {"splits", ""},
-        {0}};
-
-    sskin_sheet sheet = sskin_sheet_open(heads, trial->jump_count);
-    for (size_t i = 0; i < trial->jump_count; i++) {
-        const sskin_jump *jump = &trial->jumps[i];
-        sskin_sheet_text(&sheet, "body", trial->bodies[jump->body].name);
-        SSKIN_SHEET_ROW(&sheet, (double)sskin_trial_frame(trial, jump->from),
-                        trial->time[jump->from], hypot(jump->shift[0], jump->shift[1]), jump->turn,
-                        jump->splits);
-    }
-    return sskin_sheet_close(&sheet, table);
 }

@@ -1,12 +1,17 @@
 /* The MSD of a trial or of an ensemble, and its exponent. It is the ring's, or with no ring that of
  * all the robots. A track that is split counts as several. */
-#include "measure/tables.h"
+#include "measure/list.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
 /* With fewer, the error of the exponent is left undefined. */
-enum { FEWEST_BLOCKS = 4 };
+enum { FEWEST_BLOCKS = 4, SSKIN_BLOCKS = 16 };
+
+typedef struct {
+    double value, error;
+    double range[2]; /* the first and last lag used (s) */
+} sskin_exponent_measure;
 
 /* The local slope is fitted from half of each lag to twice it. */
 static const double SLOPE_FACTOR = 2;
@@ -30,12 +35,8 @@ typedef struct {
     bool binned;
 } curve;
 
-static size_t first_tracked(const sskin_trial *trial) {
-    return trial->ring != NULL ? trial->robots : 0;
-}
-
 static sskin_status add_tracks(track_set *tracks, const sskin_trial *trial) {
-    for (size_t index = first_tracked(trial); index < trial->body_count; index++) {
+    for (size_t index = sskin_trial_first_tracked(trial); index < trial->body_count; index++) {
         const double *xy = trial->bodies[index].xy;
         const sskin_jump *jump = sskin_trial_jumps_from(trial, index);
         const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
@@ -69,7 +70,7 @@ static sskin_status pool_tracks(const sskin_trial *const *trials, size_t count, 
     for (size_t i = 0; i < count; i++) {
         if (!same_ring(trials[i], trials[0]))
             continue;
-        const size_t bodies = trials[i]->body_count - first_tracked(trials[i]);
+        const size_t bodies = trials[i]->body_count - sskin_trial_first_tracked(trials[i]);
         rows += bodies * trials[i]->kept;
         most_tracks += bodies + trials[i]->jump_count;
     }
@@ -205,7 +206,7 @@ static size_t thin_rows(const sskin_trial *trial, uint64_t stride, size_t *rows)
             continue;
         next = sskin_trial_frame(trial, row) + stride;
 
-        size_t body = first_tracked(trial);
+        size_t body = sskin_trial_first_tracked(trial);
         while (body < trial->body_count && !sskin_is_seen(&trial->bodies[body], row))
             body++;
         if (body < trial->body_count)
@@ -249,21 +250,35 @@ static sskin_status jackknife(const sskin_trial *trial, size_t *rows,
     return SSKIN_OK;
 }
 
-sskin_status sskin_trial_measure_exponent(const sskin_trial *trial, sskin_columns *notes,
-                                          sskin_exponent_measure *exponent) {
+sskin_status sskin_measure_exponent(const sskin_subject *of, sskin_columns *found) {
     curve msd = {0};
-    sskin_status status = short_curve(trial, &msd);
+    sskin_status status = short_curve(of->trial, &msd);
+    sskin_exponent_measure fit = {NAN, NAN, {NAN, NAN}};
     if (status == SSKIN_OK)
-        status = fit_exponent(&msd, trial->value, notes, exponent);
+        status = fit_exponent(&msd, of->trial->value, found, &fit);
     release_curve(&msd);
-    if (status != SSKIN_OK || isnan(exponent->value))
-        return status;
 
-    size_t *rows = malloc(2 * trial->kept * sizeof *rows);
-    if (rows == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    status = jackknife(trial, rows, exponent);
+    sskin_record(found, "exponent", fit.value);
+    sskin_record(found, "first_lag", fit.range[0]);
+    sskin_record(found, "last_lag", fit.range[1]);
+    return status;
+}
+
+sskin_status sskin_measure_exponent_error(const sskin_subject *of, sskin_columns *found) {
+    if (sskin_columns_unit(found, "exponent") == NULL)
+        SSKIN_TRY(sskin_measure_exponent(of, found));
+    SSKIN_TRY(sskin_columns_status(found));
+
+    sskin_exponent_measure fit = {.error = NAN,
+                                  .range = {*sskin_columns_numbers(found, "first_lag"),
+                                            *sskin_columns_numbers(found, "last_lag")}};
+    if (isnan(fit.range[0]))
+        return SSKIN_OK;
+
+    size_t *rows = malloc(2 * of->trial->kept * sizeof *rows);
+    const sskin_status status = rows ? jackknife(of->trial, rows, &fit) : SSKIN_OUT_OF_MEMORY();
     free(rows);
+    sskin_record(found, "exponent_error", fit.error);
     return status;
 }
 
@@ -276,18 +291,15 @@ sskin_status sskin_trial_measure_exponent(const sskin_trial *trial, sskin_column
     (msd).lag[i], (msd).value[i], (msd).about_mean[i], (double)(msd).pairs[i], (msd).slope[i]
 
 sskin_status sskin_table_msd(const sskin_trial *trial, sskin_columns **table) {
-    static const sskin_column_head heads[] = {CURVE_HEADS, {0}};
-
     curve msd = {0};
-    sskin_sheet sheet = {.status = whole_curve(&trial, 1, &msd)};
-    if (sheet.status == SSKIN_OK)
-        sheet = sskin_sheet_open(heads, msd.count);
+    const sskin_status status = whole_curve(&trial, 1, &msd);
 
-    for (size_t i = 0; i < msd.count && sheet.status == SSKIN_OK; i++)
-        SSKIN_SHEET_ROW(&sheet, CURVE_CELLS(msd, i));
+    sskin_columns *made = sskin_columns_start((const sskin_column_head[]){CURVE_HEADS, {0}});
+    for (size_t i = 0; i < msd.count && status == SSKIN_OK; i++)
+        SSKIN_ADD_ROW(made, CURVE_CELLS(msd, i));
 
     release_curve(&msd);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, status, table);
 }
 
 static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
@@ -297,48 +309,36 @@ static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
     return true;
 }
 
-/* `curves` has a place for each trial. Those that start no ensemble stay empty. */
-static sskin_status write_ensembles(const sskin_trial *const *trials, size_t count, curve *curves,
-                                    sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"ring_mass", "kg"}, CURVE_HEADS,
-                                              {"exponent", ""},    {"first_lag", "s"},
-                                              {"last_lag", "s"},   {0}};
+/* Adds the rows of the trials that have the ring of the first. */
+static sskin_status add_ensemble(const sskin_trial *const *trials, size_t count,
+                                 sskin_columns *table) {
+    curve msd = {0};
+    sskin_exponent_measure fit = {0};
+    sskin_status status = whole_curve(trials, count, &msd);
+    if (status == SSKIN_OK && msd.count > 0)
+        status = fit_exponent(&msd, trials[0]->value, table, &fit);
 
-    size_t rows = 0;
-    for (size_t k = 0; k < count; k++) {
-        if (starts_ensemble(trials, k))
-            SSKIN_TRY(whole_curve(trials + k, count - k, &curves[k]));
-        rows += curves[k].count;
-    }
-
-    sskin_sheet sheet = sskin_sheet_open(heads, rows);
-    for (size_t k = 0; k < count && sheet.status == SSKIN_OK; k++) {
-        if (curves[k].count == 0)
-            continue;
-
-        sskin_exponent_measure fit;
-        sheet.status = fit_exponent(&curves[k], trials[k]->value, sheet.table, &fit);
-        for (size_t i = 0; i < curves[k].count; i++)
-            SSKIN_SHEET_ROW(&sheet, sskin_trial_mass(trials[k]), CURVE_CELLS(curves[k], i),
-                            fit.value, fit.range[0], fit.range[1]);
-    }
-    return sskin_sheet_close(&sheet, table);
+    for (size_t i = 0; i < msd.count && status == SSKIN_OK; i++)
+        SSKIN_ADD_ROW(table, sskin_trial_mass(trials[0]), CURVE_CELLS(msd, i), fit.value,
+                      fit.range[0], fit.range[1]);
+    release_curve(&msd);
+    return status;
 }
 
 sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t count,
                                    sskin_columns **table) {
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"}, CURVE_HEADS,
+                                              {"exponent", ""},    {"first_lag", "s"},
+                                              {"last_lag", "s"},   {0}};
     SSKIN_REQUIRE(trials);
     SSKIN_REQUIRE(table);
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(trials[i]);
 
-    curve *curves = calloc(count + 1, sizeof *curves);
-    if (curves == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_status status = write_ensembles(trials, count, curves, table);
-    for (size_t i = 0; i < count; i++)
-        release_curve(&curves[i]);
-    free(curves);
-    return status;
+    sskin_columns *made = sskin_columns_start(heads);
+    sskin_status status = SSKIN_OK;
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++)
+        if (starts_ensemble(trials, i))
+            status = add_ensemble(trials + i, count - i, made);
+    return sskin_columns_finish(made, status, table);
 }

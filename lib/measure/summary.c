@@ -1,5 +1,5 @@
 /* The drifts of many trials, summed up for each ring mass. */
-#include "measure/tables.h"
+#include "measure/list.h"
 
 #include <sskin/fit.h>
 
@@ -41,38 +41,24 @@ static double shared_stride(const drifts *all) {
     return all->column[STRIDE][0];
 }
 
-static sskin_sheet write_summary(const drifts *all, const sskin_drift_table *grouped) {
-    /* The columns before "rule" are those of the drift table. */
-    static const sskin_column_head heads[] = {{"ring_mass", "kg"},
-                                              {"trials", ""},
-                                              {"duration", "s"},
-                                              {"mean_par", "m/s"},
-                                              {"sd_par", "m/s"},
-                                              {"mean_perp", "m/s"},
-                                              {"sd_perp", "m/s"},
-                                              {"toward_fraction", ""},
-                                              {"rule"},
-                                              {"stride", ""},
-                                              {"mean_par_error", "m/s"},
-                                              {0}};
-
-    const size_t rows = sskin_drift_table_row_count(grouped);
+static sskin_columns *write_summary(const drifts *all, const sskin_drift_table *grouped) {
+    static const sskin_column_head heads[] = {
+        {"ring_mass", "kg"}, {"trials", ""},       {"duration", "s"},  {"mean_par", "m/s"},
+        {"sd_par", "m/s"},   {"mean_perp", "m/s"}, {"sd_perp", "m/s"}, {"toward_fraction", ""}};
     const double *trials = sskin_drift_table_column(grouped, "trials");
     const double *spread = sskin_drift_table_column(grouped, "sd_par");
-    sskin_sheet sheet = sskin_sheet_open(heads, rows);
 
-    for (size_t row = 0; row < rows; row++) {
-        double cells[SSKIN_SHEET_WIDTH];
-        size_t count = 0;
-        for (; heads[count].unit != NULL; count++)
-            cells[count] = sskin_drift_table_column(grouped, heads[count].name)[row];
-        cells[count++] = shared_stride(all);
-        cells[count++] = spread[row] / sqrt(trials[row]);
-
-        sskin_sheet_text(&sheet, "rule", all->rules[0]);
-        sskin_sheet_numbers(&sheet, cells, count);
+    sskin_columns *made = sskin_columns_start(NULL);
+    for (size_t row = 0; row < sskin_drift_table_row_count(grouped); row++) {
+        for (size_t i = 0; i < sizeof heads / sizeof *heads; i++)
+            sskin_columns_put(made, heads[i].name, heads[i].unit,
+                              sskin_drift_table_column(grouped, heads[i].name)[row]);
+        sskin_columns_put_text(made, "rule", all->rules[0]);
+        sskin_columns_put(made, "stride", "", shared_stride(all));
+        sskin_columns_put(made, "mean_par_error", "m/s", spread[row] / sqrt(trials[row]));
+        sskin_columns_end_row(made);
     }
-    return sheet;
+    return made;
 }
 
 static sskin_status summarize(const sskin_columns *const *rows, size_t count, drifts *all,
@@ -85,14 +71,14 @@ static sskin_status summarize(const sskin_columns *const *rows, size_t count, dr
     sskin_drift_table *grouped = NULL;
     SSKIN_TRY(sskin_drift_table_new_named(names, (const double *const *)all->column, WIDTH,
                                           all->rules, all->count, &grouped));
-    sskin_sheet sheet = write_summary(all, grouped);
+    sskin_columns *made = write_summary(all, grouped);
     sskin_drift_table_free(grouped);
 
-    if (sheet.status == SSKIN_OK && all->count < count)
-        sheet.status = sskin_columns_warn(
-            sheet.table, "the summary leaves out %zu of %zu trials, which have no drift or no mass",
+    if (all->count < count)
+        sskin_columns_warn(
+            made, "the summary leaves out %zu of %zu trials, which have no drift or no mass",
             count - all->count, count);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_finish(made, SSKIN_OK, table);
 }
 
 sskin_status sskin_trials_summary(const sskin_columns *const *rows, size_t count,

@@ -2,7 +2,7 @@
 #include "arena/arena.h"
 #include "measure/inputs.h"
 #include "table/sheet.h"
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <sskin/scenes.h>
 
@@ -29,31 +29,6 @@ static const sskin_column_head heads[WIDTH] = {
     {"v_y", "m/s"},        {"v_par_start", "m/s"},     {"v_perp_start", "m/s"},
     {"v_par", "m/s"},      {"v_perp", "m/s"},          SSKIN_INPUT_HEADS,
     {"area_fraction", ""}, {"temperature", "m^2/s^2"}, {"arrived", ""}};
-
-static sskin_status configure(const double *value, sskin_analyzer *analyzer) {
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "checks", 0));
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "keep_jumps", 1));
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "body_area",
-                                 value[ARENA_BODY_LENGTH] * value[ARENA_BODY_WIDTH]));
-
-    if (value[ARENA_RING] == 0)
-        return sskin_analyzer_set_ring(analyzer, NULL);
-    return sskin_analyzer_set(analyzer, "ring_mass", value[ARENA_RING_MASS]);
-}
-
-sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **analyzer) {
-    SSKIN_REQUIRE(arena);
-    SSKIN_REQUIRE(analyzer);
-
-    sskin_analyzer *made = NULL;
-    SSKIN_TRY(sskin_analyzer_new(&made));
-    const sskin_status status = configure(sskin_arena_values(arena), made);
-    if (status == SSKIN_OK)
-        *analyzer = made;
-    else
-        sskin_analyzer_free(made);
-    return status;
-}
 
 static sskin_status make_trial(const sskin_arena *arena, const sskin_take *take, double stride,
                                sskin_trial **trial) {

@@ -255,6 +255,11 @@ sskin_status sskin_columns_warn(sskin_columns *table, const char *format, ...) {
     return sskin_columns_status(table);
 }
 
+void sskin_columns_copy_warnings(sskin_columns *table, const sskin_columns *from) {
+    for (size_t i = 0; sskin_columns_warning(from, i) != NULL; i++)
+        sskin_columns_warn(table, "%s", sskin_columns_warning(from, i));
+}
+
 sskin_status sskin_columns_finish(sskin_columns *table, sskin_status status,
                                   sskin_columns **result) {
     if (status == SSKIN_OK)

@@ -54,6 +54,9 @@ void sskin_columns_stamp(sskin_columns *table, uint64_t seed);
 sskin_status sskin_columns_warn(sskin_columns *table, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Adds the warnings of another table, which may be NULL. */
+void sskin_columns_copy_warnings(sskin_columns *table, const sskin_columns *from);
+
 /* The table's first failure, if any. */
 sskin_status sskin_columns_status(const sskin_columns *table);
 

@@ -1,5 +1,5 @@
 /* Signs of a slip in a recording. Each refusal names the sign, its likely cause and the way out. */
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Tracking glitches. Jumps cut a body's track into pieces. The longest piece that moves is taken to
  * be true, and from it we walk to each end of the take. A jump that a later one undoes leads to
  * false samples, which are lost. A jump that never comes back splits the track. */
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 /* A piece shorter than this (s) adds nothing to the exponent, whose lags start at 1.2 s, and is
  * more likely a tracker's mistake than the body. */

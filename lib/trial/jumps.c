@@ -1,5 +1,5 @@
 /* Jumps: the steps of a body, from a row in which it is seen to the next, that cannot be true. */
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 /* A ring is slower than this (m/s), and a tracker's noise is well below this length (m). A step
  * beyond both, in which the ring and a robot each end where the other was, is no chance. */
@@ -186,4 +186,12 @@ const sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) 
             high = middle;
     }
     return trial->jumps + low;
+}
+
+bool sskin_trial_is_split(const sskin_trial *trial, size_t body) {
+    const sskin_jump *end = sskin_trial_jumps_from(trial, body + 1);
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, body); jump < end; jump++)
+        if (jump->splits)
+            return true;
+    return false;
 }

@@ -4,10 +4,9 @@ lib_libinternal_la_SOURCES += \
   lib/trial/analyzer.c lib/trial/analyzer.h \
   lib/trial/checks.c \
   lib/trial/glitches.c \
-  lib/trial/handle.h \
   lib/trial/jumps.c \
   lib/trial/sampled.c \
-  lib/trial/trial.c
+  lib/trial/trial.c lib/trial/trial.h
 
 check_PROGRAMS += tests/trial/test_trial
 tests_trial_test_trial_LDADD = $(SUITE_LIBS)

@@ -1,5 +1,5 @@
 /* A sampled path of the model as a take, whose true drift and exponent are known. */
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 /* The inactive robot rides this far from the ring's centre (m), near the wall. */
 static const double ROBOT_DISTANCE = 0.07;

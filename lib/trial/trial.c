@@ -1,5 +1,5 @@
 /* From a take to a trial: the parts that its bodies play, its frames, its checks. */
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 typedef enum { ROLE_ROBOT, ROLE_INACTIVE, ROLE_IGNORED, ROLE_RING } role;
 
@@ -102,24 +102,27 @@ static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyz
     return status;
 }
 
-static sskin_status number_frames(sskin_trial *trial) {
-    const size_t rows = sskin_take_frame_count(trial->take);
-    trial->rows = rows;
-    trial->time = sskin_take_time(trial->take);
-    trial->stride = (size_t)trial->value[TRIAL_STRIDE];
-
-    SSKIN_TRY(sskin_take_clock(trial->take, &trial->clock));
-
-    trial->kept_row = malloc(rows * sizeof *trial->kept_row);
+sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride) {
+    trial->stride = stride;
+    trial->kept = 0;
+    trial->kept_row = malloc(trial->rows * sizeof *trial->kept_row);
     if (trial->kept_row == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    for (size_t row = 0; row < rows; row = sskin_clock_next_kept(trial->clock, row, trial->stride))
-        trial->kept_row[trial->kept++] = row;
 
-    if (rows > 1)
-        trial->step =
-            (trial->time[rows - 1] - trial->time[0]) / (double)sskin_trial_frame(trial, rows - 1);
+    for (size_t row = 0; row < trial->rows; row = sskin_clock_next_kept(trial->clock, row, stride))
+        trial->kept_row[trial->kept++] = row;
     return SSKIN_OK;
+}
+
+static sskin_status number_frames(sskin_trial *trial) {
+    const size_t last = sskin_take_frame_count(trial->take) - 1;
+    trial->rows = last + 1;
+    trial->time = sskin_take_time(trial->take);
+    SSKIN_TRY(sskin_take_clock(trial->take, &trial->clock));
+
+    if (last > 0)
+        trial->step = (trial->time[last] - trial->time[0]) / (double)sskin_trial_frame(trial, last);
+    return sskin_trial_keep_rows(trial, (size_t)trial->value[TRIAL_STRIDE]);
 }
 
 static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
@@ -131,7 +134,7 @@ static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
     for (size_t i = 0; i < TRIAL_PARAMETER_COUNT; i++)
         trial->value[i] = value[i];
 
-    SSKIN_TRY(sskin_columns_new(0, &trial->notes));
+    trial->notes = sskin_columns_start(NULL);
     SSKIN_TRY(cast_bodies(trial, analyzer, take));
     SSKIN_TRY(number_frames(trial));
     SSKIN_TRY(sskin_trial_find_jumps(trial));
@@ -144,7 +147,7 @@ static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
         SSKIN_TRY(sskin_trial_check_cleaned(trial));
 
     sskin_trial_open_splits(trial);
-    return SSKIN_OK;
+    return sskin_columns_status(trial->notes);
 }
 
 sskin_status sskin_trial_new(const sskin_analyzer *analyzer, const sskin_take *take,
@@ -182,4 +185,14 @@ void sskin_trial_free(sskin_trial *trial) {
 
 const sskin_take *sskin_trial_take(const sskin_trial *trial) {
     return trial != NULL ? trial->take : NULL;
+}
+
+sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
+    for (size_t robot = 0; robot < trial->robots; robot++)
+        if (trial->bodies[robot].inactive != NULL)
+            return SSKIN_OK;
+
+    return SSKIN_FAIL(
+        SSKIN_NO_SOLUTION,
+        "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
 }

@@ -5,7 +5,7 @@
 #include "study/experiment.h"
 #include "table/result.h"
 #include "table/sheet.h"
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "study/calibrate/motion.h"
 
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <string.h>
 

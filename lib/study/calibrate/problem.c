@@ -2,7 +2,7 @@
 #include "study/calibrate/problem.h"
 
 #include "study/experiment.h"
-#include "trial/handle.h"
+#include "trial/trial.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The trial's layout. Its take holds the robots, and then the ring if there is one. */
-#ifndef SSKIN_TRIAL_HANDLE_H
-#define SSKIN_TRIAL_HANDLE_H
+#ifndef SSKIN_TRIAL_TRIAL_H
+#define SSKIN_TRIAL_TRIAL_H
 
 #include "analysis/analysis.h"
 #include "core/error.h"
@@ -67,6 +67,11 @@ static inline uint64_t sskin_trial_frames(const sskin_trial *trial) {
     return sskin_trial_frame(trial, trial->rows - 1) + 1;
 }
 
+/* The first of the bodies whose travel is measured: the ring, or with no ring all the robots. */
+static inline size_t sskin_trial_first_tracked(const sskin_trial *trial) {
+    return trial->ring != NULL ? trial->robots : 0;
+}
+
 /* In kg, or NaN. */
 static inline double sskin_trial_mass(const sskin_trial *trial) {
     const double mass = trial->value[TRIAL_RING_MASS];
@@ -112,6 +117,14 @@ static inline double sskin_wrapped(double angle) {
     return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
 }
 
+/* trial.c */
+
+/* Sets the stride, and gives `kept_row` a new array, for the caller to free. */
+sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride);
+
+/* Fails with SSKIN_NO_SOLUTION unless some robot has a flag. */
+sskin_status sskin_trial_need_flags(const sskin_trial *trial);
+
 /* jumps.c */
 
 /* Lists the jumps of every body. */
@@ -119,6 +132,9 @@ sskin_status sskin_trial_find_jumps(sskin_trial *trial);
 
 /* The first jump of a body. Its jumps end where those of the next body start. */
 const sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body);
+
+/* True if one of a body's jumps never comes back. */
+bool sskin_trial_is_split(const sskin_trial *trial, size_t body);
 
 /* glitches.c */
 

@@ -1,0 +1,60 @@
+/* The functions in the list of measures and tables.
+ *
+ * A measure's function records one or more numbers in `found`, with any warnings. Those that it
+ * leaves out are NaN. If it fails with SSKIN_NO_SOLUTION, its message becomes a warning.
+ * A table's function fails so if the take lacks what the table is about. */
+#ifndef SSKIN_MEASURE_LIST_H
+#define SSKIN_MEASURE_LIST_H
+
+#include "measure/measure.h"
+#include "trial/trial.h"
+
+struct sskin_subject {
+    const sskin_trial *trial;
+    const sskin_trial *for_drift; /* the same, at the drift's stride */
+    const sskin_arena *arena;     /* or NULL */
+    double lag;                   /* s */
+};
+
+typedef sskin_status sskin_measure_fn(const sskin_subject *of, sskin_columns *found);
+typedef sskin_status sskin_table_fn(const sskin_trial *trial, sskin_columns **table);
+
+/* The unit is the list's. */
+static inline void sskin_record(sskin_columns *found, const char *name, double value) {
+    sskin_columns_put(found, name, "", value);
+}
+
+/* cloud.c */
+sskin_measure_fn sskin_measure_area_fraction, sskin_measure_temperature;
+sskin_table_fn sskin_table_paths, sskin_table_area_fraction, sskin_table_temperature;
+
+/* drift.c */
+sskin_measure_fn sskin_measure_drift, sskin_measure_start_drift;
+sskin_table_fn sskin_table_drift;
+
+/* inactivity.c */
+sskin_measure_fn sskin_measure_inactivity;
+sskin_table_fn sskin_table_lorenz, sskin_table_patterns, sskin_table_switches;
+
+/* inputs.c */
+sskin_measure_fn sskin_measure_contacts, sskin_measure_nudges;
+
+/* motion.c */
+sskin_measure_fn sskin_measure_ring_msd, sskin_measure_ring_turn_msd, sskin_measure_robot_msd,
+    sskin_measure_robot_turn_msd, sskin_measure_centroid_msd;
+
+/* spells.c */
+sskin_table_fn sskin_table_timeline, sskin_table_flagged, sskin_table_gaps;
+
+/* spread.c */
+sskin_measure_fn sskin_measure_exponent, sskin_measure_exponent_error;
+sskin_table_fn sskin_table_msd;
+
+/* tracking.c */
+sskin_measure_fn sskin_measure_extent, sskin_measure_faults;
+sskin_table_fn sskin_table_lost, sskin_table_jumps;
+
+/* travel.c */
+sskin_measure_fn sskin_measure_velocity, sskin_measure_phototaxis, sskin_measure_arrival;
+
+#endif

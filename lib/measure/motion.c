@@ -1,0 +1,123 @@
+/* How far the ring and the robots move and turn in one lag: their MSDs there, by direct sums over
+ * every frame. None depends on where a marker points, since only changes of heading count. */
+#include "measure/list.h"
+
+#include <string.h>
+
+typedef enum { SHIFTS, TURNS, CENTROID } motion;
+
+/* The sums at the two whole numbers of frames about the lag, and room for one track. */
+typedef struct {
+    uint64_t frames;
+    double squares[2], pairs[2];
+    double *xy;
+    bool *breaks; /* for each row: no pair spans the step into it */
+} lag_sums;
+
+/* Marks where a body's position, or its heading, jumped for good. */
+static void mark_breaks(const sskin_trial *trial, size_t body, motion kind, bool *breaks) {
+    const double *heading = trial->bodies[body].heading;
+    const sskin_jump *end = sskin_trial_jumps_from(trial, body + 1);
+    const bool minds_turns = kind == TURNS && trial->value[TRIAL_KEEP_JUMPS] == 0;
+
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, body); jump < end; jump++) {
+        const bool stays_turned = jump->turns && !isnan(heading[jump->from] + heading[jump->to]);
+        breaks[jump->to] |= jump->splits || (minds_turns && stays_turned);
+    }
+}
+
+/* The track of the mean position of `count` bodies, or that of one heading, along x. */
+static sskin_status trace(const sskin_trial *trial, size_t first, size_t count, motion kind,
+                          lag_sums *sums) {
+    memset(sums->xy, 0, 2 * trial->rows * sizeof *sums->xy);
+    memset(sums->breaks, 0, trial->rows * sizeof *sums->breaks);
+
+    for (size_t body = first; body < first + count; body++) {
+        mark_breaks(trial, body, kind, sums->breaks);
+        for (size_t i = 0; kind != TURNS && i < 2 * trial->rows; i++)
+            sums->xy[i] += trial->bodies[body].xy[i] / (double)count;
+    }
+    if (kind != TURNS)
+        return SSKIN_OK;
+
+    SSKIN_TRY(sskin_unwrap(trial->bodies[first].heading, trial->rows, sums->xy));
+    for (size_t row = trial->rows; row-- > 0;) {
+        sums->xy[2 * row] = sums->xy[row];
+        sums->xy[2 * row + 1] = 0;
+    }
+    return SSKIN_OK;
+}
+
+static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
+    const double *xy = sums->xy;
+    double squares = 0, pairs = 0;
+
+    for (size_t from = 0, to = 0; to < trial->rows; to++) {
+        if (sums->breaks[to])
+            from = to;
+        while (sskin_clock_frames(trial->clock, from, to) > sums->frames + k)
+            from++;
+
+        const double dx = xy[2 * to] - xy[2 * from], dy = xy[2 * to + 1] - xy[2 * from + 1];
+        if (sskin_clock_frames(trial->clock, from, to) == sums->frames + k && !isnan(dx)) {
+            squares += dx * dx + dy * dy;
+            pairs++;
+        }
+    }
+    sums->squares[k] += squares;
+    sums->pairs[k] += pairs;
+}
+
+/* Pools the bodies from `first` to before `end`. Between frames the MSD is a power of the lag. */
+static sskin_status record_msd(const sskin_subject *of, const char *name, size_t first, size_t end,
+                               motion kind, sskin_columns *found) {
+    const sskin_trial *trial = of->trial;
+    const double rounding = 1e-6, frames = of->lag / trial->step;
+    if (frames < 1 - rounding || frames > (double)sskin_trial_frames(trial))
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "%s is undefined: the take has no lag of %g s", name,
+                          of->lag);
+
+    const double below = floor(frames + rounding);
+    const bool between = frames - below > rounding;
+    lag_sums sums = {.frames = (uint64_t)below,
+                     .xy = malloc(2 * trial->rows * sizeof *sums.xy),
+                     .breaks = malloc(trial->rows * sizeof *sums.breaks)};
+    sskin_status status = sums.xy && sums.breaks ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+
+    const size_t count = kind == CENTROID ? end - first : 1;
+    for (size_t body = first; body < end && status == SSKIN_OK; body += count) {
+        status = trace(trial, body, count, kind, &sums);
+        for (size_t k = 0; k <= between; k++)
+            add_pairs(trial, k, &sums);
+        if (status == SSKIN_OK)
+            status = sskin_progress((double)body / (double)end);
+    }
+    free(sums.xy);
+    free(sums.breaks);
+
+    double msd = sums.squares[0] / sums.pairs[0];
+    if (between && msd > 0)
+        msd *= pow(sums.squares[1] / sums.pairs[1] / msd, log(frames / below) / log1p(1 / below));
+    sskin_record(found, name, msd);
+    return status;
+}
+
+sskin_status sskin_measure_ring_msd(const sskin_subject *of, sskin_columns *found) {
+    return record_msd(of, "ring_msd", of->trial->robots, of->trial->body_count, SHIFTS, found);
+}
+
+sskin_status sskin_measure_ring_turn_msd(const sskin_subject *of, sskin_columns *found) {
+    return record_msd(of, "ring_turn_msd", of->trial->robots, of->trial->body_count, TURNS, found);
+}
+
+sskin_status sskin_measure_robot_msd(const sskin_subject *of, sskin_columns *found) {
+    return record_msd(of, "robot_msd", 0, of->trial->robots, SHIFTS, found);
+}
+
+sskin_status sskin_measure_robot_turn_msd(const sskin_subject *of, sskin_columns *found) {
+    return record_msd(of, "robot_turn_msd", 0, of->trial->robots, TURNS, found);
+}
+
+sskin_status sskin_measure_centroid_msd(const sskin_subject *of, sskin_columns *found) {
+    return record_msd(of, "centroid_msd", 0, of->trial->robots, CENTROID, found);
+}
