@@ -1,8 +1,6 @@
 /* Correlating a track on a grid. */
 #include "analysis/correlation.h"
 
-#include "analysis/large_memory.h"
-
 /* Most tracks are a few runs of consecutive ticks. There w is 1, so a correlation with it is a
  * difference of running sums for each run, and only [z, z] needs a transform. That halves the work.
  * With more runs than this it would save no time, and would add to the rounding. */
@@ -130,7 +128,7 @@ sskin_status sskin_correlate_grid(sskin_track track, size_t lags, sskin_correlat
     if (!find_runs(job, &runs))
         return correlate_scattered(job);
 
-    terms *before = sskin_calloc_large((size_t)sskin_track_span(track) + 2, sizeof *before);
+    terms *before = calloc((size_t)sskin_track_span(track) + 2, sizeof *before);
     if (before == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

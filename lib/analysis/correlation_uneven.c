@@ -7,7 +7,6 @@
  * within a group must be visited. */
 #include "analysis/correlation.h"
 
-#include "analysis/large_memory.h"
 #include "core/sort.h"
 
 /* A sample as the start of pairs, or as their end. */
@@ -130,7 +129,7 @@ sskin_status sskin_correlate_uneven(sskin_track track, size_t lags, size_t group
     enum { SETS = 3 }; /* the sums, the starts and the ends */
     SSKIN_TRY(sskin_correlation_open(track, lags, PLACE_MARGIN, SETS, job));
 
-    job->visited = sskin_calloc_large(job->lags, sizeof *job->visited);
+    job->visited = calloc(job->lags, sizeof *job->visited);
     terminal *sorted = malloc(2 * track.count * sizeof *sorted);
 
     sskin_status status;

@@ -1,9 +1,7 @@
 /* How unequally an amount is shared. */
-#include "analysis/bucket_sort.h"
 #include "analysis/input.h"
 #include "core/number.h"
-
-#include <stdlib.h>
+#include "core/sort.h"
 
 static sskin_status sort_amounts(const double *values, size_t count, double *sorted) {
     SSKIN_REQUIRE(values);
@@ -13,7 +11,8 @@ static sskin_status sort_amounts(const double *values, size_t count, double *sor
             return SSKIN_FAIL(SSKIN_INVALID, "values is %s in row %zu; allowed: 0 to 1e60",
                               sskin_number(values[i]).text, i);
 
-    return sskin_bucket_sort(values, count, sorted);
+    memmove(sorted, values, count * sizeof *sorted);
+    return sskin_sort(sorted, count, sizeof *sorted, sskin_double_before, NULL);
 }
 
 sskin_status sskin_lorenz(const double *values, size_t count, double *share) {

@@ -2,7 +2,6 @@
 #include "analysis/input.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 typedef struct {
     double x, y;

@@ -8,9 +8,13 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 
 /* Sums of fourth powers of smaller values cannot overflow. */
 #define SSKIN_LARGEST 1e60
+
+/* Lengths of time within this share of each other are the same, whatever their last bits. */
+#define SSKIN_SAME_TIME 1e-9
 
 /* At least one frame and one robot, and few enough that no size overflows. */
 sskin_status sskin_check_shape(size_t frames, size_t robots);
@@ -36,15 +40,6 @@ static inline bool sskin_is_lost(const double point[2]) {
 
 static inline size_t sskin_fewer(size_t first, size_t second) {
     return first < second ? first : second;
-}
-
-/* Reports progress now and then from a loop whose every turn handles `width` values. */
-static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t width) {
-    enum { VALUES_PER_REPORT = 1 << 16 };
-
-    if ((row + 1) * width % VALUES_PER_REPORT >= width)
-        return SSKIN_OK;
-    return sskin_progress((double)row / (double)rows);
 }
 
 #endif

@@ -2,7 +2,6 @@ pkginclude_HEADERS += include/sskin/analysis.h
 
 lib_libinternal_la_SOURCES += \
   lib/analysis/analysis.h \
-  lib/analysis/bucket_sort.c lib/analysis/bucket_sort.h \
   lib/analysis/correlation.c lib/analysis/correlation.h \
   lib/analysis/correlation_grid.c lib/analysis/correlation_uneven.c \
   lib/analysis/displacements.h \
@@ -12,7 +11,6 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/hull.c \
   lib/analysis/inactivity.c \
   lib/analysis/input.c lib/analysis/input.h \
-  lib/analysis/large_memory.h \
   lib/analysis/lost.c \
   lib/analysis/motion.c \
   lib/analysis/moving_mean.c \

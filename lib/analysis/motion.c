@@ -3,8 +3,6 @@
 #include "core/bits.h"
 #include "core/cpu.h"
 
-#include <stdlib.h>
-
 /* The whole turns in an angle, to the nearest. */
 SSKIN_INLINE double whole_turns(double angle) {
     return rint(angle * (0.5 / M_PI));

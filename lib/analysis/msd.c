@@ -1,11 +1,8 @@
 /* The MSD of tracks as they are given: their order, their grid and their lags. */
-#include "analysis/large_memory.h"
+
 #include "analysis/msd_track.h"
 #include "core/number.h"
 #include "core/sort.h"
-
-/* Lengths of time within this share of each other are the same, whatever their last bits. */
-#define SAME_TIME 1e-9
 
 struct sskin_msd {
     sskin_grid grid;
@@ -34,7 +31,7 @@ static sskin_status sort_track(ensemble *given, size_t start, size_t length) {
     double *time = given->ticks + start, *sorted_xy = given->sorted_xy + 2 * start;
     const double *xy = given->xy + 2 * start;
 
-    dated_row *order = sskin_calloc_large(length, sizeof *order);
+    dated_row *order = calloc(length, sizeof *order);
     if (order == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < length; i++)
@@ -69,7 +66,7 @@ static sskin_status sort_tracks(ensemble *given) {
     if (all_rise(given, given->ticks))
         return SSKIN_OK;
 
-    given->sorted_xy = sskin_calloc_large(2 * given->rows, sizeof *given->sorted_xy);
+    given->sorted_xy = calloc(2 * given->rows, sizeof *given->sorted_xy);
     if (given->sorted_xy == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
@@ -86,7 +83,7 @@ static sskin_status sort_tracks(ensemble *given) {
 
 /* True if the lags that were asked for are those of the grid. */
 static bool takes_step(sskin_grid grid, double step) {
-    return step == 0 || fabs(grid.step / step - 1) <= SAME_TIME;
+    return step == 0 || fabs(grid.step / step - 1) <= SSKIN_SAME_TIME;
 }
 
 /* Finds the grid of the lags, and the ticks on it. */
@@ -99,7 +96,7 @@ static sskin_status read_times(ensemble *given, const double *time, double step,
         return SSKIN_OK;
 
     SSKIN_TRY(sskin_check_times(time, given->rows));
-    given->ticks = sskin_calloc_large(given->rows, sizeof *given->ticks);
+    given->ticks = calloc(given->rows, sizeof *given->ticks);
     if (given->ticks == NULL)
         return SSKIN_OUT_OF_MEMORY();
     memcpy(given->ticks, time, given->rows * sizeof *time);
@@ -140,7 +137,7 @@ static sskin_status count_lags(const ensemble *given, double step, double max_la
     }
 
     if (max_lag > 0)
-        longest = fmin(longest, floor(max_lag / step * (1 + SAME_TIME)));
+        longest = fmin(longest, floor(max_lag / step * (1 + SSKIN_SAME_TIME)));
     if (longest > SSKIN_MAX_LAGS)
         return SSKIN_FAIL(SSKIN_LIMIT,
                           "there would be %s lags of %s; the limit is 2^24, so give a max_lag or a "
@@ -156,7 +153,7 @@ static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time,
     SSKIN_TRY(read_times(given, time, step, &msd->grid));
     SSKIN_TRY(count_lags(given, msd->grid.step, max_lag, &msd->lags));
 
-    msd->sums = sskin_calloc_large(msd->lags, sizeof *msd->sums);
+    msd->sums = calloc(msd->lags + 1, sizeof *msd->sums);
     if (msd->sums == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

@@ -4,7 +4,7 @@
 #include "analysis/msd_fourier.h"
 
 #include "analysis/correlation.h"
-#include "analysis/large_memory.h"
+
 #include "analysis/msd_direct.h"
 
 /* The relative error that a lag may have. */
@@ -76,8 +76,8 @@ static sskin_status add_long_lags(sskin_track track, request asked, sskin_displa
     const request shorter = {asked.groups, asked.first_lag - ends.cut, asked.last_lag - ends.cut,
                              asked.round + 1};
 
-    double *ticks = sskin_calloc_large(3 * count, sizeof *ticks);
-    sskin_displacements *found = sskin_calloc_large(shorter.last_lag, sizeof *found);
+    double *ticks = calloc(3 * count, sizeof *ticks);
+    sskin_displacements *found = calloc(shorter.last_lag, sizeof *found);
     if (ticks == NULL || found == NULL) {
         free(ticks);
         free(found);

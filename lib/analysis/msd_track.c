@@ -1,6 +1,5 @@
 #include "analysis/msd_track.h"
 
-#include "analysis/large_memory.h"
 #include "analysis/msd_direct.h"
 #include "analysis/msd_fourier.h"
 
@@ -130,7 +129,7 @@ static bool suits_vector_code(double span, size_t lags) {
 /* Gives each hole in the grid a lost sample. */
 static sskin_status add_with_holes(sskin_track track, size_t lags, sskin_displacements *sums) {
     const size_t count = (size_t)sskin_track_span(track) + 1;
-    double *xy = sskin_calloc_large(2 * count, sizeof *xy);
+    double *xy = calloc(2 * count, sizeof *xy);
     if (xy == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
@@ -179,7 +178,7 @@ sskin_status sskin_msd_add_track(sskin_track track, bool on_grid, size_t lags,
     if (track.ticks == NULL && suits_vector_code((double)track.count - 1, lags))
         return sskin_msd_add_even(track.xy, track.count, lags, sums);
 
-    double *room = sskin_calloc_large(3 * track.count, sizeof *room);
+    double *room = calloc(3 * track.count, sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

@@ -2,8 +2,6 @@
 #include "analysis/spells.h"
 #include "core/sort.h"
 
-#include <stdlib.h>
-
 struct sskin_patterns {
     size_t count, edge_count;
     double *inactive;

@@ -3,7 +3,7 @@
 #include "core/number.h"
 
 /* A lag within this factor of the end of a range is that end. */
-#define SAME_LAG (1 + 1e-9)
+#define SAME_LAG (1 + SSKIN_SAME_TIME)
 
 typedef struct {
     long double count, x, y, xx, xy;

@@ -9,28 +9,14 @@ static bool all_known(const double *flags, size_t robots) {
     return true;
 }
 
-/* True if each of `count` rows from `row` on repeats the one before, and few frames are skipped. */
-static bool repeats(const double *inactive, const sskin_clock *clock, size_t robots, size_t row,
-                    size_t count) {
-    const double *flags = inactive + row * robots;
-    return sskin_clock_frames(clock, row - 1, row - 1 + count) - count <= SSKIN_HELD_FRAMES &&
-           memcmp(flags - robots, flags, count * robots * sizeof *flags) == 0;
-}
-
-/* Leaps grow while the rows repeat, and then shrink to the row that does not. */
 static size_t end_of_spell(const double *inactive, const sskin_clock *clock, size_t robots,
                            size_t start) {
-    enum { LONGEST_LEAP = 64 };
+    const double *flags = inactive + start * robots;
 
     size_t end = start + 1;
-    for (size_t leap = 1; leap > 0;) {
-        if (leap <= clock->rows - end && repeats(inactive, clock, robots, end, leap)) {
-            end += leap;
-            leap = sskin_fewer(2 * leap, LONGEST_LEAP);
-        } else {
-            leap /= 2;
-        }
-    }
+    while (end < clock->rows && sskin_flags_hold(clock, end - 1, end) &&
+           memcmp(flags, inactive + end * robots, robots * sizeof *flags) == 0)
+        end++;
     return end;
 }
 

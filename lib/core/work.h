@@ -8,6 +8,15 @@
  * reading of the clock. Inside a task, `done` is the share of that task. */
 sskin_status sskin_progress(double done);
 
+/* Reports progress now and then from a loop whose every turn handles `width` values. */
+static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t width) {
+    enum { VALUES_PER_REPORT = 1 << 16 };
+
+    if ((row + 1) * width % VALUES_PER_REPORT >= width)
+        return SSKIN_OK;
+    return sskin_progress((double)row / (double)rows);
+}
+
 typedef sskin_status (*sskin_task_fn)(void *context, size_t index);
 
 enum { SSKIN_MAX_THREADS = 1024 };

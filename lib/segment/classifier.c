@@ -1,12 +1,13 @@
 /* One linear soft-margin SVM for each pair of behaviours, on standardised observables, so that
- * C = 1 means the same in any units. libsvm cannot be interrupted, so each gets a bounded sample.
- */
+ * C = 1 means the same in any units (Cortes and Vapnik, 1995). libsvm cannot be interrupted, so
+ * each gets a bounded sample. */
 #include "segment/classifier.h"
 
 #include "core/error.h"
 #include "core/parts.h"
 #include "core/random.h"
 #include "core/work.h"
+#include "numeric/moments.h"
 
 #if HAVE_LIBSVM
 
@@ -63,22 +64,17 @@ static void gather_members(training *t, const int *labels, size_t behaviours) {
     }
 }
 
-/* Welford's running mean and sum of squares. */
 static void standardise(training *t, size_t count) {
     const size_t width = t->series->width;
-    double squares[SSKIN_MAX_WIDTH] = {0};
+    sskin_moments moments[SSKIN_MAX_WIDTH] = {0};
 
-    for (size_t i = 0; i < count; i++) {
-        const double *state = sskin_series_row(t->series, t->members[i]);
-        for (size_t d = 0; d < width; d++) {
-            const double deviation = state[d] - t->mean[d];
-            t->mean[d] += deviation / (double)(i + 1);
-            squares[d] += deviation * (state[d] - t->mean[d]);
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t d = 0; d < width; d++)
+            sskin_moments_add(&moments[d], sskin_series_row(t->series, t->members[i])[d]);
 
     for (size_t d = 0; d < width; d++) {
-        const double spread = sqrt(squares[d] / (double)count);
+        const double spread = sqrt(moments[d].squares / (double)count);
+        t->mean[d] = moments[d].mean;
         if (spread > ROUNDING_SHARE * fabs(t->mean[d]) && spread > SMALLEST_SPREAD)
             t->gain[d] = 1 / spread;
     }
@@ -122,7 +118,7 @@ static void train_pair(training *t, size_t i, size_t j, double *plane) {
     const struct svm_parameter settings = {.svm_type = C_SVC,
                                            .kernel_type = LINEAR,
                                            .cache_size = 20, /* MB: the whole kernel matrix */
-                                           .eps = 1e-3,
+                                           .eps = 1e-3,      /* libsvm's own default */
                                            .C = 1,
                                            .shrinking = 1};
     struct svm_model *model = svm_train(&problem, &settings);

@@ -34,7 +34,7 @@ static void write_checksum(const sskin_dynamics *dynamics, char text[WORD_SIZE])
 
 static sskin_status write_rows(FILE *file, const double *values, size_t rows, size_t columns) {
     for (size_t row = 0; row < rows; row++) {
-        SSKIN_TRY(sskin_row_progress(row, rows));
+        SSKIN_TRY(sskin_row_progress(row, rows, columns));
         for (size_t i = 0; i < columns; i++)
             fprintf(file, "%s%c", sskin_number(*values++).text, i + 1 < columns ? ' ' : '\n');
     }
@@ -91,7 +91,7 @@ static sskin_status expect_word(FILE *file, const char *expected) {
 
 static sskin_status read_numbers(FILE *file, double *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        SSKIN_TRY(sskin_row_progress(i, count));
+        SSKIN_TRY(sskin_row_progress(i, count, 1));
         char word[WORD_SIZE];
         SSKIN_TRY(read_word(file, word));
         if (!sskin_number_parse(word, &values[i]) || !(fabs(values[i]) <= MAX_ENTRY))

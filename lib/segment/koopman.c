@@ -101,7 +101,7 @@ sskin_status sskin_koopman_factors_at(const sskin_series *series, const size_t *
     const size_t width = series->width;
 
     for (size_t i = 0; i < count; i++, factors += 1 + 2 * width) {
-        SSKIN_TRY(sskin_row_progress(i, count));
+        SSKIN_TRY(sskin_row_progress(i, count, width));
 
         const double *pair = sskin_series_row(series, starts[i]);
         const double after = find_direction(pair + width, width, factors + 1);

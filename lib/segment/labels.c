@@ -57,7 +57,7 @@ static sskin_status pairs_together(const int *first, const int *second, size_t c
         group *own = find_group(groups, size, first[i], second[i]);
         *pairs += (double)own->items;
         *own = (group){first[i], second[i], own->items + 1};
-        status = sskin_row_progress(i, count);
+        status = sskin_row_progress(i, count, 1);
     }
 
     free(groups);

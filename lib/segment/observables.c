@@ -61,7 +61,7 @@ sskin_status sskin_observe_polynomial(const double *series, size_t samples, size
     SSKIN_TRY(sskin_check_array("psi", samples, psi_width));
 
     for (size_t k = 0; k < samples; k++, series += width, psi += psi_width) {
-        SSKIN_TRY(sskin_row_progress(k, samples));
+        SSKIN_TRY(sskin_row_progress(k, samples, psi_width));
         if (sskin_any_lost(series, width)) {
             sskin_mark_lost(psi, psi_width);
             continue;
@@ -89,7 +89,7 @@ sskin_status sskin_observe_delay(const double *series, size_t samples, size_t wi
     SSKIN_TRY(sskin_check_array("psi", samples, psi_width));
 
     for (size_t k = 0; k < samples; k++, psi += psi_width) {
-        SSKIN_TRY(sskin_row_progress(k, samples));
+        SSKIN_TRY(sskin_row_progress(k, samples, psi_width));
         if (k + 1 < depth || sskin_any_lost(series + (k + 1 - depth) * width, psi_width)) {
             sskin_mark_lost(psi, psi_width);
             continue;
@@ -169,7 +169,7 @@ sskin_status sskin_observe_paper(const double *xy, const double *heading, const 
         SSKIN_TRY(sskin_check_inactive(inactive, samples, robots));
 
     for (size_t k = 0; k < samples; k++, psi += width) {
-        SSKIN_TRY(sskin_row_progress(k, samples));
+        SSKIN_TRY(sskin_row_progress(k, samples, width));
 
         double *end = write_poses(xy + 2 * robots * k, heading + robots * k, robots, psi);
         if (inactive != NULL)
@@ -207,7 +207,7 @@ sskin_status sskin_observe_steering(const double *ring_xy, const double *xy, con
     SSKIN_TRY(sskin_check_series("xy", xy, samples, 2 * robots));
 
     for (size_t k = 0; k < samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, samples));
+        SSKIN_TRY(sskin_row_progress(k, samples, robots));
         sskin_sum_directions(ring_xy + 2 * k, xy + 2 * robots * k, inactive + robots * k, robots,
                              s + 2 * k);
     }

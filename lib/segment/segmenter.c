@@ -128,7 +128,7 @@ typedef struct {
 static sskin_status find_whole_windows(job *j) {
     size_t run = 0; /* samples since the last lost one */
     for (size_t k = 0; k < j->series.samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, j->series.samples));
+        SSKIN_TRY(sskin_row_progress(k, j->series.samples, j->series.width));
         run = sskin_series_whole(&j->series, k, 1) ? run + 1 : 0;
         if (run >= j->window && (k + 1 - j->window) % j->stride == 0)
             j->starts[j->windows++] = k + 1 - j->window;
@@ -246,7 +246,7 @@ static sskin_status fit_behaviour(job *j, size_t behaviour) {
 static sskin_status pool_behaviour(job *j, size_t behaviour) {
     memset(j->weight, 0, j->series.samples * sizeof *j->weight);
     for (size_t i = 0; i < j->windows; i++) {
-        SSKIN_TRY(sskin_row_progress(i, j->windows));
+        SSKIN_TRY(sskin_row_progress(i, j->windows, j->window));
         if (j->clusters[i] != (int)behaviour)
             continue;
 

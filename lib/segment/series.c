@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "core/work.h"
 
 #include <cblas.h>
 
@@ -40,10 +39,6 @@ double sskin_norm(const double *values, size_t count) {
     /* dnrm2 is several times slower, and needed only where squares underflow. */
     const double squares = cblas_ddot((int)count, values, 1, values, 1);
     return squares > 1e-250 ? sqrt(squares) : cblas_dnrm2((int)count, values, 1);
-}
-
-sskin_status sskin_row_progress(size_t row, size_t rows) {
-    return row % 256 == 255 ? sskin_progress((double)row / (double)rows) : SSKIN_OK;
 }
 
 sskin_status sskin_check_array(const char *name, size_t rows, size_t columns) {
@@ -84,7 +79,7 @@ sskin_status sskin_check_series(const char *name, const double *values, size_t s
     const size_t block = LONGEST_FOR_BLAS / width;
     for (size_t first = 0; first < samples; first += block) {
         const size_t end = samples - first > block ? first + block : samples;
-        SSKIN_TRY(sskin_row_progress(first / block, samples / block));
+        SSKIN_TRY(sskin_row_progress(first / block, samples / block + 1, block * width));
         SSKIN_TRY(sskin_check_series_rows(name, values, first, end, width));
     }
     return SSKIN_OK;

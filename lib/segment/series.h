@@ -2,7 +2,7 @@
 #ifndef SSKIN_SEGMENT_SERIES_H
 #define SSKIN_SEGMENT_SERIES_H
 
-#include <sskin/core.h>
+#include "core/work.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -57,8 +57,5 @@ static inline const double *sskin_series_row(const sskin_series *series, size_t 
 static inline bool sskin_series_whole(const sskin_series *series, size_t first, size_t count) {
     return !sskin_any_lost(sskin_series_row(series, first), count * series->width);
 }
-
-/* Reports progress at every 256th row, for loops whose rows are cheap. */
-sskin_status sskin_row_progress(size_t row, size_t rows);
 
 #endif

@@ -63,7 +63,7 @@ static bool read_pair(const sskin_series *series, size_t k, const estimate *e, p
 static sskin_status find_means(const sskin_series *series, estimate *e) {
     pair sum = {0}, p;
     for (size_t k = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples));
+        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
         if (read_pair(series, k, e, &p)) {
             sum = (pair){sum.last + p.last, sum.control + p.control, sum.next + p.next};
             e->pairs++;
@@ -78,7 +78,7 @@ static sskin_status find_means(const sskin_series *series, estimate *e) {
 static sskin_status find_slopes(const sskin_series *series, estimate *e) {
     pair sum = {0}, p;
     for (size_t k = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples));
+        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
         if (read_pair(series, k, e, &p)) {
             sum.last += squared(p.last);
             sum.control += conj(p.last) * p.control;
@@ -103,7 +103,7 @@ static sskin_status find_effect(const sskin_series *series, estimate *e) {
     pair p;
 
     for (size_t k = 0, seen = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples));
+        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
         if (read_pair(series, k, e, &p)) {
             const size_t block = seen++ * BLOCKS / e->pairs;
             products[block] += conj(p.control) * p.next;

@@ -59,7 +59,7 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
 
     double centre[2] = {NAN, NAN};
     for (size_t k = 0; k < samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, samples));
+        SSKIN_TRY(sskin_row_progress(k, samples, robots));
 
         const double before[2] = {centre[0], centre[1]};
         if (ring_xy != NULL)

@@ -1,13 +1,11 @@
 /* The quick ways of the measures against their definitions, on random input and every vector path.
  * The MSD has its own suite. */
-#include "analysis/bucket_sort.h"
 #include "core/cpu.h"
 #include "core/random.h"
 #include "support/suite.h"
 
 #include <sskin/analysis.h>
 
-#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdbool.h>
 #include <string.h>
@@ -281,44 +279,10 @@ START_TEST(a_bad_value_is_found_in_any_row) {
 }
 END_TEST
 
-enum { AMOUNT_KINDS = 6 };
-
-static double amount(int kind, sskin_random *random) {
-    const double draw = sskin_random_uniform(random);
-    switch (kind) {
-    case 0: return draw;
-    case 1: return pow(10, 380 * draw - 322);             /* every size there is */
-    case 2: return floor(5 * draw);                       /* ties */
-    case 3: return 1 + 1e-13 * draw;                      /* only the last bits differ */
-    case 4: return draw < 0.5 ? -0.0 : 7 + pow(draw, 60); /* clusters within clusters */
-    default: return 3;
-    }
-}
-
-START_TEST(buckets_sort_as_comparisons_do) {
-    enum { MOST = 40000 };
-    static double values[MOST], sorted[MOST];
-    sskin_random random = sskin_random_stream(8, (uint64_t)_i, SSKIN_STREAM_TESTS);
-
-    for (size_t count = 1; count <= MOST; count += 1 + count / 2) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = amount(_i, &random);
-        ASSERT_OK(sskin_bucket_sort(values, count, sorted));
-
-        gsl_sort(values, 1, count);
-        size_t wrong = 0;
-        for (size_t i = 0; i < count; i++)
-            wrong += sorted[i] != values[i];
-        ck_assert_uint_eq(wrong, 0);
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, drift_is_the_sum_of_projected_steps, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, temperature_is_the_variance_of_each_step, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, a_moving_mean_is_the_mean_of_each_window, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, spells_give_what_rows_give, 0, 1);
     tcase_add_loop_test(tests, a_bad_value_is_found_in_any_row, 0, SSKIN_PATH_COUNT);
-    tcase_add_loop_test(tests, buckets_sort_as_comparisons_do, 0, AMOUNT_KINDS);
 }
