@@ -173,15 +173,10 @@ SSKIN_INLINE void run(sskin_signal signal, size_t size, bool forward) {
         split_all(signal, size);
 }
 
-SSKIN_TARGET_AVX2 static void run_avx2(sskin_signal signal, size_t size, bool forward) {
-    run(signal, size, forward);
-}
+SSKIN_ON_EACH_PATH(void, run, (sskin_signal signal, size_t size, bool forward),
+                   run(signal, size, forward));
 
 void sskin_fft(sskin_signal signal, size_t size, bool forward) {
     pthread_once(&roots_filled, fill_roots);
-
-    if (sskin_cpu_path() >= SSKIN_AVX2)
-        run_avx2(signal, size, forward);
-    else
-        run(signal, size, forward);
+    run_on[sskin_cpu_path()](signal, size, forward);
 }

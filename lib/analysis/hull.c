@@ -1,4 +1,4 @@
-/* The convex hull of the robots' centres, by Andrew's monotone chain. */
+/* The convex hull of the robots' centres, by Andrew's monotone chain (1979). */
 #include "analysis/input.h"
 
 #include <float.h>

@@ -32,9 +32,8 @@ SSKIN_INLINE bool seems_too_large(const double *values, size_t count) {
     return signs < 0;
 }
 
-SSKIN_TARGET_AVX2 static bool seems_too_large_avx2(const double *values, size_t count) {
-    return seems_too_large(values, count);
-}
+SSKIN_ON_EACH_PATH(bool, seems_too_large, (const double *values, size_t count),
+                   return seems_too_large(values, count));
 
 sskin_status sskin_check_samples(const char *name, const double *values, size_t rows,
                                  size_t width) {
@@ -42,8 +41,7 @@ sskin_status sskin_check_samples(const char *name, const double *values, size_t 
         return SSKIN_FAIL(SSKIN_INVALID, "%s is a null pointer", name);
 
     const size_t count = rows * width;
-    const bool suspect = sskin_cpu_path() >= SSKIN_AVX2 ? seems_too_large_avx2(values, count)
-                                                        : seems_too_large(values, count);
+    const bool suspect = seems_too_large_on[sskin_cpu_path()](values, count);
 
     for (size_t i = 0; suspect && i < count; i++)
         if (fabs(values[i]) > SSKIN_LARGEST)

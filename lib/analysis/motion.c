@@ -88,10 +88,8 @@ SSKIN_INLINE bool measure_steps(motion seen, size_t start, size_t end, double se
     return signs < 0;
 }
 
-SSKIN_TARGET_AVX2 static bool measure_steps_avx2(motion seen, size_t start, size_t end,
-                                                 double seconds) {
-    return measure_steps(seen, start, end, seconds);
-}
+SSKIN_ON_EACH_PATH(bool, measure_steps, (motion seen, size_t start, size_t end, double seconds),
+                   return measure_steps(seen, start, end, seconds));
 
 /* Fills the block that starts at a row, and returns the row at which it ends. */
 static size_t measure_block(motion *seen, size_t start) {
@@ -99,10 +97,7 @@ static size_t measure_block(motion *seen, size_t start) {
     const sskin_grid grid = seen->clock->grid;
     const double shortest = grid.on_grid ? grid.step : SSKIN_SHORTEST_STEP;
 
-    if (sskin_cpu_path() >= SSKIN_AVX2)
-        seen->may_jump = measure_steps_avx2(*seen, start, end, shortest);
-    else
-        seen->may_jump = measure_steps(*seen, start, end, shortest);
+    seen->may_jump = measure_steps_on[sskin_cpu_path()](*seen, start, end, shortest);
     return end;
 }
 

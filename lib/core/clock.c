@@ -17,8 +17,11 @@ static sskin_status check_rising(const double *time, size_t rows) {
     return SSKIN_OK;
 }
 
-/* Off a grid a tick is the median step. On one, if under a quarter of the steps are single ticks,
- * then the recording was thinned, and it is not that most of it was lost. */
+/* If under this share of the steps on a grid are single ticks, then the recording was thinned, and
+ * it is not that most of it was lost. */
+static const double LEAST_SINGLE_STEPS = 0.25;
+
+/* Off a grid a tick is the median step already. */
 static sskin_status find_usual_step(sskin_clock *clock) {
     if (!clock->grid.on_grid)
         return SSKIN_OK;
@@ -27,7 +30,7 @@ static sskin_status find_usual_step(sskin_clock *clock) {
     size_t single = 0;
     for (size_t i = 0; i < steps; i++)
         single += clock->ticks[i + 1] - clock->ticks[i] == 1;
-    if (4 * single >= steps)
+    if ((double)single >= LEAST_SINGLE_STEPS * (double)steps)
         return SSKIN_OK;
 
     double *step = malloc(steps * sizeof *step);
@@ -42,12 +45,12 @@ static sskin_status find_usual_step(sskin_clock *clock) {
 }
 
 /* A step of two usual steps, give or take this share of one, has dropped a frame. Others of up to
- * 2.5 end in a frame that came late. Cameras' clocks jitter by less. */
-static const double DROP_TOLERANCE = 0.2;
+ * LATEST_FRAME steps end in a frame that came late. Cameras' clocks jitter by less. */
+static const double DROP_TOLERANCE = 0.2, LATEST_FRAME = 2.5;
 
 static uint64_t frames_before(const sskin_clock *clock, size_t row) {
     const double steps = (clock->ticks[row] - clock->ticks[row - 1]) / clock->usual;
-    if (steps < 2.5 && fabs(steps - 2) > DROP_TOLERANCE)
+    if (steps < LATEST_FRAME && fabs(steps - 2) > DROP_TOLERANCE)
         return 1;
     return (uint64_t)rint(steps);
 }

@@ -1,5 +1,5 @@
-/* Vector code chosen at run time. Write a kernel's body once as SSKIN_INLINE, wrap it in one
- * function for each SSKIN_TARGET_*, and pick by sskin_cpu_path(). */
+/* Vector code chosen at run time. Write a kernel's body once as SSKIN_INLINE, compile it with
+ * SSKIN_ON_EACH_PATH, and pick by sskin_cpu_path(). */
 #ifndef SSKIN_CORE_CPU_H
 #define SSKIN_CORE_CPU_H
 
@@ -23,6 +23,22 @@ typedef enum { SSKIN_PORTABLE, SSKIN_AVX2, SSKIN_AVX512, SSKIN_PATH_COUNT } sski
 #define SSKIN_TARGET_AVX2
 #define SSKIN_TARGET_AVX512
 #endif
+
+/* Defines `name`_on, an array with a function for each path. `statement` is the body of them all,
+ * and in it `path` is a constant. */
+#define SSKIN_ON_EACH_PATH(type, name, parameters, statement)                                      \
+    SSKIN_ON_PATH(SSKIN_PORTABLE, type, name##_portable, parameters, statement)                    \
+    SSKIN_TARGET_AVX2 SSKIN_ON_PATH(SSKIN_AVX2, type, name##_avx2, parameters, statement)          \
+    SSKIN_TARGET_AVX512 SSKIN_ON_PATH(                                                             \
+        SSKIN_AVX512, type, name##_avx512, parameters,                                             \
+        statement) static __typeof__(name##_portable) *const name##_on[] = {                       \
+        name##_portable, name##_avx2, name##_avx512}
+
+#define SSKIN_ON_PATH(which, type, name, parameters, statement)                                    \
+    static type name parameters {                                                                  \
+        enum { path = (which) };                                                                   \
+        statement;                                                                                 \
+    }
 
 sskin_path sskin_cpu_path(void);
 

@@ -13,6 +13,8 @@ lib_libinternal_la_SOURCES += \
   lib/core/resize.h \
   lib/core/sort.h \
   lib/core/time_grid.c lib/core/time_grid.h \
+  lib/core/time_restore.c \
+  lib/core/time_rounding.c lib/core/time_rounding.h \
   lib/core/work.c lib/core/work.h
 
 check_PROGRAMS += tests/core/test_core

@@ -4,10 +4,9 @@
 #include "core/cpu.h"
 #include "core/error.h"
 #include "core/number.h"
+#include "core/time_rounding.h"
 
-#include <float.h>
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -24,8 +23,13 @@ enum {
 /* A gap that is exactly one rounding longer than another must still count as that. */
 #define MARGIN 1.01
 
-/* Digits are sought down to ten places below the shortest step. */
-#define FINEST_SCALE 1e40
+/* Gaps of fewer last digits than this could be rounded from any times. Neighbours on a grid need 2,
+ * less a margin. A finer grid is a bolder guess, so each of its steps needs so many that chance
+ * fits only a quarter of the gaps. */
+static const double NEIGHBOUR_DIGITS = 1.9, FINER_STEP_DIGITS = 8;
+
+/* Times that stay within this share of a step from a grid rise, and have no other grid. */
+static const double PLAIN_BAND = 0.125;
 
 sskin_status sskin_check_times(const double *time, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -35,66 +39,15 @@ sskin_status sskin_check_times(const double *time, size_t count) {
     return SSKIN_OK;
 }
 
-/* The error of a difference of two times, from binary rounding. */
-static double binary_noise(double first, double last) {
-    return 2 * DBL_EPSILON * fmax(fabs(first), fabs(last));
-}
-
 /* Closer times could not be told apart once they are counted from the first. */
 static double closest_times(double span) {
-    return fmax(SSKIN_SHORTEST_STEP, 1e-15 * span);
-}
-
-/* A step as a ratio, so that k / 120 comes out correctly rounded. */
-typedef struct {
-    double seconds, frames;
-} ratio;
-
-/* The plainest step within `slack` of an estimate: a rate of two digits such as 120 Hz, or else
- * the first convergent of its continued fraction, such as 1001/30000. */
-static ratio plainest_ratio(double estimate, double slack) {
-    const double unit = pow(10, floor(-log10(estimate)) - 1);
-    const double rate = rint(1 / (estimate * unit)) * unit;
-    if (unit >= 1 && fabs(1 / rate - estimate) <= slack)
-        return (ratio){1, rate};
-
-    const double most_frames = 1e7; /* no simpler than the estimate itself */
-    ratio older = {0, 1}, newer = {1, 0};
-    double rest = estimate;
-    while (newer.frames < most_frames) {
-        const double whole = floor(rest);
-        const ratio next = {older.seconds + whole * newer.seconds,
-                            older.frames + whole * newer.frames};
-        if (next.seconds > 0 && fabs(next.seconds / next.frames - estimate) <= slack)
-            return next;
-        if (rest == whole)
-            break;
-
-        older = newer;
-        newer = next;
-        rest = 1 / (rest - whole);
-    }
-    return (ratio){estimate, 1};
+    const double resolution = 1e-15; /* a few of a double's last bits */
+    return fmax(SSKIN_SHORTEST_STEP, resolution * span);
 }
 
 static double plainest_step(double estimate, double slack) {
-    const ratio plain = plainest_ratio(estimate, slack);
+    const sskin_ratio plain = sskin_plainest_ratio(estimate, slack);
     return plain.seconds / plain.frames;
-}
-
-static bool is_whole(double units, double noise) {
-    const double stray_digits = 1e-3; /* three more places of 0 are no accident */
-    return units >= 0.5 && fabs(units - rint(units)) <= stray_digits + noise;
-}
-
-/* The last decimal place that the values use: 1, 0.1, 0.01, ... */
-static double last_digit(const double *values, size_t count, double noise) {
-    double scale = 1;
-    for (size_t i = 0; i < count; i++)
-        while (values[i] != 0 && scale < FINEST_SCALE &&
-               !is_whole(fabs(values[i]) * scale, noise * scale))
-            scale *= 10;
-    return 1 / scale;
 }
 
 /* True if time[i] is within `band` of time[0] + i * step throughout. */
@@ -114,10 +67,9 @@ SSKIN_INLINE bool stays_on_line(const double *time, size_t count, double step, d
     return true;
 }
 
-SSKIN_TARGET_AVX2 static bool stays_on_line_avx2(const double *time, size_t count, double step,
-                                                 double band) {
-    return stays_on_line(time, count, step, band);
-}
+SSKIN_ON_EACH_PATH(bool, stays_on_line,
+                   (const double *time, size_t count, double step, double band),
+                   return stays_on_line(time, count, step, band));
 
 /* The last digit of the early gaps if they differ by it, as those of rounded times do; or 0. */
 static double early_rounding(const double *time, size_t count, double noise) {
@@ -131,7 +83,7 @@ static double early_rounding(const double *time, size_t count, double noise) {
     const double spread = gsl_stats_max(gaps, 1, PREVIEW) - gsl_stats_min(gaps, 1, PREVIEW);
     if (!(spread > 2 * noise && spread > DRIFT * gaps[0]))
         return 0;
-    return last_digit(gaps, PREVIEW, noise);
+    return sskin_last_digit(gaps, PREVIEW, noise);
 }
 
 bool sskin_grid_is_filled(const double *time, size_t count, sskin_grid *grid) {
@@ -142,17 +94,15 @@ bool sskin_grid_is_filled(const double *time, size_t count, sskin_grid *grid) {
         return false;
 
     const double steps = (double)(count - 1), estimate = (last - first) / steps;
-    const double noise = binary_noise(first, last);
+    const double noise = sskin_binary_noise(first, last);
     const double rounding = early_rounding(time, count, noise) + noise;
     const double band = rounding + DRIFT / 4 * estimate;
 
-    /* In a band of an eighth of a step the times rise, and have no other grid. */
-    if (8 * band > estimate || estimate < 2 * closest_times(last - first))
+    if (band > PLAIN_BAND * estimate || estimate < 2 * closest_times(last - first))
         return false;
 
     const double step = plainest_step(estimate, rounding / steps);
-    const bool fits = sskin_cpu_path() >= SSKIN_AVX2 ? stays_on_line_avx2(time, count, step, band)
-                                                     : stays_on_line(time, count, step, band);
+    const bool fits = stays_on_line_on[sskin_cpu_path()](time, count, step, band);
     if (fits)
         *grid = (sskin_grid){.step = step, .on_grid = true, .filled = true};
     return fits;
@@ -200,11 +150,11 @@ static void list_gaps(const double *time, const size_t *lengths, size_t tracks, 
 
     gaps->smallest = smallest;
     gaps->largest = largest;
-    gaps->noise = binary_noise(0, latest);
+    gaps->noise = sskin_binary_noise(0, latest);
     if (were_floats(time, gaps->count))
         gaps->single_digit = (double)FLT_EPSILON * latest;
     if (gaps->count > TAIL)
-        gaps->late_digit = last_digit(time + gaps->count - TAIL, TAIL, gaps->noise);
+        gaps->late_digit = sskin_last_digit(time + gaps->count - TAIL, TAIL, gaps->noise);
 }
 
 static double median_gap(gap_list *gaps) {
@@ -295,9 +245,7 @@ static bool follows_grid(const gap_list *gaps, double step, double band) {
 /* The step of a grid on which the closest samples are `divisor` steps apart, for times that were
  * rounded to `digit`; or 0. */
 static double try_grid(gap_list *gaps, int divisor, double digit) {
-    /* A coarser rounding could explain any times. Neighbours on the grid need steps of 2 digits,
-     * less a margin. A finer grid is a bolder guess, so chance must fit only a quarter of gaps. */
-    const double fewest_digits = divisor == 1 ? 1.9 : 8.0 * divisor;
+    const double fewest_digits = divisor == 1 ? NEIGHBOUR_DIGITS : FINER_STEP_DIGITS * divisor;
     if (gaps->smallest < fewest_digits * digit)
         return 0;
 
@@ -320,7 +268,7 @@ static bool is_mere_rounding(gap_list *gaps, double step, double digit) {
 
 /* The step of the coarsest grid that fits, with the least rounding; or 0. */
 static double grid_step(gap_list *gaps) {
-    const double digit = last_digit(gaps->gap, gaps->count, gaps->noise);
+    const double digit = sskin_last_digit(gaps->gap, gaps->count, gaps->noise);
     const double roundings[] = {0, digit, gaps->single_digit, gaps->late_digit};
 
     /* Whole numbers that are few or close are frames, and nothing was rounded. */
@@ -390,119 +338,4 @@ void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double 
         previous = time[i];
         ticks[i] = tick;
     }
-}
-
-/* Times as a file had them: rounded to a decimal place, or to a count of significant digits. */
-typedef struct {
-    double *time;
-    size_t count;
-    double last_place; /* the value of the lowest digit that any has, and at most the unit (s) */
-    double span;       /* 10 ^ the most significant digits that any has */
-    double noise;
-} written_times;
-
-/* Finds the digits of each time as the shortest decimal that gives it. */
-static void find_format(written_times *times, double unit) {
-    const double conversions = 2 * DBL_EPSILON; /* from text, to seconds, and back */
-    double finest = 1;
-    times->span = 1;
-
-    for (size_t i = 0; i < times->count; i++) {
-        const double written = fabs(times->time[i]) / unit;
-        double scale = 1;
-        while (scale < FINEST_SCALE &&
-               fabs(written * scale - rint(written * scale)) > conversions * written * scale)
-            scale *= 10;
-        finest = fmax(finest, scale);
-
-        double digits = rint(written * scale);
-        while (digits >= times->span && rint(digits / 10) * 10 == digits)
-            digits /= 10;
-        while (digits >= times->span)
-            times->span *= 10;
-    }
-    times->last_place = unit / finest;
-}
-
-/* Half a last digit. A clock that reads 0 was set to 0. */
-static double tolerance(const written_times *times, size_t i) {
-    if (times->time[i] == 0)
-        return times->noise;
-
-    double digit = times->last_place;
-    while (fabs(times->time[i]) >= digit * times->span)
-        digit *= 10;
-    return digit / 2 + times->noise;
-}
-
-/* Moves the times to whole frames at this rate, if each is within its tolerance of one. */
-static bool snap_to_rate(const written_times *times, double rate) {
-    if (rate <= 0 || times->last_place * rate > 1)
-        return false;
-
-    double previous = -INFINITY;
-    for (size_t i = 0; i < times->count; i++) {
-        const double frame = rint(times->time[i] * rate);
-        if (frame <= previous || !(fabs(frame / rate - times->time[i]) <= tolerance(times, i)))
-            return false;
-        previous = frame;
-    }
-
-    for (size_t i = 0; i < times->count; i++)
-        times->time[i] = rint(times->time[i] * rate) / rate;
-    return true;
-}
-
-/* Moves the times onto the grid, if some origin keeps each within its tolerance: 0 if that will
- * do, or else the nearest to the first time. Times that are exact already stay as written. */
-static void snap_to_grid(const written_times *times, sskin_grid grid) {
-    double *time = times->time;
-    const double first = time[0];
-
-    /* The origin may lie from `low` to `high` after the first time. */
-    double low = -INFINITY, high = INFINITY, worst = 0, tick = 0;
-    for (size_t i = 0; i < times->count; i++) {
-        if (i > 0)
-            tick += rint((time[i] - time[i - 1]) / grid.step);
-        const double residual = time[i] - first - tick * grid.step, slack = tolerance(times, i);
-        low = fmax(low, residual - slack);
-        high = fmin(high, residual + slack);
-        worst = fmax(worst, fabs(residual));
-    }
-    if (low > high || worst <= times->noise)
-        return;
-
-    const ratio exact = plainest_ratio(grid.step, DBL_EPSILON * grid.step);
-    double origin = 0, first_tick = rint(first / grid.step);
-    const double shift = first_tick * exact.seconds / exact.frames - first;
-    if (shift < low || shift > high) {
-        origin = first + fmin(fmax(0, low), high);
-        first_tick = 0;
-    }
-
-    sskin_grid_ticks(grid, time, times->count, time);
-    for (size_t i = 0; i < times->count; i++)
-        time[i] = origin + (time[i] + first_tick) * exact.seconds / exact.frames;
-}
-
-sskin_status sskin_grid_restore(double *time, size_t count, double unit, const double rates[2]) {
-    if (fmax(fabs(time[0]), fabs(time[count - 1])) > SSKIN_LATEST_TIME)
-        return SSKIN_OK;
-
-    written_times times = {time, count, .noise = binary_noise(time[0], time[count - 1])};
-    find_format(&times, unit);
-    if (snap_to_rate(&times, rates[0]) || snap_to_rate(&times, rates[1]) || count < 3)
-        return SSKIN_OK;
-
-    sskin_grid grid;
-    const sskin_status status = sskin_grid_find(time, &count, 1, &grid);
-    if (status == SSKIN_INVALID) /* times too close for a grid are still valid times */
-        return SSKIN_OK;
-    SSKIN_TRY(status);
-
-    /* Any two times lie on a grid. Each further one does by chance in one of `odds` cases. */
-    const double odds = grid.step / (2 * tolerance(&times, count / 2)), convincing = 1000;
-    if (grid.on_grid && pow(odds, (double)count - 2) > convincing)
-        snap_to_grid(&times, grid);
-    return SSKIN_OK;
 }

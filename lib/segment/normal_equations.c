@@ -16,9 +16,6 @@ static const double CORRECTABLE_ERROR = 1e-3;
 /* Corrections end within this factor of that decomposition's error, n epsilon sqrt(inflation). */
 static const double HARMLESS_FACTOR = 3;
 
-/* Below this, products of small observables may have underflowed. */
-static const double SMALLEST_SUM_OF_SQUARES = 1e-250;
-
 static bool is_wide(const sskin_regression *r) {
     return r->pairs < (size_t)r->width;
 }
@@ -45,7 +42,7 @@ static double invert_gram(double *gram, int n) {
     double diagonal[SSKIN_MAX_WIDTH];
     for (int i = 0; i < n; i++) {
         diagonal[i] = gram[i * n + i];
-        if (diagonal[i] < SMALLEST_SUM_OF_SQUARES)
+        if (diagonal[i] < SSKIN_SMALLEST_SQUARES)
             return INFINITY;
     }
 

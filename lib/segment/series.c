@@ -38,7 +38,7 @@ bool sskin_all_bounded(const double *values, size_t count) {
 double sskin_norm(const double *values, size_t count) {
     /* dnrm2 is several times slower, and needed only where squares underflow. */
     const double squares = cblas_ddot((int)count, values, 1, values, 1);
-    return squares > 1e-250 ? sqrt(squares) : cblas_dnrm2((int)count, values, 1);
+    return squares > SSKIN_SMALLEST_SQUARES ? sqrt(squares) : cblas_dnrm2((int)count, values, 1);
 }
 
 sskin_status sskin_check_array(const char *name, size_t rows, size_t columns) {

@@ -15,6 +15,9 @@ enum { SSKIN_SHORTEST_FOR_BLAS = 16 };
 /* Sums of squares of such values cannot overflow. */
 #define SSKIN_MAX_VALUE 1e100
 
+/* In a smaller sum of squares, some may have underflowed. */
+#define SSKIN_SMALLEST_SQUARES 1e-250
+
 typedef struct {
     const double *psi;
     size_t samples, width;

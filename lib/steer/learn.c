@@ -92,8 +92,8 @@ static sskin_status find_slopes(const sskin_series *series, estimate *e) {
     return SSKIN_OK;
 }
 
-/* Least squares on what the last step leaves unexplained, with the sandwich error of the blocks.
- * If the control never changes, the error is infinite. */
+/* Least squares on what the last step leaves unexplained, with the sandwich error of the blocks
+ * (Liang and Zeger, 1986). If the control never changes, the error is infinite. */
 static sskin_status find_effect(const sskin_series *series, estimate *e) {
     if (e->pairs == 0)
         return SSKIN_OK;
