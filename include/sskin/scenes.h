@@ -49,6 +49,25 @@ SSKIN_API sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *s
 /* Makes an arena from a file. What the file leaves out has its default. */
 SSKIN_API sskin_status sskin_arena_load(const char *path, sskin_arena **arena);
 
+/* A calibrated arena carries its uncertainty: what the data leave open about each fitted parameter,
+ * with the names of those data, the seed, the version, and whether the data rejected the fit.
+ * Copies and files keep it. A fitted parameter that is given another value counts as exact. */
+
+/* The bytes that any uncertainty fits in, as text. */
+enum { SSKIN_UNCERTAINTY_SIZE = 16384 };
+
+/* Writes the uncertainty as the lines of an arena file, or "" if there is none. `text` has room for
+ * SSKIN_UNCERTAINTY_SIZE bytes. */
+SSKIN_API sskin_status sskin_arena_get_uncertainty(const sskin_arena *arena, char *text);
+
+/* Replaces the uncertainty by that of such a text. "" makes every parameter exact. */
+SSKIN_API sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text);
+
+/* Makes one of the arenas that the calibration allows, with no uncertainty of its own, and a higher
+ * step_rate if it needs one. It depends on the seed and `index` alone. */
+SSKIN_API sskin_status sskin_arena_sample(const sskin_arena *arena, uint64_t seed, uint64_t index,
+                                          sskin_arena **sample);
+
 /* Draws the frame of a take that is nearest to `time` (s), as polygons to be filled in their order.
  * A row is a corner: the number of its "shape", its "x" and "y" (m), and the shape's "colour" as
  * 0xRRGGBB. Shape 0 is the white floor, which is the same at all times and holds the whole take. */

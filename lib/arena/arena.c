@@ -30,6 +30,7 @@ static sskin_status copy_contents(const sskin_arena *arena, sskin_arena *copy) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
         copy->value[i] = arena->value[i];
     copy->own_ring_friction = arena->own_ring_friction;
+    SSKIN_TRY(sskin_arena_attach(copy, arena->uncertainty));
 
     const sskin_gait *const *gaits = (const sskin_gait *const *)arena->gaits;
     SSKIN_TRY(sskin_arena_set_gaits(copy, gaits, arena->gait_count));
@@ -69,6 +70,7 @@ void sskin_arena_free(sskin_arena *arena) {
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         free(arena->lists[i].rows);
     free_gaits(arena->gaits, arena->gait_count);
+    free(arena->uncertainty);
     free(arena);
 }
 
@@ -110,4 +112,18 @@ const sskin_gait *sskin_arena_gait(const sskin_arena *arena, size_t index) {
     if (arena == NULL || index >= arena->gait_count)
         return NULL;
     return arena->gaits[index];
+}
+
+sskin_status sskin_arena_attach(sskin_arena *arena, const sskin_uncertainty *uncertainty) {
+    sskin_uncertainty *copy = NULL;
+    if (uncertainty != NULL) {
+        copy = malloc(sizeof *copy);
+        if (copy == NULL)
+            return SSKIN_OUT_OF_MEMORY();
+        *copy = *uncertainty;
+    }
+
+    free(arena->uncertainty);
+    arena->uncertainty = copy;
+    return SSKIN_OK;
 }

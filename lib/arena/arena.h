@@ -3,6 +3,7 @@
 #define SSKIN_ARENA_ARENA_H
 
 #include "arena/trials.h"
+#include "arena/uncertainty.h"
 
 #include <sskin/scenes.h>
 

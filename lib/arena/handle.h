@@ -32,6 +32,7 @@ struct sskin_arena {
     sskin_gait **gaits;     /* one for all robots, or one for each */
     size_t gait_count;
     sskin_list lists[ARENA_LIST_COUNT];
+    sskin_uncertainty *uncertainty; /* NULL unless it was calibrated */
 };
 
 static inline const sskin_gait *arena_gait_of(const sskin_arena *arena, size_t robot) {

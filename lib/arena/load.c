@@ -47,8 +47,13 @@ static void split_line(reading *file) {
     static const char *const between = " \t=";
     char *state = NULL;
     for (char *word = strtok_r(line, between, &state); word && file->word_count < MAX_WORDS;
-         word = strtok_r(NULL, between, &state))
+         word = strtok_r(NULL, between, &state)) {
         file->words[file->word_count++] = word;
+        if (strcmp(file->words[0], UNCERTAINTY_WORD) == 0) {
+            file->words[1] = state; /* the rest of the line, uncut */
+            return;
+        }
+    }
 }
 
 /* Moves to the next line that has words. */
@@ -186,6 +191,10 @@ static sskin_status read_entry(reading *file) {
     if (is_row(file))
         return SSKIN_FAIL(SSKIN_FORMAT, "numbers need \"gait\" or a list's name above them");
 
+    if (starts_with(file, UNCERTAINTY_WORD)) {
+        SSKIN_TRY(sskin_uncertainty_read(file->arena, file->words[1]));
+        return next_line(file);
+    }
     if (starts_with(file, "gait"))
         return read_gait(file);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)

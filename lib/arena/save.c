@@ -62,6 +62,9 @@ sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream) {
         write_gait(arena->gaits[i], stream);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         SSKIN_TRY(write_list(arena, sskin_arena_list_name(i), stream));
+    if (arena->uncertainty != NULL)
+        fputc('\n', stream);
+    sskin_uncertainty_write(arena, stream);
     fputs("\nend\n", stream);
 
     if (fflush(stream) != 0 || ferror(stream))

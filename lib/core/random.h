@@ -28,7 +28,8 @@ typedef enum {
     SSKIN_STREAM_PLANT = 4,
     SSKIN_STREAM_POLICY = 5,
     SSKIN_STREAM_TRAINING = 6,
-    SSKIN_STREAM_TESTS = 7
+    SSKIN_STREAM_TESTS = 7,
+    SSKIN_STREAM_UNCERTAINTY = 12
 } sskin_stream;
 
 /* xoshiro256++ (Blackman and Vigna, 2021), seeded by Philox. */

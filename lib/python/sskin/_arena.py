@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _gait, _take
-from ._convert import Doubles, Floats, floats, real, thread_count, whole
+from ._convert import Doubles, Floats, encode, floats, real, thread_count, whole
 from ._errors import InputError
 from ._fork import Guard
 from ._gait import Gait
 from ._handle import Handle, Parameterized, Value
-from ._library import checked, interruptible, plain
+from ._library import checked, decode, interruptible, plain
 from ._scenes import ModelInputs, WholeArena
 from ._take import Take
 
@@ -30,6 +30,9 @@ _set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
 _get_list = checked("arena_get_list", c_void_p, c_char_p, POINTER(POINTER(c_double)), _Size, _Size)
 _start_from = checked("arena_start_from", c_void_p, c_void_p, c_size_t)
 _replay = interruptible("arena_replay", c_void_p, c_void_p)
+_get_uncertainty = checked("arena_get_uncertainty", c_void_p, c_char_p)
+_set_uncertainty = checked("arena_set_uncertainty", c_void_p, c_char_p)
+_sample = checked("arena_sample", c_void_p, c_uint64, c_uint64, c_void_p)
 _check = checked("arena_check", c_void_p)
 _run = interruptible(
     "arena_run", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, POINTER(c_void_p)
@@ -50,6 +53,7 @@ _overlap = plain("simulation_overlap", c_double, c_void_p)
 _make_take = interruptible("simulation_take", c_void_p, c_void_p)
 
 _MAX_TRIALS = 10**6
+_UNCERTAINTY_SIZE = 16384
 _LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds")
 _Gaits = str | Gait | Sequence[str | Gait]
 _State = tuple[dict[str, Any], dict[str, Value]]
@@ -111,6 +115,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     holds: rows of (time in s, robot from 0, flag), in order: 1 holds it straight, 0 lets it go.
     walls: rows of (x1, y1, x2, y2), the ends of each fixed wall's centre line, in m.
     route: rows of (x, y) in m, through which a moving light leads the ring.
+    uncertainty: what a calibration leaves open, as `calibrate` sets it; "" for none.
 
     Unless `robots` is given, a list of gaits, poses or phases sets it.
     """
@@ -126,9 +131,11 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         holds: ArrayLike | None = None,
         walls: ArrayLike = (),
         route: ArrayLike = (),
+        uncertainty: str = "",
         **parameters: Value,
     ) -> None:
         super().__init__(**parameters)
+        _set_uncertainty(self._handle, encode("uncertainty", uncertainty))
         lists = walls, route, ring_pose, poses, joints, phases, holds
         counts = {
             name: _write_list(self._handle, name, rows)
@@ -210,9 +217,22 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         """A copy of the route: (n, 2)."""
         return _read_list(self._handle, "route")
 
+    @property
+    def uncertainty(self) -> str:
+        """What its calibration leaves open, and where that came from, as the lines of its file."""
+        text = ctypes.create_string_buffer(_UNCERTAINTY_SIZE)
+        _get_uncertainty(self._handle, text)
+        return decode(text.value)
+
+    def sample(self, index: int = 0, seed: int = 0) -> "Arena":
+        """One of the arenas that its calibration allows. It depends on the seed and index alone."""
+        handle = self._empty_handle()
+        _sample(self._handle, whole("seed", seed), whole("index", index), handle.out)
+        return self._from_handle(handle)
+
     def _scene(self) -> dict[str, Any]:
         """The keywords that are not parameters."""
-        return {"gait": self.gait} | {name: getattr(self, name) for name in _LISTS}
+        return {name: getattr(self, name) for name in ("gait", "uncertainty", *_LISTS)}
 
     def _following(self) -> list[str]:
         return [name for name in self._table.rows if _follows(self._handle, name.encode())]
@@ -303,6 +323,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         for name in _LISTS:
             if rows := len(_read_list(self._handle, name)):
                 words.append(f"{name}=<{rows} rows>")
+        if self.uncertainty:
+            words.append("uncertainty=<calibrated>")
         return f"Arena({', '.join(filter(None, words))})"
 
 

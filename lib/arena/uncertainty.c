@@ -1,0 +1,239 @@
+/* A calibrated arena's uncertainty: drawing from it, and its text. */
+#include "arena/handle.h"
+
+#include "core/error.h"
+#include "core/number.h"
+#include "core/parameters.h"
+#include "core/random.h"
+#include "numeric/symmetric.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const note_names[NOTE_COUNT] = {"data",    "seed",        "version",
+                                                   "verdict", "worst_ratio", "held"};
+
+static const char *const BLANKS = " \t=";
+
+void sskin_uncertainty_note(sskin_uncertainty *uncertainty, sskin_arena_note note,
+                            const char *text) {
+    char *kept = uncertainty->note[note];
+    text += strspn(text, BLANKS);
+
+    /* A cut falls between the characters of UTF-8. */
+    size_t length = strnlen(text, ARENA_NOTE_SIZE - 1);
+    while (length > 0 && ((text[length] & 0xC0) == 0x80 || strchr(BLANKS, text[length - 1])))
+        length--;
+
+    for (size_t i = 0; i < length; i++)
+        kept[i] = (char)((unsigned char)text[i] < ' ' || text[i] == '#' ? '?' : text[i]);
+    kept[length] = '\0';
+}
+
+/* Lists the fitted parameters that still have their fitted values, and returns their number. */
+static size_t find_unchanged(const sskin_arena *arena, size_t places[ARENA_MAX_FITTED]) {
+    size_t count = 0;
+    for (size_t i = 0; arena->uncertainty != NULL && i < arena->uncertainty->count; i++) {
+        const sskin_fitted *fitted = &arena->uncertainty->fitted[i];
+        if (arena->value[fitted->index] == fitted->value)
+            places[count++] = i;
+    }
+    return count;
+}
+
+bool sskin_arena_is_uncertain(const sskin_arena *arena) {
+    size_t places[ARENA_MAX_FITTED];
+    return find_unchanged(arena, places) > 0;
+}
+
+static bool was_rejected(const sskin_arena *arena) {
+    return arena->uncertainty != NULL &&
+           strcmp(arena->uncertainty->note[NOTE_VERDICT], "rejected") == 0;
+}
+
+double sskin_arena_misfit(const sskin_arena *arena) {
+    if (!was_rejected(arena))
+        return 0;
+
+    double ratio = 0;
+    return sskin_number_parse(arena->uncertainty->note[NOTE_WORST], &ratio) ? ratio : (double)NAN;
+}
+
+sskin_status sskin_arena_check_calibration(const sskin_arena *arena) {
+    if (!was_rejected(arena) || arena->uncertainty->note[NOTE_HELD][0] == '\0')
+        return SSKIN_OK;
+
+    return SSKIN_FAIL(SSKIN_INVALID,
+                      "the data rejected this arena's calibration, which held fixed parameters "
+                      "that no lab can measure, so no error bar would hold; calibrate again "
+                      "without naming the free ones, or also free %s",
+                      arena->uncertainty->note[NOTE_HELD]);
+}
+
+/* Independent normal deviates, times the square root of the correlations, have those. */
+static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_arena *sample) {
+    size_t places[ARENA_MAX_FITTED];
+    const size_t count = find_unchanged(arena, places);
+
+    double root[ARENA_MAX_FITTED * ARENA_MAX_FITTED], normal[ARENA_MAX_FITTED];
+    for (size_t i = 0; i < count; i++) {
+        const double *correlation = arena->uncertainty->fitted[places[i]].correlation;
+        for (size_t j = 0; j <= i; j++)
+            root[i * count + j] = root[j * count + i] = j < i ? correlation[places[j]] : 1;
+        normal[i] = sskin_random_normal(random);
+    }
+    SSKIN_TRY(sskin_symmetric_power(root, count, 0.5, 0));
+
+    for (size_t i = 0; i < count; i++) {
+        const sskin_fitted *fitted = &arena->uncertainty->fitted[places[i]];
+        const double shift = fitted->error * sskin_dot(&root[i * count], normal, count);
+        const double value =
+            fitted->low > 0 ? fitted->value * exp(shift / fitted->value) : fitted->value + shift;
+
+        SSKIN_TRY(sskin_arena_set(sample, sskin_arena_parameter(fitted->index)->name,
+                                  fmin(fmax(value, fitted->low), fitted->high)));
+    }
+
+    const double least = sskin_arena_least_step_rate(sample);
+    SSKIN_TRY(sskin_arena_set(sample, "step_rate", fmax(sample->value[ARENA_STEP_RATE], least)));
+    return sskin_arena_attach(sample, NULL);
+}
+
+sskin_status sskin_arena_sample(const sskin_arena *arena, uint64_t seed, uint64_t index,
+                                sskin_arena **sample) {
+    SSKIN_REQUIRE(sample);
+    sskin_arena *made = NULL;
+    SSKIN_TRY(sskin_arena_copy(arena, &made));
+
+    sskin_random random = sskin_random_stream(seed, index, SSKIN_STREAM_UNCERTAINTY);
+    const sskin_status status = draw(arena, &random, made);
+    if (status == SSKIN_OK)
+        *sample = made;
+    else
+        sskin_arena_free(made);
+    return status;
+}
+
+void sskin_uncertainty_write(const sskin_arena *arena, FILE *stream) {
+    const sskin_uncertainty *uncertainty = arena->uncertainty;
+    for (size_t i = 0; uncertainty != NULL && i < NOTE_COUNT; i++)
+        if (uncertainty->note[i][0] != '\0')
+            fprintf(stream, UNCERTAINTY_WORD " %s %s\n", note_names[i], uncertainty->note[i]);
+
+    size_t places[ARENA_MAX_FITTED];
+    const size_t count = find_unchanged(arena, places);
+    if (count > 0)
+        fputs("# A name, its value, error and range, and its correlation with each above it.\n",
+              stream);
+
+    for (size_t i = 0; i < count; i++) {
+        const sskin_fitted *fitted = &uncertainty->fitted[places[i]];
+        fprintf(stream, UNCERTAINTY_WORD " %s %s %s %s %s",
+                sskin_arena_parameter(fitted->index)->name, sskin_number(fitted->value).text,
+                sskin_number(fitted->error).text, sskin_number(fitted->low).text,
+                sskin_number(fitted->high).text);
+        for (size_t j = 0; j < i; j++)
+            fprintf(stream, " %s", sskin_number(fitted->correlation[places[j]]).text);
+        fputc('\n', stream);
+    }
+}
+
+/* Reads the next word of a line as a number from `low` to `high`. */
+static bool read_number(char **rest, double low, double high, double *number) {
+    const char *word = strtok_r(NULL, BLANKS, rest);
+    return word != NULL && sskin_number_parse(word, number) && *number >= low && *number <= high;
+}
+
+static sskin_status read_fitted(sskin_uncertainty *uncertainty, const char *name, char **rest) {
+    const sskin_parameter_table table = {"arena", sskin_arena_parameter(0), ARENA_PARAMETER_COUNT};
+    sskin_fitted fitted = {0};
+    SSKIN_TRY(sskin_parameters_find(&table, name, &fitted.index));
+
+    if (uncertainty->count == ARENA_MAX_FITTED)
+        return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be fitted", ARENA_MAX_FITTED);
+    for (size_t i = 0; i < uncertainty->count; i++)
+        if (uncertainty->fitted[i].index == fitted.index)
+            return SSKIN_FAIL(SSKIN_FORMAT, "the calibration gives %s twice", name);
+
+    const sskin_parameter *row = &table.rows[fitted.index];
+    bool good = read_number(rest, row->min, row->max, &fitted.value) &&
+                read_number(rest, 0, 1e100, &fitted.error) &&
+                read_number(rest, row->min, fitted.value, &fitted.low) &&
+                read_number(rest, fitted.value, row->max, &fitted.high);
+    for (size_t i = 0; i < uncertainty->count; i++)
+        good = good && read_number(rest, -1, 1, &fitted.correlation[i]);
+
+    if (!good || strtok_r(NULL, BLANKS, rest) != NULL)
+        return SSKIN_FAIL(SSKIN_FORMAT,
+                          "the calibration of %s needs a value, its error, a range around it, and "
+                          "%zu correlations; to change the value, edit its own line and not this",
+                          name, uncertainty->count);
+
+    uncertainty->fitted[uncertainty->count++] = fitted;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_uncertainty_read(sskin_arena *arena, char *line) {
+    if (arena->uncertainty == NULL)
+        SSKIN_TRY(sskin_arena_attach(arena, &(const sskin_uncertainty){0}));
+
+    char *rest = NULL;
+    const char *name = line != NULL ? strtok_r(line, BLANKS, &rest) : NULL;
+    if (name == NULL)
+        return SSKIN_FAIL(SSKIN_FORMAT, "\"" UNCERTAINTY_WORD "\" needs a name after it");
+
+    for (sskin_arena_note note = 0; note < NOTE_COUNT; note++)
+        if (strcmp(name, note_names[note]) == 0) {
+            sskin_uncertainty_note(arena->uncertainty, note, rest != NULL ? rest : "");
+            return SSKIN_OK;
+        }
+    return read_fitted(arena->uncertainty, name, &rest);
+}
+
+sskin_status sskin_arena_get_uncertainty(const sskin_arena *arena, char *text) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(text);
+
+    text[0] = '\0';
+    FILE *stream = fmemopen(text, SSKIN_UNCERTAINTY_SIZE, "w");
+    if (stream == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_uncertainty_write(arena, stream);
+    fclose(stream);
+    return SSKIN_OK;
+}
+
+static sskin_status read_lines(sskin_arena *arena, char *text) {
+    char *lines = NULL;
+    for (char *line = strtok_r(text, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {
+        line[strcspn(line, "#")] = '\0';
+
+        char *rest = NULL;
+        const char *word = strtok_r(line, BLANKS, &rest);
+        if (word != NULL && strcmp(word, UNCERTAINTY_WORD) != 0)
+            return SSKIN_FAIL(SSKIN_FORMAT,
+                              "each line of an uncertainty starts with \"" UNCERTAINTY_WORD "\"");
+        if (word != NULL)
+            SSKIN_TRY(sskin_uncertainty_read(arena, rest));
+    }
+    return SSKIN_OK;
+}
+
+sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(text);
+    char *copy = strdup(text);
+    if (copy == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    sskin_arena reader = {0};
+    sskin_status status = read_lines(&reader, copy);
+    if (status == SSKIN_OK)
+        status = sskin_arena_attach(arena, reader.uncertainty);
+
+    free(reader.uncertainty);
+    free(copy);
+    return status;
+}
