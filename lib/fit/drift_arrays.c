@@ -4,6 +4,7 @@
 #include "fit/drift_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static sskin_status build(const drift_rows *rows, sskin_drift_table **table) {
     SSKIN_REQUIRE(table);
@@ -113,4 +114,13 @@ static const drift_rows PAPER = {
 
 sskin_status sskin_drift_table_new_paper(sskin_drift_table **table) {
     return build(&PAPER, table);
+}
+
+bool sskin_drift_table_is_paper(const sskin_drift_table *table) {
+    bool same =
+        table->rows == PAPER.count && table->rule != NULL && strcmp(table->rule, "start") == 0;
+    for (size_t row = 0; same && row < table->rows; row++)
+        for (drift_column column = COLUMN_MEAN_PAR; column <= COLUMN_SD_PAR; column++)
+            same &= table->column[column][row] == PAPER.column[column][row];
+    return same;
 }

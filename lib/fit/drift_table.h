@@ -5,6 +5,7 @@
 #include "fit/fit.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 /* How far two statements of one mass may differ. */
 #define MASS_TOLERANCE 0.01
@@ -22,6 +23,9 @@ static inline double sskin_drift_cell(const drift_rows *rows, drift_column colum
 
 /* A table with no rule, whose cells are yet to be written. */
 sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
+
+/* True for the paper's means, spreads and rule, by whatever way they came. */
+bool sskin_drift_table_is_paper(const sskin_drift_table *table);
 
 /* A row for each ring, heaviest first, from single trials whose cells have been checked. */
 sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,

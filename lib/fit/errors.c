@@ -23,6 +23,13 @@ static const double VAGUE = 10;
 static const double FOLD_REACH = 0.3;
 enum { FOLD_STEPS = 32 };
 
+/* The means are linear in the square of the twins' gap. So a gap of 6 standard errors is where the
+ * data rule out their meeting by 3. */
+static const double TWINS_APART = 6;
+
+/* An error grows by this factor at a time, and so ends at most 5% too wide. */
+static const double WIDEN = 1.05;
+
 /* The axes of the error ellipsoid, shortest first, in units of each parameter's size. */
 typedef struct {
     fit_point point;
@@ -221,6 +228,74 @@ double sskin_fit_error_of(const sskin_fit *fit, const double *slopes) {
     return sskin_noise_error(&fit->noise, shifts);
 }
 
+/* The gap lambda + sin Psi - 1 is 0 where the twins meet, and of opposite sign for the two. */
+static bool twins_are_near(const sskin_fit *fit) {
+    if (!sskin_space_has(&fit->problem.space, MODEL_CONTACT_FRACTION) ||
+        !sskin_space_has(&fit->problem.space, MODEL_HALF_ANGLE))
+        return false;
+
+    const double *value = fit->best.value;
+    const double gap = value[MODEL_CONTACT_FRACTION] + sin(value[MODEL_HALF_ANGLE]) - 1;
+
+    double slopes[MAX_FREE] = {0};
+    for (size_t i = 0; i < fit->problem.space.count; i++) {
+        if (fit->problem.space.axis[i].parameter == MODEL_CONTACT_FRACTION)
+            slopes[i] = 1;
+        if (fit->problem.space.axis[i].parameter == MODEL_HALF_ANGLE)
+            slopes[i] = cos(fit->covariance.anchor.value[MODEL_HALF_ANGLE]);
+    }
+
+    return fabs(gap) < TWINS_APART * sskin_fit_error_of(fit, slopes);
+}
+
+/* The 95% interval of a parameter is where chi^2 can come within 1.96^2 of its least (Wilks, 1938).
+ * This is the share of that rise which is left at a point. */
+static double room_at(const sskin_fit *fit, const fit_minimum *at) {
+    return 1 - (at->chi2 - fit->search.minimum[0].chi2) / (SSKIN_Z_95 * SSKIN_Z_95);
+}
+
+/* Near the twins' meeting chi^2 is no parabola. The error grows until, on one side, that interval
+ * ends within 1.96 of it. */
+static sskin_status reach_end(sskin_fit *fit, size_t axis, double side) {
+    const fit_space *space = &fit->problem.space;
+
+    for (fit_minimum at = fit->search.minimum[0];; fit->errors[axis] *= WIDEN) {
+        model_settings end = fit->best;
+        end.value[space->axis[axis].parameter] += side * SSKIN_Z_95 * fit->errors[axis];
+        const double u = sskin_space_point(space, &end).u[axis];
+        if (u == 0 || u == space->axis[axis].top || u == at.point.u[axis])
+            return SSKIN_OK;
+
+        at.point.u[axis] = u;
+        SSKIN_TRY(sskin_fit_descend(&fit->problem, axis, 1, &at));
+        if (room_at(fit, &at) <= 0)
+            return SSKIN_OK;
+    }
+}
+
+/* The interval also takes in the valley around any other minimum that is low enough. Twins that
+ * are far apart are left out: no means can choose between them, so the first guess has. */
+static void reach_rivals(sskin_fit *fit) {
+    const fit_space *space = &fit->problem.space;
+    const fit_minimum *minima = fit->search.minimum;
+    const bool far_twins = sskin_problem_has_twins(&fit->problem) && !fit->twins_near;
+
+    double own[MAX_FREE];
+    memcpy(own, fit->errors, sizeof own);
+    for (size_t other = 1; other < fit->search.minimum_count; other++) {
+        const double room = room_at(fit, &minima[other]);
+        fit->rivals += room > 0;
+        if (room <= 0 || far_twins)
+            continue;
+
+        const model_settings rival = sskin_space_model(space, &minima[other].point);
+        for (size_t i = 0; i < space->count; i++) {
+            const double distance = fabs(rival.value[space->axis[i].parameter] - fit->values[i]);
+            fit->errors[i] = fmax(fit->errors[i], distance / SSKIN_Z_95 + sqrt(room) * own[i]);
+        }
+    }
+}
+
 sskin_status sskin_fit_find_errors(sskin_fit *fit) {
     const size_t count = fit->noise.axes = fit->problem.space.count;
     fit->covariance.anchor = fit->best;
@@ -244,6 +319,13 @@ sskin_status sskin_fit_find_errors(sskin_fit *fit) {
             fit->correlations[i * count + j] = fit->correlations[j * count + i] =
                 fmax(-1, fmin(share, 1));
         }
+    }
+
+    fit->twins_near = twins_are_near(fit);
+    reach_rivals(fit);
+    for (size_t i = 0; fit->twins_near && i < count; i++) {
+        SSKIN_TRY(reach_end(fit, i, -1));
+        SSKIN_TRY(reach_end(fit, i, 1));
     }
     return SSKIN_OK;
 }

@@ -27,8 +27,29 @@ static sskin_status keep_residuals(sskin_fit *fit) {
     return SSKIN_OK;
 }
 
-/* Tests a solution, and tells its model what the data say of it. */
-static sskin_status keep_model(sskin_fit *fit, size_t solution) {
+/* The paper's table was measured with the paper's robots, whatever the caller's are. */
+static sskin_status find_start(sskin_fit *fit, const model_settings *given,
+                               const sskin_drift_table *table, const char *const *names,
+                               size_t count, fit_space *space) {
+    SSKIN_TRY(sskin_space_init(space, given, names, count));
+    if (!sskin_drift_table_is_paper(table))
+        return SSKIN_OK;
+
+    /* The robots are the parameters up to nudge_rate. A free one is a first guess, but the masses
+     * must suit each other and the table's ratios. */
+    const model_settings paper = sskin_model_defaults(given->published);
+    model_settings start = *given;
+    for (size_t k = 0; k <= MODEL_NUDGE_RATE; k++) {
+        const bool is_free = sskin_space_has(space, k);
+        if (!is_free || k <= MODEL_ARM_MASS)
+            start.value[k] = paper.value[k];
+        fit->other_robots |= !is_free && given->value[k] != paper.value[k];
+    }
+    return sskin_space_init(space, &start, names, count);
+}
+
+/* Tests a solution, and gives the caller's model its values and what the data say of it. */
+static sskin_status keep_model(sskin_fit *fit, model_settings given, size_t solution) {
     const fit_minimum *minimum = &fit->search.minimum[solution];
     const model_settings model = sskin_space_model(&fit->problem.space, &minimum->point);
 
@@ -43,11 +64,14 @@ static sskin_status keep_model(sskin_fit *fit, size_t solution) {
         evidence[EVIDENCE_HIGHEST] = fmax(evidence[EVIDENCE_HIGHEST], ratio);
     }
 
-    SSKIN_TRY(sskin_model_from(&model, &fit->model[solution]));
+    for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
+        if (sskin_space_has(&fit->problem.space, k))
+            given.value[k] = model.value[k];
+    SSKIN_TRY(sskin_model_from(&given, &fit->model[solution]));
     return sskin_model_set_evidence(fit->model[solution], evidence);
 }
 
-static sskin_status solve(sskin_fit *fit) {
+static sskin_status solve(sskin_fit *fit, const model_settings *given) {
     const fit_space *space = &fit->problem.space;
     const fit_minimum *best = &fit->search.minimum[0];
     SSKIN_TRY(sskin_fit_search(&fit->problem, &fit->search));
@@ -65,7 +89,7 @@ static sskin_status solve(sskin_fit *fit) {
 
     SSKIN_TRY(keep_residuals(fit));
     for (size_t i = 0; i < fit->search.minimum_count; i++)
-        SSKIN_TRY(keep_model(fit, i));
+        SSKIN_TRY(keep_model(fit, *given, i));
     sskin_model_evidence(fit->model[0], fit->evidence);
 
     sskin_fit_add_warnings(fit);
@@ -84,10 +108,12 @@ sskin_status sskin_fit_new(const sskin_model *start, const sskin_drift_table *ta
         return SSKIN_OUT_OF_MEMORY();
 
     const model_settings given = sskin_model_settings(start);
-    sskin_status status =
-        sskin_problem_open(&made->problem, &given, table, names, count, spreads != 0);
+    fit_space space;
+    sskin_status status = find_start(made, &given, table, names, count, &space);
     if (status == SSKIN_OK)
-        status = solve(made);
+        status = sskin_problem_open(&made->problem, &space, table, spreads != 0);
+    if (status == SSKIN_OK)
+        status = solve(made, &given);
 
     if (status == SSKIN_OK)
         *fit = made;

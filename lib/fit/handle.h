@@ -27,7 +27,7 @@ typedef struct {
     double root[MAX_FREE][MAX_FREE];
 } fit_covariance;
 
-enum { MAX_WARNINGS = 7, WARNING_SIZE = 512 };
+enum { MAX_WARNINGS = 8, WARNING_SIZE = 512 };
 
 struct sskin_fit {
     fit_problem problem;
@@ -35,7 +35,11 @@ struct sskin_fit {
     fit_covariance covariance;
     fit_noise noise; /* empty if every ring has enough trials */
 
-    model_settings best;
+    size_t rivals;     /* other minima that fit about as well */
+    bool twins_near;   /* the data do not rule out that the twins meet */
+    bool other_robots; /* the models are for robots other than those that were measured */
+
+    model_settings best;            /* with the robots that were measured */
     sskin_model *model[MAX_STARTS]; /* of each minimum */
     size_t degrees_of_freedom;
     double evidence[EVIDENCE_COUNT];
@@ -53,6 +57,11 @@ struct sskin_fit {
 
 /* search.c. Finds every minimum of chi^2. */
 sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search);
+
+/* Moves `at` downhill, but for the axis `held`, if there is such an axis. `done` is the progress.
+ */
+sskin_status sskin_fit_descend(const fit_problem *problem, size_t held, double done,
+                               fit_minimum *at);
 
 /* errors.c. Fills the covariance, noise, errors and correlations; or SSKIN_NOT_IDENTIFIABLE. */
 sskin_status sskin_fit_find_errors(sskin_fit *fit);

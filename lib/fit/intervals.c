@@ -150,8 +150,13 @@ sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size
     enum { AT_ONCE = 256 };
 
     SSKIN_REQUIRE(fit);
-    SSKIN_TRY(
-        sskin_model_predict(fit->model[0], mass_ratio, count, NULL, NULL, mean_par, NULL, NULL));
+
+    sskin_model *measured = NULL;
+    SSKIN_TRY(sskin_model_from(&fit->best, &measured));
+    const sskin_status status =
+        sskin_model_predict(measured, mass_ratio, count, NULL, NULL, mean_par, NULL, NULL);
+    sskin_model_free(measured);
+    SSKIN_TRY(status);
 
     const fit_space *space = &fit->problem.space;
     for (size_t first = 0; error != NULL && first < count; first += AT_ONCE) {

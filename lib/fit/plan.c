@@ -269,8 +269,10 @@ static sskin_status add_ring(const request *asked, double mass, sskin_columns *p
     ring_drift drift;
     SSKIN_TRY(predict_ring(asked->model, mass, &drift));
 
-    double for_sign = NAN;
-    if (sskin_plan_trials(asked->model, mass, asked->confidence, &for_sign) != SSKIN_OK)
+    double to_show = NAN, for_sign = NAN;
+    if (sskin_plan_trials(asked->model, mass, asked->confidence, &for_sign) == SSKIN_OK)
+        to_show = sskin_trials_to_show(drift.mean, drift.sd, asked->confidence);
+    else
         sskin_columns_warn(plan, "%s", sskin_last_error());
 
     const double error = asked->fit != NULL ? sskin_fit_ring_error(asked->fit, mass) : NAN;
@@ -286,16 +288,17 @@ static sskin_status add_ring(const request *asked, double mass, sskin_columns *p
 
     SSKIN_TRY(put_sensitivities(asked->model, mass, plan));
     SSKIN_ADD_ROW(plan, mass, place.error, place.low, place.high, drift.ratio, drift.mean, error,
-                  for_sign);
+                  to_show, for_sign);
     return SSKIN_OK;
 }
 
 static sskin_status make_plan(request *asked, const char *goal, double value,
                               sskin_columns **plan) {
-    static const sskin_column_head heads[] = {
-        {"ring_mass", "kg"},       {"ring_mass_error", "kg"}, {"ring_mass_low", "kg"},
-        {"ring_mass_high", "kg"},  {"mass_ratio", ""},        {"mean_par", "m/s"},
-        {"mean_par_error", "m/s"}, {"trials_needed", ""},     {0}};
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"},       {"ring_mass_error", "kg"},
+                                              {"ring_mass_low", "kg"},   {"ring_mass_high", "kg"},
+                                              {"mass_ratio", ""},        {"mean_par", "m/s"},
+                                              {"mean_par_error", "m/s"}, {"trials_to_show", ""},
+                                              {"trials_needed", ""},     {0}};
 
     SSKIN_REQUIRE(plan);
     SSKIN_TRY(sskin_parameter_check(&CONFIDENCE, asked->confidence));
@@ -321,7 +324,8 @@ sskin_status sskin_fit_plan(const sskin_fit *fit, const char *goal, double value
                             sskin_columns **plan) {
     SSKIN_REQUIRE(fit);
 
-    request asked = {fit->model[0], fit->problem.space.count > 0 ? fit : NULL, confidence};
+    const bool has_errors = fit->problem.space.count > 0 && !fit->other_robots;
+    request asked = {fit->model[0], has_errors ? fit : NULL, confidence};
     return make_plan(&asked, goal, value, plan);
 }
 

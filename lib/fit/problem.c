@@ -125,12 +125,10 @@ static sskin_status copy_table(const sskin_drift_table *table, fit_problem *prob
     return SSKIN_OK;
 }
 
-sskin_status sskin_problem_open(fit_problem *problem, const model_settings *start,
-                                const sskin_drift_table *table, const char *const *names,
-                                size_t count, bool spreads) {
-    *problem = (fit_problem){
-        .spreads = spreads, .kinds = spreads ? ROW_RESIDUALS : 1, .fewest_trials = INFINITY};
-    SSKIN_TRY(sskin_space_init(&problem->space, start, names, count));
+sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
+                                const sskin_drift_table *table, bool spreads) {
+    *problem = (fit_problem){*space, .spreads = spreads, .kinds = spreads ? ROW_RESIDUALS : 1,
+                             .fewest_trials = INFINITY};
     SSKIN_TRY(copy_table(table, problem));
 
     for (size_t row = 0; row < table->rows; row++) {
@@ -140,11 +138,12 @@ sskin_status sskin_problem_open(fit_problem *problem, const model_settings *star
             problem->measured += sskin_problem_has(problem, row, kind);
         problem->fewest_trials = fmin(problem->fewest_trials, table->column[COLUMN_TRIALS][row]);
     }
-    problem->ring_count = count_rings(&problem->rings, start);
+    problem->ring_count = count_rings(&problem->rings, &space->start);
     SSKIN_TRY(check_ring_count(problem));
     SSKIN_TRY(check_trial_count(problem));
 
-    problem->mean_error = calloc(table->rows, (1 + problem->kinds * (1 + count)) * sizeof(double));
+    problem->mean_error =
+        calloc(table->rows, (1 + problem->kinds * (1 + space->count)) * sizeof(double));
     if (problem->mean_error == NULL)
         return SSKIN_OUT_OF_MEMORY();
     problem->residuals = problem->mean_error + table->rows;

@@ -28,9 +28,8 @@ typedef struct {
 } fit_problem;
 
 /* Checks that the table can be fitted. Close the problem even after a failure. */
-sskin_status sskin_problem_open(fit_problem *problem, const model_settings *start,
-                                const sskin_drift_table *table, const char *const *names,
-                                size_t count, bool spreads);
+sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
+                                const sskin_drift_table *table, bool spreads);
 
 void sskin_problem_close(fit_problem *problem);
 

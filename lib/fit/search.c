@@ -52,21 +52,31 @@ static void leave_saddle(const fit_problem *problem, fit_minimum *at) {
         }
 }
 
-static sskin_status descend(const fit_problem *problem, fit_point start, double done,
-                            fit_search *search) {
-    double low[MAX_FREE] = {0}, high[MAX_FREE];
-    for (size_t i = 0; i < problem->space.count; i++)
-        high[i] = problem->space.axis[i].top;
+sskin_status sskin_fit_descend(const fit_problem *problem, size_t held, double done,
+                               fit_minimum *at) {
+    double low[MAX_FREE], high[MAX_FREE];
+    for (size_t i = 0; i < problem->space.count; i++) {
+        low[i] = i == held ? at->point.u[i] : 0;
+        high[i] = i == held ? at->point.u[i] : problem->space.axis[i].top;
+    }
+
     const sskin_least_squares squares = {
         problem->space.count, problem->kinds * problem->rings.count, low, high, evaluate,
         (void *)problem};
+    sskin_descent end;
+    SSKIN_TRY(sskin_least_squares_solve(&squares, done, at->point.u, &end));
 
+    at->chi2 = end.chi2;
+    at->converged = end.converged;
+    return SSKIN_OK;
+}
+
+static sskin_status descend(const fit_problem *problem, fit_point start, double done,
+                            fit_search *search) {
     fit_minimum at = {.point = start};
     for (size_t saddles = 0; !at.converged && saddles <= MAX_FREE; saddles++) {
-        sskin_descent end;
-        SSKIN_TRY(sskin_least_squares_solve(&squares, done, at.point.u, &end));
-        at = (fit_minimum){at.point, end.chi2, end.converged};
-        if (!end.converged)
+        SSKIN_TRY(sskin_fit_descend(problem, MAX_FREE, done, &at));
+        if (!at.converged)
             break;
         leave_saddle(problem, &at);
     }

@@ -7,13 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The means are linear in the square of the twins' gap. So a gap of 6 standard errors is where the
- * data rule out their meeting by 3. */
-static const double TWINS_APART = 6;
-
-/* A solution this close in chi^2 lies in the 95% interval of a parameter. */
-static const double RIVAL_CHI2 = 3.84;
-
 /* Where the slope vanishes at a bound, the search stops up to this far short of it, in u. */
 static const double ON_BOUND = 1e-5;
 
@@ -80,45 +73,38 @@ static void warn_of_trials(sskin_fit *fit) {
              fit->problem.fewest_trials, ENOUGH_TRIALS);
 }
 
-/* The gap lambda + sin Psi - 1 is 0 where the twins meet, and of opposite sign for the two. */
-static void warn_of_twins(sskin_fit *fit) {
-    const double *value = fit->best.value;
-    const double gap = value[MODEL_CONTACT_FRACTION] + sin(value[MODEL_HALF_ANGLE]) - 1;
-
-    double slopes[MAX_FREE] = {0};
-    for (size_t i = 0; i < fit->problem.space.count; i++) {
-        if (fit->problem.space.axis[i].parameter == MODEL_CONTACT_FRACTION)
-            slopes[i] = 1;
-        if (fit->problem.space.axis[i].parameter == MODEL_HALF_ANGLE)
-            slopes[i] = cos(fit->covariance.anchor.value[MODEL_HALF_ANGLE]);
-    }
-
-    if (fabs(gap) < TWINS_APART * sskin_fit_error_of(fit, slopes))
+static void warn_of_rivals(sskin_fit *fit) {
+    const bool twins = sskin_problem_has_twins(&fit->problem);
+    if (twins && fit->twins_near)
         warn(fit, "twins_near",
              "the twin solutions nearly meet (contact_fraction + sin half_angle is close to 1), so "
-             "95%% intervals of these two may cover the truth less often than that: hold one "
-             "fixed, or fit the spreads too");
+             "the errors of these two are wide enough for both: to narrow them hold one fixed, or "
+             "fit the spreads too");
+
+    if (fit->rivals == 0)
+        return;
+    const bool far_twins = twins && !fit->twins_near;
+    const char *them = fit->rivals == 1 ? "it" : "them";
+    warn(fit, "ambiguous", "%zu other solution%s about as well, and the errors %s %s %s",
+         fit->rivals, fit->rivals == 1 ? " fits" : "s fit", far_twins ? "leave" : "take", them,
+         far_twins
+             ? "out: means cannot tell contact_fraction and half_angle from their twin, so the "
+               "one nearer the starting model is given"
+             : "in");
 }
 
-static void warn_of_rivals(sskin_fit *fit) {
-    size_t rivals = 0;
-    for (size_t i = 1; i < fit->search.minimum_count; i++)
-        rivals += fit->search.minimum[i].chi2 < fit->search.minimum[0].chi2 + RIVAL_CHI2;
-
-    if (rivals > 0)
-        warn(fit, "ambiguous", "%zu other solution%s about as well, and the errors leave %s out%s",
-             rivals, rivals == 1 ? " fits" : "s fit", rivals == 1 ? "it" : "them",
-             sskin_problem_has_twins(&fit->problem)
-                 ? ": means cannot tell contact_fraction and half_angle from their twin, so the "
-                   "one nearer the starting model is given"
-                 : "");
+static void warn_of_robots(sskin_fit *fit) {
+    if (fit->other_robots)
+        warn(
+            fit, "other_robots",
+            "these are the paper's measurements, so they are fitted with the paper's robots; your "
+            "own settings serve only the fitted model and its plans, which have no error estimate");
 }
 
 void sskin_fit_add_warnings(sskin_fit *fit) {
     warn_of_chi2(fit);
     warn_of_ranges(fit);
     warn_of_trials(fit);
-    if (sskin_problem_has_twins(&fit->problem))
-        warn_of_twins(fit);
     warn_of_rivals(fit);
+    warn_of_robots(fit);
 }
