@@ -36,15 +36,17 @@ SSKIN_API sskin_status sskin_drift_table_new_trials(const double *ring_mass,
 
 /* Makes either kind of table from `count` columns of `rows` numbers, named as the arguments above.
  * `rules` is NULL, or says for each row how its drift was measured: "start" or "midpoint". Rows
- * must share their rule, and under "start" their step too, if the columns "stride", "recorded" (s)
- * and "frames" tell it. */
+ * must share their rule, and under "start" their step too, if "drift_rate" (1/s) tells it, or else
+ * the columns "stride", "recorded" (s) and "frames". */
 SSKIN_API sskin_status sskin_drift_table_new_named(const char *const *names,
                                                    const double *const *columns, size_t count,
                                                    const char *const *rules, size_t rows,
                                                    sskin_drift_table **table);
 
 /* Makes the table of the seven rings that Savoie et al. measured for their Fig. 6C, heaviest
- * first, by the "start" rule at 10 Hz. Their robots are those of sskin_model_new. */
+ * first, by the "start" rule at 10 Hz. Their robots are those of sskin_model_new, and a fit uses
+ * those whatever its `start` says. If that has other robots, only the fit's models and plans are
+ * for them, and the plans have no errors. */
 SSKIN_API sskin_status sskin_drift_table_new_paper(sskin_drift_table **table);
 
 /* Reads a CSV file whose columns are named as for sskin_drift_table_new_named, with the rules in
@@ -69,6 +71,9 @@ SSKIN_API const double *sskin_drift_table_column(const sskin_drift_table *table,
 
 /* The rule by which the drift was measured, "start" or "midpoint"; NULL if it was not stated. */
 SSKIN_API const char *sskin_drift_table_rule(const sskin_drift_table *table);
+
+/* The frames a second from which the drift was measured; NaN if the rows do not agree on one. */
+SSKIN_API double sskin_drift_table_rate(const sskin_drift_table *table);
 
 /* The result of a weighted least-squares fit. */
 typedef struct sskin_fit sskin_fit;
@@ -104,8 +109,8 @@ SSKIN_API double sskin_fit_p_value(const sskin_fit *fit);
 /* The result's value of each fitted parameter, in the order of their names. */
 SSKIN_API const double *sskin_fit_values(const sskin_fit *fit);
 
-/* Their standard errors, which are not rescaled by chi^2. With few trials every error of a fit is
- * widened, so that 1.96 errors on each side still make a 95% interval. */
+/* Their standard errors, which are not rescaled by chi^2. They are widened for few trials, for other
+ * minima that fit as well, and where the twins nearly meet, so that 1.96 errors on each side still make a 95% interval. */
 SSKIN_API const double *sskin_fit_errors(const sskin_fit *fit);
 
 /* Their correlations, as a square matrix. */
@@ -119,7 +124,7 @@ SSKIN_API const double *sskin_fit_residuals(const sskin_fit *fit);
 SSKIN_API const double *sskin_fit_starts(const sskin_fit *fit, size_t *count);
 
 /* The name of the fit's warning `index`, or NULL past the last: "poor_fit", "untested", "bound",
- * "weak", "few_trials", "twins_near" or "ambiguous". */
+ * "weak", "few_trials", "twins_near", "ambiguous" or "other_robots". */
 SSKIN_API const char *sskin_fit_warning_name(const sskin_fit *fit, size_t index);
 
 /* The same warning as a sentence for the user. */
@@ -160,8 +165,9 @@ SSKIN_API sskin_status sskin_fit_transfer(const sskin_fit *fit, sskin_model *mod
 
 /* Plans rings, a row each. The `goal` is "drift" (`value` in m/s), "ring_mass" (`value` in kg) or
  * "fastest_backward". The columns are ring_mass, its ring_mass_error and its 95% interval from
- * ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_needed at this
- * `confidence`; and "sensitivity:" with each parameter's name. */
+ * ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_to_show, after
+ * which a two-sided t test shows the drift, with level and power both at this `confidence`;
+ * trials_needed, as of sskin_plan_trials; and "sensitivity:" with each parameter's name. */
 SSKIN_API sskin_status sskin_fit_plan(const sskin_fit *fit, const char *goal, double value,
                                       double confidence, sskin_columns **plan);
 

@@ -110,6 +110,7 @@ static const drift_rows PAPER = {
      [COLUMN_SD_PERP] = (const double[]){9.9e-05, 0.00029356, 0.00048707, 0.00086951, 0.0013573,
                                          0.0013824, 0.0014959},
      [COLUMN_TOWARD_FRACTION] = (const double[]){0.025, 0.2, 0.33, 0.4125, 0.6, 0.7375, 0.75},
+     [COLUMN_DRIFT_RATE] = (const double[]){10, 10, 10, 10, 10, 10, 10},
      [COLUMN_RULE] = (const double[7]){0 /* start */}}};
 
 sskin_status sskin_drift_table_new_paper(sskin_drift_table **table) {

@@ -182,18 +182,23 @@ static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
     return SSKIN_OK;
 }
 
-/* The bias of `start` depends on the time between the frames that were used. Without the length of
- * the recording, the stride stands for that time. */
-static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault) {
+/* The bias of `start` depends on the time between the frames that were used. With neither the rate
+ * nor the length of the recording, the stride stands for that time, and `rate` stays as it is. */
+static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, double *rate) {
     const double *recorded = rows->column[COLUMN_RECORDED], *frames = rows->column[COLUMN_FRAMES];
-    const bool timed = recorded != NULL && frames != NULL;
+    const drift_column source = has_values(rows, COLUMN_DRIFT_RATE) ? COLUMN_DRIFT_RATE : COLUMN_STRIDE;
+    const bool timed = source == COLUMN_DRIFT_RATE || (recorded != NULL && frames != NULL);
     double first_step = 0;
     size_t first_row = 0;
 
     for (size_t row = 0; row < rows->count; row++) {
-        double step = sskin_drift_cell(rows, COLUMN_STRIDE, row);
-        if (timed)
+        double step = sskin_drift_cell(rows, source, row);
+        if (source == COLUMN_DRIFT_RATE) {
+            SSKIN_TRY(check_cell(rows, (drift_cell){row, source}, false, fault));
+            step = 1 / step;
+        } else if (timed) {
             step *= recorded[row] / (frames[row] - 1);
+        }
         if (!(step > 0))
             continue;
 
@@ -202,7 +207,7 @@ static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault) {
             first_row = row;
         }
         if (fabs(log(step / first_step)) > STEP_TOLERANCE) {
-            *fault = (drift_cell){row, COLUMN_STRIDE};
+            *fault = (drift_cell){row, source};
             return SSKIN_FAIL(SSKIN_INVALID,
                               "the step is %.3g %s, but %.3g %s; the start rule depends on it, so "
                               "choose strides that give all trials one step, or use the midpoint "
@@ -211,6 +216,9 @@ static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault) {
                               name_row(rows, first_row).text);
         }
     }
+
+    if (timed && first_step > 0)
+        *rate = 1 / first_step;
     return SSKIN_OK;
 }
 
@@ -221,8 +229,13 @@ sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
 
     const char *rule = rule_of(rows, 0);
     SSKIN_TRY(check_one_rule(rows, fault));
+
+    /* Under another rule the steps may differ, and the table then has no rate. */
+    double rate = NAN;
     if (rule != NULL && strcmp(rule, "start") == 0)
-        SSKIN_TRY(check_one_step(rows, fault));
+        SSKIN_TRY(check_one_step(rows, fault, &rate));
+    else
+        check_one_step(rows, &(drift_cell){0}, &rate);
 
     if (are_trials(rows)) {
         SSKIN_TRY(check_trials(rows, fault));
@@ -232,5 +245,6 @@ sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
     }
 
     (*table)->rule = rule;
+    (*table)->rate = rate;
     return SSKIN_OK;
 }

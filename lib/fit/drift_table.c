@@ -24,6 +24,7 @@ const sskin_parameter sskin_drift_columns[DRIFT_COLUMNS] = {
     [COLUMN_V_PAR] = {"v_par", "m/s", .min = -MAX_SPEED, .max = MAX_SPEED},
     [COLUMN_V_PERP] = {"v_perp", "m/s", .min = -MAX_SPEED, .max = MAX_SPEED},
     [COLUMN_RULE] = {"rule", "", .min = 0, .max = 1, .choices = rules},
+    [COLUMN_DRIFT_RATE] = {"drift_rate", "1/s", .min = 1e-12, .max = 1e12},
     [COLUMN_STRIDE] = {"stride", "", .min = 0, .max = INFINITY},
     [COLUMN_RECORDED] = {"recorded", "s", .min = 0, .max = INFINITY},
     [COLUMN_FRAMES] = {"frames", "", .min = 0, .max = INFINITY},
@@ -34,9 +35,7 @@ sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table) 
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    made->rows = rows;
-    made->left_out = 0;
-    made->rule = NULL;
+    *made = (sskin_drift_table){.rows = rows};
     for (size_t column = 0; column < TABLE_COLUMNS; column++)
         made->column[column] = made->storage + column * rows;
 
@@ -69,4 +68,8 @@ const double *sskin_drift_table_column(const sskin_drift_table *table, const cha
 
 const char *sskin_drift_table_rule(const sskin_drift_table *table) {
     return table != NULL ? table->rule : NULL;
+}
+
+double sskin_drift_table_rate(const sskin_drift_table *table) {
+    return table != NULL ? table->rate : NAN;
 }

@@ -13,6 +13,7 @@
 struct sskin_drift_table {
     size_t rows, left_out;
     const char *rule; /* a literal, or NULL */
+    double rate;      /* 1/s, or NaN */
     double *column[TABLE_COLUMNS];
     double storage[];
 };

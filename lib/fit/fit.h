@@ -22,6 +22,7 @@ typedef enum {
 
     /* How each row was measured. The rule is a number from sskin_drift_rule_parse. */
     COLUMN_RULE,
+    COLUMN_DRIFT_RATE,
     COLUMN_STRIDE,
     COLUMN_RECORDED,
     COLUMN_FRAMES,

@@ -318,6 +318,13 @@ def test_program_keeps_the_papers_robots_for_the_papers_data(run, setting):
     assert rows["drift1:mean_par"]["error"] == ""
     assert "no error" in result.stderr
 
+    fit = sskin.fit(sskin.paper_measurements(), model=sskin.Model(**{name: float(value)}))
+    plan = sskin.plan(fit, drift=3e-4)
+    assert fit.model == own
+    assert "other_robots" in fit.warnings
+    assert plan["ring_mass"][0] == float(rows["drift1:ring_mass"]["value"])
+    assert np.isnan(plan["ring_mass_error"][0])
+
 
 def test_a_free_parameters_setting_is_the_first_guess_for_the_papers_data(run):
     free, start = ("contact_fraction", "nudge_rate"), sskin.Model(nudge_rate=300)
@@ -484,3 +491,38 @@ def test_trials_are_grouped_in_any_order(rings, order):
     table = sskin.DriftTable(ring_mass=rounded, v_par=v_par)
     np.testing.assert_allclose(table.ring_mass, masses, rtol=1e-11)
     np.testing.assert_allclose(table.mean_par, [v_par[mass == own].mean() for own in masses])
+
+
+def test_a_table_knows_the_rate_of_its_drift(trials):
+    def rate(**columns):
+        return sskin.DriftTable(**trials, **columns).drift_rate
+
+    assert sskin.paper_measurements().drift_rate == 10
+    assert rate(rule="start", stride=12, recorded=60, frames=7201) == pytest.approx(10)
+    assert np.isnan([rate(stride=12), rate(rule="midpoint", drift_rate=[5, 10] * 45)]).all()
+    for bad, words in (([5, 10] * 45, "one step"), (0, "drift_rate is 0")):
+        with pytest.raises(sskin.InputError, match=words):
+            rate(rule="start", drift_rate=bad)
+
+
+def test_errors_reach_the_twin_only_where_the_two_nearly_meet(paper):
+    def fit_of(truth):
+        p = truth.predict(paper["mass_ratio"])
+        return sskin.fit(
+            {name: paper[name] for name in ("mass_ratio", "trials")}
+            | {"mean_par": p.mean_par, "sd_par": p.sd_par}
+        )
+
+    near = sskin.Model(contact_fraction=0.75, half_angle=np.arcsin(0.45))
+    for fit, reached in ((fit_of(near), True), (fit_of(sskin.Model()), False)):
+        assert ("twins_near" in fit.warnings) == reached
+        for name, twin in fit.others[0].values.items():
+            assert (abs(twin - fit.values[name]) < 1.96 * fit.errors[name]) == reached
+
+
+def test_the_planned_trials_show_the_drift_as_often_as_stated():
+    model = sskin.Model()
+    count, p = sskin.plan(model, ring_mass=0.02)["trials_to_show"][0], model.predict(0.03478 / 0.02)
+    n = np.array([count - 1, count])
+    power = stats.nct.sf(stats.t.ppf(0.975, n - 1), n - 1, np.sqrt(n) * p.mean_par / p.sd_par)
+    assert power[0] < 0.95 <= power[1]

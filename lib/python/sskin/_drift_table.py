@@ -18,8 +18,8 @@ from ._optional import optional
 __all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
 
 _SUMMARY = tuple(map(decode, listed(plain("drift_table_column_name", c_char_p, c_size_t))))
-_KNOWN = (*_SUMMARY, "v_par", "v_perp", "rule", "stride", "recorded", "frames")
-_UNITS = {"ring_mass": "kg", "duration": "s", "recorded": "s"}  # the others are velocities
+_KNOWN = (*_SUMMARY, "v_par", "v_perp", "rule", "drift_rate", "stride", "recorded", "frames")
+_UNITS = {"ring_mass": "kg", "duration": "s", "recorded": "s", "drift_rate": "1/s"}  # or m/s
 _new = interruptible(
     "drift_table_new_named", c_void_p, c_void_p, c_size_t, c_void_p, c_size_t, c_void_p
 )
@@ -29,6 +29,7 @@ _free = plain("drift_table_free", None, c_void_p)
 _row_count = plain("drift_table_row_count", c_size_t, c_void_p)
 _left_out = plain("drift_table_left_out", c_size_t, c_void_p)
 _column = plain("drift_table_column", POINTER(c_double), c_void_p, c_char_p)
+_rate = plain("drift_table_rate", c_double, c_void_p)
 _rule = plain("drift_table_rule", c_char_p, c_void_p)
 
 
@@ -46,6 +47,7 @@ class DriftTable:
     mean_perp, sd_perp: the same across that direction.
     toward_fraction: the share of trials with v_par > 0.
     rule: "start" or "midpoint", by which the drift was measured; or None.
+    drift_rate: the frames a second from which it was measured.
     left_out: the number of single trials with neither a v_par nor a duration, so with no drift.
     """
 
@@ -60,6 +62,7 @@ class DriftTable:
     toward_fraction: Floats
     rule: str | None
     left_out: int
+    drift_rate: float = np.nan
 
     def __init__(self, *, rule: ArrayLike | None = None, **columns: ArrayLike | None) -> None:
         given = {name: values for name, values in columns.items() if values is not None}
@@ -68,7 +71,8 @@ class DriftTable:
     def _copy(self, handle: Handle) -> "DriftTable":
         rows, rule = _row_count(handle), _rule(handle)
         columns = {name: np.array(_column(handle, name.encode())[:rows]) for name in _SUMMARY}
-        vars(self).update(columns, left_out=_left_out(handle), rule=rule and decode(rule))
+        method = {"rule": rule and decode(rule), "drift_rate": _rate(handle)}
+        vars(self).update(columns | method, left_out=_left_out(handle))
         return self
 
     def __len__(self) -> int:
@@ -81,7 +85,7 @@ class DriftTable:
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each ring, which `fit` takes too."""
-        columns = {name: getattr(self, name) for name in (*_SUMMARY, "rule")}
+        columns = {name: getattr(self, name) for name in (*_SUMMARY, "rule", "drift_rate")}
         frame = optional("pandas").DataFrame(columns)
         frame.attrs["version"] = __version__
         return frame
@@ -122,7 +126,8 @@ def read_drift_table(path: FilePath) -> DriftTable:
 def paper_measurements() -> DriftTable:
     """The drift of the seven rings that Savoie et al. measured for Fig. 6C, heaviest first.
 
-    They used the start rule at 10 Hz, and the robots of `Model()`.
+    They used the start rule at 10 Hz, and the robots of `Model()`. `fit` uses those robots even if
+    its `model` has others; the fitted model and its plans are then for yours, with no errors.
     """
     handle = Handle(_free)
     _new_paper(handle.out)
@@ -161,4 +166,4 @@ def as_table(data: Any) -> DriftTable:
 
 def to_handle(table: DriftTable) -> Handle:
     """A copy of `table` in C."""
-    return _build({name: getattr(table, name) for name in _SUMMARY}, table.rule)
+    return _build({name: getattr(table, name) for name in (*_SUMMARY, "drift_rate")}, table.rule)

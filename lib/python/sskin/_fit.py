@@ -58,8 +58,8 @@ class Fit:
     """The result of `fit`. Print it for a summary.
 
     model: the fitted Model. It will not plan if the data reject it, nor far outside them.
-    values, errors: each fitted parameter and its standard error, not rescaled by χ². With few
-        trials every error is widened, so that ±1.96 errors is still a 95% interval.
+    values, errors: each fitted parameter and its standard error, not rescaled by χ². Errors are
+        widened where they must be, so that ±1.96 errors is still a 95% interval.
     correlations: a square matrix, in the same order.
     chi2, degrees_of_freedom, p_value: the test of the model; p_value is NaN with no freedom.
     residuals: (rows, 3) for mean_par, sd_par and sd_perp: model less measured, in standard errors;
@@ -68,8 +68,8 @@ class Fit:
         error is NaN if nothing was fitted.
     others: the other minima, by rising χ².
     warnings: a sentence for each reason for doubt, under the names "poor_fit", "untested",
-        "bound", "weak", "few_trials", "twins_near" and "ambiguous". Each is also raised as a
-        `DataWarning`.
+        "bound", "weak", "few_trials", "twins_near", "ambiguous" and "other_robots". Each is also
+        raised as a `DataWarning`.
     starts: (n, parameters), where the search began.
     table, start, spreads: what was fitted, from which model, and whether the spreads were.
     version: of the libsskin that made it.

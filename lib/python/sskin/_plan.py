@@ -36,8 +36,10 @@ def plan(
     """Plan the rings with a `drift` in m/s, a ring of `ring_mass` in kg, or the fastest backward.
 
     A row for each ring has ring_mass, with its ring_mass_error and its 95% interval from
-    ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_needed; and
-    "sensitivity:" with each parameter's name. From a model alone, errors and intervals are NaN.
+    ring_mass_low to ring_mass_high; mass_ratio; mean_par and mean_par_error; trials_to_show, after
+    which a two-sided t test shows the drift, with level and power both at `confidence`;
+    trials_needed, which only get its sign right; and "sensitivity:" with each parameter's name.
+    From a model alone, errors and intervals are NaN.
 
     InputError if the data reject the fit (p < 0.01), or if the ring is more than a factor of 2
     outside the measured masses. That holds for all planning with a fit's model.
@@ -75,7 +77,10 @@ def fastest_backward(model: Model) -> tuple[float, float]:
 
 
 def trials_needed(model: Model, *, ring_mass: float, confidence: float = 0.95) -> int:
-    """The fewest trials whose mean has the sign of the true drift with probability `confidence`."""
+    """The fewest trials whose mean has the sign of the true drift with probability `confidence`.
+
+    To show that drift in a test takes about five times as many: see trials_to_show in `plan`.
+    """
     trials = c_double()
     mass = real("ring_mass", ring_mass)
     _trials(model_handle(model), mass, real("confidence", confidence), trials)
