@@ -109,8 +109,9 @@ SSKIN_API double sskin_fit_p_value(const sskin_fit *fit);
 /* The result's value of each fitted parameter, in the order of their names. */
 SSKIN_API const double *sskin_fit_values(const sskin_fit *fit);
 
-/* Their standard errors, which are not rescaled by chi^2. They are widened for few trials, for other
- * minima that fit as well, and where the twins nearly meet, so that 1.96 errors on each side still make a 95% interval. */
+/* Their standard errors, which are not rescaled by chi^2. They are widened for few trials, for
+ * other minima that fit as well, and where the twins nearly meet, so that 1.96 errors on each side
+ * still make a 95% interval. */
 SSKIN_API const double *sskin_fit_errors(const sskin_fit *fit);
 
 /* Their correlations, as a square matrix. */

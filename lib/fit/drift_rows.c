@@ -186,7 +186,8 @@ static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
  * nor the length of the recording, the stride stands for that time, and `rate` stays as it is. */
 static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, double *rate) {
     const double *recorded = rows->column[COLUMN_RECORDED], *frames = rows->column[COLUMN_FRAMES];
-    const drift_column source = has_values(rows, COLUMN_DRIFT_RATE) ? COLUMN_DRIFT_RATE : COLUMN_STRIDE;
+    const drift_column source =
+        has_values(rows, COLUMN_DRIFT_RATE) ? COLUMN_DRIFT_RATE : COLUMN_STRIDE;
     const bool timed = source == COLUMN_DRIFT_RATE || (recorded != NULL && frames != NULL);
     double first_step = 0;
     size_t first_row = 0;
