@@ -59,6 +59,9 @@ typedef enum {
 /* The parameters, by sskin_arena_index. They change as the arena does. */
 const double *sskin_arena_values(const sskin_arena *arena);
 
+/* The steps in a second of its simulations: step_rate, but the default rises as it must. */
+double sskin_arena_step_rate(const sskin_arena *arena);
+
 /* The least step_rate that the other parameters allow. */
 double sskin_arena_least_step_rate(const sskin_arena *arena);
 

@@ -9,7 +9,7 @@
 
 /* An overlap deeper than this share of an arm's thickness is undone at this share in each step. */
 #define ALLOWED_OVERLAP 0.01
-#define RECOVERY 0.1F
+#define RECOVERY 0.2F
 
 enum { NORMAL, TANGENT };
 
@@ -42,6 +42,13 @@ typedef struct {
 typedef struct {
     real swing_mobility, step_rate, allowed_overlap;
 } contact_constants;
+
+/* The contact that is solved in that turn. Those that are next in the list tend to share a mover,
+ * so turns go to its two halves alternately, and the processor can overlap them. */
+SSKIN_INLINE sskin_contact *contact_in_turn(const sskin_world *world, size_t turn) {
+    const size_t half = (world->contacts.count + 1) / 2;
+    return (sskin_contact *)world->contacts.items + turn / 2 + turn % 2 * half;
+}
 
 SSKIN_INLINE void load_side(contact_side *side, size_t lane, sskin_world *world, sskin_piece piece,
                             vec2 point) {

@@ -10,6 +10,7 @@ lib_libinternal_la_SOURCES += \
   lib/arena/file.h \
   lib/arena/geometry.c lib/arena/geometry.h \
   lib/arena/handle.h \
+  lib/arena/impacts.h \
   lib/arena/light.c \
   lib/arena/lists.c \
   lib/arena/load.c \

@@ -3,7 +3,10 @@
  * With v the body's three speeds and q those of the joints, the mass matrix is [A, d C'; d C, d I],
  * where d is the inertia of an arm and its servo. An arm's swing is p = q + C v. Then twice the
  * kinetic energy is v' S v + d p' p, with S = A - d C' C. So only the 3 x 3 matrix S needs an
- * inverse, and a push on one arm leaves the swing of the other as it was. */
+ * inverse, and a push on one arm leaves the swing of the other as it was.
+ *
+ * What passes from step to step is momentum, by Hamilton's equations: S v + d C' p for the body,
+ * and d p for the arms. So a robot that nothing pushes keeps its momentum exactly. */
 #include "arena/world.h"
 
 SSKIN_INLINE void find_axes(sskin_group *g) {
@@ -61,11 +64,10 @@ SSKIN_INLINE void command_servos(sskin_group *g, const double *value, double ste
         }
 }
 
-/* The symmetric matrix S, and the inertial forces on x, y and turn with the arms swinging freely.
- */
+/* The symmetric matrix S, and the product S v. */
 typedef struct {
     real xx, xy, yy, xt, yt, tt;
-    real force[3];
+    real momentum[3];
 } body_terms;
 
 typedef struct {
@@ -74,17 +76,29 @@ typedef struct {
 
 /* Adds an arm's share of the terms, and sets its coupling and its swing. */
 SSKIN_INLINE void add_arm(sskin_group *g, int lane, int i, arm_constants arm, body_terms *body) {
-    /* From the body's centre to the pivot, on to the arm's centre of mass, and their sum. */
+    /* From the body's centre to the pivot, and on to the arm's centre of mass. */
     const real offset = i == 0 ? arm.pivot_offset : -arm.pivot_offset;
     const real pivot_x = offset * (real)g->axis[LINK_BODY][0][lane];
     const real pivot_y = offset * (real)g->axis[LINK_BODY][1][lane];
     const real half_x = arm.half_reach * (real)g->axis[LINK_ARM + i][0][lane];
     const real half_y = arm.half_reach * (real)g->axis[LINK_ARM + i][1][lane];
-    const real x = pivot_x + half_x, y = pivot_y + half_y;
+
+    /* The swing changes as the kinetic energy does with the joint's angle. */
+    const real mass = g->arm_mass[lane];
+    const real turn = g->velocity[DOF_TURN][lane], spin = turn + g->velocity[DOF_JOINT + i][lane];
+    const real outward = (g->velocity[DOF_X][lane] - turn * pivot_y) * half_x +
+                         (g->velocity[DOF_Y][lane] + turn * pivot_x) * half_y;
+    const real momentum = g->momentum[DOF_JOINT + i][lane] - arm.step * mass * spin * outward;
+    g->state[DOF_JOINT + i][lane] = g->coasting[DOF_JOINT + i][lane] = momentum * arm.mobility;
+
+    /* The masses are taken where they will be in the middle of the step. */
+    const real turned = turn * (arm.step / 2), spun = spin * (arm.step / 2);
+    const real mid_x = half_x - spun * half_y, mid_y = half_y + spun * half_x;
+    const real x = (pivot_x - turned * pivot_y) + mid_x, y = (pivot_y + turned * pivot_x) + mid_y;
 
     /* Its row of d C, and of C. A rod's own inertia is m half_reach^2 / 3. */
-    const real mass = g->arm_mass[lane], own = mass * (arm.half_reach * arm.half_reach / 3);
-    const real b[3] = {-mass * half_y, mass * half_x, own + mass * (x * half_x + y * half_y)};
+    const real own = mass * (arm.half_reach * arm.half_reach / 3);
+    const real b[3] = {-mass * mid_y, mass * mid_x, own + mass * (x * mid_x + y * mid_y)};
     const real c[3] = {b[0] * arm.mobility, b[1] * arm.mobility, b[2] * arm.mobility};
     body->xx -= b[0] * c[0];
     body->xy -= b[0] * c[1];
@@ -93,23 +107,11 @@ SSKIN_INLINE void add_arm(sskin_group *g, int lane, int i, arm_constants arm, bo
     body->yt -= b[1] * c[2] - mass * x;
     body->tt -= b[2] * c[2] - own - mass * (x * x + y * y);
 
-    /* The centrifugal force on it, and the torque of that about the pivot. */
-    const real turn = g->velocity[DOF_TURN][lane], joint = g->velocity[DOF_JOINT + i][lane];
-    const real inner = mass * turn * turn, outer = mass * (turn + joint) * (turn + joint);
-    const real force_x = inner * pivot_x + outer * half_x;
-    const real force_y = inner * pivot_y + outer * half_y;
-    const real torque = half_x * force_y - half_y * force_x;
-    body->force[DOF_X] += force_x - c[0] * torque;
-    body->force[DOF_Y] += force_y - c[1] * torque;
-    body->force[DOF_TURN] += x * force_y - y * force_x - c[2] * torque;
-
-    real swing = joint + torque * (arm.mobility * arm.step);
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
         g->coupling[i][k][lane] = c[k];
-        swing += c[k] * g->velocity[k][lane];
+        body->momentum[k] -= c[k] * momentum;
     }
-    g->state[DOF_JOINT + i][lane] = swing;
 }
 
 /* By cofactors. */
@@ -130,17 +132,56 @@ SSKIN_INLINE void invert_mass(sskin_group *g, int lane, const body_terms *s) {
 SSKIN_INLINE void apply_inertia(sskin_group *g, arm_constants arm) {
     for (int lane = 0; lane < LANES; lane++) {
         body_terms body = {.xx = g->mass[lane], .yy = g->mass[lane], .tt = g->body_inertia[lane]};
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++)
+            body.momentum[k] = g->momentum[k][lane];
+
         add_arm(g, lane, 0, arm, &body);
         add_arm(g, lane, 1, arm, &body);
         invert_mass(g, lane, &body);
 
+        const real matrix[3][3] = {
+            {body.xx, body.xy, body.xt}, {body.xy, body.yy, body.yt}, {body.xt, body.yt, body.tt}};
 #pragma GCC unroll 3
         for (int k = 0; k < 3; k++) {
-            const real acceleration = g->inverse_mass[k][0][lane] * body.force[0] +
-                                      g->inverse_mass[k][1][lane] * body.force[1] +
-                                      g->inverse_mass[k][2][lane] * body.force[2];
-            g->state[k][lane] = g->velocity[k][lane] + acceleration * arm.step;
+            g->state[k][lane] = g->inverse_mass[k][0][lane] * body.momentum[0] +
+                                g->inverse_mass[k][1][lane] * body.momentum[1] +
+                                g->inverse_mass[k][2][lane] * body.momentum[2];
+            g->coasting[k][lane] = g->state[k][lane];
+#pragma GCC unroll 3
+            for (int j = 0; j < 3; j++)
+                g->body_mass[k][j][lane] = matrix[k][j];
         }
+    }
+}
+
+/* Adds the impulses of a step to the body's momentum, from how they have changed the velocities.
+ * To find it from the velocities themselves would pile up their rounding, step after step. */
+SSKIN_INLINE void keep_momentum(sskin_group *g, real swing_inertia, real step) {
+    for (int lane = 0; lane < LANES; lane++) {
+        real change[DOF_COUNT], momentum[DOF_COUNT];
+#pragma GCC unroll 5
+        for (int k = 0; k < DOF_COUNT; k++) {
+            change[k] = g->state[k][lane] - g->coasting[k][lane];
+            momentum[k] = swing_inertia * g->state[k][lane];
+        }
+
+#pragma GCC unroll 3
+        for (int k = 0; k < 3; k++) {
+            const real of_arms = g->coupling[0][k][lane] * change[DOF_JOINT] +
+                                 g->coupling[1][k][lane] * change[DOF_JOINT + 1];
+            const real of_body = g->body_mass[k][0][lane] * change[0] +
+                                 g->body_mass[k][1][lane] * change[1] +
+                                 g->body_mass[k][2][lane] * change[2];
+            momentum[k] = g->momentum[k][lane] + (swing_inertia * of_arms + of_body);
+        }
+
+        /* The angular momentum is about the body's centre, which moves. */
+        momentum[DOF_TURN] += step * (momentum[DOF_X] * g->state[DOF_Y][lane] -
+                                      momentum[DOF_Y] * g->state[DOF_X][lane]);
+#pragma GCC unroll 5
+        for (int k = 0; k < DOF_COUNT; k++)
+            g->momentum[k][lane] = unless_negligible(momentum[k]);
     }
 }
 
@@ -161,12 +202,30 @@ SSKIN_INLINE real find_strides(sskin_group *g, real span, real reach, real step)
     return longest;
 }
 
-SSKIN_INLINE void prepare(sskin_world *world) {
-    const arm_constants arm = {.pivot_offset = (real)world->value[ARENA_PIVOT_OFFSET],
-                               .half_reach = (real)(world->value[ARENA_ARM_REACH] / 2),
-                               .mobility = (real)(1 / world->swing_inertia),
-                               .step = (real)world->step};
+SSKIN_INLINE arm_constants arm_for_step(const sskin_world *world, double step) {
+    return (arm_constants){.pivot_offset = (real)world->value[ARENA_PIVOT_OFFSET],
+                           .half_reach = (real)(world->value[ARENA_ARM_REACH] / 2),
+                           .mobility = (real)(1 / world->swing_inertia),
+                           .step = (real)step};
+}
 
+/* As if a step of no length had brought everything from rest to its velocity. */
+void sskin_world_find_momentum(sskin_world *world) {
+    for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++) {
+        memset(g->momentum, 0, sizeof g->momentum);
+        apply_inertia(g, arm_for_step(world, 0));
+
+        memcpy(g->state, g->velocity, DOF_JOINT * sizeof *g->state);
+        for (int lane = 0; lane < LANES; lane++)
+            for (int i = 0; i < 2; i++)
+                g->state[DOF_JOINT + i][lane] =
+                    g->velocity[DOF_JOINT + i][lane] - joint_speed(g, lane, i);
+        keep_momentum(g, (real)world->swing_inertia, 0);
+    }
+}
+
+SSKIN_INLINE void prepare(sskin_world *world) {
+    const arm_constants arm = arm_for_step(world, world->step);
     real longest = 0;
     for (sskin_group *g = world->groups; g < world->groups + world->group_count; g++) {
         command_servos(g, world->value, world->step);
@@ -181,9 +240,6 @@ SSKIN_INLINE void prepare(sskin_world *world) {
 
 WORLD_STAGE(sskin_world_prepare, prepare)
 
-/* A servo that gives this share of its stall torque turns at under a tenth of its free speed. */
-#define STALLED_TORQUE 0.9F
-
 SSKIN_INLINE void travel(sskin_group *g, double step) {
     for (int lane = 0; lane < LANES; lane++) {
 #pragma GCC unroll 5
@@ -197,16 +253,28 @@ SSKIN_INLINE void travel(sskin_group *g, double step) {
 #pragma GCC unroll 5
         for (int k = STATE_FLOOR; k < STATE_SIZE; k++)
             g->state[k][lane] = unless_negligible(g->state[k][lane]);
-
-        const real heavy = STALLED_TORQUE * g->stall[lane];
-        g->stalled[lane] += (fabs(g->state[STATE_SERVO][lane]) > heavy) +
-                            (fabs(g->state[STATE_SERVO + 1][lane]) > heavy);
     }
 }
 
+/* A servo is stalled if it gives its all, and yet turns at under this share of its free speed. */
+#define STALLED_SPEED 0.1F
+
+SSKIN_INLINE void count_stalls(sskin_group *g, real top_speed) {
+    for (int i = 0; i < 2; i++)
+        for (int lane = 0; lane < LANES; lane++) {
+            const bool slow = fabs(g->velocity[DOF_JOINT + i][lane]) < STALLED_SPEED * top_speed;
+            const bool heavy =
+                fabs(g->state[STATE_SERVO + i][lane]) > (1 - STALLED_SPEED) * g->stall[lane];
+            g->stalled[lane] += slow & heavy;
+        }
+}
+
 SSKIN_INLINE void move(sskin_world *world) {
-    for (size_t i = 0; i < world->group_count; i++)
+    for (size_t i = 0; i < world->group_count; i++) {
+        keep_momentum(&world->groups[i], (real)world->swing_inertia, (real)world->step);
         travel(&world->groups[i], world->step);
+        count_stalls(&world->groups[i], (real)world->value[ARENA_SERVO_SPEED]);
+    }
     pose(world);
 }
 

@@ -5,7 +5,7 @@
 #include "core/number.h"
 
 /* An arm's tip may move at most this share of its thickness in a step. */
-#define MAX_TIP_TRAVEL (1.0 / 6)
+#define MAX_TIP_TRAVEL (1.0 / 3)
 
 /* The rule that a parameter is at least `least`, which `why` explains. */
 static sskin_status at_least(const sskin_arena *arena, sskin_arena_index index, double least,
@@ -45,17 +45,25 @@ double sskin_arena_least_step_rate(const sskin_arena *arena) {
     return value[ARENA_FRAME_RATE] * ceil(fmax(for_tips, for_servos) / value[ARENA_FRAME_RATE]);
 }
 
-static sskin_status check_step(const sskin_arena *arena) {
-    const double *value = arena->value;
-    const double frames = value[ARENA_FRAME_RATE];
-    SSKIN_TRY(at_least(arena, ARENA_STEP_RATE, sskin_arena_least_step_rate(arena),
-                       "or the step is too long to be stable with this servo_speed, servo_gain "
-                       "and arm"));
+double sskin_arena_step_rate(const sskin_arena *arena) {
+    const double asked = arena->value[ARENA_STEP_RATE], frames = arena->value[ARENA_FRAME_RATE];
+    if (asked != sskin_arena_parameter(ARENA_STEP_RATE)->default_value)
+        return asked;
+    return fmax(frames * ceil(asked / frames), sskin_arena_least_step_rate(arena));
+}
 
-    if (fmod(value[ARENA_STEP_RATE], frames) != 0)
+static sskin_status check_step(const sskin_arena *arena) {
+    const double rate = sskin_arena_step_rate(arena), frames = arena->value[ARENA_FRAME_RATE];
+    const double least = sskin_arena_least_step_rate(arena);
+    if (rate < least || rate > sskin_arena_parameter(ARENA_STEP_RATE)->max)
+        return at_least(arena, ARENA_STEP_RATE, fmax(least, rate),
+                        "or the step is too long to be stable with this servo_speed, servo_gain "
+                        "and arm");
+
+    if (fmod(rate, frames) != 0)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "step_rate is %.0f; it must be a multiple of frame_rate, which is %.0f",
-                          value[ARENA_STEP_RATE], frames);
+                          rate, frames);
     return SSKIN_OK;
 }
 

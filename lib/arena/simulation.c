@@ -10,6 +10,7 @@ enum { ROBOT_STEPS_PER_REPORT = 4096 };
 
 static sskin_status allocate(sskin_simulation *simulation, const sskin_arena *arena) {
     SSKIN_TRY(sskin_arena_copy(arena, &simulation->arena));
+    simulation->arena->value[ARENA_STEP_RATE] = sskin_arena_step_rate(arena);
     SSKIN_TRY(sskin_world_init(&simulation->world, simulation->arena));
 
     simulation->drivers = calloc(simulation->world.robot_count, sizeof *simulation->drivers);
@@ -82,7 +83,7 @@ sskin_status sskin_arena_last_step(const sskin_arena *arena, double asked, doubl
         return SSKIN_FAIL(SSKIN_INVALID, "duration is %s; allowed: from 0 to a total of %d s",
                           sskin_number(duration).text, ARENA_MAX_SECONDS);
 
-    *step = (uint64_t)llround((asked + duration) * arena->value[ARENA_STEP_RATE]);
+    *step = (uint64_t)llround((asked + duration) * sskin_arena_step_rate(arena));
     return SSKIN_OK;
 }
 

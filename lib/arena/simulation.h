@@ -47,7 +47,7 @@ static inline const sskin_gait *driver_gait(const sskin_simulation *simulation, 
 }
 
 static inline uint64_t steps_per_frame(const sskin_arena *arena) {
-    return (uint64_t)(arena->value[ARENA_STEP_RATE] / arena->value[ARENA_FRAME_RATE]);
+    return (uint64_t)(sskin_arena_step_rate(arena) / arena->value[ARENA_FRAME_RATE]);
 }
 
 /* simulation.c */

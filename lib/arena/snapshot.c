@@ -127,8 +127,12 @@ static void pass_mover(walk *w, sskin_world *world, size_t mover) {
         PASS(w, real, MOVER(world, mover, command[joint]), -MOST_REAL, MOST_REAL);
     }
 
-    if (w->format > 1)
-        PASS(w, double, MOVER(world, mover, stalled), 0, DBL_MAX);
+    if (w->format == 1)
+        return;
+    for (int k = 0; k < DOF_COUNT; k++)
+        PASS(w, real, MOVER(world, mover, momentum[k]), -MOST_REAL, MOST_REAL);
+    PASS(w, real, MOVER(world, mover, lag), 0, 1);
+    PASS(w, double, MOVER(world, mover, stalled), 0, DBL_MAX);
 }
 
 /* Of a contact, the next step needs only its key and its impulse. */
@@ -221,6 +225,8 @@ sskin_status sskin_simulation_restore(const sskin_arena *arena, const void *byte
     pass_simulation(&reading, made);
     if (reading.status == SSKIN_OK) {
         sskin_world_pose(&made->world);
+        if (reading.format == 1)
+            sskin_world_find_momentum(&made->world);
         *simulation = made;
         return SSKIN_OK;
     }

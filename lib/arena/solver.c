@@ -2,7 +2,7 @@
  * velocity, within their own limits. A light arm between heavy bodies makes that slow, so the
  * sweeps are sped up by nonlinear conjugate gradients (Silcowitz-Hansen, Niebe and Erleben, 2010).
  */
-#include "arena/contacts.h"
+#include "arena/impacts.h"
 
 typedef struct {
     real friction, top_speed, swing_mobility;
@@ -36,10 +36,13 @@ SSKIN_INLINE void solve_servo(sskin_group *g, int lane, int joint, constants fix
     const real old = g->state[STATE_SERVO + joint][lane];
     const real unpowered = joint_speed(g, lane, joint) - mobility * old;
 
+    const real stall = g->stall[lane];
+    const real least = real_clamp(-slope * (fixed.top_speed + unpowered), -stall, stall);
+    const real most = real_clamp(slope * (fixed.top_speed - unpowered), -stall, stall);
+    const real kept = g->kept[STATE_SERVO - STATE_FLOOR + joint][lane], fresh = 1 - g->lag[lane];
+
     const real needed = (g->command[joint][lane] - unpowered) * g->servo_inertia[joint][lane];
-    const real driven = real_clamp(needed, -slope * (fixed.top_speed + unpowered),
-                                   slope * (fixed.top_speed - unpowered));
-    const real impulse = real_clamp(driven, -g->stall[lane], g->stall[lane]);
+    const real impulse = real_clamp(needed, kept + fresh * least, kept + fresh * most);
 
     g->state[STATE_SERVO + joint][lane] = impulse;
     push_servo(g, lane, joint, impulse - old, fixed.swing_mobility);
@@ -59,11 +62,15 @@ SSKIN_INLINE void push_floor(sskin_group *g, int lane, real x, real y, real turn
  * at floor_arm it is a ball, and one mobility for all three directions keeps the impulse opposite
  * to the sliding. */
 SSKIN_INLINE void solve_floor(sskin_group *g, int lane, real tolerance, corrections *made) {
-    const real mass = g->floor_mass[lane], limit = g->floor_limit[lane];
-    const real sticking[3] = {g->state[STATE_FLOOR][lane] - mass * g->state[DOF_X][lane],
-                              g->state[STATE_FLOOR + 1][lane] - mass * g->state[DOF_Y][lane],
-                              g->state[STATE_FLOOR + 2][lane] -
-                                  mass * g->floor_arm[lane] * g->state[DOF_TURN][lane]};
+    const real mass = g->floor_mass[lane], limit = (1 - g->lag[lane]) * g->floor_limit[lane];
+    const real sliding[3] = {g->state[DOF_X][lane], g->state[DOF_Y][lane],
+                             g->floor_arm[lane] * g->state[DOF_TURN][lane]};
+
+    /* What it would take to stick, beyond the impulse that is kept. */
+    real sticking[3];
+#pragma GCC unroll 3
+    for (int k = 0; k < 3; k++)
+        sticking[k] = (g->state[STATE_FLOOR + k][lane] - g->kept[k][lane]) - mass * sliding[k];
     const real size =
         sqrt(sticking[0] * sticking[0] + sticking[1] * sticking[1] + sticking[2] * sticking[2]);
     const real share = size > limit ? limit / size : 1;
@@ -71,8 +78,9 @@ SSKIN_INLINE void solve_floor(sskin_group *g, int lane, real tolerance, correcti
     real change[3];
 #pragma GCC unroll 3
     for (int k = 0; k < 3; k++) {
-        change[k] = share * sticking[k] - g->state[STATE_FLOOR + k][lane];
-        g->state[STATE_FLOOR + k][lane] = share * sticking[k];
+        const real impulse = g->kept[k][lane] + share * sticking[k];
+        change[k] = impulse - g->state[STATE_FLOOR + k][lane];
+        g->state[STATE_FLOOR + k][lane] = impulse;
         note(made, lane, change[k], g->floor_mobility[lane], tolerance);
     }
     push_floor(g, lane, change[0], change[1], change[2]);
@@ -183,14 +191,7 @@ SSKIN_INLINE void sweep_until_settled(sskin_world *world, constants fixed) {
     }
 }
 
-/* The contact that is solved in that turn. Those that are next in the list tend to share a mover,
- * so turns go to its two halves alternately, and the processor can overlap them. */
-SSKIN_INLINE sskin_contact *contact_in_turn(const sskin_world *world, size_t turn) {
-    const size_t half = (world->contacts.count + 1) / 2;
-    return (sskin_contact *)world->contacts.items + turn / 2 + turn % 2 * half;
-}
-
-/* Fills the batches, and applies the impulses of the last step. */
+/* Fills the batches, and finds the movers that are struck. */
 SSKIN_INLINE void prepare_contacts(sskin_world *world, real swing_mobility) {
     batch *batches = world->batches.items;
     const size_t count = world->contacts.count;
@@ -204,7 +205,12 @@ SSKIN_INLINE void prepare_contacts(sskin_world *world, real swing_mobility) {
     for (size_t i = 0; i < batches_for(count); i++)
         prepare_batch(&batches[i], fixed);
 
-    for (size_t i = 0; i < count; i++) {
+    find_struck(world, fixed.allowed_overlap);
+}
+
+SSKIN_INLINE void push_as_in_last_step(sskin_world *world) {
+    const batch *batches = world->batches.items;
+    for (size_t i = 0; i < world->contacts.count; i++) {
         const batch *b = &batches[i / LANES];
         const size_t lane = i % LANES;
         if (b->impulse[NORMAL][lane] != 0 || b->impulse[TANGENT][lane] != 0)
@@ -224,9 +230,12 @@ SSKIN_INLINE void solve(sskin_world *world) {
                              .tolerance = (real)value[ARENA_TOLERANCE],
                              .servo_tolerance =
                                  (real)(value[ARENA_TOLERANCE] / value[ARENA_ARM_REACH])};
-    for (size_t i = 0; i < world->group_count; i++)
-        prepare_group(&world->groups[i], fixed);
     prepare_contacts(world, fixed.swing_mobility);
+    for (size_t i = 0; i < world->group_count; i++) {
+        keep_lagging_impulses(&world->groups[i]);
+        prepare_group(&world->groups[i], fixed);
+    }
+    push_as_in_last_step(world);
 
     sweep_until_settled(world, fixed);
 

@@ -65,11 +65,11 @@ sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena) {
     const double *value = world->value = arena->value;
     const double reach = value[ARENA_ARM_REACH];
     world->step = 1 / value[ARENA_STEP_RATE];
-    /* Two tips can start toward each other, and their robots may start to turn too. */
-    world->margin = 3 * value[ARENA_SERVO_SPEED] * reach * world->step;
+    /* Two tips can start toward each other within a step. */
+    world->margin = 2 * value[ARENA_SERVO_SPEED] * reach * world->step;
     world->span = sskin_robot_span(value);
     world->swing_inertia = value[ARENA_ARM_MASS] * reach * reach / 3 + value[ARENA_SERVO_INERTIA];
-    world->wide = sskin_cpu_path() != SSKIN_PORTABLE;
+    world->path = sskin_cpu_path();
 
     const sskin_list *walls = &arena->lists[ARENA_WALLS];
     world->robot_count = (size_t)value[ARENA_ROBOTS];

@@ -33,6 +33,8 @@ typedef struct {
     real velocity[DOF_COUNT][LANES];
     real command[2][LANES]; /* the speed that the servo tries for, rad/s */
     real state[STATE_SIZE][LANES];
+    real momentum[DOF_COUNT][LANES]; /* see motion.c */
+    real lag[LANES];                 /* see impacts.h */
 
     /* Constants. */
     real mass[LANES], arm_mass[LANES]; /* kg */
@@ -44,14 +46,18 @@ typedef struct {
 
     /* What follows from position and velocity. */
     double axis[LINK_COUNT][2][LANES];
-    real coupling[2][3][LANES];     /* swing = joint speed + coupling . (x, y, turn) speeds */
-    real inverse_mass[3][3][LANES]; /* for x, y and turn, with the arms swinging freely */
-    real stride[LANES];             /* no point of the mover went further in the last step, m */
+    real coupling[2][3][LANES];      /* swing = joint speed + coupling . (x, y, turn) speeds */
+    real body_mass[3][3][LANES];     /* for x, y and turn, with the arms swinging freely */
+    real inverse_mass[3][3][LANES];  /* of that */
+    real coasting[DOF_COUNT][LANES]; /* the velocities in `state` before any impulse */
+    real stride[LANES];              /* no point of the mover went further in the last step, m */
 
     /* The solver's own. */
     real recoil[2][3][LANES]; /* change of the body's velocity for each impulse of a servo */
     real servo_mobility[2][LANES], servo_inertia[2][LANES], servo_slope[2][LANES];
     real floor_mobility[LANES], floor_mass[LANES];
+    real kept[STATE_SIZE - STATE_FLOOR][LANES]; /* the share `lag` of the last step's impulses */
+    int struck[LANES];
     real before[STATE_SIZE][LANES], trend[STATE_SIZE][LANES];
 } sskin_group;
 
@@ -97,7 +103,7 @@ typedef struct {
     double span;           /* no part of a robot is further from its centre, m */
     double swing_inertia;  /* of an arm and its servo, about the pivot, kg m^2 */
     double overlap;        /* the deepest so far, m */
-    bool wide;             /* the processor has AVX2 */
+    sskin_path path;
 
     size_t robot_count, group_count, wall_count;
     bool has_ring;
@@ -122,14 +128,9 @@ typedef struct {
 /* Defines the stage `name` of a step, which runs `body` as the processor's best vector code. No
  * path fuses or reorders arithmetic, so all give the same bits. */
 #define WORLD_STAGE(name, body)                                                                    \
-    SSKIN_TARGET_AVX2 static void body##_wide(sskin_world *world) {                                \
-        body(world);                                                                               \
-    }                                                                                              \
+    SSKIN_ON_EACH_PATH(void, body, (sskin_world * world), body(world));                            \
     void name(sskin_world *world) {                                                                \
-        if (world->wide)                                                                           \
-            body##_wide(world);                                                                    \
-        else                                                                                       \
-            body(world);                                                                           \
+        body##_on[world->path](world);                                                             \
     }
 
 /* The robots, and the ring if there is one. */
@@ -204,7 +205,9 @@ sskin_status sskin_world_step(sskin_world *world);
 /* motion.c */
 /* Brings all else up to date with positions that have been set. */
 void sskin_world_pose(sskin_world *world);
-/* Sets masses and servo commands, and gives `state` the velocities after the inertial forces. */
+/* Sets the momentum from velocities that have been set. */
+void sskin_world_find_momentum(sskin_world *world);
+/* Sets masses and servo commands, and gives `state` the velocities that momentum alone gives. */
 void sskin_world_prepare(sskin_world *world);
 /* Moves everything at the velocities in `state`. */
 void sskin_world_move(sskin_world *world);

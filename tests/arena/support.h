@@ -26,7 +26,8 @@ static inline sskin_arena *arena_from(const named_value *settings) {
         {"arm_thickness", 0.003}, {"friction", 0.37}, {"ring_friction", 0.37},
         {"contact_friction", 0.4}, {"servo_speed", 6.9}, {"servo_torque", 0.04},
         {"servo_inertia", 2e-4}, {"servo_gain", 40}, {"servo_ramp", 200}, {"servo_smoothing", 0.06},
-        {"sensor_half_angle", 1.45}, {"step_rate", 960}, {"tolerance", 1e-3}, {"sweeps", 50}, {0}};
+        {"sensor_half_angle", 1.45}, {"step_rate", 960}, {"tolerance", 1e-3}, {"sweeps", 50},
+        {"corner_support", 0}, {0}};
     /* clang-format on */
 
     sskin_arena *arena = NULL;

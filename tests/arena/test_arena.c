@@ -8,8 +8,8 @@ START_TEST(broken_rules_are_named) {
     static const struct {
         named_value setting;
         const char *words;
-    } cases[] = {{{"step_rate", 480}, "too long to be stable"},
-                 {{"step_rate", 120}, "at least 720 1/s"},
+    } cases[] = {{{"step_rate", 240}, "too long to be stable"},
+                 {{"step_rate", 120}, "at least 360 1/s"},
                  {{"servo_gain", 1000}, "servo_gain"},
                  {{"frame_rate", 100}, "multiple of frame_rate"},
                  {{"inactive", 6}, "robots is 5"},
@@ -21,6 +21,22 @@ START_TEST(broken_rules_are_named) {
     ASSERT_FAILS(sskin_arena_run(arena, 1, 0, 0, 1, 1, &take), SSKIN_INVALID, cases[_i].words);
     ck_assert_ptr_null(take);
     sskin_arena_free(arena);
+}
+END_TEST
+
+START_TEST(the_default_step_rate_rises_where_it_must) {
+    static const struct {
+        named_value setting;
+        double rate;
+    } cases[] = {{{"robots", 5}, 480},
+                 {{"frame_rate", 100}, 500},
+                 {{"frame_rate", 960}, 960},
+                 {{"servo_speed", 15}, 840}};
+    sskin_arena *arena = ARENA({"step_rate", 480}, cases[_i].setting);
+    sskin_simulation *simulation = start_and_free(arena, 0);
+    ASSERT_OK(sskin_simulation_advance(simulation, 1.2 / cases[_i].rate));
+    ASSERT_RELATIVE(sskin_simulation_time(simulation), 1 / cases[_i].rate, 1e-12);
+    sskin_simulation_free(simulation);
 }
 END_TEST
 
@@ -338,6 +354,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, damaged_snapshots_are_refused_or_harmless);
     tcase_add_test(tests, jobs_give_the_takes_of_runs_and_may_fail_singly);
     tcase_add_loop_test(tests, broken_rules_are_named, 0, 8);
+    tcase_add_loop_test(tests, the_default_step_rate_rises_where_it_must, 0, 4);
     tcase_add_test(tests, bad_arguments_are_refused);
     tcase_add_test(tests, a_trial_depends_on_its_seed_and_number_alone);
     tcase_add_loop_test(tests, robots_that_do_not_fit_are_refused, 0, 4);

@@ -14,6 +14,11 @@ static void put(sskin_simulation *simulation, size_t robot, double x, double y, 
     sskin_world_pose(&simulation->world);
 }
 
+static void launch(sskin_simulation *simulation, size_t mover, int coordinate, real speed) {
+    VELOCITY(mover, coordinate) = speed;
+    sskin_world_find_momentum(&simulation->world);
+}
+
 START_TEST(a_lone_robot_stays_where_it_is) {
     sskin_simulation *simulation = start_and_free(ARENA(LONE), 0);
     const vec2 start = world_centre(&simulation->world, 0);
@@ -36,8 +41,8 @@ START_TEST(a_slid_body_stops_after_v_squared_over_2_mu_g) {
     sskin_simulation *simulation =
         start_and_free(ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}), 0);
     put(simulation, 0, 0, 0, 0.3);
-    VELOCITY(_i, DOF_X) = 0.3F;
-    VELOCITY(_i, DOF_Y) = -0.4F;
+    launch(simulation, (size_t)_i, DOF_X, 0.3F);
+    launch(simulation, (size_t)_i, DOF_Y, -0.4F);
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     const double distance = 0.5 * 0.5 / (2 * sliding) - 0.5 * step / 2;
     ASSERT_RELATIVE(POSITION(_i, DOF_X), 0.6 * distance, 1e-3);
@@ -52,11 +57,14 @@ START_TEST(a_spun_robot_stops_as_its_footprint_says) {
     for (int i = 0; i < 200; i++)
         for (int j = 0; j < 200; j++)
             mean_radius += hypot(length * (i + 0.5) / 400, width * (j + 0.5) / 400) / (200 * 200);
+    const double corners = _i / 2.0;
+    mean_radius += corners * (hypot(length, width) / 2 - mean_radius);
     const double inertia = (mass - 2 * arm) * (length * length + width * width) / 12 +
                            2 * arm * (reach * reach / 12 + pow(0.0212 + reach / 2, 2));
-    sskin_simulation *simulation = start_and_free(ARENA(LONE, {"inactive", 1}), 0);
+    sskin_simulation *simulation =
+        start_and_free(ARENA(LONE, {"inactive", 1}, {"corner_support", corners}), 0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(0, DOF_TURN) = 10;
+    launch(simulation, 0, DOF_TURN, 10);
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     ASSERT_RELATIVE(POSITION(0, DOF_TURN),
                     100 * inertia / (2 * sliding * mass * mean_radius) - 10 * step / 2, 2e-3);
@@ -110,11 +118,45 @@ START_TEST(momentum_is_conserved_on_a_slippery_floor) {
 }
 END_TEST
 
+START_TEST(a_lone_robot_gains_no_speed_from_nothing) {
+    sskin_simulation *simulation = start_and_free(ARENA(LONE, SLIPPERY, {"step_rate", 480}), 0);
+    double momentum = 0;
+    const vec2 start = centre_of_mass(&simulation->world, &momentum);
+    ASSERT_OK(sskin_simulation_advance(simulation, 120));
+    const vec2 end = centre_of_mass(&simulation->world, &momentum);
+    ASSERT_NEAR(vec_length(vec_sub(end, start)), 0, 1e-4);
+    sskin_simulation_free(simulation);
+}
+END_TEST
+
+/* A robot that slides freely hits a heavy ring, and the two stop within six steps. The blow comes
+ * at ten places within a step. Friction that began a step early would cost a third of the travel.
+ */
+START_TEST(a_struck_ring_slides_as_far_as_it_should) {
+    const double ring = 0.207, robot = 0.03478, speed = 0.25;
+    double travel = 0;
+    for (int k = 0; k < 10; k++) {
+        sskin_simulation *simulation =
+            start_and_free(ARENA({"robots", 1}, {"inactive", 1}, {"friction", 0},
+                                 {"ring_mass", ring}, {"step_rate", 480}, {"tolerance", 1e-6}),
+                           0);
+        put(simulation, 0, 0.02 + (k + 0.5) / 10 * speed / 480, 0, 0);
+        launch(simulation, 0, DOF_X, (real)speed);
+        ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
+        travel += POSITION(1, DOF_X) / 10;
+        sskin_simulation_free(simulation);
+    }
+
+    const double energy = pow(robot * speed, 2) / (2 * (ring + robot));
+    ASSERT_RELATIVE(travel, energy / (sliding * ring), 0.02);
+}
+END_TEST
+
 START_TEST(collisions_are_inelastic) {
     sskin_simulation *simulation =
         start_and_free(ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"tolerance", 1e-8}), 0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(0, DOF_X) = 0.3F;
+    launch(simulation, 0, DOF_X, 0.3F);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     const double together = 0.3 * 0.03478 / (0.03478 + 0.068);
     ASSERT_RELATIVE(VELOCITY(1, DOF_X), together, 1e-6);
@@ -128,7 +170,7 @@ START_TEST(the_ring_slides_on_its_own_friction) {
     sskin_simulation *simulation = start_and_free(
         ARENA({"robots", 1}, {"inactive", 1}, {"ring_radius", 1}, {"ring_friction", 0.1}), 0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(1, DOF_X) = 0.5F;
+    launch(simulation, 1, DOF_X, 0.5F);
     ASSERT_OK(sskin_simulation_advance(simulation, 1));
     ASSERT_RELATIVE(POSITION(1, DOF_X), 0.5 * 0.5 / (2 * 0.1 * 9.81) - 0.5 * step / 2, 1e-3);
     sskin_simulation_free(simulation);
@@ -140,7 +182,7 @@ START_TEST(a_fixed_ring_stops_a_robot_at_its_clearance) {
         ARENA({"robots", 1}, {"inactive", 1}, SLIPPERY, {"ring_fixed", 1}, {"clearance", 0.005}),
         0);
     put(simulation, 0, 0, 0, 0);
-    VELOCITY(0, DOF_X) = 0.3F;
+    launch(simulation, 0, DOF_X, 0.3F);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     ASSERT_NEAR(POSITION(0, DOF_X), 0.096 - 0.005 - 0.0714, 1e-6);
     ck_assert(POSITION(1, DOF_X) == 0 && POSITION(1, DOF_TURN) == 0);
@@ -154,7 +196,7 @@ START_TEST(fast_robots_meet_without_overlap) {
         start_and_free(ARENA({"robots", 2}, {"inactive", 2}, {"ring_radius", 1}, SLIPPERY), 0);
     put(simulation, 0, 0, 0, 0);
     put(simulation, 1, 0, 0.05 + 0.0002 * _i, 0);
-    VELOCITY(0, DOF_Y) = 1.5F;
+    launch(simulation, 0, DOF_Y, 1.5F);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
     ASSERT_NEAR(VELOCITY(1, DOF_Y), 0.75, 0.01);
     ck_assert_double_lt(sskin_simulation_overlap(simulation), 1e-5);
@@ -170,8 +212,8 @@ START_TEST(walls_stop_a_robot_with_friction) {
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){-1, 0.2, 1, 0.2}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0.15, 0);
-    VELOCITY(0, DOF_X) = 0.3F;
-    VELOCITY(0, DOF_Y) = 0.2F;
+    launch(simulation, 0, DOF_X, 0.3F);
+    launch(simulation, 0, DOF_Y, 0.2F);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.5));
     ASSERT_NEAR(POSITION(0, DOF_Y), 0.2 - 0.005 - 0.0106, 1e-5);
     ASSERT_NEAR(VELOCITY(0, DOF_X), 0.3 - 0.4 * 0.2, 1e-5);
@@ -185,7 +227,7 @@ START_TEST(walls_stop_the_ring) {
     ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){0.12, -_i, 0.12, _i}, 1));
     sskin_simulation *simulation = start_and_free(arena, 0);
     put(simulation, 0, 0, 0, M_PI / 2);
-    VELOCITY(1, DOF_X) = 0.3F;
+    launch(simulation, 1, DOF_X, 0.3F);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.2));
     ASSERT_NEAR(POSITION(1, DOF_X), 0.12 - 0.005 - 0.104, 1e-6);
     sskin_simulation_free(simulation);
@@ -214,6 +256,20 @@ START_TEST(servo_speed_ramps_up_to_its_limit) {
     ASSERT_NEAR(VELOCITY(0, DOF_JOINT + 1), -200 * 0.025, 0.02);
     ASSERT_OK(sskin_simulation_advance(simulation, 0.1));
     ASSERT_NEAR(VELOCITY(0, DOF_JOINT + 1), -6.9, 0.02);
+    sskin_simulation_free(simulation);
+}
+END_TEST
+
+/* An arm that is told to turn through a wall pushes on it with all its torque. */
+START_TEST(a_blocked_servo_is_stalled) {
+    sskin_arena *arena = ARENA(LONE, {"friction", 10}, {"servo_torque", 0.01});
+    ASSERT_OK(sskin_arena_set_list(arena, "poses", (const double[]){0, 0, 0}, 1));
+    ASSERT_OK(sskin_arena_set_list(arena, "joints", (const double[]){0, 0}, 1));
+    ASSERT_OK(sskin_arena_set_walls(arena, (const double[]){0.04, 0.01, 0.2, 0.01}, 1));
+    sskin_simulation *simulation = start_and_free(arena, 0);
+    ASSERT_OK(sskin_simulation_set_joints(simulation, 0, (const double[]){_i ? 1 : -1, 0}));
+    ASSERT_OK(sskin_simulation_advance(simulation, 10));
+    ASSERT_NEAR(sskin_simulation_stalled(simulation), _i ? 0.5 : 0, 0.01);
     sskin_simulation_free(simulation);
 }
 END_TEST
@@ -286,7 +342,7 @@ END_TEST
 
 START_TEST(a_runaway_is_an_error) {
     sskin_simulation *simulation = start_and_free(ARENA(LONE), 0);
-    VELOCITY(0, DOF_X) = _i ? NAN : 100;
+    launch(simulation, 0, DOF_X, _i ? NAN : 100);
     ASSERT_FAILS(sskin_simulation_advance(simulation, 1), SSKIN_NUMERIC, "step_rate");
     ASSERT_FAILS(sskin_simulation_advance(simulation, 1), SSKIN_NUMERIC, "cannot go on");
     sskin_simulation_free(simulation);
@@ -325,8 +381,10 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_lone_robot_stays_where_it_is);
     tcase_add_loop_test(tests, a_slid_body_stops_after_v_squared_over_2_mu_g, 0, 2);
-    tcase_add_test(tests, a_spun_robot_stops_as_its_footprint_says);
+    tcase_add_loop_test(tests, a_spun_robot_stops_as_its_footprint_says, 0, 3);
     tcase_add_loop_test(tests, momentum_is_conserved_on_a_slippery_floor, 0, 2);
+    tcase_add_test(tests, a_lone_robot_gains_no_speed_from_nothing);
+    tcase_add_test(tests, a_struck_ring_slides_as_far_as_it_should);
     tcase_add_test(tests, collisions_are_inelastic);
     tcase_add_test(tests, the_ring_slides_on_its_own_friction);
     tcase_add_test(tests, a_fixed_ring_stops_a_robot_at_its_clearance);
@@ -335,6 +393,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, walls_stop_the_ring, 0, 2);
     tcase_add_test(tests, servo_torque_falls_with_speed);
     tcase_add_test(tests, servo_speed_ramps_up_to_its_limit);
+    tcase_add_loop_test(tests, a_blocked_servo_is_stalled, 0, 2);
     tcase_add_loop_test(tests, nothing_passes_through_anything, 0, 4);
     tcase_add_loop_test(tests, robots_start_clear_of_each_other, 0, 12);
     tcase_add_loop_test(tests, a_runaway_is_an_error, 0, 2);

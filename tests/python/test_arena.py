@@ -188,12 +188,12 @@ def test_bad_programs(settings, words):
 
 
 def test_a_replay_has_the_flags_of_the_take():
-    lit = sskin.Arena(robots=4, light=1, sensor_half_angle=1.2).run(20)
+    lit = sskin.Arena(robots=4, light=1, sensor_half_angle=1.2).run(60)
     flags = np.array(list(lit.inactive.values()))
     assert np.abs(np.diff(flags)).sum() > 4
 
     late = sskin.Take(lit.time + 100, dict(lit.bodies), inactive=dict(lit.inactive))
-    again = sskin.Arena(inactive=2).replay(late).run(20, seed=3)
+    again = sskin.Arena(inactive=2).replay(late).run(60, seed=3)
     assert np.array_equal(list(again.inactive.values()), flags)
     with pytest.raises(ValueError, match="no robot of the take has inactive flags"):
         sskin.Arena().replay(sskin.Take(lit.time, dict(lit.bodies)))
