@@ -73,9 +73,9 @@ SSKIN_API void sskin_design_free(sskin_design *design);
  *   "agreement"  whether that curve agrees with the arena, and a sentence. */
 SSKIN_API const sskin_columns *sskin_design_table(const sskin_design *design, const char *name);
 
-/* Makes the kinetic model for an arena's robots, with their masses, friction and gravity where
- * these are not the arena's defaults. Its stroke and nudge rate are the paper's, scaled by the
- * arms' reach and by the active robots' steps in a second. It knows nothing else of the arena. */
+/* Makes the kinetic model for an arena's robots, with their masses, friction and gravity. Its
+ * stroke and nudge rate are the paper's, scaled by the arms' reach and by the active robots' steps
+ * in a second. It knows nothing else of the arena. */
 SSKIN_API sskin_status sskin_arena_model(const sskin_arena *arena, sskin_model **model);
 
 #ifdef __cplusplus

@@ -9,6 +9,7 @@
 #include <sskin/columns.h>
 #include <sskin/core.h>
 #include <sskin/design.h>
+#include <sskin/executor.h>
 #include <sskin/fit.h>
 #include <sskin/gait.h>
 #include <sskin/io.h>

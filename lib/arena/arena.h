@@ -65,6 +65,13 @@ double sskin_arena_step_rate(const sskin_arena *arena);
 /* The least step_rate that the other parameters allow. */
 double sskin_arena_least_step_rate(const sskin_arena *arena);
 
+/* The step at which a run ends if `duration` more is asked for after `asked`. */
+sskin_status sskin_arena_last_step(const sskin_arena *arena, double asked, double duration,
+                                   uint64_t *step);
+
+/* Like sskin_simulation_advance, but it can stop at the end of the route. */
+sskin_status sskin_simulation_run(sskin_simulation *simulation, double duration, bool to_arrival);
+
 /* The share of their time so far that the servos have been stalled: pushing with nearly their whole
  * torque, and hardly turning. It leaves out the robots that the parameter "inactive" holds. */
 double sskin_simulation_stalled(const sskin_simulation *simulation);

@@ -53,11 +53,6 @@ static inline uint64_t steps_per_frame(const sskin_arena *arena) {
 /* simulation.c */
 /* Makes a simulation whose bodies are not placed, and whose robots are not switched on. */
 sskin_status sskin_simulation_new_blank(const sskin_arena *arena, sskin_simulation **simulation);
-/* The step at which a run ends if `duration` more is asked for after `asked`. */
-sskin_status sskin_arena_last_step(const sskin_arena *arena, double asked, double duration,
-                                   uint64_t *step);
-/* Like sskin_simulation_advance, but it can stop at the end of the route. */
-sskin_status sskin_simulation_run(sskin_simulation *simulation, double duration, bool to_arrival);
 
 /* drivers.c */
 /* Switches every robot on at its phase, and gives it the shape of its present step. */

@@ -2,12 +2,11 @@
 #ifndef SSKIN_STUDY_EXPERIMENT_H
 #define SSKIN_STUDY_EXPERIMENT_H
 
+#include "study/runner.h"
+
 #include <sskin/scenes.h>
 
 #include <stdbool.h>
-
-/* The paper's trials last this long (s), and it measures drift at this rate (1/s). */
-enum { SSKIN_PAPER_DURATION = 120, SSKIN_PAPER_DRIFT_RATE = 10 };
 
 /* The arena's parameter of this name. */
 sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row);

@@ -28,13 +28,9 @@ static sskin_status scale(sskin_model *model, const char *name, double factor) {
 }
 
 static sskin_status adapt(sskin_model *model, const sskin_arena *arena, const sskin_arena *paper) {
-    /* Each has its own friction for the paper's floor, so only what was changed is taken over. */
     static const char *const shared[] = {"robot_mass", "arm_mass", "friction", "gravity"};
-    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++) {
-        const double value = sskin_arena_value(arena, shared[i]);
-        if (value != sskin_arena_value(paper, shared[i]))
-            SSKIN_TRY(sskin_model_set(model, shared[i], value));
-    }
+    for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+        SSKIN_TRY(sskin_model_set(model, shared[i], sskin_arena_value(arena, shared[i])));
 
     SSKIN_TRY(scale(model, "stroke_amplitude",
                     sskin_arena_value(arena, "arm_reach") / sskin_arena_value(paper, "arm_reach")));
@@ -49,7 +45,8 @@ static sskin_status adapt(sskin_model *model, const sskin_arena *arena, const ss
 
 sskin_status sskin_arena_model(const sskin_arena *arena, sskin_model **model) {
     SSKIN_REQUIRE(model);
-    SSKIN_TRY(sskin_arena_check(arena));
+    SSKIN_REQUIRE(arena);
+    SSKIN_TRY(sskin_check_rules(arena));
 
     sskin_arena *paper = NULL;
     sskin_model *made = NULL;

@@ -1,4 +1,4 @@
-pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h
+pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h include/sskin/executor.h
 
 lib_libinternal_la_SOURCES += \
   lib/study/calibrate/box.c lib/study/calibrate/box.h \
@@ -14,7 +14,10 @@ lib_libinternal_la_SOURCES += \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \
   lib/study/runner.h \
-  lib/study/runs.c \
+  lib/study/runner/executor.c \
+  lib/study/runner/group.c lib/study/runner/group.h \
+  lib/study/runner/runner.c \
+  lib/study/runner/trials.c \
   lib/study/sweep/agreement.c \
   lib/study/sweep/curve.c lib/study/sweep/curve.h \
   lib/study/sweep/design.c \
@@ -22,9 +25,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/sweep/grid.c \
   lib/study/sweep/points.c \
   lib/study/sweep/search.c \
-  lib/study/sweep/study.h \
-  lib/study/sweep/tables.h \
-  lib/study/sweep/trials.c
+  lib/study/sweep/sweep.h
 
 check_PROGRAMS += tests/study/test_curve
 tests_study_test_curve_LDADD = $(SUITE_LIBS)

@@ -20,10 +20,6 @@ typedef struct {
     /* Drift is taken this often (1/s), and frame_rate is raised to a multiple of it. With 0 it is
      * taken in every frame. */
     double drift_rate;
-
-    /* A tracker's errors, added to every sample before it is measured: the standard deviation of
-     * each coordinate (m), and of each heading (rad). */
-    double position_noise, heading_noise;
 } sskin_job;
 
 /* Runs the jobs on this thread's executor, or else on `threads` threads, with step_rate raised
@@ -37,8 +33,13 @@ typedef struct {
 sskin_status sskin_run_jobs(const sskin_job *jobs, size_t count, const char *const *measures,
                             uint64_t seed, unsigned threads, sskin_columns **table);
 
-/* Fails if the arena breaks a rule that a shorter step does not mend, or has no room for its
- * robots. It runs no trial. */
+/* The unit of one of `measures`, or a refusal of its name. */
+sskin_status sskin_job_measure_unit(const char *name, const char **unit);
+
+/* Fails if the arena breaks a rule that a shorter step does not mend. */
+sskin_status sskin_check_rules(const sskin_arena *arena);
+
+/* The same, and also if it has no room for its robots. It runs no trial. */
 sskin_status sskin_check_room(const sskin_arena *arena);
 
 #endif

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
@@ -12,6 +13,7 @@ from ._arena import Arena
 from ._columns import Columns
 from ._convert import Doubles, encode, floats, real, thread_count, whole
 from ._errors import DataWarning, InputError
+from ._executor import using
 from ._gait import Gait
 from ._handle import Handle, Parameterized, _parse
 from ._library import checked, interruptible, plain
@@ -40,9 +42,10 @@ class _Designer(Parameterized, kind="designer"):
 
     drift: find the ring masses that have this drift, in m/s toward the inactive robot
     fastest: find the fastest ring: True, or "toward" or "away" for one direction
+    executor: a concurrent.futures.Executor to run the trials, in place of the threads
 
     A search stays within the swept masses, and adds trials where they matter.
-    The result depends on the seed, and not on the threads.
+    The result depends on the seed, and not on the threads or the executor.
     """
 
 
@@ -190,6 +193,7 @@ def design(
     fastest: bool | str = False,
     seed: int = 0,
     threads: int | None = None,
+    executor: Executor | None = None,
     **parameters: Any,
 ) -> Design:
     base = Arena() if arena is None else arena
@@ -206,7 +210,8 @@ def design(
             _add_values(designer, name, values)
 
     handle = Handle(_free)
-    _new(designer, base._handle, whole("seed", seed), thread_count(threads), handle.out)
+    with using(executor):
+        _new(designer, base._handle, whole("seed", seed), thread_count(threads), handle.out)
 
     result = Design(handle)
     for text in result.warnings:

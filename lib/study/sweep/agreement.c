@@ -1,79 +1,59 @@
 /* The kinetic model beside the arena. */
-#include "study/sweep/tables.h"
+#include "study/sweep/sweep.h"
 
-#include "numeric/distributions.h"
 #include "study/experiment.h"
-#include "table/sheet.h"
 
 enum { CURVE_POINTS = 64 };
 
 /* Below this p-value the two disagree. */
 static const double DISAGREEMENT = 0.01;
 
-sskin_status sskin_series_predict(const sskin_series *series, const double *mass, size_t count,
-                                  double *drift) {
-    sskin_model *model = NULL;
-    sskin_status status = sskin_arena_model(series->arena, &model);
+sskin_status sskin_model_drift(const sskin_arena *arena, double mass, double *drift) {
+    const double ratio = sskin_arena_value(arena, "robot_mass") / mass;
+    *drift = NAN;
 
-    for (size_t i = 0; i < count; i++) {
-        const double ratio = sskin_arena_value(series->arena, "robot_mass") / mass[i];
-        drift[i] = NAN;
-        if (status == SSKIN_OK)
-            status = sskin_model_predict(model, &ratio, 1, NULL, NULL, &drift[i], NULL, NULL);
-    }
+    sskin_model *model = NULL;
+    sskin_status status = sskin_arena_model(arena, &model);
+    if (status == SSKIN_OK)
+        status = sskin_model_predict(model, &ratio, 1, NULL, NULL, drift, NULL, NULL);
 
     sskin_model_free(model);
     return sskin_ends_all_trials(status) ? status : SSKIN_OK;
 }
 
-static void list_curve(const sskin_series *series, size_t count, sskin_sheet *sheet) {
+sskin_status sskin_series_model(const sskin_series *series, sskin_columns *table) {
     double low = INFINITY, high = 0;
     for (size_t k = 0; k < series->count; k++) {
         low = fmin(low, series->points[k].mass);
         high = fmax(high, series->points[k].mass);
     }
 
-    double mass[CURVE_POINTS], drift[CURVE_POINTS];
-    for (size_t k = 0; k < count; k++)
-        mass[k] = low * pow(high / low, (double)k / (CURVE_POINTS - 1));
-    sheet->status = sskin_series_predict(series, mass, count, drift);
+    for (size_t k = 0; k < (high > low ? CURVE_POINTS : 1); k++) {
+        const double mass = low * pow(high / low, (double)k / (CURVE_POINTS - 1));
+        double drift = NAN;
+        SSKIN_TRY(sskin_model_drift(series->arena, mass, &drift));
 
-    for (size_t k = 0; k < count; k++) {
-        sskin_sheet_text(sheet, "series", series->label);
-        SSKIN_SHEET_ROW(sheet, mass[k], drift[k]);
+        sskin_columns_put_text(table, "series", series->label);
+        sskin_columns_put(table, "ring_mass", "kg", mass);
+        sskin_columns_put(table, "mean_par", "m/s", drift);
+        sskin_columns_end_row(table);
     }
-}
-
-sskin_status sskin_study_model(const sskin_study *study, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"series"}, {"ring_mass", "kg"}, {"mean_par", "m/s"}, {0}};
-    const size_t each = study->series[0].count > 1 ? CURVE_POINTS : 1;
-
-    sskin_sheet sheet = sskin_sheet_open(heads, study->count * each);
-    for (size_t i = 0; i < study->count && sheet.status == SSKIN_OK; i++)
-        list_curve(&study->series[i], each, &sheet);
-    return sskin_sheet_close(&sheet, table);
+    return sskin_columns_status(table);
 }
 
 /* The chance of a chi^2 as large, if the model gave the arena's means by this rule. */
-static sskin_status test_model(const sskin_series *series, sskin_drift_rule rule, double *p_value) {
+static double test_model(const sskin_series *series, bool by_start) {
     double chi2 = 0, freedom = 0;
 
-    for (size_t k = 0; k < series->count; k++) {
-        const sskin_point *point = &series->points[k];
-        const sskin_tally *drift = rule == SSKIN_RULE_START ? &point->by_start : &point->along;
-        double predicted = 0;
-        SSKIN_TRY(sskin_series_predict(series, &point->mass, 1, &predicted));
-
-        const double residual = (drift->mean - predicted) / sskin_tally_wide_error(drift);
+    for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+        const sskin_moments *drift = by_start ? &point->by_start : &point->along;
+        const double residual = (drift->mean - point->model) / wide_error(drift);
         if (!isnan(residual)) {
             chi2 += residual * residual;
             freedom++;
         }
     }
-
-    *p_value = sskin_chi2_tail(chi2, freedom);
-    return SSKIN_OK;
+    return sskin_chi2_tail(chi2, freedom);
 }
 
 static const char *verdict(double true_drift, double by_start) {
@@ -86,21 +66,14 @@ static const char *verdict(double true_drift, double by_start) {
     return "the kinetic model disagrees with the arena, by either rule";
 }
 
-sskin_status sskin_study_agreement(const sskin_study *study, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"series"}, {"agrees", ""}, {"p_value", ""}, {"p_value_start", ""}, {"text"}, {0}};
-    sskin_sheet sheet = sskin_sheet_open(heads, study->count);
+void sskin_series_agreement(const sskin_series *series, sskin_columns *table) {
+    const double true_drift = test_model(series, false), by_start = test_model(series, true);
+    const double agrees = isnan(true_drift) ? (double)NAN : true_drift >= DISAGREEMENT;
 
-    for (size_t i = 0; i < study->count && sheet.status == SSKIN_OK; i++) {
-        double true_drift = NAN, by_start = NAN;
-        sheet.status = test_model(&study->series[i], SSKIN_RULE_MIDPOINT, &true_drift);
-        if (sheet.status == SSKIN_OK)
-            sheet.status = test_model(&study->series[i], SSKIN_RULE_START, &by_start);
-
-        const double agrees = isnan(true_drift) ? (double)NAN : true_drift >= DISAGREEMENT;
-        sskin_sheet_text(&sheet, "series", study->series[i].label);
-        sskin_sheet_text(&sheet, "text", verdict(true_drift, by_start));
-        SSKIN_SHEET_ROW(&sheet, agrees, true_drift, by_start);
-    }
-    return sskin_sheet_close(&sheet, table);
+    sskin_columns_put_text(table, "series", series->label);
+    sskin_columns_put(table, "agrees", "", agrees);
+    sskin_columns_put(table, "p_value", "", true_drift);
+    sskin_columns_put(table, "p_value_start", "", by_start);
+    sskin_columns_put_text(table, "text", verdict(true_drift, by_start));
+    sskin_columns_end_row(table);
 }

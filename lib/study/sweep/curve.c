@@ -12,7 +12,8 @@ static const double LENGTH = 1;
  * never move from making the process singular. */
 static const double LEAST_SHARE = 1e-3, LEAST_DRIFT = 1e-9;
 
-/* A ring drifts measurably at this many standard errors: over Z_95, since many rings are tried. */
+/* A ring drifts measurably at this many standard errors: over SSKIN_Z_95, since many rings are
+ * tried. */
 static const double MEASURABLE = 3;
 
 /* The first node that is not below `mass`. */
@@ -73,8 +74,8 @@ bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series) {
     double height = LEAST_DRIFT;
     size_t known = 0;
     for (size_t i = 0; i < series->count; i++) {
-        const sskin_tally *drift = &series->points[i].along;
-        height = fmax(height, fabs(drift->mean) + sskin_tally_wide_error(drift));
+        const sskin_moments *drift = &series->points[i].along;
+        height = fmax(height, fabs(drift->mean) + wide_error(drift));
         known += drift->count > 1;
     }
 
@@ -88,7 +89,7 @@ bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series) {
         const sskin_point *point = &series->points[i];
         if (point->along.count > 1)
             observe(curve, node_at(curve, point->mass), point->along.mean,
-                    hypot(sskin_tally_wide_error(&point->along), LEAST_SHARE * height));
+                    hypot(wide_error(&point->along), LEAST_SHARE * height));
     }
     return known > 1;
 }
@@ -98,13 +99,13 @@ double sskin_curve_error(const sskin_curve *curve, size_t node) {
 }
 
 /* Each node's `score` is its distance from the goal in standard errors. Lists the stretches within
- * Z_95, and the places where the score leaps across 0, each with its node of least score. */
+ * SSKIN_Z_95, and the places where the score leaps across 0, each with its node of least score. */
 static sskin_answers find_stretches(const sskin_curve *curve, const double *score) {
     sskin_answers answers = {0};
     size_t first = 0;
 
     for (size_t last = 1; last < curve->nodes && answers.count < MAX_ANSWERS; last++) {
-        if (fabs(score[last]) <= Z_95 && last + 1 < curve->nodes)
+        if (fabs(score[last]) <= SSKIN_Z_95 && last + 1 < curve->nodes)
             continue;
 
         size_t best = first;
@@ -112,7 +113,7 @@ static sskin_answers find_stretches(const sskin_curve *curve, const double *scor
             if (fabs(score[i]) < fabs(score[best]))
                 best = i;
 
-        if (fabs(score[best]) <= Z_95 || score[first] * score[last] < 0)
+        if (fabs(score[best]) <= SSKIN_Z_95 || score[first] * score[last] < 0)
             answers.answer[answers.count++] = (sskin_answer){
                 first, last, curve->mass[best], curve->mean[best], sskin_curve_error(curve, best)};
         first = last;
@@ -130,7 +131,7 @@ static sskin_answers seek_drift(const sskin_curve *curve, double drift) {
     for (size_t i = 0; i < answers.count; i++) {
         sskin_answer *answer = &answers.answer[i];
         const double first = score[answer->first], last = score[answer->last];
-        answer->found = first * last < 0 && fmin(fabs(first), fabs(last)) > Z_95;
+        answer->found = first * last < 0 && fmin(fabs(first), fabs(last)) > SSKIN_Z_95;
     }
     return answers;
 }

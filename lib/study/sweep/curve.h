@@ -2,7 +2,7 @@
 #ifndef SSKIN_STUDY_CURVE_H
 #define SSKIN_STUDY_CURVE_H
 
-#include "study/sweep/study.h"
+#include "study/sweep/sweep.h"
 
 #include <stdbool.h>
 

@@ -1,5 +1,5 @@
 /* A design: a sweep, run to its end, as tables. */
-#include "study/sweep/tables.h"
+#include "study/sweep/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,15 +12,33 @@ struct sskin_design {
     sskin_columns *table[TABLES];
 };
 
-static sskin_status carry_out(sskin_study *study, const sskin_arena *arena, sskin_design *design) {
-    SSKIN_TRY(sskin_study_lay_out(study, arena));
-    SSKIN_TRY(sskin_study_run(study));
-    SSKIN_TRY(sskin_study_search(study, &design->table[RINGS]));
+static const sskin_column_head ring_heads[] = {{"series"},
+                                               {"verdict"},
+                                               {"ring_mass", "kg"},
+                                               {"low", "kg"},
+                                               {"high", "kg"},
+                                               {"mean_par", "m/s"},
+                                               {"mean_par_error", "m/s"},
+                                               {"text"},
+                                               {0}};
 
-    SSKIN_TRY(sskin_study_points(study, &design->table[POINTS]));
-    SSKIN_TRY(sskin_study_trials(study, &design->table[TRIALS]));
-    SSKIN_TRY(sskin_study_model(study, &design->table[MODEL]));
-    return sskin_study_agreement(study, &design->table[AGREEMENT]);
+static sskin_status carry_out(sskin_sweep *sweep, const sskin_arena *arena, sskin_columns **table) {
+    SSKIN_TRY(sskin_sweep_lay_out(sweep, arena));
+    SSKIN_TRY(sskin_sweep_run(sweep));
+    if (sweep->designer->goal != SSKIN_GOAL_NONE)
+        SSKIN_TRY(sskin_sweep_search(sweep, table[RINGS]));
+
+    sskin_sweep_points(sweep, table[POINTS]);
+    sskin_columns_stamp(table[POINTS], sweep->seed);
+    sskin_columns_stamp(table[TRIALS], sweep->seed);
+    for (size_t i = 0; i < sweep->count; i++) {
+        SSKIN_TRY(sskin_series_model(&sweep->series[i], table[MODEL]));
+        sskin_series_agreement(&sweep->series[i], table[AGREEMENT]);
+    }
+
+    for (size_t i = 0; i < TABLES; i++)
+        SSKIN_TRY(sskin_columns_status(table[i]));
+    return SSKIN_OK;
 }
 
 sskin_status sskin_design_new(const sskin_designer *designer, const sskin_arena *arena,
@@ -32,10 +50,12 @@ sskin_status sskin_design_new(const sskin_designer *designer, const sskin_arena 
     sskin_design *made = calloc(1, sizeof *made);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < TABLES; i++)
+        made->table[i] = sskin_columns_start(i == RINGS ? ring_heads : NULL);
 
-    sskin_study study = {designer, seed, threads};
-    const sskin_status status = carry_out(&study, arena, made);
-    sskin_study_release(&study);
+    sskin_sweep sweep = {designer, seed, threads, .trials = made->table[TRIALS]};
+    const sskin_status status = carry_out(&sweep, arena, made->table);
+    sskin_sweep_release(&sweep);
 
     if (status == SSKIN_OK)
         *design = made;

@@ -4,6 +4,7 @@
 #include "core/number.h"
 #include "core/parameters.h"
 #include "study/experiment.h"
+#include "study/runner.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 /* clang-format off */
 static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
     [DESIGNER_TRIALS] = {"trials", "", "trials at each point",
-        40, 2, MAX_SWEEP_TRIALS, SSKIN_INTEGER},
+        40, 2, SSKIN_MAX_JOBS, SSKIN_INTEGER},
     [DESIGNER_DURATION] = {"duration", "s", "length of a trial", SSKIN_PAPER_DURATION, 1, 1e6},
     [DESIGNER_FIRST_TRIAL] = {"first_trial", "", "trials to skip at each point, to split a sweep",
         0, 0, 1e9, SSKIN_INTEGER},

@@ -6,7 +6,7 @@
 
 #include <sskin/design.h>
 
-enum { MAX_SWEPT = 16, MAX_POINTS = 10000, MAX_SWEEP_TRIALS = 1000000, LABEL_SIZE = 256 };
+enum { MAX_SWEPT = 16, MAX_POINTS = 10000, LABEL_SIZE = 256 };
 
 enum {
     DESIGNER_TRIALS,

@@ -1,14 +1,19 @@
 /* The points of a sweep: their arenas, labels and trial numbers. */
-#include "study/sweep/study.h"
+#include "study/sweep/sweep.h"
 
+#include "arena/arena.h"
 #include "core/number.h"
 #include "core/work.h"
 #include "study/experiment.h"
+#include "study/runner.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Room for every parameter of an arena as name=value. */
+enum { SETTINGS_SIZE = 4096 };
 
 /* Ring over robot, for a search that was given no masses: the span of the paper's rings. */
 static const double USUAL_RATIOS[] = {0.3, 0.5, 0.8, 1.3, 2.2, 3.6, 6};
@@ -25,15 +30,8 @@ static void append_parameter(char *text, const sskin_parameter *row, double valu
         append(text, row->name, sskin_number(value).text);
 }
 
-/* The name of a built-in gait, or "own". */
-static sskin_status name_gait(const sskin_gait *gait, const char **name) {
-    const char *known = sskin_gait_known_name(gait);
-    *name = known != NULL ? known : "own";
-    return SSKIN_OK;
-}
-
 /* Gaits and lists are only named. An arena file holds them whole. */
-static sskin_status describe(const sskin_arena *arena, const char *gait, char *text) {
+static void describe(const sskin_arena *arena, const char *gait, char *text) {
     const sskin_parameter *row = NULL;
     for (size_t i = 0; (row = sskin_arena_parameter(i)) != NULL; i++) {
         const double value = sskin_arena_value(arena, row->name);
@@ -44,27 +42,39 @@ static sskin_status describe(const sskin_arena *arena, const char *gait, char *t
     if (sskin_arena_gait(arena, 1) != NULL)
         gait = "various";
     if (gait == NULL)
-        SSKIN_TRY(name_gait(sskin_arena_gait(arena, 0), &gait));
-    append(text, "gait", gait);
+        gait = sskin_gait_known_name(sskin_arena_gait(arena, 0));
+    append(text, "gait", gait != NULL ? gait : "own");
 
     const char *list = NULL;
     for (size_t i = 0; (list = sskin_arena_list_name(i)) != NULL; i++)
         if (sskin_arena_list_length(arena, list) > 0)
             append(text, list, "given");
-    return SSKIN_OK;
 }
 
-/* Each point has trial numbers of its own, so that a fit sees independent rows. They come from its
- * settings (by FNV-1a) and not from its place, so that any split of a sweep gives the same trials.
- * 20 bits of the hash and 32 of a count fit a double. */
-static uint64_t first_number(const char *settings) {
+/* FNV-1a (Fowler, Noll and Vo). */
+static uint32_t hash_more(uint32_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 16777619U;
+    return hash;
+}
+
+/* Each point has trial numbers of its own, so that a fit sees independent rows. They come from what
+ * moves its robots, and not from its place or labels, so that any split of a sweep gives the same
+ * trials. 20 bits of the hash and 32 of a count fit a double. */
+static uint64_t first_number(const sskin_arena *arena) {
     uint32_t hash = 2166136261U;
-    for (; *settings != '\0'; settings++)
-        hash = (hash ^ (unsigned char)*settings) * 16777619U;
+    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
+        if (i != ARENA_TOUCH_GAP && i != ARENA_NUDGE_SPEED && i != ARENA_FRAME_RATE)
+            hash = hash_more(hash, &sskin_arena_values(arena)[i], sizeof(double));
+
+    const sskin_gait *gait = NULL;
+    for (size_t i = 0; (gait = sskin_arena_gait(arena, i)) != NULL; i++)
+        hash = hash_more(hash, sskin_gait_step_list(gait),
+                         sskin_gait_step_count(gait) * sizeof(sskin_step));
     return (uint64_t)(hash >> 12) << 32;
 }
 
-sskin_status sskin_series_add(const sskin_study *study, sskin_series *series, double mass) {
+sskin_status sskin_series_add(const sskin_sweep *sweep, sskin_series *series, double mass) {
     sskin_point *points = realloc(series->points, (series->count + 1) * sizeof *points);
     if (points == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -76,14 +86,14 @@ sskin_status sskin_series_add(const sskin_study *study, sskin_series *series, do
     SSKIN_TRY(sskin_arena_set(point->arena, "ring_mass", mass));
 
     char settings[SETTINGS_SIZE] = "";
-    SSKIN_TRY(describe(point->arena, series->gait, settings));
+    describe(point->arena, series->gait, settings);
     point->settings = strdup(settings);
     if (point->settings == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     point->next_trial =
-        first_number(settings) + (uint64_t)study->designer->value[DESIGNER_FIRST_TRIAL];
-    return SSKIN_OK;
+        first_number(point->arena) + (uint64_t)sweep->designer->value[DESIGNER_FIRST_TRIAL];
+    return sskin_model_drift(point->arena, mass, &point->model);
 }
 
 /* Series `index` of `count`. The first parameter that was swept changes slowest, and the gait
@@ -114,28 +124,28 @@ static sskin_status choose_values(const sskin_designer *designer, size_t index, 
     return series->label != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
 }
 
-static sskin_status add_masses(const sskin_study *study, sskin_series *series) {
-    const sskin_designer *designer = study->designer;
+static sskin_status add_masses(const sskin_sweep *sweep, sskin_series *series) {
+    const sskin_designer *designer = sweep->designer;
     SSKIN_TRY(sskin_prepare_for_drift(series->arena));
-    SSKIN_TRY(sskin_arena_check(series->arena));
+    SSKIN_TRY(sskin_check_rules(series->arena));
 
     for (size_t i = 0; i < designer->masses.count; i++)
-        SSKIN_TRY(sskin_series_add(study, series, designer->masses.values[i]));
+        SSKIN_TRY(sskin_series_add(sweep, series, designer->masses.values[i]));
     if (series->count > 0)
         return SSKIN_OK;
 
     if (designer->goal == SSKIN_GOAL_NONE)
-        return sskin_series_add(study, series, sskin_arena_value(series->arena, "ring_mass"));
+        return sskin_series_add(sweep, series, sskin_arena_value(series->arena, "ring_mass"));
 
     for (size_t i = 0; i < sizeof USUAL_RATIOS / sizeof *USUAL_RATIOS; i++) {
         const double mass = USUAL_RATIOS[i] * sskin_arena_value(series->arena, "robot_mass");
-        SSKIN_TRY(sskin_series_add(study, series, sskin_round_to_digits(mass, 2)));
+        SSKIN_TRY(sskin_series_add(sweep, series, sskin_round_to_digits(mass, 2)));
     }
     return SSKIN_OK;
 }
 
-sskin_status sskin_study_lay_out(sskin_study *study, const sskin_arena *arena) {
-    const sskin_designer *designer = study->designer;
+sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena) {
+    const sskin_designer *designer = sweep->designer;
     const size_t masses = designer->masses.count;
     if (designer->goal != SSKIN_GOAL_NONE && (masses == 1 || masses > MAX_SEARCH_MASSES))
         return SSKIN_FAIL(SSKIN_INVALID,
@@ -143,18 +153,18 @@ sskin_status sskin_study_lay_out(sskin_study *study, const sskin_arena *arena) {
                           masses, masses == 1 ? "" : "s", MAX_SEARCH_MASSES);
 
     const size_t count = designer->points / (masses > 0 ? masses : 1);
-    study->series = calloc(count, sizeof *study->series);
-    if (study->series == NULL)
+    sweep->series = calloc(count, sizeof *sweep->series);
+    if (sweep->series == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    study->count = count;
+    sweep->count = count;
 
     for (size_t i = 0; i < count; i++) {
-        sskin_series *series = &study->series[i];
+        sskin_series *series = &sweep->series[i];
         SSKIN_TRY(sskin_progress((double)i / (double)count));
         SSKIN_TRY(sskin_arena_copy(arena, &series->arena));
         SSKIN_TRY(choose_values(designer, i, count, series));
 
-        const sskin_status status = add_masses(study, series);
+        const sskin_status status = add_masses(sweep, series);
         if (status != SSKIN_OK && series->label[0] != '\0')
             return SSKIN_FAIL(status, "with %s: %s", series->label, sskin_last_error());
         SSKIN_TRY(status);
@@ -165,19 +175,17 @@ sskin_status sskin_study_lay_out(sskin_study *study, const sskin_arena *arena) {
     return SSKIN_OK;
 }
 
-void sskin_study_release(sskin_study *study) {
-    for (size_t i = 0; i < study->count; i++) {
-        sskin_series *series = &study->series[i];
+void sskin_sweep_release(sskin_sweep *sweep) {
+    for (size_t i = 0; i < sweep->count; i++) {
+        sskin_series *series = &sweep->series[i];
         for (size_t k = 0; k < series->count; k++) {
             sskin_arena_free(series->points[k].arena);
             free(series->points[k].settings);
-            free(series->points[k].failure);
+            free(series->points[k].reason);
         }
         sskin_arena_free(series->arena);
         free(series->label);
         free(series->points);
     }
-
-    free(study->series);
-    free(study->outcomes);
+    free(sweep->series);
 }

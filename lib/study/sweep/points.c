@@ -1,162 +1,170 @@
-/* The tables of points and of trials. sskin_drift_table_read takes either. */
-#include "study/sweep/tables.h"
+/* Running a sweep's trials, and the tables of trials and points. sskin-fit reads either. */
+#include "study/sweep/sweep.h"
 
-#include "core/work.h"
 #include "study/experiment.h"
-#include "table/result.h"
+#include "study/runner.h"
 
-#include <gsl/gsl_cdf.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* The most points whose failures are told one by one. */
+enum { DURATION, ALONG, ACROSS, START_ALONG, START_ACROSS, MEASURE_COUNT };
+
+static const char *const MEASURES[] = {"duration",    "v_par",        "v_perp",
+                                       "v_par_start", "v_perp_start", NULL};
+
+/* The most points whose trials left out are told one by one. */
 enum { MOST_WARNINGS = 10 };
 
-/* A row of a table whose columns appear as they are first set. A failure is kept until the end. */
-typedef struct {
-    sskin_columns *table;
-    size_t index;
-    sskin_status status;
-} table_row;
-
-static void set_number(table_row *row, const char *name, const char *unit, double value) {
-    double *column = NULL;
-    if (row->index > 0)
-        column = (double *)sskin_columns_numbers(row->table, name);
-    else if (row->status == SSKIN_OK)
-        row->status = sskin_columns_add(row->table, name, unit, &column);
-
-    if (column != NULL)
-        column[row->index] = value;
-}
-
-static void set_text(table_row *row, const char *name, const char *text) {
-    if (row->status == SSKIN_OK)
-        row->status = sskin_columns_set_text(row->table, name, row->index, text);
-}
-
 /* With mass_ratio, a fit notices if it was not told the robots' mass. */
-static void set_swept(table_row *row, const sskin_study *study, const sskin_series *series,
-                      double mass) {
-    set_number(row, "ring_mass", "kg", mass);
+static void begin_row(sskin_columns *table, const sskin_designer *designer,
+                      const sskin_series *series, const sskin_point *point) {
+    sskin_columns_put(table, "ring_mass", "kg", point->mass);
 
-    for (size_t i = 0; i < study->designer->other_count; i++) {
-        const sskin_parameter *swept = study->designer->others[i].row;
-        set_number(row, swept->name, swept->unit, sskin_arena_value(series->arena, swept->name));
+    for (size_t i = 0; i < designer->other_count; i++) {
+        const sskin_parameter *row = designer->others[i].row;
+        sskin_columns_put(table, row->name, row->unit, sskin_arena_value(point->arena, row->name));
     }
     if (series->gait != NULL)
-        set_text(row, "gait", series->gait);
+        sskin_columns_put_text(table, "gait", series->gait);
 
-    set_number(row, "mass_ratio", "", sskin_arena_value(series->arena, "robot_mass") / mass);
+    const double robot_mass = sskin_arena_value(point->arena, "robot_mass");
+    sskin_columns_put(table, "mass_ratio", "", robot_mass / point->mass);
 }
 
-static void end_row(table_row *row, const sskin_series *series, const sskin_point *point) {
-    set_text(row, "rule", "midpoint");
-    set_text(row, "series", series->label);
-    set_text(row, "settings", point->settings);
-
-    row->index++;
-    if (row->status == SSKIN_OK)
-        row->status = sskin_progress((double)row->index / (double)sskin_columns_rows(row->table));
+static void end_row(sskin_columns *table, const sskin_series *series, const sskin_point *point) {
+    sskin_columns_put_text(table, "rule", "midpoint");
+    sskin_columns_put(table, "drift_rate", "1/s", SSKIN_PAPER_DRIFT_RATE);
+    sskin_columns_put_text(table, "series", series->label);
+    sskin_columns_put_text(table, "settings", point->settings);
+    sskin_columns_end_row(table);
 }
 
-/* The mean of n trials has the drift's sign if drift / (spread / sqrt n) exceeds a quantile. */
-static double trials_needed(double drift, double spread, double confidence) {
-    if (drift <= 0)
-        return INFINITY;
-
-    const double ratio = gsl_cdf_ugaussian_Pinv(confidence) * spread / drift;
-    return ratio < 1 ? 1 : ceil(ratio * ratio);
+/* Why a trial must be left out, or "". */
+static const char *fault_of(const sskin_point *point, const char *failure, double drift) {
+    if (failure[0] == '\0' && isnan(drift))
+        return "no robot was ever inactive";
+    return failure;
 }
 
-static void set_drift(table_row *row, const sskin_point *point, const double *value) {
-    const double mean = sskin_tally_mean(&point->along), spread = sskin_tally_spread(&point->along);
-    set_number(row, "trials", "", point->along.count);
-    set_number(row, "duration", "s", value[DESIGNER_DURATION]);
+static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, sskin_point *point,
+                              const sskin_columns *results, size_t row) {
+    const uint64_t trial = point->next_trial++;
+    double value[MEASURE_COUNT];
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        value[i] = sskin_columns_numbers(results, MEASURES[i])[row];
 
-    set_number(row, "mean_par", "m/s", mean);
-    set_number(row, "mean_par_error", "m/s", sskin_tally_error(&point->along));
-    set_number(row, "sd_par", "m/s", spread);
-    set_number(row, "mean_perp", "m/s", sskin_tally_mean(&point->across));
-    set_number(row, "sd_perp", "m/s", sskin_tally_spread(&point->across));
-    set_number(row, "toward_fraction", "", point->toward / point->along.count);
+    const char *fault = fault_of(point, sskin_columns_texts(results, "failure")[row], value[ALONG]);
+    if (fault[0] != '\0') {
+        if (point->left_out++ == 0)
+            point->reason = strdup(fault);
+        return point->reason != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    }
 
-    set_number(row, "mean_par_start", "m/s", sskin_tally_mean(&point->by_start));
-    set_number(row, "mean_par_start_error", "m/s", sskin_tally_error(&point->by_start));
+    sskin_moments_add(&point->along, value[ALONG]);
+    sskin_moments_add(&point->across, value[ACROSS]);
+    sskin_moments_add(&point->by_start, value[START_ALONG]);
+    point->toward += value[ALONG] > 0;
 
-    const double least = fabs(mean) - Z_95 * sskin_tally_wide_error(&point->along);
-    const double confidence = value[DESIGNER_CONFIDENCE];
-    set_number(row, "trials_needed", "", trials_needed(fabs(mean), spread, confidence));
-    set_number(row, "trials_needed_high", "", trials_needed(least, spread, confidence));
+    begin_row(sweep->trials, sweep->designer, series, point);
+    sskin_columns_put(sweep->trials, "trial", "", (double)trial);
+    for (size_t i = 0; i < MEASURE_COUNT; i++)
+        sskin_columns_put(sweep->trials, MEASURES[i], i == DURATION ? "s" : "m/s", value[i]);
+    end_row(sweep->trials, series, point);
+    return sskin_columns_status(sweep->trials);
 }
 
-static sskin_status warn_of_failures(const sskin_study *study, sskin_columns *table) {
-    size_t affected = 0;
+static sskin_status add_trials(sskin_sweep *sweep, const sskin_columns *results) {
+    size_t row = 0;
+    for (sskin_series *series = sweep->series; series < sweep->series + sweep->count; series++)
+        for (sskin_point *point = series->points; point < series->points + series->count; point++)
+            for (; point->wanted > 0; point->wanted--)
+                SSKIN_TRY(add_trial(sweep, series, point, results, row++));
 
-    for (size_t i = 0; i < study->count; i++)
-        for (size_t k = 0; k < study->series[i].count; k++) {
-            const sskin_point *point = &study->series[i].points[k];
-            if (point->failed > 0 && ++affected <= MOST_WARNINGS)
-                SSKIN_TRY(sskin_columns_warn(
-                    table, "%zu of %.0f trials are left out at ring_mass=%g %s: %s", point->failed,
-                    (double)point->failed + point->along.count, point->mass, study->series[i].label,
-                    point->failure));
-        }
-
-    if (affected > MOST_WARNINGS)
-        return sskin_columns_warn(table, "trials are left out at %zu more points",
-                                  affected - MOST_WARNINGS);
+    if (sskin_columns_rows(sweep->trials) == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "%s", sweep->series[0].points[0].reason);
     return SSKIN_OK;
 }
 
-sskin_status sskin_study_points(const sskin_study *study, sskin_columns **table) {
-    size_t rows = 0;
-    for (size_t i = 0; i < study->count; i++)
-        rows += study->series[i].count;
-    SSKIN_TRY(sskin_columns_new(rows, table));
-    table_row row = {*table};
+/* Counts the jobs that the points want, and lists them unless `jobs` is NULL. */
+static size_t list_jobs(const sskin_sweep *sweep, sskin_job *jobs) {
+    const double duration = sweep->designer->value[DESIGNER_DURATION];
+    size_t count = 0;
 
-    for (size_t i = 0; i < study->count; i++)
-        for (size_t k = 0; k < study->series[i].count; k++) {
-            const sskin_series *series = &study->series[i];
-            const sskin_point *point = &series->points[k];
-            double predicted = 0;
-            SSKIN_TRY(sskin_series_predict(series, &point->mass, 1, &predicted));
+    for (sskin_series *series = sweep->series; series < sweep->series + sweep->count; series++)
+        for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+            for (size_t i = 0; jobs != NULL && i < point->wanted; i++)
+                jobs[count + i] = (sskin_job){point->arena, duration, point->next_trial + i,
+                                              SSKIN_PAPER_DRIFT_RATE};
+            count += point->wanted;
+        }
+    return count;
+}
 
-            set_swept(&row, study, series, point->mass);
-            set_drift(&row, point, study->designer->value);
-            set_number(&row, "mean_par_model", "m/s", predicted);
-            end_row(&row, series, point);
-            SSKIN_TRY(row.status);
+sskin_status sskin_sweep_run(sskin_sweep *sweep) {
+    const size_t count = list_jobs(sweep, NULL);
+    if (count == 0)
+        return SSKIN_OK;
+    if (count > SSKIN_MAX_JOBS)
+        return SSKIN_FAIL(SSKIN_LIMIT, "the sweep has %zu trials; the limit is %d, so split it",
+                          count, SSKIN_MAX_JOBS);
+
+    sskin_job *jobs = calloc(count, sizeof *jobs);
+    if (jobs == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    list_jobs(sweep, jobs);
+
+    sskin_columns *results = NULL;
+    sskin_status status =
+        sskin_run_jobs(jobs, count, MEASURES, sweep->seed, sweep->threads, &results);
+    if (status == SSKIN_OK)
+        status = add_trials(sweep, results);
+    if (status == SSKIN_INVALID)
+        sskin_set_error("no trial gave a drift: %s", sskin_last_error());
+
+    sskin_columns_free(results);
+    free(jobs);
+    return status;
+}
+
+static void put_drift(sskin_columns *table, const sskin_point *point, const double *value) {
+    const double mean = sskin_moments_mean(&point->along), sd = sskin_moments_sd(&point->along);
+    sskin_columns_put(table, "trials", "", point->along.count);
+    sskin_columns_put(table, "duration", "s", value[DESIGNER_DURATION]);
+
+    sskin_columns_put(table, "mean_par", "m/s", mean);
+    sskin_columns_put(table, "mean_par_error", "m/s", sskin_moments_error(&point->along));
+    sskin_columns_put(table, "sd_par", "m/s", sd);
+    sskin_columns_put(table, "mean_perp", "m/s", sskin_moments_mean(&point->across));
+    sskin_columns_put(table, "sd_perp", "m/s", sskin_moments_sd(&point->across));
+    sskin_columns_put(table, "toward_fraction", "", point->toward / point->along.count);
+
+    sskin_columns_put(table, "mean_par_start", "m/s", sskin_moments_mean(&point->by_start));
+    sskin_columns_put(table, "mean_par_start_error", "m/s", sskin_moments_error(&point->by_start));
+
+    const double least = fmax(fabs(mean) - SSKIN_Z_95 * wide_error(&point->along), 0);
+    const double confidence = value[DESIGNER_CONFIDENCE];
+    sskin_columns_put(table, "trials_needed", "", sskin_trials_for_sign(mean, sd, confidence));
+    sskin_columns_put(table, "trials_needed_high", "",
+                      sskin_trials_for_sign(least, sd, confidence));
+    sskin_columns_put(table, "mean_par_model", "m/s", point->model);
+}
+
+void sskin_sweep_points(const sskin_sweep *sweep, sskin_columns *table) {
+    size_t affected = 0;
+
+    for (sskin_series *series = sweep->series; series < sweep->series + sweep->count; series++)
+        for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+            begin_row(table, sweep->designer, series, point);
+            put_drift(table, point, sweep->designer->value);
+            end_row(table, series, point);
+
+            if (point->left_out > 0 && ++affected <= MOST_WARNINGS)
+                sskin_columns_warn(table, "%zu of %.0f trials are left out at ring_mass=%g %s: %s",
+                                   point->left_out, (double)point->left_out + point->along.count,
+                                   point->mass, series->label, point->reason);
         }
 
-    SSKIN_TRY(sskin_stamp_table(*table, study->seed));
-    return warn_of_failures(study, *table);
-}
-
-static const sskin_point *point_of(const sskin_series *series, double mass) {
-    const sskin_point *point = series->points;
-    while (point->mass != mass)
-        point++;
-    return point;
-}
-
-sskin_status sskin_study_trials(const sskin_study *study, sskin_columns **table) {
-    SSKIN_TRY(sskin_columns_new(study->outcome_count, table));
-    table_row row = {*table};
-
-    for (size_t i = 0; i < study->outcome_count; i++) {
-        const sskin_outcome *outcome = &study->outcomes[i];
-        const sskin_series *series = &study->series[outcome->series];
-        set_swept(&row, study, series, outcome->mass);
-        set_number(&row, "trial", "", (double)outcome->number);
-        set_number(&row, "duration", "s", outcome->duration);
-
-        set_number(&row, "v_par", "m/s", outcome->velocity[SSKIN_RULE_MIDPOINT][0]);
-        set_number(&row, "v_perp", "m/s", outcome->velocity[SSKIN_RULE_MIDPOINT][1]);
-        set_number(&row, "v_par_start", "m/s", outcome->velocity[SSKIN_RULE_START][0]);
-        set_number(&row, "v_perp_start", "m/s", outcome->velocity[SSKIN_RULE_START][1]);
-
-        end_row(&row, series, point_of(series, outcome->mass));
-        SSKIN_TRY(row.status);
-    }
-    return sskin_stamp_table(*table, study->seed);
+    if (affected > MOST_WARNINGS)
+        sskin_columns_warn(table, "trials are left out at %zu more points",
+                           affected - MOST_WARNINGS);
 }

@@ -1,0 +1,69 @@
+"""Running the library's trials on a `concurrent.futures.Executor`."""
+
+import ctypes
+from collections.abc import Iterator
+from concurrent.futures import Executor, as_completed
+from contextlib import contextmanager
+from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
+from typing import Any
+
+from ._errors import Error, InputError
+from ._library import _report, interruptible, plain
+
+_ANSWER_SIZE = 65536
+_Carrier = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(c_char_p), POINTER(c_void_p))
+_set_executor = plain("set_executor", None, _Carrier, c_void_p)
+_run_task = interruptible("run_task", c_char_p, c_char_p)
+
+
+def run_task(task: bytes) -> bytes:
+    """What a worker does: run a few trials, and give their measures."""
+    answer = ctypes.create_string_buffer(_ANSWER_SIZE)
+    _run_task(task, answer)
+    return answer.value
+
+
+def _carry(executor: Executor, tasks: list[bytes], answers: list[int]) -> None:
+    running = {}
+    try:
+        for task, answer in zip(tasks, answers, strict=True):
+            running[executor.submit(run_task, task)] = answer
+
+        for done, future in enumerate(as_completed(running), 1):
+            (ctypes.c_char * _ANSWER_SIZE).from_address(running[future]).value = future.result()
+            if report := _report.get():
+                report(done / len(tasks))
+    finally:
+        for future in running:
+            future.cancel()
+
+
+@contextmanager
+def using(executor: Executor | None) -> Iterator[None]:
+    """Within the block, this thread's trials run on the executor; with None, on threads."""
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor is a {type(executor).__name__}; it must be a concurrent.futures.Executor, "
+            "such as the get_executor() of a Dask client"
+        )
+
+    raised: list[BaseException] = []
+
+    def carry(_: Any, count: int, tasks: Any, answers: Any) -> int:
+        try:
+            assert executor is not None
+            _carry(executor, tasks[:count], answers[:count])
+        except BaseException as error:  # ctypes would drop it
+            raised.append(error)
+        return len(raised)
+
+    carrier = _Carrier(0) if executor is None else _Carrier(carry)
+    try:
+        _set_executor(carrier, None)
+        yield
+    except Error:
+        if raised:
+            raise raised.pop() from None
+        raise
+    finally:
+        _set_executor(_Carrier(0), None)
