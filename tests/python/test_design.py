@@ -78,13 +78,51 @@ def test_settings_are_swept_together():
 
 
 def test_the_model_is_that_of_the_arenas_robots(swept):
-    model = sskin.Model()
+    model = sskin.Model(friction=sskin.Arena().friction)
     expected = model.predict(model.robot_mass / np.array(MASSES)).mean_par
     assert swept["mean_par_model"] == pytest.approx(expected, rel=1e-12)
 
     other = sskin.design(sskin.Arena(robots=3, robot_mass=0.06, friction=0.25), **BRIEF)
     model = sskin.Model(robot_mass=0.06, friction=0.25, nudge_rate=5)
     assert other["mean_par_model"] == pytest.approx(model.predict(0.06 / 0.068).mean_par)
+
+
+def test_the_model_takes_the_default_friction_like_any_other():
+    friction = sskin.Arena().friction + np.array([-1e-6, 0, 1e-6])
+    result = sskin.design(friction=friction, trials=2, duration=1)
+    assert np.ptp(result["mean_par_model"]) < 1e-8
+
+
+def test_trials_depend_on_what_moves_the_robots_alone():
+    own, other = sskin.Gait([[0, 0], [2, 3]], 0.3), sskin.Gait([[0, 0], [2, 2]], 0.3)
+    first = sskin.design(gait=[own, other], **BRIEF).trials
+    second = sskin.design(sskin.Arena(touch_gap=0.01), gait={"b": other, "a": own}, **BRIEF).trials
+    assert first["v_par"].tolist() == np.roll(second["v_par"], 4).tolist()
+    assert len(set(first["trial"])) == 8
+
+
+@pytest.mark.parametrize("frame_rate", [1, 24, 25])
+def test_drift_is_taken_at_10_hz_whatever_the_frame_rate(frame_rate):
+    arena = sskin.Arena(inactive=1, step_rate=1200)
+    expected = sskin.design(arena, **BRIEF).trials
+    arena = arena.replace(frame_rate=frame_rate)
+    rows = arena.measure_trials(3, 4, first_trial=int(expected["trial"][0]))
+    for found in (rows, sskin.design(arena, **BRIEF).trials):
+        assert found["v_par_start"] == pytest.approx(expected["v_par_start"], rel=1e-9)
+
+
+def test_a_faster_servo_gets_a_shorter_step():
+    assert np.isfinite(sskin.design(servo_speed=[8, 30], trials=2, duration=1)["mean_par"]).all()
+
+
+def test_one_trial_repeated_has_no_error_bar():
+    gait = sskin.Gait([[0, 0], [3, 3]], 0.3)
+    poses = [[0, 0.02, 0], [0, -0.03, 0]]
+    arena = sskin.Arena(robots=2, gait=gait, poses=poses, phases=[0, 0], ring_mass=0.01)
+    with pytest.warns(sskin.DataWarning, match="3 of 4 .* nothing in this arena is random"):
+        result = sskin.design(arena, **BRIEF)
+    assert result["trials"] == 1
+    assert np.isnan(result["mean_par_error"])
 
 
 def test_rings_too_heavy_to_move_disagree_with_the_model_and_have_no_fastest():

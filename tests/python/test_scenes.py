@@ -273,7 +273,8 @@ def test_a_split_run_has_the_same_rows(run):
     parts = lines("--trials", 18, "--threads", 1) + lines("--trials", 2, "--first-trial", 18)
     assert lines("--trials", 20, "--threads", 3) == parts
     assert lines("--trials", 20, "--threads", 1, "--takes", "t") == parts
-    assert lines("--trials", 1, "--first-trial", 2**64 - 1)[0].startswith(f"{2**64 - 1},")
+    assert float(lines("--trials", 1, "--first-trial", 2**53)[0].split(",")[0]) == 2**53
+    assert "up to 2^53" in run("sskin-arena", "--first-trial", 2**53 + 1, status=1).stderr
 
 
 @pytest.mark.needs("files")

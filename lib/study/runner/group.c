@@ -65,6 +65,15 @@ static sskin_status simulate(const sskin_group *group, const running *trials) {
     return SSKIN_OK;
 }
 
+sskin_status sskin_job_measure_unit(const char *name, const char **unit) {
+    const sskin_measure *row = NULL;
+    if (strcmp(name, STALLED) != 0)
+        SSKIN_TRY(sskin_measure_find(name, &row));
+
+    *unit = row != NULL ? row->unit : "";
+    return *unit != NULL ? SSKIN_OK : SSKIN_FAIL(SSKIN_INVALID, "%s is a text, not a number", name);
+}
+
 sskin_status sskin_job_measure(const sskin_job *job, const sskin_take *take, double stalled,
                                const char *const *measures, double *values) {
     const char *listed[SSKIN_MAX_JOB_MEASURES + 1] = {0};

@@ -4,12 +4,10 @@
 #include "arena/arena.h"
 #include "core/error.h"
 #include "core/work.h"
-#include "measure/measure.h"
 #include "table/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* A batch is cut into at least this many groups, so that the threads end at about the same time. */
 enum { LEAST_GROUPS = 64 };
@@ -90,15 +88,6 @@ sskin_status sskin_run_in_groups(const sskin_group *all, unsigned threads) {
     const sskin_status status = sskin_groups_run(groups, count, threads);
     free(groups);
     return status;
-}
-
-sskin_status sskin_job_measure_unit(const char *name, const char **unit) {
-    const sskin_measure *row = NULL;
-    if (strcmp(name, STALLED) != 0)
-        SSKIN_TRY(sskin_measure_find(name, &row));
-
-    *unit = row != NULL ? row->unit : "";
-    return *unit != NULL ? SSKIN_OK : SSKIN_FAIL(SSKIN_INVALID, "%s is a text, not a number", name);
 }
 
 static void put_values(const sskin_group *all, sskin_columns *table) {

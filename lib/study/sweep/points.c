@@ -7,10 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DURATION, ALONG, ACROSS, START_ALONG, START_ACROSS, MEASURE_COUNT };
+/* The robots' MSD is kept only as a fingerprint, which tells a trial that repeats another. */
+enum { DURATION, ALONG, ACROSS, START_ALONG, START_ACROSS, FINGERPRINT, MEASURE_COUNT };
 
-static const char *const MEASURES[] = {"duration",    "v_par",        "v_perp",
-                                       "v_par_start", "v_perp_start", NULL};
+static const char *const MEASURES[] = {"duration",     "v_par",          "v_perp", "v_par_start",
+                                       "v_perp_start", "robot_msd(0.5)", NULL};
 
 /* The most points whose trials left out are told one by one. */
 enum { MOST_WARNINGS = 10 };
@@ -40,10 +41,15 @@ static void end_row(sskin_columns *table, const sskin_series *series, const sski
 }
 
 /* Why a trial must be left out, or "". */
-static const char *fault_of(const sskin_point *point, const char *failure, double drift) {
-    if (failure[0] == '\0' && isnan(drift))
+static const char *fault_of(const sskin_point *point, const char *failure, const double *value) {
+    if (failure[0] != '\0')
+        return failure;
+    if (isnan(value[ALONG]))
         return "no robot was ever inactive";
-    return failure;
+    if (value[FINGERPRINT] != 0 && value[FINGERPRINT] == point->fingerprint)
+        return "they repeat one trial, since nothing in this arena is random; leave out its poses "
+               "or phases, or give its gait some jitter";
+    return "";
 }
 
 static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, sskin_point *point,
@@ -53,7 +59,7 @@ static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, ss
     for (size_t i = 0; i < MEASURE_COUNT; i++)
         value[i] = sskin_columns_numbers(results, MEASURES[i])[row];
 
-    const char *fault = fault_of(point, sskin_columns_texts(results, "failure")[row], value[ALONG]);
+    const char *fault = fault_of(point, sskin_columns_texts(results, "failure")[row], value);
     if (fault[0] != '\0') {
         if (point->left_out++ == 0)
             point->reason = strdup(fault);
@@ -63,11 +69,12 @@ static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, ss
     sskin_moments_add(&point->along, value[ALONG]);
     sskin_moments_add(&point->across, value[ACROSS]);
     sskin_moments_add(&point->by_start, value[START_ALONG]);
+    point->fingerprint = value[FINGERPRINT];
     point->toward += value[ALONG] > 0;
 
     begin_row(sweep->trials, sweep->designer, series, point);
     sskin_columns_put(sweep->trials, "trial", "", (double)trial);
-    for (size_t i = 0; i < MEASURE_COUNT; i++)
+    for (size_t i = 0; i < FINGERPRINT; i++)
         sskin_columns_put(sweep->trials, MEASURES[i], i == DURATION ? "s" : "m/s", value[i]);
     end_row(sweep->trials, series, point);
     return sskin_columns_status(sweep->trials);

@@ -23,7 +23,8 @@ typedef struct {
     char *reason; /* why one was, or NULL */
 
     sskin_moments along, across, by_start;
-    double toward; /* trials that drifted toward the robot */
+    double fingerprint; /* of the last trial */
+    double toward;      /* trials that drifted toward the robot */
 } sskin_point;
 
 /* Points that differ only in ring mass. */
