@@ -58,7 +58,9 @@ typedef struct sskin_design sskin_design;
 
 /* Runs the sweep, of up to 1e6 trials. If nothing in the arena would stop a robot, robot1 is held.
  * A trial depends on the seed, the settings of its point and its place among that point's trials,
- * so a sweep can be split by values or by first_trial. `threads` = 0 uses every processor. */
+ * so a sweep can be split by values or by first_trial. The trials of a calibrated arena draw from
+ * its uncertainty, and a fit that the data rejected with parameters held fixed is refused.
+ * `threads` = 0 uses every processor. */
 SSKIN_API sskin_status sskin_design_new(const sskin_designer *designer, const sskin_arena *arena,
                                         uint64_t seed, unsigned threads, sskin_design **design);
 

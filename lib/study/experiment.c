@@ -1,7 +1,9 @@
 #include "study/experiment.h"
 
 #include "core/error.h"
+#include "core/number.h"
 #include "core/parameters.h"
+#include "table/columns.h"
 #include "table/result.h"
 
 #include <inttypes.h>
@@ -73,6 +75,16 @@ sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed) {
         SSKIN_TRY(sskin_columns_set_text(table, "version", row, sskin_version()));
     }
     return SSKIN_OK;
+}
+
+void sskin_say(sskin_columns *table, const char *format, ...) {
+    char text[SSKIN_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    sskin_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    sskin_columns_put_text(table, "text", text);
 }
 
 double sskin_round_to_digits(double value, int digits) {

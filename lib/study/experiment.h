@@ -30,6 +30,9 @@ bool sskin_ends_all_trials(sskin_status status);
 /* Fills the columns "seed" and "version". They are texts, since a double cannot hold every seed. */
 sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed);
 
+/* Writes a sentence in the column "text" of the current row. */
+void sskin_say(sskin_columns *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* The nearest number with so many significant digits. */
 double sskin_round_to_digits(double value, int digits);
 

@@ -13,6 +13,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \
+  lib/study/prediction.c lib/study/prediction.h \
   lib/study/runner.h \
   lib/study/runner/executor.c \
   lib/study/runner/group.c lib/study/runner/group.h \

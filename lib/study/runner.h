@@ -5,11 +5,16 @@
 #include <sskin/arena.h>
 #include <sskin/columns.h>
 
+#include <stdbool.h>
+
 /* The paper's trials last this long (s), and it measures drift at this rate (1/s). */
 enum { SSKIN_PAPER_DURATION = 120, SSKIN_PAPER_DRIFT_RATE = 10 };
 
 /* The most in one call. */
 enum { SSKIN_MAX_JOBS = 1000000, SSKIN_MAX_JOB_MEASURES = 256 };
+
+/* So many consecutive trials share a draw, which tells their own scatter from the draws'. */
+enum { SSKIN_TRIALS_PER_DRAW = 4 };
 
 /* One trial to run. */
 typedef struct {
@@ -20,6 +25,9 @@ typedef struct {
     /* Drift is taken this often (1/s), and frame_rate is raised to a multiple of it. With 0 it is
      * taken in every frame. */
     double drift_rate;
+
+    /* It runs in an arena drawn from the calibration's uncertainty, if there is any. */
+    bool drawn;
 } sskin_job;
 
 /* Runs the jobs on this thread's executor, or else on `threads` threads, with step_rate raised

@@ -43,6 +43,8 @@ def test_points_sum_up_their_trials(swept):
     assert swept["toward_fraction"] == pytest.approx((along > 0).mean(axis=1))
 
     needed = swept["trials_needed"]
+    assert (swept["trials_to_show_high"] >= swept["trials_to_show"]).all()
+    assert (swept["trials_to_show"] > needed).all()
     assert (stats.norm.cdf(abs(mean) * np.sqrt(needed) / spread) >= 0.95).all()
     assert (stats.norm.cdf(abs(mean) * np.sqrt(needed - 1) / spread) < 0.95).all()
     assert (swept["trials_needed_high"] >= needed).all()
@@ -123,6 +125,51 @@ def test_one_trial_repeated_has_no_error_bar():
         result = sskin.design(arena, **BRIEF)
     assert result["trials"] == 1
     assert np.isnan(result["mean_par_error"])
+
+
+def calibrated(*lines, error=0.3):
+    text = "".join(
+        f"calibration {line}\n" for line in (f"ring_friction 0.5 {error} 0.05 5", *lines)
+    )
+    return sskin.Arena(ring_friction=0.5, uncertainty=text)
+
+
+def test_a_calibrated_arena_is_drawn_from_and_its_error_is_split():
+    arena = calibrated().replace(inactive=1)
+    result = sskin.design(arena, trials=12, duration=1, seed=2)
+    trial = int(result.trials["trial"][5])
+    by_hand = arena.sample(trial // 4, seed=2).measure_trials(1, 1, seed=2, first_trial=trial)
+    assert result.trials["v_par"][5] == by_hand["v_par"][0]
+
+    draws = result.trials["v_par"].reshape(3, 4)
+    assert result["sd_par"] == pytest.approx(np.sqrt(draws.var(axis=1, ddof=1).mean()))
+    widening = stats.t.ppf(0.975, 2) / stats.norm.ppf(0.975)
+    assert result["simulation_error"] == pytest.approx(widening * stats.sem(draws.mean(axis=1)))
+
+    parts = result["calibration_error"][0], result["simulation_error"][0]
+    assert result["mean_par_error"] == pytest.approx(np.hypot(*parts))
+    assert ("calibrate again" if parts[0] > parts[1] else "raise trials") in repr(result)
+
+
+def test_a_swept_parameter_is_exact_and_one_draw_gives_no_error():
+    exact = sskin.design(calibrated(), ring_friction=[0.4], **BRIEF)
+    assert (exact["calibration_error"], exact["text"]) == (0, "")
+
+    result = sskin.design(calibrated(), **BRIEF)
+    assert np.isnan(result["mean_par_error"])
+    assert "needs over 4 trials" in repr(result)
+
+
+def test_a_rejected_fit_is_refused_or_its_sentences_say_so():
+    rejected = "verdict rejected", "worst_ratio 1.4"
+    with pytest.raises(sskin.Error, match="clearance"):
+        sskin.design(calibrated(*rejected, "held clearance"), **BRIEF)
+
+    result = sskin.design(
+        calibrated(*rejected), ring_mass=MASSES, drift=0, rounds=0, trials=8, duration=1
+    )
+    for text in (*result["text"], *result.rings["text"]):
+        assert "off by up to 40%, so its errors were grown" in text
 
 
 def test_rings_too_heavy_to_move_disagree_with_the_model_and_have_no_fastest():

@@ -19,8 +19,8 @@ static const sskin_curve *noisy_curve(uint64_t seed) {
     for (size_t i = 0; i < POINTS; i++) {
         const double mass = 0.01 * pow(1.55, (double)i);
         const double mean = true_drift(mass) + SPREAD / sqrt(TRIALS) * sskin_random_normal(&random);
-        points[i] =
-            (sskin_point){.mass = mass, .along = {TRIALS, mean, SPREAD * SPREAD * (TRIALS - 1)}};
+        points[i] = (sskin_point){.mass = mass,
+                                  .along.all = {TRIALS, mean, SPREAD * SPREAD * (TRIALS - 1)}};
     }
 
     const sskin_series series = {.points = points, .count = POINTS};

@@ -160,7 +160,8 @@ static void note_texts(const sskin_columns *findings) {
     const char *const *text = sskin_columns_texts(findings, "text");
 
     for (size_t row = 0; row < sskin_columns_rows(findings); row++)
-        cli_note("%s%s%s", series[row], series[row][0] != '\0' ? ": " : "", text[row]);
+        if (text[row][0] != '\0')
+            cli_note("%s%s%s", series[row], series[row][0] != '\0' ? ": " : "", text[row]);
 }
 
 int main(int argc, char **argv) {
@@ -174,12 +175,12 @@ int main(int argc, char **argv) {
     cli_check(sskin_design_new(designer, arena, seed, (unsigned)threads, &design));
 
     cli_warnings(sskin_design_table(design, "points"));
+    note_texts(sskin_design_table(design, "points"));
     note_texts(sskin_design_table(design, "agreement"));
     note_texts(sskin_design_table(design, "rings"));
 
     const sskin_columns *wanted = sskin_design_table(design, table_names[table]);
-    table_header(out, wanted);
-    table_rows(out, wanted);
+    table_write(out, wanted);
     if (request->plot != NULL)
         figure_draw(request->plot, design);
 

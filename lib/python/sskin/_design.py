@@ -44,6 +44,7 @@ class _Designer(Parameterized, kind="designer"):
     fastest: find the fastest ring: True, or "toward" or "away" for one direction
     executor: a concurrent.futures.Executor to run the trials, in place of the threads
 
+    The trials of a calibrated arena draw from its uncertainty, so that the errors hold it too.
     A search stays within the swept masses, and adds trials where they matter.
     The result depends on the seed, and not on the threads or the executor.
     """
@@ -124,18 +125,20 @@ class Design(Columns):
             ax.axvspan(1e3 * low, 1e3 * high, color=color, alpha=0.15, linewidth=0)
 
     def __repr__(self) -> str:
-        lines = ["ring (g)  trials     drift (mm/s)  spread  by start  trials needed"]
+        lines = ["ring (g)  trials     drift (mm/s)  spread  by start  trials to show"]
         shown = ("ring_mass", "mean_par", "mean_par_error", "sd_par", "mean_par_start")
+        # Old pickles lack the columns "trials_to_show" and "text".
+        needed = dict(self).get("trials_to_show", np.nan * self["trials"])
         for row, label in enumerate(self["series"]):
             mass, mean, error, spread, start = (1e3 * self[name][row] for name in shown)
             lines.append(
                 f"{mass:8.4g}{self['trials'][row]:8.0f}{mean:9.3f} ± {error:5.3f}{spread:8.3f}"
-                f"{start:10.3f}{self['trials_needed'][row]:15.0f}  {label}".rstrip()
+                f"{start:10.3f}{needed[row]:16.0f}  {label}".rstrip()
             )
 
-        for table in (self.rings, self.agreement):
-            for label, text in zip(table["series"], table["text"], strict=True):
-                lines.append(f"{label}: {text}" if label else text)
+        for table in (self, self.rings, self.agreement):
+            said = zip(table["series"], dict(table).get("text", ()), strict=False)
+            lines += [f"{label}: {text}" if label else text for label, text in said if text]
         return "\n".join(lines)
 
 

@@ -53,8 +53,8 @@ static sskin_status write_task(const sskin_group *group, char **task) {
     sskin_status status = SSKIN_OK;
     for (size_t i = 0; i < group->count && status == SSKIN_OK; i++) {
         const sskin_job *job = &group->jobs[i];
-        fprintf(stream, "\f%" PRIu64 "\n%s\n%s\n", job->trial, sskin_number(job->duration).text,
-                sskin_number(job->drift_rate).text);
+        fprintf(stream, "\f%" PRIu64 "\n%d\n%s\n%s\n", job->trial, job->drawn,
+                sskin_number(job->duration).text, sskin_number(job->drift_rate).text);
         status = sskin_arena_save_stream(job->arena, stream);
     }
 
@@ -64,6 +64,7 @@ static sskin_status write_task(const sskin_group *group, char **task) {
 
 static sskin_status read_job(char *text, sskin_job *job) {
     job->trial = strtoull(cut(&text, "\n"), NULL, 10);
+    job->drawn = *cut(&text, "\n") == '1';
     if (!sskin_number_parse(cut(&text, "\n"), &job->duration) ||
         !sskin_number_parse(cut(&text, "\n"), &job->drift_rate))
         return SSKIN_FAIL(SSKIN_FORMAT, "the task is damaged");

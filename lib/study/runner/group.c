@@ -36,8 +36,12 @@ static double drift_stride(const sskin_job *job) {
     return job->drift_rate > 0 ? ceil(0.999 * frames / job->drift_rate) : 1;
 }
 
-sskin_status sskin_job_arena(const sskin_job *job, sskin_arena **arena) {
-    SSKIN_TRY(sskin_arena_copy(job->arena, arena));
+sskin_status sskin_job_arena(const sskin_job *job, uint64_t seed, sskin_arena **arena) {
+    if (job->drawn)
+        SSKIN_TRY(sskin_arena_sample(job->arena, seed, job->trial / SSKIN_TRIALS_PER_DRAW, arena));
+    else
+        SSKIN_TRY(sskin_arena_copy(job->arena, arena));
+
     const double *value = sskin_arena_values(*arena);
     const double frames = fmax(value[ARENA_FRAME_RATE], round(drift_stride(job) * job->drift_rate));
     SSKIN_TRY(sskin_arena_set(*arena, "frame_rate", frames));
@@ -47,7 +51,7 @@ sskin_status sskin_job_arena(const sskin_job *job, sskin_arena **arena) {
 }
 
 static sskin_status start(const sskin_job *job, uint64_t seed, running *trial) {
-    SSKIN_TRY(sskin_job_arena(job, &trial->arena));
+    SSKIN_TRY(sskin_job_arena(job, seed, &trial->arena));
     return sskin_simulation_new(trial->arena, seed, job->trial, &trial->simulation);
 }
 

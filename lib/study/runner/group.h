@@ -4,8 +4,6 @@
 
 #include "study/runner.h"
 
-#include <stdbool.h>
-
 enum { MAX_GROUP = 8 };
 
 /* The measure that comes from the simulation itself, and not from its take. */
@@ -31,7 +29,7 @@ sskin_status sskin_group_note(const sskin_group *group, size_t index, sskin_stat
 
 /* A copy of the job's arena, with frame_rate and step_rate as high as the job needs. The caller
  * frees it, even after a failure. */
-sskin_status sskin_job_arena(const sskin_job *job, sskin_arena **arena);
+sskin_status sskin_job_arena(const sskin_job *job, uint64_t seed, sskin_arena **arena);
 
 /* The values of the measures for a take of the job's arena. */
 sskin_status sskin_job_measure(const sskin_job *job, const sskin_take *take, double stalled,

@@ -20,7 +20,7 @@ static sskin_status check(const sskin_arena *arena, bool room) {
     sskin_simulation *simulation = NULL;
 
     /* The stream is fixed, so that the verdict is the same however a run is split. */
-    sskin_status status = sskin_job_arena(&(sskin_job){arena}, &copy);
+    sskin_status status = sskin_job_arena(&(sskin_job){arena}, 0, &copy);
     if (status == SSKIN_OK)
         status = room ? sskin_simulation_new(copy, 0, 0, &simulation) : sskin_arena_check(copy);
 

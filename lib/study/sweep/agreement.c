@@ -46,8 +46,9 @@ static double test_model(const sskin_series *series, bool by_start) {
     double chi2 = 0, freedom = 0;
 
     for (sskin_point *point = series->points; point < series->points + series->count; point++) {
-        const sskin_moments *drift = by_start ? &point->by_start : &point->along;
-        const double residual = (drift->mean - point->model) / wide_error(drift);
+        const sskin_prediction drift =
+            sskin_predict(by_start ? &point->by_start : &point->along, point->uncertain);
+        const double residual = (drift.mean - point->model) / sskin_wide(&drift, drift.error);
         if (!isnan(residual)) {
             chi2 += residual * residual;
             freedom++;

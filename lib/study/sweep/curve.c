@@ -8,6 +8,9 @@
  * this, a factor of e. */
 static const double LENGTH = 1;
 
+/* Points within this share of that length count as equally near. */
+static const double NEARBY = 0.1;
+
 /* No drift is known better than this share of the largest, nor than this (m/s). It keeps rings that
  * never move from making the process singular. */
 static const double LEAST_SHARE = 1e-3, LEAST_DRIFT = 1e-9;
@@ -19,28 +22,28 @@ static const double MEASURABLE = 3;
 /* The first node that is not below `mass`. */
 static size_t node_at(const sskin_curve *curve, double mass) {
     size_t node = 0;
-    while (node < curve->nodes && curve->mass[node] < mass)
+    while (node < curve->drift.nodes && curve->mass[node] < mass)
         node++;
     return node;
 }
 
 static void insert_node(sskin_curve *curve, double mass) {
     const size_t node = node_at(curve, mass);
-    if (node < curve->nodes && curve->mass[node] == mass)
+    if (node < curve->drift.nodes && curve->mass[node] == mass)
         return;
 
-    memmove(&curve->mass[node + 1], &curve->mass[node], (curve->nodes - node) * sizeof mass);
+    memmove(&curve->mass[node + 1], &curve->mass[node], (curve->drift.nodes - node) * sizeof mass);
     curve->mass[node] = mass;
-    curve->nodes++;
+    curve->drift.nodes++;
 }
 
 void sskin_curve_lay_out(sskin_curve *curve, const sskin_series *series, size_t given) {
-    curve->nodes = 0;
+    memset(curve, 0, sizeof *curve);
     for (size_t i = 0; i < given; i++)
         insert_node(curve, series->points[i].mass);
 
     /* Three digits are as many as anyone would order. */
-    const double low = curve->mass[0], high = curve->mass[curve->nodes - 1];
+    const double low = curve->mass[0], high = curve->mass[curve->drift.nodes - 1];
     for (size_t i = 0; i < GRID_NODES; i++) {
         const double even = low * pow(high / low, (double)i / (GRID_NODES - 1));
         const double mass = sskin_round_to_digits(even, 3);
@@ -49,53 +52,49 @@ void sskin_curve_lay_out(sskin_curve *curve, const sskin_series *series, size_t 
     }
 }
 
-/* Matern's of order 5/2: smooth, but less rigid than a Gaussian, so gaps stay uncertain. */
-static double correlation(double first, double second) {
-    const double r = sqrt(5) * fabs(log(first / second)) / LENGTH;
-    return (1 + r + r * r / 3) * exp(-r);
-}
-
-/* Kalman's update for one noisy value at a node. */
-static void observe(sskin_curve *curve, size_t node, double value, double error) {
-    const double variance = curve->covariance[node][node] + error * error;
-    const double surprise = value - curve->mean[node];
-
-    double shared[MAX_NODES];
-    memcpy(shared, curve->covariance[node], sizeof shared);
-
-    for (size_t i = 0; i < curve->nodes; i++) {
-        curve->mean[i] += shared[i] * surprise / variance;
-        for (size_t j = 0; j < curve->nodes; j++)
-            curve->covariance[i][j] -= shared[i] * shared[j] / variance;
+/* The calibration's error at a mass: that of the points, weighted by their trials and nearness. */
+static double calibration_error(const sskin_series *series, double mass) {
+    double sum = 0, weights = 0;
+    for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+        const sskin_prediction drift = sskin_predict(&point->along, point->uncertain);
+        const double distance = fabs(log(point->mass / mass)) / LENGTH;
+        const double weight = drift.freedom / (pow(distance, 2) + pow(NEARBY, 2));
+        if (drift.freedom > 0) {
+            sum += weight * sskin_wide(&drift, drift.calibration);
+            weights += weight;
+        }
     }
+    return sum / weights;
 }
 
 bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series) {
-    double height = LEAST_DRIFT;
+    double highest = LEAST_DRIFT, height[SSKIN_MAX_NODES] = {0};
     size_t known = 0;
-    for (size_t i = 0; i < series->count; i++) {
-        const sskin_moments *drift = &series->points[i].along;
-        height = fmax(height, fabs(drift->mean) + wide_error(drift));
-        known += drift->count > 1;
+    for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+        const sskin_prediction drift = sskin_predict(&point->along, point->uncertain);
+        highest = fmax(highest, fabs(drift.mean) + sskin_wide(&drift, drift.simulation));
+        known += drift.freedom > 0;
     }
 
-    for (size_t i = 0; i < curve->nodes; i++) {
-        curve->mean[i] = 0;
-        for (size_t j = 0; j < curve->nodes; j++)
-            curve->covariance[i][j] = height * height * correlation(curve->mass[i], curve->mass[j]);
+    for (size_t i = 0; i < curve->drift.nodes; i++) {
+        curve->drift.place[i] = log(curve->mass[i]) / LENGTH;
+        height[i] = highest;
+    }
+    sskin_process_widen(&curve->drift, height);
+
+    for (sskin_point *point = series->points; point < series->points + series->count; point++) {
+        const sskin_prediction drift = sskin_predict(&point->along, point->uncertain);
+        if (drift.freedom > 0)
+            sskin_process_observe(
+                &curve->drift, node_at(curve, point->mass), drift.mean,
+                hypot(sskin_wide(&drift, drift.simulation), LEAST_SHARE * highest));
     }
 
-    for (size_t i = 0; i < series->count; i++) {
-        const sskin_point *point = &series->points[i];
-        if (point->along.count > 1)
-            observe(curve, node_at(curve, point->mass), point->along.mean,
-                    hypot(wide_error(&point->along), LEAST_SHARE * height));
-    }
+    /* All the points share the calibration's error, so no number of them averages it away. */
+    for (size_t i = 0; i < curve->drift.nodes; i++)
+        height[i] = calibration_error(series, curve->mass[i]);
+    sskin_process_widen(&curve->drift, height);
     return known > 1;
-}
-
-double sskin_curve_error(const sskin_curve *curve, size_t node) {
-    return sqrt(fmax(curve->covariance[node][node], 0));
 }
 
 /* Each node's `score` is its distance from the goal in standard errors. Lists the stretches within
@@ -104,8 +103,8 @@ static sskin_answers find_stretches(const sskin_curve *curve, const double *scor
     sskin_answers answers = {0};
     size_t first = 0;
 
-    for (size_t last = 1; last < curve->nodes && answers.count < MAX_ANSWERS; last++) {
-        if (fabs(score[last]) <= SSKIN_Z_95 && last + 1 < curve->nodes)
+    for (size_t last = 1; last < curve->drift.nodes && answers.count < MAX_ANSWERS; last++) {
+        if (fabs(score[last]) <= SSKIN_Z_95 && last + 1 < curve->drift.nodes)
             continue;
 
         size_t best = first;
@@ -114,8 +113,9 @@ static sskin_answers find_stretches(const sskin_curve *curve, const double *scor
                 best = i;
 
         if (fabs(score[best]) <= SSKIN_Z_95 || score[first] * score[last] < 0)
-            answers.answer[answers.count++] = (sskin_answer){
-                first, last, curve->mass[best], curve->mean[best], sskin_curve_error(curve, best)};
+            answers.answer[answers.count++] =
+                (sskin_answer){first, last, curve->mass[best], curve->drift.mean[best],
+                               sskin_process_error(&curve->drift, best)};
         first = last;
     }
     return answers;
@@ -123,9 +123,9 @@ static sskin_answers find_stretches(const sskin_curve *curve, const double *scor
 
 /* A drift is found where the curve is surely above it at one end and below at the other. */
 static sskin_answers seek_drift(const sskin_curve *curve, double drift) {
-    double score[MAX_NODES] = {0};
-    for (size_t i = 0; i < curve->nodes; i++)
-        score[i] = (curve->mean[i] - drift) / sskin_curve_error(curve, i);
+    double score[SSKIN_MAX_NODES] = {0};
+    for (size_t i = 0; i < curve->drift.nodes; i++)
+        score[i] = (curve->drift.mean[i] - drift) / sskin_process_error(&curve->drift, i);
 
     sskin_answers answers = find_stretches(curve, score);
     for (size_t i = 0; i < answers.count; i++) {
@@ -144,20 +144,21 @@ static double direction(sskin_goal goal, double drift) {
 
 /* A ring may be the fastest unless the best one surely beats it. */
 static sskin_answers seek_fastest(const sskin_curve *curve, sskin_goal goal) {
-    double sign[MAX_NODES] = {0}, speed[MAX_NODES] = {0}, score[MAX_NODES] = {0};
+    double sign[SSKIN_MAX_NODES] = {0}, speed[SSKIN_MAX_NODES] = {0}, score[SSKIN_MAX_NODES] = {0};
     size_t best = 0;
     bool still = true;
-    for (size_t i = 0; i < curve->nodes; i++) {
-        sign[i] = direction(goal, curve->mean[i]);
-        speed[i] = sign[i] * curve->mean[i];
-        still = still && speed[i] < MEASURABLE * sskin_curve_error(curve, i);
+    for (size_t i = 0; i < curve->drift.nodes; i++) {
+        sign[i] = direction(goal, curve->drift.mean[i]);
+        speed[i] = sign[i] * curve->drift.mean[i];
+        still = still && speed[i] < MEASURABLE * sskin_process_error(&curve->drift, i);
         if (speed[i] > speed[best])
             best = i;
     }
 
-    for (size_t i = 0; i < curve->nodes; i++) {
-        const double variance = curve->covariance[best][best] + curve->covariance[i][i] -
-                                2 * sign[best] * sign[i] * curve->covariance[best][i];
+    for (size_t i = 0; i < curve->drift.nodes; i++) {
+        const double variance = curve->drift.covariance[best][best] +
+                                curve->drift.covariance[i][i] -
+                                2 * sign[best] * sign[i] * curve->drift.covariance[best][i];
         if (variance > 0)
             score[i] = (speed[best] - speed[i]) / sqrt(variance);
     }
@@ -165,8 +166,9 @@ static sskin_answers seek_fastest(const sskin_curve *curve, sskin_goal goal) {
     sskin_answers answers = find_stretches(curve, score);
     answers.still = still;
     for (size_t i = 0; i < answers.count; i++)
-        answers.answer[i].found = answers.answer[i].mass == curve->mass[best] &&
-                                  speed[best] >= MEASURABLE * sskin_curve_error(curve, best);
+        answers.answer[i].found =
+            answers.answer[i].mass == curve->mass[best] &&
+            speed[best] >= MEASURABLE * sskin_process_error(&curve->drift, best);
     return answers;
 }
 

@@ -2,17 +2,19 @@
 #ifndef SSKIN_STUDY_CURVE_H
 #define SSKIN_STUDY_CURVE_H
 
+#include "numeric/gaussian_process.h"
 #include "study/sweep/sweep.h"
 
 #include <stdbool.h>
 
-enum { GRID_NODES = 129, MAX_NODES = GRID_NODES + MAX_SEARCH_MASSES, MAX_ANSWERS = 8 };
+enum { GRID_NODES = 129, MAX_ANSWERS = 8 };
+
+_Static_assert(GRID_NODES + MAX_SEARCH_MASSES <= SSKIN_MAX_NODES, "each mass is a node");
 
 /* A Gaussian process in the logarithm of the mass, known at rising nodes. */
 typedef struct {
-    size_t nodes;
-    double mass[MAX_NODES], mean[MAX_NODES];
-    double covariance[MAX_NODES][MAX_NODES];
+    double mass[SSKIN_MAX_NODES];
+    sskin_process drift;
 } sskin_curve;
 
 /* A stretch of masses that the trials do not rule out at 95%. */
@@ -36,8 +38,6 @@ void sskin_curve_lay_out(sskin_curve *curve, const sskin_series *series, size_t 
 
 /* Conditions the process on the series' mean drifts. False if fewer than two have an error. */
 bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series);
-
-double sskin_curve_error(const sskin_curve *curve, size_t node);
 
 sskin_answers sskin_curve_answer(const sskin_curve *curve, sskin_goal goal, double drift);
 

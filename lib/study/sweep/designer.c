@@ -18,7 +18,7 @@ static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
     [DESIGNER_FIRST_TRIAL] = {"first_trial", "", "trials to skip at each point, to split a sweep",
         0, 0, 1e9, SSKIN_INTEGER},
     [DESIGNER_CONFIDENCE] = {"confidence", "",
-        "for trials_needed, the chance that a lab's mean has the sign of the true drift",
+        "level and power of trials_to_show, and the chance for trials_needed",
         0.95, 0.5, 1, SSKIN_OPEN_MIN | SSKIN_OPEN_MAX},
     [DESIGNER_ROUNDS] = {"rounds", "", "times that a search adds as many trials again around each answer",
         4, 0, 100, SSKIN_INTEGER},

@@ -84,6 +84,7 @@ sskin_status sskin_series_add(const sskin_sweep *sweep, sskin_series *series, do
     *point = (sskin_point){.mass = mass};
     SSKIN_TRY(sskin_arena_copy(series->arena, &point->arena));
     SSKIN_TRY(sskin_arena_set(point->arena, "ring_mass", mass));
+    point->uncertain = sskin_arena_is_uncertain(point->arena);
 
     char settings[SETTINGS_SIZE] = "";
     describe(point->arena, series->gait, settings);
@@ -128,6 +129,7 @@ static sskin_status add_masses(const sskin_sweep *sweep, sskin_series *series) {
     const sskin_designer *designer = sweep->designer;
     SSKIN_TRY(sskin_prepare_for_drift(series->arena));
     SSKIN_TRY(sskin_check_rules(series->arena));
+    SSKIN_TRY(sskin_arena_check_calibration(series->arena));
 
     for (size_t i = 0; i < designer->masses.count; i++)
         SSKIN_TRY(sskin_series_add(sweep, series, designer->masses.values[i]));

@@ -66,9 +66,9 @@ static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, ss
         return point->reason != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
     }
 
-    sskin_moments_add(&point->along, value[ALONG]);
-    sskin_moments_add(&point->across, value[ACROSS]);
-    sskin_moments_add(&point->by_start, value[START_ALONG]);
+    sskin_sample_add(&point->along, trial, value[ALONG]);
+    sskin_sample_add(&point->across, trial, value[ACROSS]);
+    sskin_sample_add(&point->by_start, trial, value[START_ALONG]);
     point->fingerprint = value[FINGERPRINT];
     point->toward += value[ALONG] > 0;
 
@@ -101,7 +101,7 @@ static size_t list_jobs(const sskin_sweep *sweep, sskin_job *jobs) {
         for (sskin_point *point = series->points; point < series->points + series->count; point++) {
             for (size_t i = 0; jobs != NULL && i < point->wanted; i++)
                 jobs[count + i] = (sskin_job){point->arena, duration, point->next_trial + i,
-                                              SSKIN_PAPER_DRIFT_RATE};
+                                              SSKIN_PAPER_DRIFT_RATE, point->uncertain};
             count += point->wanted;
         }
     return count;
@@ -134,26 +134,54 @@ sskin_status sskin_sweep_run(sskin_sweep *sweep) {
 }
 
 static void put_drift(sskin_columns *table, const sskin_point *point, const double *value) {
-    const double mean = sskin_moments_mean(&point->along), sd = sskin_moments_sd(&point->along);
-    sskin_columns_put(table, "trials", "", point->along.count);
+    const sskin_prediction along = sskin_predict(&point->along, point->uncertain),
+                           across = sskin_predict(&point->across, point->uncertain),
+                           start = sskin_predict(&point->by_start, point->uncertain);
+    sskin_columns_put(table, "trials", "", point->along.all.count);
     sskin_columns_put(table, "duration", "s", value[DESIGNER_DURATION]);
 
-    sskin_columns_put(table, "mean_par", "m/s", mean);
-    sskin_columns_put(table, "mean_par_error", "m/s", sskin_moments_error(&point->along));
-    sskin_columns_put(table, "sd_par", "m/s", sd);
-    sskin_columns_put(table, "mean_perp", "m/s", sskin_moments_mean(&point->across));
-    sskin_columns_put(table, "sd_perp", "m/s", sskin_moments_sd(&point->across));
-    sskin_columns_put(table, "toward_fraction", "", point->toward / point->along.count);
+    sskin_columns_put(table, "mean_par", "m/s", along.mean);
+    sskin_columns_put(table, "mean_par_error", "m/s", sskin_stated(&along, along.error));
+    sskin_columns_put(table, "sd_par", "m/s", along.sd);
+    sskin_columns_put(table, "mean_perp", "m/s", across.mean);
+    sskin_columns_put(table, "sd_perp", "m/s", across.sd);
+    sskin_columns_put(table, "toward_fraction", "", point->toward / point->along.all.count);
 
-    sskin_columns_put(table, "mean_par_start", "m/s", sskin_moments_mean(&point->by_start));
-    sskin_columns_put(table, "mean_par_start_error", "m/s", sskin_moments_error(&point->by_start));
+    sskin_columns_put(table, "mean_par_start", "m/s", start.mean);
+    sskin_columns_put(table, "mean_par_start_error", "m/s", sskin_stated(&start, start.error));
 
-    const double least = fmax(fabs(mean) - SSKIN_Z_95 * wide_error(&point->along), 0);
-    const double confidence = value[DESIGNER_CONFIDENCE];
-    sskin_columns_put(table, "trials_needed", "", sskin_trials_for_sign(mean, sd, confidence));
-    sskin_columns_put(table, "trials_needed_high", "",
-                      sskin_trials_for_sign(least, sd, confidence));
+    /* The high counts are for the least drift that the 95% interval allows. */
+    const double reach = SSKIN_Z_95 * sskin_wide(&along, along.error);
+    const double least = reach > fabs(along.mean) ? 0 : fabs(along.mean) - reach;
+    const double sd = along.sd, level = value[DESIGNER_CONFIDENCE];
+    sskin_columns_put(table, "trials_to_show", "", sskin_trials_to_show(along.mean, sd, level));
+    sskin_columns_put(table, "trials_to_show_high", "", sskin_trials_to_show(least, sd, level));
+    sskin_columns_put(table, "trials_needed", "", sskin_trials_for_sign(along.mean, sd, level));
+    sskin_columns_put(table, "trials_needed_high", "", sskin_trials_for_sign(least, sd, level));
+
     sskin_columns_put(table, "mean_par_model", "m/s", point->model);
+    sskin_columns_put(table, "calibration_error", "m/s", sskin_stated(&along, along.calibration));
+    sskin_columns_put(table, "simulation_error", "m/s", sskin_stated(&along, along.simulation));
+}
+
+/* Only for a calibrated arena: where the error comes from, and how to shrink it. */
+static void put_sentence(sskin_columns *table, const sskin_point *point) {
+    const sskin_prediction drift = sskin_predict(&point->along, point->uncertain);
+    const double share = drift.error > 0 ? 100 * pow(drift.calibration / drift.error, 2) : 0;
+    const char *next =
+        share > 50 ? "record takes or drifts with this ring, and calibrate again" : "raise trials";
+
+    if (!point->uncertain)
+        sskin_columns_put_text(table, "text", "");
+    else if (isnan(drift.error))
+        sskin_say(table, "a ring of %g g has no error bar, since that needs over %d trials%s",
+                  1e3 * point->mass, SSKIN_TRIALS_PER_DRAW, sskin_caveat_of(point->arena).text);
+    else
+        sskin_say(table,
+                  "a ring of %g g drifts at %.3g +- %.2g mm/s%s; %.0f%% of the variance is the "
+                  "calibration's and %.0f%% the simulation's, so to shrink it, %s",
+                  1e3 * point->mass, 1e3 * drift.mean, 1e3 * sskin_stated(&drift, drift.error),
+                  sskin_caveat_of(point->arena).text, share, 100 - share, next);
 }
 
 void sskin_sweep_points(const sskin_sweep *sweep, sskin_columns *table) {
@@ -163,12 +191,14 @@ void sskin_sweep_points(const sskin_sweep *sweep, sskin_columns *table) {
         for (sskin_point *point = series->points; point < series->points + series->count; point++) {
             begin_row(table, sweep->designer, series, point);
             put_drift(table, point, sweep->designer->value);
+            put_sentence(table, point);
             end_row(table, series, point);
 
             if (point->left_out > 0 && ++affected <= MOST_WARNINGS)
                 sskin_columns_warn(table, "%zu of %.0f trials are left out at ring_mass=%g %s: %s",
-                                   point->left_out, (double)point->left_out + point->along.count,
-                                   point->mass, series->label, point->reason);
+                                   point->left_out,
+                                   (double)point->left_out + point->along.all.count, point->mass,
+                                   series->label, point->reason);
         }
 
     if (affected > MOST_WARNINGS)

@@ -1,11 +1,9 @@
 /* The search for a ring: rounds of trials around each answer, and the answers in words. */
 #include "study/sweep/curve.h"
 
-#include "core/number.h"
 #include "core/work.h"
+#include "study/experiment.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* New trials join a point that is at most this many nodes away, so that the table stays short. */
@@ -20,6 +18,7 @@ typedef struct {
     sskin_curve curve;
     bool fitted;
     sskin_answers answers;
+    sskin_caveat caveat;
 } search;
 
 static sskin_status examine(search *state, size_t index) {
@@ -28,6 +27,7 @@ static sskin_status examine(search *state, size_t index) {
 
     sskin_curve_lay_out(&state->curve, series, state->given);
     state->fitted = sskin_curve_fit(&state->curve, series);
+    state->caveat = sskin_caveat_of(series->arena);
     state->answers = (sskin_answers){0};
     if (state->fitted)
         state->answers =
@@ -39,7 +39,8 @@ static sskin_status want_trials(const search *state, sskin_series *series, size_
     const sskin_curve *curve = &state->curve;
     const double mass = curve->mass[node];
     const double low = curve->mass[node > NEAR_NODES ? node - NEAR_NODES : 0];
-    const double high = curve->mass[node + NEAR_NODES < curve->nodes ? node + NEAR_NODES : node];
+    const double high =
+        curve->mass[node + NEAR_NODES < curve->drift.nodes ? node + NEAR_NODES : node];
 
     size_t chosen = 0;
     for (size_t i = 0; i < series->count; i++)
@@ -72,17 +73,6 @@ static sskin_status run_round(search *state) {
     return sskin_sweep_run(state->sweep);
 }
 
-__attribute__((format(printf, 2, 3))) static void say(sskin_columns *rings, const char *format,
-                                                      ...) {
-    char text[SSKIN_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    sskin_vformat(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    sskin_columns_put_text(rings, "text", text);
-}
-
 static const char *direction_words(sskin_goal goal) {
     if (goal == SSKIN_GOAL_FASTEST)
         return "";
@@ -94,22 +84,27 @@ static void list_none(const search *state, sskin_columns *rings) {
     const sskin_designer *designer = state->sweep->designer;
     const sskin_curve *curve = &state->curve;
     const double lightest = MILLI * curve->mass[0],
-                 heaviest = MILLI * curve->mass[curve->nodes - 1];
+                 heaviest = MILLI * curve->mass[curve->drift.nodes - 1];
 
     double least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < curve->nodes; i++) {
-        least = fmin(least, MILLI * (curve->mean[i] - SSKIN_Z_95 * sskin_curve_error(curve, i)));
-        most = fmax(most, MILLI * (curve->mean[i] + SSKIN_Z_95 * sskin_curve_error(curve, i)));
+    for (size_t i = 0; i < curve->drift.nodes; i++) {
+        least = fmin(least, MILLI * (curve->drift.mean[i] -
+                                     SSKIN_Z_95 * sskin_process_error(&curve->drift, i)));
+        most = fmax(most, MILLI * (curve->drift.mean[i] +
+                                   SSKIN_Z_95 * sskin_process_error(&curve->drift, i)));
     }
 
     if (!state->fitted)
-        say(rings, "no ring can be chosen, since too few trials gave a drift");
+        sskin_say(rings, "no ring can be chosen, since too few trials gave a drift");
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        say(rings, "no ring from %g to %g g drifts at %g mm/s: all lie within %.2g to %.2g mm/s",
-            lightest, heaviest, MILLI * designer->drift, least, most);
+        sskin_say(rings,
+                  "no ring from %g to %g g drifts at %g mm/s: all lie within %.2g to %.2g mm/s%s",
+                  lightest, heaviest, MILLI * designer->drift, least, most, state->caveat.text);
     else
-        say(rings, "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s",
-            lightest, heaviest, direction_words(designer->goal), least, most);
+        sskin_say(rings,
+                  "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s%s",
+                  lightest, heaviest, direction_words(designer->goal), least, most,
+                  state->caveat.text);
 
     sskin_columns_put_text(rings, "verdict", "none");
     SSKIN_ADD_ROW(rings, NAN, NAN, NAN, NAN, NAN);
@@ -118,22 +113,26 @@ static void list_none(const search *state, sskin_columns *rings) {
 static void list_answer(const search *state, const sskin_answer *answer, sskin_columns *rings) {
     const sskin_designer *designer = state->sweep->designer;
     const double low = state->curve.mass[answer->first], high = state->curve.mass[answer->last];
-    const bool at_end = answer->first == 0 || answer->last + 1 == state->curve.nodes;
+    const bool at_end = answer->first == 0 || answer->last + 1 == state->curve.drift.nodes;
 
     if (designer->goal == SSKIN_GOAL_DRIFT && answer->found)
-        say(rings, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)", MILLI * answer->mass,
-            MILLI * designer->drift, MILLI * low, MILLI * high);
+        sskin_say(rings, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)%s",
+                  MILLI * answer->mass, MILLI * designer->drift, MILLI * low, MILLI * high,
+                  state->caveat.text);
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        say(rings, "a ring of %g to %g g may drift at %g mm/s, but these trials cannot tell",
-            MILLI * low, MILLI * high, MILLI * designer->drift);
+        sskin_say(rings,
+                  "a ring of %g to %g g may drift at %g mm/s, but these trials cannot tell%s",
+                  MILLI * low, MILLI * high, MILLI * designer->drift, state->caveat.text);
     else if (answer->found)
-        say(rings, "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s",
-            MILLI * answer->mass, direction_words(designer->goal), MILLI * answer->drift,
-            MILLI * answer->error, MILLI * low, MILLI * high,
-            at_end ? "; one beyond the swept masses may be faster" : "");
+        sskin_say(rings,
+                  "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s%s",
+                  MILLI * answer->mass, direction_words(designer->goal), MILLI * answer->drift,
+                  MILLI * answer->error, MILLI * low, MILLI * high,
+                  at_end ? "; one beyond the swept masses may be faster" : "", state->caveat.text);
     else
-        say(rings, "a ring of %g to %g g may be the fastest%s, but these trials cannot tell",
-            MILLI * low, MILLI * high, direction_words(designer->goal));
+        sskin_say(rings,
+                  "a ring of %g to %g g may be the fastest%s, but these trials cannot tell%s",
+                  MILLI * low, MILLI * high, direction_words(designer->goal), state->caveat.text);
 
     sskin_columns_put_text(rings, "verdict", answer->found ? "found" : "possible");
     SSKIN_ADD_ROW(rings, answer->mass, low, high, answer->drift, answer->error);

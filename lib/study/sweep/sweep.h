@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "numeric/distributions.h"
-#include "numeric/moments.h"
+#include "study/prediction.h"
 #include "study/sweep/designer.h"
 #include "table/columns.h"
 
@@ -22,7 +22,8 @@ typedef struct {
     size_t left_out;
     char *reason; /* why one was, or NULL */
 
-    sskin_moments along, across, by_start;
+    bool uncertain; /* its arena is calibrated, and the trials draw from that */
+    sskin_sample along, across, by_start;
     double fingerprint; /* of the last trial */
     double toward;      /* trials that drifted toward the robot */
 } sskin_point;
@@ -45,11 +46,6 @@ typedef struct {
     size_t count;
     sskin_columns *trials; /* the table, which grows as they are run */
 } sskin_sweep;
-
-/* The error of a mean, widened by Student's t so that SSKIN_Z_95 of it is a 95% interval. */
-static inline double wide_error(const sskin_moments *drift) {
-    return sskin_moments_error(drift) * sskin_student_widening(drift->count - 1);
-}
 
 /* grid.c. Makes every point, with its trials wanted. Release the sweep even after a failure. */
 sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena);
