@@ -32,8 +32,10 @@ SSKIN_API sskin_status sskin_reader_set(sskin_reader *reader, const char *name, 
 SSKIN_API sskin_status sskin_reader_get(const sskin_reader *reader, const char *name,
                                         double *value);
 
-/* Names every column, in place of any header that a file has: "clock,time,a_x,a_y,a_heading".
- * Unknown names, such as clock, are skipped. NULL removes them. */
+/* Says what the columns mean, in one row of CSV. Either it names every column in order, in place of
+ * any header: "clock,time,a_x,a_y", where unknown names such as clock are skipped. Or it names the
+ * file's own headers, and the other columns are skipped: "time (ns)=stamp,a_x=pose.x,a_y=pose.y".
+ * NULL removes them. */
 SSKIN_API sskin_status sskin_reader_set_columns(sskin_reader *reader, const char *names);
 
 /* Reads a plain table, or an export of Motive, Vicon or TrackMate, into a new take, in SI units and

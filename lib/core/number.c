@@ -3,6 +3,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static locale_t c_locale;
@@ -27,6 +28,18 @@ void sskin_vformat(char *text, size_t size, const char *format, va_list argument
     sskin_locale_leave(host);
 }
 
+/* from_chars refuses a number that is too small for a double, such as 1e-400. It rounds to 0. */
+static bool parse_tiny(const char *text, const char *end, double *value) {
+    if (strspn(text, "0123456789.-eE") != (size_t)(end - text))
+        return false;
+
+    char *stop = NULL;
+    const locale_t host = sskin_locale_enter();
+    *value = strtod(text, &stop);
+    sskin_locale_leave(host);
+    return stop == end && stop > text && fabs(*value) < 1;
+}
+
 bool sskin_number_parse(const char *text, double *value) {
     static const char spaces[] = " \t\r\n";
     text += strspn(text, spaces);
@@ -35,7 +48,8 @@ bool sskin_number_parse(const char *text, double *value) {
 
     const char *end = text + strcspn(text, spaces);
     double parsed;
-    if (end[strspn(end, spaces)] != '\0' || !sskin_from_chars(text, end, &parsed))
+    if (end[strspn(end, spaces)] != '\0' ||
+        !(sskin_from_chars(text, end, &parsed) || parse_tiny(text, end, &parsed)))
         return false;
 
     *value = parsed;

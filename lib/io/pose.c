@@ -97,8 +97,8 @@ static int cast_vote(sskin_mean_place *mean, double across, double height) {
     return counts * ((rise > steep * run) - (run > rise));
 }
 
-sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_mean_place *mean,
-                             int64_t *votes) {
+sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, size_t index,
+                             sskin_mean_place *mean, int64_t *votes) {
     const sskin_body_columns *columns = &layout->bodies[body];
     double value[BODY_FIELDS];
     SSKIN_TRY(read_fields(layout->table, columns, value));
@@ -119,14 +119,13 @@ sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_mean
     if (!is_lost && !isnan(height))
         *votes += cast_vote(mean, y, height);
 
-    const sskin_body *samples = &layout->take->bodies[body];
-    const size_t frame = layout->take->frames - 1;
-    samples->xy[2 * frame] = x;
-    samples->xy[2 * frame + 1] = y;
-    samples->heading[frame] = heading;
+    const sskin_body *samples = &columns->rows;
+    samples->xy[2 * index] = x;
+    samples->xy[2 * index + 1] = y;
+    samples->heading[index] = heading;
     if (samples->inactive != NULL)
-        samples->inactive[frame] = value[FIELD_INACTIVE];
+        samples->inactive[index] = value[FIELD_INACTIVE];
     if (samples->joints != NULL)
-        memcpy(samples->joints + 2 * frame, &value[FIELD_JOINT1], 2 * sizeof *value);
+        memcpy(samples->joints + 2 * index, &value[FIELD_JOINT1], 2 * sizeof *value);
     return SSKIN_OK;
 }

@@ -1,8 +1,6 @@
 /* The reader's settings, and the steps from a file to a take. */
 #include "core/parameters.h"
 #include "io/samples.h"
-#include "table/input.h"
-#include "table/outputs.h"
 
 #include <stdlib.h>
 
@@ -27,8 +25,13 @@ static const sskin_parameter_table parameters = {"reader", parameter_rows, PARAM
 
 struct sskin_reader {
     double values[PARAMETER_COUNT];
-    sskin_cells columns;
+    sskin_given_columns columns;
 };
+
+static void release_columns(sskin_given_columns *columns) {
+    sskin_cells_release(&columns->names);
+    sskin_cells_release(&columns->headers);
+}
 
 sskin_status sskin_reader_new(sskin_reader **reader) {
     SSKIN_REQUIRE(reader);
@@ -43,7 +46,7 @@ sskin_status sskin_reader_new(sskin_reader **reader) {
 
 void sskin_reader_free(sskin_reader *reader) {
     if (reader != NULL)
-        sskin_cells_release(&reader->columns);
+        release_columns(&reader->columns);
     free(reader);
 }
 
@@ -61,40 +64,62 @@ sskin_status sskin_reader_get(const sskin_reader *reader, const char *name, doub
     return sskin_parameters_get(&parameters, reader->values, name, value);
 }
 
+/* Adds an item of `columns`, which is NAME or NAME=HEADER. */
+static sskin_status add_column(const char *item, sskin_given_columns *columns) {
+    const size_t length = strcspn(item, "="), index = columns->names.count;
+    SSKIN_TRY(sskin_cells_append(&columns->names, item, length));
+    if (item[length] == '\0')
+        return SSKIN_OK;
+
+    const char *name = sskin_cell(&columns->names, index), *header = item + length + 1;
+    if (sskin_meaning_of(&columns->names, index, false).field == FIELD_NONE)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "columns: \"%.100s\" means nothing here; first comes a name such as time "
+                          "or ring_x, and then the file's header",
+                          name);
+
+    SSKIN_TRY(sskin_cells_append(&columns->headers, header, strlen(header)));
+    const size_t last = columns->headers.count - 1;
+    for (size_t i = 0; i < last; i++)
+        if (strcmp(sskin_cell(&columns->headers, i), sskin_cell(&columns->headers, last)) == 0)
+            return SSKIN_FAIL(SSKIN_INVALID, "columns names the header \"%.100s\" twice", header);
+    return SSKIN_OK;
+}
+
+static sskin_status parse_columns(const char *list, sskin_given_columns *columns) {
+    sskin_cells items = {0};
+    sskin_status status = sskin_split_list(list, &items);
+    for (size_t i = 0; i < items.count && status == SSKIN_OK; i++)
+        status = add_column(sskin_cell(&items, i), columns);
+    sskin_cells_release(&items);
+    SSKIN_TRY(status);
+
+    if (columns->headers.count > 0 && columns->headers.count < columns->names.count)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "columns is \"%.600s\"; give every item as NAME=HEADER, or none", list);
+    if (!(sskin_fields_of(&columns->names) & HAS_X))
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "columns is \"%.600s\"; it needs NAME_x and NAME_y, or x and y", list);
+    return SSKIN_OK;
+}
+
 sskin_status sskin_reader_set_columns(sskin_reader *reader, const char *names) {
     SSKIN_REQUIRE(reader);
-    sskin_cells columns = {0};
-    sskin_status status = names != NULL ? sskin_split_list(names, &columns) : SSKIN_OK;
-    if (status == SSKIN_OK && names != NULL && !(sskin_fields_of(&columns) & HAS_X))
-        status = SSKIN_FAIL(SSKIN_INVALID,
-                            "columns is \"%.600s\"; it needs NAME_x and NAME_y, or x and y", names);
+    sskin_given_columns columns = {0};
+    const sskin_status status = names != NULL ? parse_columns(names, &columns) : SSKIN_OK;
 
-    sskin_cells_release(status == SSKIN_OK ? &reader->columns : &columns);
+    release_columns(status == SSKIN_OK ? &reader->columns : &columns);
     if (status == SSKIN_OK)
         reader->columns = columns;
     return status;
 }
 
-static void release_layout(sskin_layout *layout) {
-    sskin_table_close(layout->table);
-    sskin_cells_release(&layout->above[0]);
-    sskin_cells_release(&layout->above[1]);
-    sskin_take_free(layout->take);
-    free(layout->bodies);
-    free(layout->marker_before);
-}
-
-static sskin_status read_steps(sskin_layout *layout, const sskin_cells *columns,
+static sskin_status read_steps(sskin_layout *layout, const sskin_given_columns *columns,
                                sskin_take **take) {
-    if ((layout->take = calloc(1, sizeof *layout->take)) == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_TRY(sskin_take_new(&(double){0}, 1, &layout->names));
     SSKIN_TRY(sskin_find_layout(layout, columns));
     SSKIN_TRY(sskin_layout_finish(layout));
-    SSKIN_TRY(sskin_read_samples(layout));
-    *take = layout->take;
-    layout->take = NULL;
-    return SSKIN_OK;
+    return sskin_read_samples(layout, take);
 }
 
 static sskin_status read_take(const sskin_reader *reader, const char *path, sskin_arrays *arrays,
@@ -108,7 +133,7 @@ static sskin_status read_take(const sskin_reader *reader, const char *path, sski
     SSKIN_TRY(sskin_table_open_either(path, arrays, &layout.table));
 
     const sskin_status status = read_steps(&layout, &reader->columns, take);
-    release_layout(&layout);
+    sskin_layout_release(&layout);
     return status;
 }
 
@@ -124,57 +149,4 @@ sskin_status sskin_reader_read_arrays(const sskin_reader *reader, size_t columns
     SSKIN_REQUIRE(numbers);
     SSKIN_REQUIRE(texts);
     return read_take(reader, NULL, &(sskin_arrays){names, numbers, texts, columns, rows, 0}, take);
-}
-
-/* What libsskin writes, other than takes and results. Some of it is rows of numbers too. */
-static bool is_own_kind(const char *start) {
-    static const char *const marks[] = {"\x89PNG", "GIF8",    "%PDF",       "<?xml ", "sskin-",
-                                        "/* A ",   "digraph", "servo1_us,", NULL};
-    for (const char *const *mark = marks; *mark != NULL; mark++)
-        if (strncmp(start, *mark, strlen(*mark)) == 0)
-            return true;
-    return false;
-}
-
-enum { START_SIZE = 256 }; /* enough to tell headers apart */
-
-/* False if the file is not text, as with a workbook, UTF-16 or damaged gzip. */
-static bool read_first_line(const char *path, char line[START_SIZE]) {
-    sskin_input *input = NULL;
-    size_t size = 0;
-    const bool read = sskin_input_open(path, &input) == SSKIN_OK &&
-                      sskin_input_read(input, line, START_SIZE - 1, &size) == SSKIN_OK;
-    sskin_input_close(input);
-
-    line[size] = '\0';
-    const bool is_text = read && strlen(line) == size;
-    line[strcspn(line, "\r\n")] = '\0';
-    return is_text;
-}
-
-static bool may_hold_measurements(const sskin_outputs *outputs, const char *path) {
-    char own[START_SIZE], other[START_SIZE];
-    const bool is_text = read_first_line(path, own);
-    if (is_own_kind(own))
-        return false;
-
-    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_input && file->is_stored && read_first_line(file->target, other) &&
-            strcmp(own, other) == 0)
-            return true;
-
-    sskin_layout layout = {0};
-    const bool is_recording =
-        sskin_table_open(path, &layout.table) == SSKIN_OK && sskin_find_recording(&layout);
-    release_layout(&layout);
-    return is_recording || !is_text;
-}
-
-sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {
-    SSKIN_REQUIRE(outputs);
-    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_stored && file->temporary != NULL &&
-            may_hold_measurements(outputs, file->target))
-            return SSKIN_FAIL(SSKIN_INVALID, "%s looks like a recording or an input", file->path);
-    return SSKIN_OK;
 }

@@ -3,15 +3,24 @@
 #include "core/number.h"
 #include "core/resize.h"
 #include "table/csv_text.h"
-#include "take/arrange.h"
 
 #include <math.h>
 
+/* What an unread column has shown so far, in case it is an id. */
+typedef struct {
+    uint32_t hash;   /* of the latest cell */
+    uint64_t values; /* a bit for each hash, modulo 64 */
+    double path[2];  /* of the first body (m), over steps in which the cell stays, and changes */
+    double steps[2];
+    bool has_words;
+} unread_column;
+
 typedef struct {
     sskin_layout *layout;
-    sskin_take_rows list; /* its rows are the layout's take */
-    size_t *lines, room;  /* of each row, and for how many */
-    size_t *latest;       /* for each owner, its latest row in order of time, plus 1 */
+    sskin_row *rows;
+    size_t count, room;
+    sskin_take *ids; /* holds only their names; NULL if there is no id */
+    unread_column *unread;
 
     sskin_mean_place *means;        /* for each body */
     int64_t votes;                  /* that the wrong axis is taken to be up */
@@ -22,7 +31,7 @@ static sskin_status read_time(gathering *samples, double *time) {
     const sskin_layout *layout = samples->layout;
     sskin_table *table = layout->table;
     const size_t column = layout->time != SSKIN_NO_COLUMN ? layout->time : layout->frame;
-    *time = (double)layout->take->frames;
+    *time = (double)samples->count;
     if (column != SSKIN_NO_COLUMN)
         SSKIN_TRY(sskin_table_number(table, column, time));
     else if (*time > 0 && table->row.follows_gap)
@@ -38,10 +47,10 @@ static sskin_status read_time(gathering *samples, double *time) {
     double frame;
     if (layout->frame_rate > 0 && column != layout->frame &&
         sskin_cell_is_number(sskin_cell(&table->row, layout->frame), &frame)) {
-        if (layout->take->frames == 0)
+        if (samples->count == 0)
             samples->first_frame = frame;
-        else if (*time != layout->take->time[0])
-            samples->frame_rate = (frame - samples->first_frame) / (*time - layout->take->time[0]);
+        else if (*time != samples->rows[0].time)
+            samples->frame_rate = (frame - samples->first_frame) / (*time - samples->rows[0].time);
     }
     return SSKIN_OK;
 }
@@ -58,7 +67,7 @@ static sskin_status find_owner(const gathering *samples, const char *name, size_
     }
 
     bool exact;
-    *body = sskin_take_lookup(samples->list.names, name, &exact);
+    *body = sskin_take_lookup(samples->ids, name, &exact);
     if (exact)
         return SSKIN_OK;
     if (*name == '\0' || sskin_text_is(name, "nan") || !sskin_is_utf8(name))
@@ -67,109 +76,122 @@ static sskin_status find_owner(const gathering *samples, const char *name, size_
         return SSKIN_TABLE_FAIL(
             layout->table, layout->id,
             "\"%.100s\" may or may not be \"%.100s\"; spell them alike, or apart", name,
-            samples->list.names->bodies[*body].name);
+            sskin_take_body_name(samples->ids, *body));
 
     sskin_body *added;
-    *body = samples->list.names->body_count;
-    return sskin_take_add_blank(samples->list.names, name, false, false, &added);
+    *body = sskin_take_body_count(samples->ids);
+    return sskin_take_add_blank(samples->ids, name, false, false, &added);
+}
+
+static sskin_status grow(gathering *samples) {
+    const sskin_layout *layout = samples->layout;
+    if (sskin_take_check_size(samples->count + 1, layout->body_count) != SSKIN_OK)
+        return SSKIN_FAIL(SSKIN_LIMIT, "%s: %s", layout->table->source.name, sskin_last_error());
+    samples->room = (size_t)fmin(2 * (double)samples->count + 16,
+                                 SSKIN_MAX_SAMPLES / (double)layout->body_count);
+
+    const size_t size = samples->room * sizeof(double);
+    bool failed = false;
+    samples->rows = sskin_resize(samples->rows, samples->room * sizeof(sskin_row), &failed);
+    for (size_t i = 0; i < layout->body_count; i++) {
+        sskin_body *body = &layout->bodies[i].rows;
+        body->xy = sskin_resize(body->xy, 2 * size, &failed);
+        body->heading = sskin_resize(body->heading, size, &failed);
+        if (layout->bodies[i].column[FIELD_INACTIVE] != SSKIN_NO_COLUMN)
+            body->inactive = sskin_resize(body->inactive, size, &failed);
+        if (layout->bodies[i].column[FIELD_JOINT1] != SSKIN_NO_COLUMN)
+            body->joints = sskin_resize(body->joints, 2 * size, &failed);
+    }
+    return failed ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
+}
+
+/* An id is a word or a whole number in every row. A column that is not stops being watched. */
+static void watch_column(const gathering *samples, size_t column) {
+    const sskin_layout *layout = samples->layout;
+    const char *cell = sskin_cell(&layout->table->row, column);
+    double number = 0;
+    const bool is_word = !sskin_cell_is_number(cell, &number);
+    layout->is_unread[column] =
+        is_word ? !sskin_text_is(cell, "|true|false|yes|no|nan") : number == rint(number);
+
+    uint32_t hash = 0;
+    for (; *cell != '\0'; cell++)
+        hash = 31 * hash + (unsigned char)*cell;
+
+    unread_column *own = &samples->unread[column];
+    const double *xy = layout->bodies->rows.xy + 2 * samples->count;
+    const double step = samples->count > 0 ? hypot(xy[0] - xy[-2], xy[1] - xy[-1]) : NAN;
+    if (!isnan(step)) {
+        own->path[hash != own->hash] += step;
+        own->steps[hash != own->hash]++;
+    }
+    own->hash = hash;
+    own->values |= UINT64_C(1) << hash % 64;
+    own->has_words |= is_word;
+}
+
+/* An id has a few values, each in several rows. So has a state or a count, but the body does not
+ * leap where those change. With a single body, words are refused even without a leap. */
+static sskin_status check_unread(const gathering *samples, size_t column) {
+    enum { FEW_VALUES = 24, LEAP = 5 }; /* the second: times the usual step */
+    const sskin_layout *layout = samples->layout;
+    const unread_column *own = &samples->unread[column];
+    const size_t values = (size_t)__builtin_popcountll(own->values);
+    if (values < 2 || values > FEW_VALUES || 2 * values > samples->count)
+        return SSKIN_OK;
+
+    const bool leaps =
+        own->steps[0] == 0 || own->path[1] * own->steps[0] > LEAP * own->path[0] * own->steps[1];
+    if (!leaps && !(own->has_words && layout->body_count == 1))
+        return SSKIN_OK;
+
+    sskin_set_error("this column may tell which body each row is of, or may be one to skip");
+    sskin_table_blame(layout->table, 0, column);
+    sskin_set_error("%s; the name for an id is particle", sskin_last_error());
+    return sskin_advise_columns(&layout->table->header);
 }
 
 static sskin_status read_row(gathering *samples) {
     const sskin_layout *layout = samples->layout;
     const sskin_table *table = layout->table;
-    sskin_take *take = layout->take;
     const char *id = sskin_csv_unguard(sskin_cell(&table->row, layout->id));
     if (layout->skips_unnamed && sskin_text_is(id, "|none|nan"))
         return SSKIN_OK;
+    if (samples->count == samples->room)
+        SSKIN_TRY(grow(samples));
 
-    if (samples->lines == NULL || take->frames == samples->room) {
-        bool failed = false;
-        if (sskin_take_check_size(take->frames + 1, take->body_count) != SSKIN_OK)
-            return SSKIN_FAIL(SSKIN_LIMIT, "%s: %s", table->source.name, sskin_last_error());
-        samples->room = (size_t)fmin(2 * (double)take->frames + 16,
-                                     SSKIN_MAX_SAMPLES / (double)take->body_count);
-        samples->lines = sskin_resize(samples->lines, samples->room * sizeof(size_t), &failed);
-        SSKIN_TRY(failed ? SSKIN_OUT_OF_MEMORY()
-                         : sskin_rows_reserve(&samples->list, samples->room));
-    }
-
+    double time;
     size_t owner = 0;
-    SSKIN_TRY(read_time(samples, &take->time[take->frames]));
-    if (layout->id != SSKIN_NO_COLUMN) {
+    SSKIN_TRY(read_time(samples, &time));
+    if (samples->ids != NULL)
         SSKIN_TRY(find_owner(samples, id, &owner));
-        samples->list.owner[take->frames] = (uint32_t)owner;
-    }
-    samples->lines[take->frames++] = table->row.line;
+    for (size_t body = 0; body < layout->body_count; body++)
+        SSKIN_TRY(sskin_read_pose(layout, body, samples->count, &samples->means[owner + body],
+                                  &samples->votes));
 
-    for (size_t body = 0; body < take->body_count; body++)
-        SSKIN_TRY(sskin_read_pose(layout, body, &samples->means[owner + body], &samples->votes));
-    return SSKIN_OK;
-}
+    for (size_t column = 0; samples->unread != NULL && column < table->header.count; column++)
+        if (layout->is_unread[column])
+            watch_column(samples, column);
 
-static sskin_status comes_twice(const gathering *samples, size_t first, size_t second) {
-    const sskin_layout *layout = samples->layout;
-    const sskin_take_rows *list = &samples->list;
-    const bool by_frame = layout->time == SSKIN_NO_COLUMN;
-    const double time = list->rows->time[first];
-
-    if (list->names != NULL)
-        sskin_set_error(" for \"%.100s\"", list->names->bodies[list->owner[first]].name);
-    else
-        sskin_set_error(", and there is no column \"particle\" to tell bodies apart");
-    return SSKIN_TABLE_FAIL_AT(
-        layout->table, samples->lines[second], by_frame ? layout->frame : layout->time,
-        "the %s %.15g comes twice%s; it is also on line %zu", by_frame ? "frame" : "time",
-        by_frame ? time * layout->frame_rate : time / layout->seconds, sskin_last_error(),
-        samples->lines[first]);
-}
-
-/* A take has room for every body at every time. It would be mostly empty if each body had times of
- * its own, or if the tracker often gave the bodies new names. */
-static sskin_status count_frames(const gathering *samples, size_t *frames) {
-    const sskin_take_rows *list = &samples->list;
-    const size_t rows = list->rows->frames, bodies = list->names ? list->names->body_count : 1;
-    const double *time = list->rows->time;
-    size_t changes = 0; /* of owner, from row to row */
-
-    for (size_t i = 0, last_owner = 0; i < rows; i++) {
-        const size_t row = sskin_rows_at(list, i), owner = list->names ? list->owner[row] : 0;
-        const size_t before = samples->latest[owner];
-        if (before > 0 && time[before - 1] == time[row])
-            return comes_twice(samples, before - 1, row);
-
-        samples->latest[owner] = row + 1;
-        *frames += i == 0 || time[row] != time[sskin_rows_at(list, i - 1)];
-        changes += owner != last_owner;
-        last_owner = owner;
-    }
-
-    if (*frames > rows - rows / 4 && changes > rows / 2 && rows >= 10 * bodies)
-        return SSKIN_TABLE_FAIL_AT(samples->layout->table, 0, samples->layout->time,
-                                   "the bodies do not share their times (%zu rows have %zu "
-                                   "times); give all rows of a frame one time, or keep only a "
-                                   "column of frames and set frame_rate",
-                                   rows, *frames);
-    if ((double)*frames * (double)bodies > 1e6 + 20 * (double)rows)
-        return SSKIN_FAIL(SSKIN_LIMIT,
-                          "%s: the tracks are fragmented: %zu frames of %zu bodies, each seen in "
-                          "about %zu; link them again so that each body keeps its name (in "
-                          "trackpy, with more memory or search_range)",
-                          samples->layout->table->source.name, *frames, bodies, rows / bodies);
+    samples->rows[samples->count] =
+        (sskin_row){time, table->row.line, (uint32_t)samples->count, (uint32_t)owner};
+    samples->count++;
     return SSKIN_OK;
 }
 
 /* A nominal rate may be a little off, and more so if the clock is uneven. */
-static sskin_status check_frame_rate(const gathering *samples) {
+static sskin_status check_frame_rate(const gathering *samples, const sskin_take *take) {
+    const double on_grid = 0.02, uneven = 0.1;
     const sskin_layout *layout = samples->layout;
     const sskin_clock *clock;
-    const sskin_status status = sskin_take_clock(layout->take, &clock);
+    const sskin_status status = sskin_take_clock(take, &clock);
     if (status != SSKIN_OK) /* times that no measure can use are still read */
         return status == SSKIN_INVALID ? SSKIN_OK : status;
 
     const double usual = 1 / (clock->usual * clock->grid.step);
     const double rates[] = {usual, 1 / clock->grid.step, samples->frame_rate};
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++)
-        if (fabs(rates[i] / layout->frame_rate - 1) <= (clock->grid.filled ? 0.02 : 0.1))
+        if (fabs(rates[i] / layout->frame_rate - 1) <= (clock->grid.filled ? on_grid : uneven))
             return SSKIN_OK;
     return SSKIN_HEADER_FAIL(layout->table, layout->time,
                              "these times come at %.4g Hz, but frame_rate is %g; leave it out or, "
@@ -179,8 +201,7 @@ static sskin_status check_frame_rate(const gathering *samples) {
 
 static sskin_status check_whole(gathering *samples) {
     sskin_layout *layout = samples->layout;
-    sskin_take *take = layout->take;
-    if (take->frames == 0)
+    if (samples->count == 0)
         return SSKIN_HEADER_FAIL(layout->table, layout->id, "no row names a body");
     if (samples->votes > 0 && layout->up == SSKIN_UP_UNSET)
         return SSKIN_TABLE_FAIL_AT(layout->table, 0, SSKIN_NO_COLUMN, "%s",
@@ -190,23 +211,39 @@ static sskin_status check_whole(gathering *samples) {
                                        : "the bodies move in z and keep their y, so y seems to be "
                                          "the vertical axis; set up=y, or up=z if it is not");
 
-    if (layout->stated_frames > (double)take->frames)
-        SSKIN_TRY(sskin_take_warn(take,
+    for (size_t column = 0; samples->unread != NULL && column < layout->table->header.count;
+         column++)
+        if (layout->is_unread[column])
+            SSKIN_TRY(check_unread(samples, column));
+
+    if (layout->stated_frames > (double)samples->count)
+        SSKIN_TRY(sskin_take_warn(layout->names,
                                   "the header states %.0f frames, but the file has %zu; it "
                                   "may be cut off",
-                                  layout->stated_frames, take->frames));
-    const size_t ids = samples->list.names != NULL ? samples->list.names->body_count : 0;
-    if (!layout->id_is_doubtful || ids < take->frames || ids < 2)
+                                  layout->stated_frames, samples->count));
+    const size_t ids = sskin_take_body_count(samples->ids);
+    if (!layout->id_is_doubtful || ids < samples->count || ids < 2)
         return SSKIN_OK;
 
-    const char *label = sskin_cell(&layout->table->header, layout->id);
-    sskin_take_free(samples->list.names);
-    samples->list.names = NULL;
-    return sskin_take_warn(take, "\"%.100s\" differs in every row, so it is no body's id", label);
+    sskin_take_free(samples->ids);
+    samples->ids = NULL;
+    for (size_t i = 0; i < samples->count; i++)
+        samples->rows[i].owner = 0;
+    return sskin_take_warn(layout->names, "\"%.100s\" differs in every row, so it is no body's id",
+                           sskin_cell(&layout->table->header, layout->id));
 }
 
-static sskin_status read_all(gathering *samples) {
-    sskin_layout *layout = samples->layout;
+static sskin_status read_all(gathering *samples, sskin_take **take) {
+    const sskin_layout *layout = samples->layout;
+    const bool has_id = layout->id != SSKIN_NO_COLUMN, may_hide_id = !has_id && layout->is_unread;
+    if (has_id)
+        SSKIN_TRY(sskin_take_new(&(double){0}, 1, &samples->ids));
+    if (may_hide_id)
+        samples->unread = calloc(layout->table->header.count, sizeof *samples->unread);
+    samples->means = calloc(has_id ? SSKIN_MAX_BODIES : layout->body_count, sizeof *samples->means);
+    if (samples->means == NULL || (may_hide_id && samples->unread == NULL))
+        return SSKIN_OUT_OF_MEMORY();
+
     for (bool more;;) {
         SSKIN_TRY(sskin_table_next(layout->table, &more));
         if (!more)
@@ -215,37 +252,25 @@ static sskin_status read_all(gathering *samples) {
     }
 
     SSKIN_TRY(check_whole(samples));
-    SSKIN_TRY(sskin_rows_sort(&samples->list));
-    size_t frames = 0;
-    SSKIN_TRY(count_frames(samples, &frames));
-    SSKIN_TRY(sskin_rows_arrange(&samples->list, frames));
-    sskin_take *take = layout->take = samples->list.rows;
-    if (layout->time == SSKIN_NO_COLUMN)
+    SSKIN_TRY(sskin_arrange_rows(layout, samples->rows, samples->count, samples->ids, take));
+    if (layout->time == SSKIN_NO_COLUMN || layout->frame_rate == 0 ||
+        sskin_take_frame_count(*take) == 1)
         return SSKIN_OK;
-
-    if (layout->rates[0] == 0)
-        layout->rates[0] = layout->frame_rate;
-    SSKIN_TRY(sskin_grid_restore(take->time, take->frames, layout->seconds, layout->rates));
-    return layout->frame_rate > 0 && take->frames > 1 ? check_frame_rate(samples) : SSKIN_OK;
+    return check_frame_rate(samples, *take);
 }
 
-sskin_status sskin_read_samples(sskin_layout *layout) {
-    const bool has_id = layout->id != SSKIN_NO_COLUMN;
-    const size_t bodies = has_id ? SSKIN_MAX_BODIES : layout->take->body_count;
-    gathering samples = {
-        .layout = layout,
-        .list = {.rows = layout->take, .names = has_id ? calloc(1, sizeof(sskin_take)) : NULL},
-        .latest = calloc(bodies, sizeof(size_t)),
-        .means = calloc(bodies, sizeof(sskin_mean_place)),
-    };
+sskin_status sskin_read_samples(sskin_layout *layout, sskin_take **take) {
+    gathering samples = {.layout = layout};
+    sskin_take *made = NULL;
+    const sskin_status status = read_all(&samples, &made);
+    if (status == SSKIN_OK)
+        *take = made;
+    else
+        sskin_take_free(made);
 
-    const bool has_room = samples.latest && samples.means && (samples.list.names || !has_id);
-    const sskin_status status = has_room ? read_all(&samples) : SSKIN_OUT_OF_MEMORY();
-    sskin_take_free(samples.list.names);
-    free(samples.list.order);
-    free(samples.list.owner);
-    free(samples.lines);
-    free(samples.latest);
+    sskin_take_free(samples.ids);
+    free(samples.rows);
+    free(samples.unread);
     free(samples.means);
     return status;
 }

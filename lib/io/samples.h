@@ -11,11 +11,24 @@ typedef struct {
     double samples;
 } sskin_mean_place;
 
-/* pose.c. Reads the current row into the last frame of a body. Adds its vote. */
-sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, sskin_mean_place *mean,
-                             int64_t *votes);
+/* What is known of a row besides its samples, which the layout's bodies hold. */
+typedef struct {
+    double time;
+    size_t line;
+    uint32_t index; /* in the order of the file */
+    uint32_t owner; /* among the ids, or 0 if there are none */
+} sskin_row;
 
-/* Reads all the rows, and leaves the finished take in the layout. */
-sskin_status sskin_read_samples(sskin_layout *layout);
+/* pose.c. Reads the current row into sample `index` of a body. Adds its vote. */
+sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, size_t index,
+                             sskin_mean_place *mean, int64_t *votes);
+
+/* arrange.c. Makes a take of rows in any order, and frees their samples on the way. `ids` is NULL,
+ * or holds the names of the owners. */
+sskin_status sskin_arrange_rows(const sskin_layout *layout, sskin_row *rows, size_t count,
+                                const sskin_take *ids, sskin_take **take);
+
+/* Reads all the rows into a new take. */
+sskin_status sskin_read_samples(sskin_layout *layout, sskin_take **take);
 
 #endif

@@ -3,7 +3,7 @@
 #include "core/work.h"
 #include "io/forms/names.h"
 #include "table/outputs.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <sskin/io.h>
 
@@ -24,7 +24,8 @@ static const double *sample_of(const sskin_body *body, int field, size_t frame) 
 
 static sskin_status write_header(const sskin_take *take, FILE *stream) {
     fputs("time", stream);
-    for (const sskin_body *body = take->bodies; body < take->bodies + take->body_count; body++)
+    const sskin_body *bodies = sskin_take_bodies(take);
+    for (const sskin_body *body = bodies; body < bodies + sskin_take_body_count(take); body++)
         for (int field = 0; field < TAKE_FIELDS; field++) {
             const sskin_span name = sskin_field_name((sskin_field)field);
             char *label;
@@ -43,10 +44,11 @@ static sskin_status write_header(const sskin_take *take, FILE *stream) {
 
 /* Returns the end of the text. */
 static char *format_frame(const sskin_take *take, size_t frame, char *text) {
-    text += sskin_number_format(take->time[frame], text);
-    for (size_t i = 0; i < take->body_count; i++)
+    const sskin_body *bodies = sskin_take_bodies(take);
+    text += sskin_number_format(sskin_take_time(take)[frame], text);
+    for (size_t i = 0, count = sskin_take_body_count(take); i < count; i++)
         for (int field = 0; field < TAKE_FIELDS; field++) {
-            const double *value = sample_of(&take->bodies[i], field, frame);
+            const double *value = sample_of(&bodies[i], field, frame);
             if (value != NULL)
                 *text++ = ',';
             if (value != NULL && !isnan(*value))
@@ -59,21 +61,22 @@ static char *format_frame(const sskin_take *take, size_t frame, char *text) {
 static sskin_status write_take(const void *content, FILE *stream) {
     enum { BLOCK = 1 << 16 };
     const sskin_take *take = content;
+    const size_t frames = sskin_take_frame_count(take), bodies = sskin_take_body_count(take);
     SSKIN_TRY(write_header(take, stream));
-    char *block = malloc(BLOCK + (TAKE_FIELDS * take->body_count + 2) * SSKIN_NUMBER_SIZE);
+    char *block = malloc(BLOCK + (TAKE_FIELDS * bodies + 2) * SSKIN_NUMBER_SIZE);
     if (block == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     sskin_status status = SSKIN_OK;
-    for (size_t frame = 0; frame < take->frames && status == SSKIN_OK;) {
+    for (size_t frame = 0; frame < frames && status == SSKIN_OK;) {
         char *end = block;
-        while (frame < take->frames && end < block + BLOCK)
+        while (frame < frames && end < block + BLOCK)
             end = format_frame(take, frame++, end);
 
         if (fwrite(block, (size_t)(end - block), 1, stream) != 1 || fflush(stream) != 0)
             status = SSKIN_FAIL(SSKIN_IO, "cannot write the take: %s", strerror(errno));
         else
-            status = sskin_progress((double)frame / (double)take->frames);
+            status = sskin_progress((double)frame / (double)frames);
     }
     free(block);
     return status;

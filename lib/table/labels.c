@@ -143,6 +143,11 @@ sskin_span sskin_cut_unit(sskin_span *name) {
     return word;
 }
 
+sskin_span sskin_unit_in(const char *label) {
+    sskin_span name = sskin_label_name(label), unit = sskin_label_unit(label);
+    return unit.length > 0 ? unit : sskin_cut_unit(&name);
+}
+
 void sskin_list_units(sskin_dimension dimension) {
     for (size_t i = 0, listed = 0; i < UNIT_COUNT; i++)
         if (units[i].dimension == dimension)

@@ -48,6 +48,9 @@ bool sskin_is_unit(sskin_span text);
 /* If a name ends in a unit, as "x_mm" does, cuts that off and returns it. */
 sskin_span sskin_cut_unit(sskin_span *name);
 
+/* The unit that a label states, in brackets or as its last word. */
+sskin_span sskin_unit_in(const char *label);
+
 /* Appends the units of a dimension to this thread's message. */
 void sskin_list_units(sskin_dimension dimension);
 

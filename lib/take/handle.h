@@ -16,7 +16,4 @@ struct sskin_take {
     sskin_columns *notes;         /* a result with only warnings, or NULL */
 };
 
-/* Frees a body's name and arrays. */
-void sskin_body_release(sskin_body *body);
-
 #endif

@@ -63,6 +63,7 @@ void sskin_body_release(sskin_body *body) {
     free(body->heading);
     free(body->inactive);
     free(body->joints);
+    *body = (sskin_body){0};
 }
 
 void sskin_take_free(sskin_take *take) {

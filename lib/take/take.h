@@ -44,4 +44,7 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
  * alone, with `*exact` false; else SIZE_MAX. */
 size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact);
 
+/* Frees a body's name and arrays, and leaves it empty. */
+void sskin_body_release(sskin_body *body);
+
 #endif

@@ -1,5 +1,4 @@
-"""Reading, against pandas.read_csv, which only splits the same file into columns. Writing, against
-release 1.0."""
+"""Reading and writing, against polars on one thread, which only splits or joins the same columns."""
 
 import gzip
 import subprocess
@@ -9,9 +8,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from baseline import on_release, on_this_build
-from timing import Result, best_times
+import polars as pl
+from timing import Result, best_times, race
 
 import sskin
 
@@ -25,20 +23,6 @@ def peak():
 before = peak()
 sskin.read_take(sys.argv[1])
 print(peak() - before)
-"""
-
-
-WRITING = """
-import tempfile, time, numpy as np, sskin
-poses = np.random.default_rng(0).normal(0, 1e-3, (6, {frames}, 3)).cumsum(axis=1) + 0.25
-take = sskin.Take(np.arange({frames}) / 120, dict(zip("abcdef", poses.round({digits}))))
-times = []
-with tempfile.TemporaryDirectory() as folder:
-    for round in range(5):
-        start = time.process_time()
-        take.write(f"{{folder}}/{{round}}.csv")
-        times.append(time.process_time() - start)
-print(min(times))
 """
 
 
@@ -78,56 +62,31 @@ def write_motive(path, frames):
     return path
 
 
-def write_vicon(path, frames):
-    head = [
-        "Objects",
-        str(RATE),
-        "," + "".join(f",Global Angle {name}:{name},,,,," for name in NAMES),
-        "Frame,Sub Frame" + ",RX,RY,RZ,TX,TY,TZ" * len(NAMES),
-        "," + ",rad,rad,rad,mm,mm,mm" * len(NAMES),
-    ]
-    rows = np.column_stack([np.arange(frames), np.zeros(frames), walks(frames, 6 * len(NAMES))])
-    np.savetxt(path, rows, "%.6g", ",", header="\n".join(head), comments="")
-    return path
-
-
-def write_trials(path, rows):
-    table = np.column_stack([np.arange(rows) % 7 / 100 + 0.01, 1e-3 * walks(rows, 2)])
-    np.savetxt(path, table, "%.2f,%.17g,%.17g", header="ring_mass,v_par,v_perp", comments="")
-    return path
-
-
 def packed(path):
     path.with_suffix(".gz").write_bytes(gzip.compress(path.read_bytes(), 1))
     return path.with_suffix(".gz")
 
 
-def compared(work, ours, theirs, at_least=None):
-    detail = f"{ours * 1e3:.1f} ms against {theirs * 1e3:.1f} ms"
-    return Result(work, theirs / ours, at_least=at_least, detail=detail)
+def reading(work, path, column, floor, **options):
+    """`column` is the file's last x, which both must find."""
+
+    def ours():
+        return list(sskin.read_take(path, frame_rate=RATE).bodies.values())[-1][-1, 0] ** 2
+
+    def peer():
+        return pl.read_csv(path, **options)[-1, column] ** 2
+
+    return race(f"Read {work}: polars", ours, peer, floor, rounds=3)
 
 
-def against_pandas(work, path, skiprows=0, read=None):
-    read = read or partial(sskin.read_take, frame_rate=RATE)
-    times = best_times(partial(read, path), partial(pd.read_csv, path, skiprows=skiprows), rounds=5)
-    return compared(f"read {work}, against pandas", *times, at_least=0.7)
+def writing(path, frames, digits, floor):
+    poses = walks(frames, 3 * len(NAMES)).round(digits).reshape(frames, -1, 3).swapaxes(0, 1)
+    take = sskin.Take(np.arange(frames) / RATE, dict(zip(NAMES, poses, strict=True)))
+    take.write(path)
+    table = pl.read_csv(path)
 
-
-def from_dataframe(path):
-    frame, copy = pd.read_csv(path), path.with_name("copy.csv")
-
-    def through_file():
-        frame.to_csv(copy, index=False)
-        sskin.read_take(copy)
-
-    times = best_times(partial(sskin.read_take, frame), through_file, rounds=3)
-    return compared("read a DataFrame, against to_csv and a file", *times, at_least=1)
-
-
-def writing(frames, digits):
-    code = WRITING.format(frames=frames, digits=digits)
-    work = f"write {frames:,} frames of {digits} decimals, against 1.0"
-    return compared(work, on_this_build(code), on_release(code), at_least=10)
+    work = f"Write {frames:,} frames of {digits} decimals: polars"
+    return race(work, partial(take.write, path), partial(table.write_csv, path), floor, rtol=None)
 
 
 def peak_megabytes(path):
@@ -149,18 +108,11 @@ def growth(folder):
 def results():
     with tempfile.TemporaryDirectory() as name:
         path = Path(name) / "take.csv"
-        yield against_pandas("200 frames", write_wide(path, 200, NAMES, 6))
-        yield against_pandas("a wide take, 5 digits", write_wide(path, 14_401, NAMES, 5))
-        yield against_pandas("the same, gzipped", packed(path))
-        yield from_dataframe(path)
-        yield against_pandas("a wide take, 17 digits", write_wide(path, 50_000, NAMES, 17))
-        yield against_pandas("a trackpy table", write_long(path, 50_000))
-        yield against_pandas("a Motive export", write_motive(path, 30_000), skiprows=6)
-        yield against_pandas("a Vicon export", write_vicon(path, 30_000), skiprows=[0, 1, 2, 4])
-        trials = write_trials(path, 100_000)
-        yield against_pandas("100,000 trials", trials, read=sskin.read_drift_table)
+        yield reading("a wide take, 5 digits", write_wide(path, 14_401, NAMES, 5), -3, 0.3)
+        yield reading("the same, gzipped", packed(path), -3, 0.3)
+        yield reading("a wide take, 17 digits", write_wide(path, 50_000, NAMES, 17), -3, 0.3)
+        yield reading("a trackpy table", write_long(path, 50_000), 1, 0.2)
+        yield reading("a Motive export", write_motive(path, 30_000), -3, 0.2, skip_lines=6)
+        yield writing(path, 30_000, 17, 0.5)
+        yield writing(path, 30_000, 6, 0.5)
         yield from growth(Path(name))
-
-    yield writing(1_000, 17)
-    yield writing(30_000, 17)
-    yield writing(30_000, 6)

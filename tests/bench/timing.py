@@ -68,4 +68,6 @@ def race(work, ours, peer, at_least=None, *, rounds=5, rtol=1e-6):
 def program(name, *arguments):
     """A call that runs one of this build's programs."""
     command = [Path(os.environ["SSKIN_BUILD"]) / "examples" / name, *map(str, arguments)]
-    return partial(subprocess.run, command, check=True, capture_output=True, input=b"")
+    return partial(
+        subprocess.run, command, check=True, capture_output=True, stdin=subprocess.DEVNULL
+    )

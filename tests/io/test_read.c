@@ -148,7 +148,7 @@ static const struct {
     const char *text, *words;
 } broken[] = {
     {"\n\n", "empty"},
-    {"1,2,3\n", "columns=\"time,body1_x,body1_y\""},
+    {"1,2,3\n", "name every one in order"},
     {"when,a_x,a_y\n1,2,3\n", "no column \"time\" or \"frame\""},
     {"time,east,north\n1,2,3\n", "found no header"},
     {"time,a_x,a_y\n", "no rows"},
@@ -167,7 +167,8 @@ static const struct {
     {"time,a_x,a_y\n0,1,2\n1,1", "line 3, column 3 (a_y): the row ends after 2 of 3"},
     {"time,particle,x,y\n0,a,1,2\n0,b,1,2\n0,a,,\n", "twice for \"a\"; it is also on line 2"},
     {"time,who,x,y\n0,a,1,2\n0,b,1,2\n", "no column \"particle\""},
-    {"time,track,nose.x,nose.y\n0,a,1,2\n", "columns=\"time,particle,x,y\""},
+    {"time,track,nose.x,nose.y\n0,a,1,2\n",
+     "headers are \"time\", \"track\", \"nose.x\", \"nose.y\""},
     {"time,x,y,qx,qy,qz\n0,1,2,0,0,0\n", "qw"},
     {"time,b\xE4r_x,b\xE4r_y\n0,1,2\n", "not UTF-8"},
     {"time,particle,x,y\n0,b\xE4r,1,2\n", "not UTF-8"},
@@ -205,6 +206,15 @@ START_TEST(settings_that_do_not_suit_the_file_are_refused) {
     ASSERT_FAILS(read_text("time,x (mm),y\n0,1,2\n"), SSKIN_FORMAT, "states a unit of 0.001 m");
     ASSERT_FAILS(sskin_reader_set(reader, "frame_rate", NAN), SSKIN_INVALID, "frame_rate");
     ASSERT_FAILS(sskin_reader_read(reader, NULL, &take), SSKIN_INVALID, "path");
+}
+END_TEST
+
+START_TEST(columns_may_name_the_headers) {
+    ASSERT_OK(
+        sskin_reader_set_columns(reader, "a_y = north, \"a_x=east, true [cm]\", time (ms)=at"));
+    ASSERT_OK(read_text("Run 7\nnorth,x,at,\"east, true [cm]\"\nmm,furlong,-,-\n2000,9,500,100\n"));
+    ck_assert(sskin_take_body_count(take) == 1 && sskin_take_time(take)[0] == 0.5);
+    ck_assert(sskin_take_xy(take, 0)[0] == 1 && sskin_take_xy(take, 0)[1] == 2);
 }
 END_TEST
 
@@ -293,6 +303,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, bodies_with_times_of_their_own_are_refused);
     tcase_add_loop_test(tests, broken_files_name_the_cause, 0, COUNT(broken));
     tcase_add_test(tests, settings_that_do_not_suit_the_file_are_refused);
+    tcase_add_test(tests, columns_may_name_the_headers);
     tcase_add_test(tests, fragmented_tracks_are_refused_before_they_fill_memory);
     tcase_add_loop_test(tests, rounded_times_take_the_exact_step, 0, COUNT(grids));
     tcase_add_loop_test(tests, other_times_stay_as_written, 0, COUNT(kept_times));

@@ -64,6 +64,9 @@ def assert_same(take, expected):
 )
 def test_a_spreadsheet_copy_reads_as_the_original(tmp_path, name, delimiter, mark, quoting):
     original, copy = DATA / name, tmp_path / "copy.csv"
+    settings = dict(FILES[name])
+    if isinstance(settings.get("columns"), dict):
+        settings["columns"] = {k: v.replace(".", mark) for k, v in settings["columns"].items()}
     separator = {".csv": ",", ".tsv": "\t", ".txt": " "}[original.suffix]
     lines = original.read_text("utf-8-sig").splitlines()
     rows = [["Trial 3, second try"], [], *csv.reader(lines, delimiter=separator), []]
@@ -72,7 +75,7 @@ def test_a_spreadsheet_copy_reads_as_the_original(tmp_path, name, delimiter, mar
             [cell.replace(".", mark) for cell in row + [""] * (40 - len(row))] for row in rows
         )
         csv.writer(file, delimiter=delimiter, quoting=quoting).writerows(padded)
-    assert_same(*(sskin.read_take(path, **FILES[name]) for path in (copy, original)))
+    assert_same(sskin.read_take(copy, **settings), sskin.read_take(original, **FILES[name]))
 
 
 @pytest.mark.parametrize("form", SETTINGS)
@@ -257,14 +260,86 @@ def test_every_form_gives_its_sample_plain_and_gzipped(tmp_path, name):
     assert_same(sskin.read_take(tmp_path / "packed", **settings), take)
 
 
-@pytest.mark.parametrize("name", ["deeplabcut.csv", "sleap.csv", "ros.csv"])
-@pytest.mark.parametrize("with_settings", [False, True])
-def test_an_unknown_layout_is_refused_with_columns_that_read_it(name, with_settings):
-    path, settings = DATA / "forms" / name, dict(FILES[f"forms/{name}"], columns=None)
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "columns" in FILES[f"forms/{name}"]])
+def test_an_unknown_layout_is_refused_and_no_meaning_is_guessed(name):
     with pytest.raises(sskin.InputError) as refusal:
-        sskin.read_take(path, **(settings if with_settings else {}))
-    settings["columns"] = re.search('columns="(.*?)"', str(refusal.value))[1]
-    assert_expected(sskin.read_take(path, **settings), EXPECTED[name])
+        sskin.read_take(DATA / "forms" / name)
+    assert 'columns="time,skip,NAME_x,NAME_y"' in str(refusal.value)
+
+    first = (DATA / "forms" / name).read_text().partition(",")[0].replace("scorer", "coords")
+    assert (f'headers are "{first}"' in str(refusal.value)) == (not first[0].isdigit())
+
+
+NAMED = {"time (ns)": "stamp", "ring_x": "pose.x", "ring_y": "pose.y"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_columns_by_header_go_by_name_and_not_by_place(read, run, tmp_path):
+    take = read("pose.y,who,vel_x [m/s],stamp,pose.x", "2,a,9,0,1", "4,b,9,5e8,3", columns=NAMED)
+    assert_same(take, sskin.Take([0, 0.5], {"ring": [[1, 2], [3, 4]]}))
+
+    columns = ",".join(f"{name}={header}" for name, header in NAMED.items())
+    table = run("sskin-analyze", "take.csv", "--columns", columns, "--checks=0", "--table=paths")
+    assert [row["time"] for row in csv.DictReader(table.stdout.splitlines())] == ["0", "0.5"]
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "words"),
+    [
+        ("stamp,pose.x,pose.z", NAMED, 'no column has the header "pose.y".*"pose.z"'),
+        ("a,b,c", NAMED, 'no header with the names.*"a", "b", "c"'),
+        ("t,x,x", {"time": "t", "x": "x", "y": "x"}, "twice"),
+        ("stamp,pose.x,pose.y,pose.x", NAMED, 'more than one column has the header "pose.x"'),
+        ("t,u [px],v [px]", "time=t,x=u [px],y=v [px]", "set scale"),
+        ("t,u [inch],v [inch]", "time=t,x=u [inch],y=v [inch]", '"inch" is not known'),
+        ("t,u,v", {"t": "time", "u": "a_x", "v": "a_y"}, '"u" means nothing'),
+        ("t,u,v", "time,a_x=u,a_y=v", "every item"),
+    ],
+)
+def test_columns_that_do_not_fit_the_headers_are_refused(read, header, columns, words):
+    with pytest.raises(sskin.InputError, match=words):
+        read(header, ",".join("1" * len(header.split(","))), columns=columns)
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "columns", "bodies"),
+    [
+        ("individuals.csv", r"column 2 \(individuals\)", "time,particle,x,y", ["a", "b"]),
+        ("aruco_tvec.csv", r"column 2 \(id\)", "time,particle,x,y,-,-,-,-", ["3", "7"]),
+    ],
+)
+def test_a_column_that_may_be_an_id_is_refused(name, words, columns, bodies):
+    with pytest.raises(sskin.InputError, match=words):
+        sskin.read_take(DATA / "slips" / name)
+    assert list(sskin.read_take(DATA / "slips" / name, columns=columns, scale=1).bodies) == bodies
+
+
+@pytest.mark.parametrize("turns", [[0] * 20 + [1] * 20, [0, 1, 2] * 14], ids=["after", "in turn"])
+def test_an_id_is_told_from_a_count_by_the_leaps_of_the_body(read, turns):
+    def rows(leap):
+        return [f"{i / 10},{k},{i / 1000 + leap * k},0" for i, k in enumerate(turns)]
+
+    with pytest.raises(sskin.InputError, match=r"column 2 \(fish\)"):
+        read("time,fish,x,y", *rows(leap=0.1))
+    if turns[1] == 0:
+        assert list(read("time,led,x,y", *rows(leap=0)).bodies) == ["body"]
+
+
+def test_yaw_beside_pitch_and_roll_needs_a_unit():
+    path = DATA / "slips/yaw_no_unit.tsv"
+    named = {"time": "Time", "x": "X (mm)", "y": "Y (mm)"}
+    for columns in (None, named | {"heading": "Yaw"}):
+        with pytest.raises(sskin.InputError, match="degrees or radians"):
+            sskin.read_take(path, columns=columns)
+    take = sskin.read_take(path, columns=named | {"heading (deg)": "Yaw"})
+    assert_allclose(take.bodies["body"][0], [0.12, 0.31, np.radians(5.4)])
+
+
+def test_tiny_numbers_are_zero_and_the_nan_of_windows_is_missing(read):
+    take = read("time,x,y", "0,1e-400,-1.5E-999", "1,-nan(ind),nan(ind)")
+    assert_array_equal(take.bodies["body"][:, :2], [[0, 0], [np.nan, np.nan]])
+    with pytest.raises(sskin.InputError, match="not a finite number"):
+        read("time,x,y", "0,1e400,1")
 
 
 @pytest.mark.parametrize(
@@ -468,6 +543,36 @@ def test_a_cut_gzip_file_is_refused(tmp_path):
         sskin.read_take(tmp_path / "a.gz")
 
 
+def test_gzip_is_read_whole_or_refused(tmp_path):
+    with pytest.raises(sskin.InputError, match="followed by other data"):
+        sskin.read_take(DATA / "slips/gzip_then_text.csv.gz")
+
+    text = (DATA / "takes/wide.csv").read_bytes()
+    (tmp_path / "a.gz").write_bytes(b"".join(map(gzip.compress, (text[:99], b"", text[99:]))))
+    take = sskin.read_take(tmp_path / "a.gz")
+    assert_same(take, sskin.read_take(DATA / "takes/wide.csv"))
+    take.write(tmp_path / "b.csv.gz")
+    assert gzip.decompress((tmp_path / "b.csv.gz").read_bytes()).startswith(b"time,ring_x")
+    assert_same(sskin.read_take(tmp_path / "b.csv.gz"), take)
+
+
+def test_a_replaced_file_keeps_its_owner_and_group(tmp_path):
+    path, take = tmp_path / "take.csv", sskin.Take([0], {"a": [[1, 2]]})
+    path.write_text("old")
+    path.chmod(0o666)
+    if os.geteuid() == 0:  # only root can give a file away
+        os.chown(path, 1234, 4321)
+    before = path.stat()
+    take.write(path)
+    after = path.stat()
+    assert (after.st_uid, after.st_gid, after.st_mode) == (
+        before.st_uid,
+        before.st_gid,
+        before.st_mode,
+    )
+    assert path.read_text().startswith("time")
+
+
 CAPPED_READ = """
 import re, resource, sys, sskin
 size = int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
@@ -545,8 +650,40 @@ def test_a_dataframes_own_times_are_never_dropped_or_rescaled():
         assert_same(sskin.read_take(table.set_index(index)), expected)
         with pytest.raises(sskin.InputError, match="frame_rate"):
             sskin.read_take(table.set_index(index), frame_rate=120)
-    for label in ("time (ms)", "time_ns"):
-        assert_same(sskin.read_take(table.assign(**{label: elapsed})), expected)
+    for label in ("time (ms)", "time_ns", "Time (milliseconds)", "TIME_MS"):
+        typed = table.assign(**{label: elapsed})
+        for columns in (
+            None,
+            "a_x,a_y,time (us)",
+            {"time (ns)": label, "a_x": "a_x", "a_y": "a_y"},
+        ):
+            assert_same(sskin.read_take(typed, columns=columns, scale=1), expected)
+
+
+class PolarsTable:
+    """What `read_take` uses of a polars DataFrame, whose columns give NumPy arrays."""
+
+    def __init__(self, **arrays):
+        self.arrays, self.columns, self.shape = arrays, list(arrays), (3, len(arrays))
+
+    def __getitem__(self, name):
+        return self.arrays[name]
+
+
+class ArrowTable(PolarsTable):
+    """In pyarrow, `columns` lists the arrays."""
+
+    def __init__(self, **arrays):
+        super().__init__(**arrays)
+        self.column_names, self.columns = self.columns, list(arrays.values())
+
+
+@pytest.mark.parametrize("kind", [PolarsTable, ArrowTable])
+def test_tables_of_polars_and_pyarrow_are_read(kind):
+    when = np.datetime64("2020-01-01") + np.array([0, 500, 1500], "m8[ms]")
+    table = kind(time_ms=when, body=np.array(["a"] * 3, object), x=[1, 3, 5], y=[2, None, 6])
+    expected = sskin.Take([0, 0.5, 1.5], {"a": [[1, 2], [np.nan, np.nan], [5, 6]]})
+    assert_same(sskin.read_take(table), expected)
 
 
 @pytest.mark.needs("pandas")

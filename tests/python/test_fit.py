@@ -369,7 +369,7 @@ def test_our_tables_go_through_a_pipe_with_their_rule(run, command, tmp_path):
     expected = run("sskin-fit", "--free=none", path).stdout
     assert run("sskin-fit", "--free=none", input=path.read_text()).stdout == expected
     assert run("sskin-fit", "--free=none", "-", input=path.read_text()).stdout == expected
-    assert run("sskin-fit", "--free=none", input="").stdout != expected
+    assert run("sskin-fit", "--free=none", input="", status=1).stdout == ""
 
 
 def test_program_plans_every_ring_that_is_asked_for(run):

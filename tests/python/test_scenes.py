@@ -288,7 +288,7 @@ def test_takes_are_written(run, tmp_path):
 @pytest.fixture
 def take_of(run, tmp_path):
     def run_once(*options):
-        run("sskin-arena", "--duration=2", "--trials=1", "--takes=t", *options)
+        run("sskin-arena", "--duration=2", "--trials=1", "--takes=t", "--force", *options)
         return sskin.read_take(tmp_path / "t-0.csv")
 
     return run_once

@@ -11,7 +11,7 @@ extern const char *take_input_columns;
 
 #define TAKE_INPUT_OPTIONS                                                                         \
     {                                                                                              \
-        "columns", "NAMES", "name every column, in place of any header: clock,time,a_x,a_y,...",   \
+        "columns", "NAMES", "what the columns mean: time,a_x,... or time=HEADER,a_x=HEADER,...",   \
             .text = &take_input_columns                                                            \
     }
 

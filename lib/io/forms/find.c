@@ -1,6 +1,8 @@
 /* Telling the forms of a take apart. */
 #include "io/forms/layout.h"
 
+#include <stdlib.h>
+
 enum { MAX_TITLE_ROWS = 1000 };
 
 typedef struct {
@@ -18,15 +20,26 @@ static const form forms[] = {
 
 /* Moves to the next row, and finds the form that it shows, or NULL. */
 static sskin_status next_row(sskin_layout *layout, bool *more, const form **found) {
-    SSKIN_TRY(sskin_cells_copy(&layout->above[0], &layout->above[1]));
-    SSKIN_TRY(sskin_cells_copy(&layout->table->row, &layout->above[0]));
+    const sskin_cells *row = &layout->table->row;
+    SSKIN_TRY(sskin_cells_copy(row, &layout->above));
     SSKIN_TRY(sskin_table_next(layout->table, more));
+
+    if (sskin_cells_filled(row) > 1 && sskin_cells_numbers(row) == 0) {
+        SSKIN_TRY(sskin_cells_copy(row, &layout->words));
+        layout->needs_angle_unit =
+            sskin_has_ending(row, "pitch", NULL) && sskin_has_ending(row, "roll", NULL);
+    }
 
     *found = NULL;
     for (size_t i = 0; i < sizeof forms / sizeof *forms && *more && *found == NULL; i++)
         if (forms[i].is(layout))
             *found = &forms[i];
     return SSKIN_OK;
+}
+
+/* In a Vicon export, such a section may come before the poses, and be of any length. */
+static bool starts_section(const sskin_cells *row) {
+    return sskin_cells_filled(row) == 1 && sskin_text_is(row->text, VICON_OTHER_SECTIONS);
 }
 
 /* A first row of data may be lost or spoilt in part, and must not then pass for a title. */
@@ -51,49 +64,121 @@ static bool is_data(const sskin_cells *row, const sskin_cells *columns) {
 
 /* Units in a header that `columns` replaces are not used, so the user must then say what it is. */
 static bool is_header_without_units(const sskin_cells *row) {
-    for (size_t column = 0; column < row->count; column++) {
-        sskin_span name = sskin_label_name(sskin_cell(row, column));
-        if (sskin_label_unit(sskin_cell(row, column)).length + sskin_cut_unit(&name).length > 0)
+    for (size_t column = 0; column < row->count; column++)
+        if (sskin_unit_in(sskin_cell(row, column)).length > 0)
             return false;
-    }
     return (sskin_fields_of(row) & HAS_X) && (sskin_fields_of(row) & HAS_CLOCK);
 }
 
-static sskin_status impose_columns(sskin_layout *layout, const sskin_cells *columns) {
+/* `columns` lists every column, and the current row is the first of data. */
+static sskin_status impose_columns(sskin_layout *layout, const sskin_cells *columns,
+                                   size_t rows_above) {
     sskin_table *table = layout->table;
-    layout->needs_scale = layout->above[1].count > 0 || !is_header_without_units(layout->above);
+    layout->needs_scale = rows_above != 1 || !is_header_without_units(&layout->above);
+    layout->needs_angle_unit = false;
     table->row_is_held = true;
     SSKIN_TRY(sskin_cells_copy(columns, &table->header));
     return sskin_plain_columns(layout);
 }
 
-sskin_status sskin_find_layout(sskin_layout *layout, const sskin_cells *columns) {
-    const sskin_cells *row = &layout->table->row;
-    size_t rows = 0, width = 0;
-    for (bool more, in_head = false; rows < MAX_TITLE_ROWS; rows++) {
+/* The first cell from `start` on that is this very text, or SSKIN_NO_COLUMN. */
+static size_t find_header(const sskin_cells *row, const char *text, size_t start) {
+    for (size_t column = start; column < row->count; column++) {
+        const char *cell = sskin_cell(row, column);
+        if (strcmp(cell, text) == 0 ||
+            (column == 0 && strcmp(cell + strspn(cell, "# "), text) == 0))
+            return column;
+    }
+    return SSKIN_NO_COLUMN;
+}
+
+/* A name that states no unit takes that of its header. The 0 in position[0] is none. */
+static sskin_status append_name(const sskin_table *table, size_t column, const char *name,
+                                sskin_cells *labels) {
+    const sskin_span unit = sskin_table_unit_text(table, column);
+    if (sskin_unit_in(name).length > 0 || strspn(unit.text, "0123456789") >= unit.length)
+        return sskin_cells_append(labels, name, strlen(name));
+
+    char *label = NULL;
+    if (asprintf(&label, "%s (%.*s)", name, (int)unit.length, unit.text) < 0)
+        return SSKIN_OUT_OF_MEMORY();
+    const sskin_status status = sskin_cells_append(labels, label, strlen(label));
+    free(label);
+    return status;
+}
+
+/* The current row is the header. Each column gets the user's name for it, or "-". */
+static sskin_status rename_columns(sskin_layout *layout, const sskin_given_columns *given) {
+    sskin_table *table = layout->table;
+    SSKIN_TRY(sskin_table_use_header(table));
+    for (size_t i = 0; i < given->headers.count; i++) {
+        const char *text = sskin_cell(&given->headers, i);
+        const size_t column = find_header(&table->header, text, 0);
+        if (column != SSKIN_NO_COLUMN &&
+            find_header(&table->header, text, column + 1) == SSKIN_NO_COLUMN)
+            continue;
+
+        sskin_set_error("%s column has the header \"%.100s\"",
+                        column == SSKIN_NO_COLUMN ? "no" : "more than one", text);
+        sskin_table_blame(table, table->header.line, SSKIN_NO_COLUMN);
+        return sskin_advise_columns(&table->header);
+    }
+
+    sskin_cells *labels = &layout->words;
+    labels->count = labels->used = 0;
+    for (size_t column = 0; column < table->header.count; column++) {
+        const char *name = "-";
+        for (size_t i = 0; i < given->headers.count; i++)
+            if (find_header(&table->header, sskin_cell(&given->headers, i), 0) == column)
+                name = sskin_cell(&given->names, i);
+        SSKIN_TRY(append_name(table, column, name, labels));
+    }
+
+    SSKIN_TRY(sskin_cells_copy(labels, &table->header));
+    return sskin_plain_columns(layout);
+}
+
+/* A title may hold one of the headers by chance. */
+static bool has_headers(const sskin_cells *row, const sskin_cells *headers) {
+    size_t found = 0;
+    for (size_t i = 0; i < headers->count; i++)
+        found += find_header(row, sskin_cell(headers, i), 0) != SSKIN_NO_COLUMN;
+    return found >= 2;
+}
+
+sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *given) {
+    const sskin_cells *row = &layout->table->row, *names = &given->names;
+    const bool by_place = names->count > 0 && given->headers.count == 0;
+    size_t rows = 0;
+    for (bool more, in_head = false, in_section = false; rows < MAX_TITLE_ROWS || in_section;
+         rows++) {
         const form *found;
         SSKIN_TRY(next_row(layout, &more, &found));
         if (!more)
             break;
-        if (found != NULL && columns->count == 0)
+        if (found != NULL && names->count == 0)
             return found->head(layout);
 
+        in_section = (in_section || starts_section(row)) && found == NULL;
         in_head |= found != NULL && found->has_numbers;
+        layout->needs_scale |= in_head; /* that head may state the unit */
+        if (has_headers(row, &given->headers))
+            return rename_columns(layout, given);
         if (in_head)
             in_head = sskin_label_find(row, "frame") != 0;
-        else if (columns->count > 0 && is_data(row, columns))
-            return impose_columns(layout, columns);
-        if (sskin_cells_numbers(row) > 1 && sskin_cells_filled(row) > width)
-            width = sskin_cells_filled(row);
+        else if (by_place && !in_section && is_data(row, names))
+            return impose_columns(layout, names, rows);
     }
 
-    if (width == 0 || columns->count > 0)
+    if (rows == 0 || by_place)
         return SSKIN_TABLE_FAIL_AT(layout->table, 0, SSKIN_NO_COLUMN, "%s",
                                    rows == 0 ? "the file is empty" : "found no rows of numbers");
-    sskin_set_error("%s: found no header with NAME_x and NAME_y, or with x and y, nor that of "
-                    "Motive, Vicon or TrackMate",
-                    layout->table->source.name);
-    return sskin_suggest_columns(layout, width);
+    sskin_set_error(
+        "%s: found no header with %s", layout->table->source.name,
+        names->count > 0
+            ? "the names that columns gives"
+            : "NAME_x and NAME_y, or with x and y, nor that of Motive, Vicon or TrackMate");
+    return sskin_advise_columns(&layout->words);
 }
 
 bool sskin_find_recording(sskin_layout *layout) {
@@ -105,7 +190,8 @@ bool sskin_find_recording(sskin_layout *layout) {
             return false;
 
         const size_t numbers = sskin_cells_numbers(row), filled = sskin_cells_filled(row);
-        if (found != NULL || (!has_header && numbers > 1 && 2 * numbers > filled))
+        if (found != NULL || starts_section(row) ||
+            (!has_header && numbers > 1 && 2 * numbers > filled))
             return sskin_label_find(row, "file") != 0 && /* our own paths, and our v_x and v_y */
                    sskin_label_find(row, "v par") == SSKIN_NO_COLUMN;
         has_header |= numbers == 0 && filled > 1;

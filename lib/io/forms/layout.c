@@ -4,8 +4,33 @@
 
 #include <stdlib.h>
 
+void sskin_layout_release(sskin_layout *layout) {
+    sskin_table_close(layout->table);
+    sskin_cells_release(&layout->above);
+    sskin_cells_release(&layout->words);
+    sskin_take_free(layout->names);
+    for (size_t i = 0; i < layout->body_count; i++)
+        sskin_body_release(&layout->bodies[i].rows);
+    free(layout->bodies);
+    free(layout->marker_before);
+    free(layout->is_unread);
+}
+
+sskin_status sskin_advise_columns(const sskin_cells *headers) {
+    sskin_set_error("%s. Say what the columns mean: name every one in order, as in "
+                    "columns=\"time,skip,NAME_x,NAME_y\"",
+                    sskin_last_error());
+    if (headers->count > 0) {
+        sskin_set_error("%s, or name their headers, as in columns=\"time=HEADER,NAME_x=HEADER,"
+                        "NAME_y=HEADER\" (a dict in Python). The headers are",
+                        sskin_last_error());
+        sskin_cells_list(headers);
+    }
+    return SSKIN_FORMAT;
+}
+
 static sskin_status add_body(sskin_layout *layout, const char *name, size_t column) {
-    const size_t count = layout->take->body_count;
+    const size_t count = layout->body_count;
     if (*name == '\0' || !sskin_is_utf8(name))
         return SSKIN_HEADER_FAIL(layout->table, column, "%s",
                                  *name == '\0' ? "the body has no name" : SSKIN_NOT_UTF8);
@@ -21,13 +46,14 @@ static sskin_status add_body(sskin_layout *layout, const char *name, size_t colu
         layout->bodies[count].column[field] = SSKIN_NO_COLUMN;
 
     sskin_body *added;
-    return sskin_take_add_blank(layout->take, name, false, false, &added);
+    layout->body_count++;
+    return sskin_take_add_blank(layout->names, name, false, false, &added);
 }
 
 size_t sskin_layout_find(const sskin_layout *layout, sskin_span name, bool *exact) {
     char *text = strndup(name.text, name.length);
     *exact = false;
-    const size_t body = text != NULL ? sskin_take_lookup(layout->take, text, exact) : SIZE_MAX;
+    const size_t body = text != NULL ? sskin_take_lookup(layout->names, text, exact) : SIZE_MAX;
     free(text);
     return body;
 }
@@ -38,7 +64,7 @@ sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_fi
     size_t body = sskin_layout_find(layout, name, &known);
     if (!known) {
         char *text = strndup(name.text, name.length);
-        body = layout->take->body_count;
+        body = layout->body_count;
         const sskin_status status = text ? add_body(layout, text, column) : SSKIN_OUT_OF_MEMORY();
         free(text);
         SSKIN_TRY(status);
@@ -48,7 +74,7 @@ sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_fi
     if (*place != SSKIN_NO_COLUMN)
         return SSKIN_HEADER_FAIL(layout->table, column,
                                  "column %zu has the same name, for \"%.100s\"; rename one",
-                                 *place + 1, layout->take->bodies[body].name);
+                                 *place + 1, sskin_take_body_name(layout->names, body));
     *place = column;
     return SSKIN_OK;
 }
@@ -60,7 +86,7 @@ sskin_status sskin_layout_check(const sskin_layout *layout) {
         [FIELD_RW] = FIELD_RX,
     }; /* the rest need x */
 
-    for (size_t body = 0; body < layout->take->body_count; body++) {
+    for (size_t body = 0; body < layout->body_count; body++) {
         const size_t *column = layout->bodies[body].column;
         for (int field = 0; field < BODY_FIELDS; field++) {
             sskin_field needed = partners[field];
@@ -75,7 +101,7 @@ sskin_status sskin_layout_check(const sskin_layout *layout) {
             if (column[field] != SSKIN_NO_COLUMN && column[needed] == SSKIN_NO_COLUMN)
                 return SSKIN_HEADER_FAIL(layout->table, column[field],
                                          "there is no %.*s column for \"%.100s\"", (int)name.length,
-                                         name.text, layout->take->bodies[body].name);
+                                         name.text, sskin_take_body_name(layout->names, body));
         }
     }
     return SSKIN_OK;
@@ -92,8 +118,9 @@ static sskin_status find_length_unit(const sskin_layout *layout, size_t column, 
                                           "in that unit (1 if it is the metre)");
 
     *factor = layout->metres;
-    if (*factor == 0 && (is_stated || layout->scale == 0))
-        SSKIN_TRY(sskin_table_unit(table, column, SSKIN_LENGTH, factor));
+    if (*factor == 0 && (is_stated || layout->scale == 0) &&
+        sskin_table_unit(table, column, SSKIN_LENGTH, factor) != SSKIN_OK)
+        return layout->is_unread != NULL ? sskin_advise_columns(&table->header) : SSKIN_FORMAT;
     if (*factor == 0)
         *factor = layout->scale;
     if (layout->scale != 0 && *factor != layout->scale)
@@ -111,6 +138,12 @@ static sskin_status find_units(const sskin_layout *layout, sskin_body_columns *b
     factor[FIELD_Z] = factor[FIELD_Y];
     if (sskin_unit_factor(sskin_table_unit_text(layout->table, column[FIELD_Z]), SSKIN_LENGTH) > 0)
         SSKIN_TRY(find_length_unit(layout, column[FIELD_Z], &factor[FIELD_Z]));
+
+    if (layout->needs_angle_unit && column[FIELD_HEADING] != SSKIN_NO_COLUMN &&
+        sskin_table_unit_text(layout->table, column[FIELD_HEADING]).length == 0)
+        return SSKIN_HEADER_FAIL(layout->table, column[FIELD_HEADING],
+                                 "beside pitch and roll, this angle may be in degrees or radians; "
+                                 "write (deg) or (rad) after its name, in the file or in columns");
 
     for (int field = FIELD_HEADING; field < BODY_FIELDS; field++) {
         const bool in_quaternion = field >= FIELD_RX && column[FIELD_RW] != SSKIN_NO_COLUMN;
@@ -131,15 +164,7 @@ sskin_status sskin_layout_finish(sskin_layout *layout) {
         layout->up == SSKIN_UP_Y && layout->bodies->column[FIELD_Z] != SSKIN_NO_COLUMN;
     SSKIN_TRY(sskin_layout_check(layout));
 
-    for (size_t i = 0; i < layout->take->body_count; i++) {
-        const size_t *column = layout->bodies[i].column;
-        sskin_body *body = &layout->take->bodies[i];
+    for (size_t i = 0; i < layout->body_count; i++)
         SSKIN_TRY(find_units(layout, &layout->bodies[i]));
-
-        if (column[FIELD_INACTIVE] != SSKIN_NO_COLUMN && !(body->inactive = malloc(sizeof(double))))
-            return SSKIN_OUT_OF_MEMORY();
-        if (column[FIELD_JOINT1] != SSKIN_NO_COLUMN && !(body->joints = malloc(sizeof(double))))
-            return SSKIN_OUT_OF_MEMORY();
-    }
     return SSKIN_OK;
 }

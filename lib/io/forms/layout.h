@@ -5,7 +5,7 @@
 
 #include "io/forms/names.h"
 #include "table/read/table.h"
-#include "take/handle.h"
+#include "take/take.h"
 
 #include <sskin/io.h>
 
@@ -13,19 +13,22 @@ typedef struct {
     size_t column[BODY_FIELDS]; /* SSKIN_NO_COLUMN where absent */
     double factor[BODY_FIELDS]; /* to SI */
     size_t last_marker;         /* the end of a chain through `marker_before` */
+    sskin_body rows;            /* a sample from each row read so far */
 } sskin_body_columns;
 
 typedef struct {
     sskin_table *table;
-    sskin_cells above[2]; /* the two rows before the one that showed the form, the nearer first */
+    sskin_cells above;        /* the row before the current one, while the form is sought */
+    sskin_cells words;        /* the latest row that may be a header */
     double frame_rate, scale; /* the user's, or 0 */
     int up;
 
-    /* With an id, each row is of one body, and `take` has a single one that gathers them all. */
+    /* With an id, each row is of one body, and a single one of these gathers them all. */
     size_t time, frame, id; /* columns, or SSKIN_NO_COLUMN */
-    sskin_take *take;
-    sskin_body_columns *bodies; /* as in `take` */
-    double seconds;             /* in the unit of time */
+    sskin_body_columns *bodies;
+    size_t body_count;
+    sskin_take *names; /* holds only the names of those bodies, and the warnings */
+    double seconds;    /* in the unit of time */
 
     /* What a form may know besides. */
     double rates[2];        /* frame rates that the times may follow (Hz), or 0 */
@@ -33,8 +36,12 @@ typedef struct {
     double stated_frames;   /* or 0 */
     char rotation[8]; /* of RX to RZ with no RW: "vector", or an order of angles such as "xyz" */
     size_t *marker_before; /* by column. A body is lost where all its markers are blank. */
-    bool y_is_up, needs_scale, id_is_doubtful, skips_unnamed;
+    bool *is_unread;       /* by column, in a plain table that the user has not described */
+    bool y_is_up, needs_scale, needs_angle_unit, id_is_doubtful, skips_unnamed;
 } sskin_layout;
+
+/* Closes the table, and frees all that the layout holds. */
+void sskin_layout_release(sskin_layout *layout);
 
 /* sskin_take_lookup, for a span. */
 size_t sskin_layout_find(const sskin_layout *layout, sskin_span name, bool *exact);
@@ -46,14 +53,21 @@ sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_fi
 /* Checks that each body has the columns that go together. */
 sskin_status sskin_layout_check(const sskin_layout *layout);
 
-/* Finds the units, and gives the bodies their arrays. */
+/* Finds the units. */
 sskin_status sskin_layout_finish(sskin_layout *layout);
 
-/* find.c. Reads down to the data, and fills the layout: from `columns`, if there are any. */
-sskin_status sskin_find_layout(sskin_layout *layout, const sskin_cells *columns);
+/* The user's `columns`: a name for every column, or a name for each of some headers. */
+typedef struct {
+    sskin_cells names, headers;
+} sskin_given_columns;
+
+/* find.c. Reads down to the data, and fills the layout: from the given names, if there are any. */
+sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *given);
 
 /* Reads the first rows. True if they show a form, or numbers with no header. */
 bool sskin_find_recording(sskin_layout *layout);
+
+#define VICON_OTHER_SECTIONS "devices|joints|model outputs"
 
 /* The forms. Each `is` tells if the current row shows the form. Each `head` then reads down to the
  * data, and fills the layout. */
@@ -69,8 +83,8 @@ sskin_status sskin_plain_head(sskin_layout *layout);
 /* Fills the layout from the labels in the table's header. */
 sskin_status sskin_plain_columns(sskin_layout *layout);
 
-/* Appends to this thread's message a `columns` that may suit the file, from its header or, if it
- * has none, for `width` columns. Returns SSKIN_FORMAT. */
-sskin_status sskin_suggest_columns(const sskin_layout *layout, size_t width);
+/* Appends to this thread's message how to give `columns`, and the file's headers. Returns
+ * SSKIN_FORMAT. */
+sskin_status sskin_advise_columns(const sskin_cells *headers);
 
 #endif

@@ -121,9 +121,9 @@ static sskin_status read_head(sskin_layout *layout, head_rows *head) {
 
     SSKIN_TRY(add_bodies(layout, head, "rigid body"));
     SSKIN_TRY(add_markers(layout, head));
-    if (layout->take->body_count == 0)
+    if (layout->body_count == 0)
         SSKIN_TRY(add_bodies(layout, head, "marker"));
-    if (layout->take->body_count == 0)
+    if (layout->body_count == 0)
         return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN,
                                  "the export has no rigid body and no marker; export it again with "
                                  "Rigid Bodies on");

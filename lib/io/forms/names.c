@@ -21,8 +21,6 @@ static const char *const field_names[FIELD_NONE] = {
 /* Ranks beyond those of any list. */
 enum { COUNTER = 25, ANY_ID = 50, UNIT_IN_NAME = 100 };
 
-#define QUATERNIONS "q|quat|quaternion|orientation|rotation|rot"
-
 sskin_span sskin_field_name(sskin_field field) {
     return (sskin_span){field_names[field], strcspn(field_names[field], "|")};
 }
@@ -89,11 +87,11 @@ sskin_meaning sskin_meaning_of(const sskin_cells *labels, size_t column, bool qu
     return meaning;
 }
 
-bool sskin_spells_quaternions(const sskin_cells *labels) {
+bool sskin_has_ending(const sskin_cells *labels, const char *last, const char *before) {
     for (size_t column = 0; column < labels->count; column++) {
         sskin_span name = sskin_label_name(sskin_cell(labels, column));
-        if (sskin_span_is(sskin_span_cut(&name), "w") &&
-            sskin_span_is(sskin_span_cut(&name), QUATERNIONS))
+        if (sskin_span_is(sskin_span_cut(&name), last) &&
+            (before == NULL || sskin_span_is(sskin_span_cut(&name), before)))
             return true;
     }
     return false;

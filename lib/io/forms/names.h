@@ -27,9 +27,12 @@ typedef struct {
     sskin_span body;
 } sskin_meaning;
 
-/* True if some label, such as orientation.w, shows that orientation.x is no position. */
-bool sskin_spells_quaternions(const sskin_cells *labels);
+#define QUATERNIONS "q|quat|quaternion|orientation|rotation|rot"
 
+/* True if a label ends in the word `last`, and has `before` ahead of that unless it is NULL. */
+bool sskin_has_ending(const sskin_cells *labels, const char *last, const char *before);
+
+/* `quaternions`: a label such as orientation.w shows that orientation.x is no position. */
 sskin_meaning sskin_meaning_of(const sskin_cells *labels, size_t column, bool quaternions);
 
 /* The fields that the labels have, as bits. */

@@ -40,7 +40,7 @@ static size_t body_of(const header *head, sskin_meaning meaning) {
     if (meaning.naming == NAMING_BARE) {
         const bool fits = head->naming == NAMING_BARE || meaning.field == FIELD_HEADING ||
                           meaning.field >= FIELD_Z;
-        return fits && head->layout->take->body_count == 1 ? 0 : SIZE_MAX;
+        return fits && head->layout->body_count == 1 ? 0 : SIZE_MAX;
     }
 
     bool exact;
@@ -92,18 +92,18 @@ static sskin_status assign(const header *head, size_t column, sskin_meaning mean
 /* An id names the body of each row only if the columns do not name bodies themselves. */
 static sskin_status check_id(const header *head) {
     sskin_layout *layout = head->layout;
-    const sskin_take *take = layout->take;
+    const char *name = sskin_take_body_name(layout->names, 0);
     if (layout->id == SSKIN_NO_COLUMN)
         return SSKIN_OK;
 
     layout->id_is_doubtful = head->meanings[layout->id].rank > LAST_SURE_ID;
-    if (take->body_count == 1 &&
-        sskin_text_is(take->bodies[0].name, "body|position|pos|pose|center|centre|centroid"))
+    if (layout->body_count == 1 &&
+        sskin_text_is(name, "body|position|pos|pose|center|centre|centroid"))
         return SSKIN_OK;
     if (!layout->id_is_doubtful)
         return SSKIN_HEADER_FAIL(layout->table, layout->id,
                                  "this names a body for each row, but the columns name \"%.100s\"",
-                                 take->bodies[0].name);
+                                 name);
     layout->id = SSKIN_NO_COLUMN;
     return SSKIN_OK;
 }
@@ -122,9 +122,8 @@ static sskin_status assign_all(const header *head) {
         sskin_text_is(sskin_cell(head->labels, layout->time), "timestamp"))
         layout->time = SSKIN_NO_COLUMN;
 
-    size_t absent;
-    if (layout->take->body_count == 0)
-        return sskin_table_require(layout->table, "NAME_x", &absent);
+    if (layout->body_count == 0)
+        return SSKIN_HEADER_FAIL(layout->table, SSKIN_NO_COLUMN, "there is no column NAME_x");
     SSKIN_TRY(sskin_layout_check(layout));
     SSKIN_TRY(check_id(head));
 
@@ -136,14 +135,17 @@ static sskin_status assign_all(const header *head) {
     return SSKIN_OK;
 }
 
-/* True for a column that is not read, but may be another body, an id, a heading or a flag. */
+/* A copy of a column that is read counts as read. */
+static bool is_unread(const header *head, size_t column) {
+    const size_t *place = place_of(head, head->meanings[column]);
+    return place == NULL || *place == SSKIN_NO_COLUMN ||
+           strcmp(sskin_cell(head->labels, *place), sskin_cell(head->labels, column)) != 0;
+}
+
+/* True if an unread column may be a clock, another body, an id, a heading or a flag. */
 static bool is_missed(const header *head, size_t column) {
     const sskin_meaning meaning = head->meanings[column];
-    const size_t *place = place_of(head, meaning);
     const char *label = sskin_cell(head->labels, column);
-    if (place != NULL && strcmp(sskin_cell(head->labels, *place), label) == 0)
-        return false;
-
     if (head->layout->time == head->layout->frame && /* no clock was found */
         ((column == 0 && head->labels->line > 0) || strcasestr(label, "time") != NULL))
         return true;
@@ -155,7 +157,7 @@ static bool is_missed(const header *head, size_t column) {
     /* As ring_haeding is. */
     const sskin_span name = sskin_label_name(label);
     sskin_span owner = name, last = sskin_span_cut(&owner);
-    place = place_of(head, (sskin_meaning){FIELD_HEADING, 1, NAMING_USUAL, owner});
+    const size_t *place = place_of(head, (sskin_meaning){FIELD_HEADING, 1, NAMING_USUAL, owner});
     if (place == NULL)
         return meaning.field != FIELD_FRAME && sskin_looks_important(name);
     return *place == SSKIN_NO_COLUMN || sskin_looks_important(last);
@@ -164,12 +166,12 @@ static bool is_missed(const header *head, size_t column) {
 static sskin_status warn_of_missed(const header *head) {
     char list[400] = "";
     for (size_t column = 0, used = 0; column < head->labels->count && used < sizeof list; column++)
-        if (is_missed(head, column))
+        if (is_unread(head, column) && is_missed(head, column))
             used += (size_t)snprintf(list + used, sizeof list - used, "%s\"%s\"",
                                      used > 0 ? ", " : "", sskin_cell(head->labels, column));
     if (*list == '\0')
         return SSKIN_OK;
-    return sskin_take_warn(head->layout->take,
+    return sskin_take_warn(head->layout->names,
                            "these columns were not read: %s; if one holds a time, position, id, "
                            "heading or flag, rename it, or give columns",
                            list);
@@ -177,7 +179,7 @@ static sskin_status warn_of_missed(const header *head) {
 
 sskin_status sskin_plain_columns(sskin_layout *layout) {
     const sskin_cells *labels = &layout->table->header;
-    const bool quaternions = sskin_spells_quaternions(labels);
+    const bool quaternions = sskin_has_ending(labels, "w", QUATERNIONS);
     header head = {layout, labels, calloc(labels->count, sizeof *head.meanings), NAMING_BARE};
     if (head.meanings == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -188,11 +190,19 @@ sskin_status sskin_plain_columns(sskin_layout *layout) {
     sskin_status status = assign_all(&head);
     if (status == SSKIN_OK)
         status = warn_of_missed(&head);
+    for (size_t column = 0; layout->is_unread != NULL && column < labels->count; column++)
+        layout->is_unread[column] = is_unread(&head, column);
+
     free(head.meanings);
-    return status == SSKIN_FORMAT && labels->line > 0 ? sskin_suggest_columns(layout, 0) : status;
+    return status;
 }
 
 sskin_status sskin_plain_head(sskin_layout *layout) {
-    SSKIN_TRY(sskin_table_use_header(layout->table));
-    return sskin_plain_columns(layout);
+    sskin_table *table = layout->table;
+    SSKIN_TRY(sskin_table_use_header(table));
+    if ((layout->is_unread = calloc(table->header.count, sizeof(bool))) == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = sskin_plain_columns(layout);
+    return status == SSKIN_FORMAT ? sskin_advise_columns(&table->header) : status;
 }

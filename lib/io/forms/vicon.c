@@ -5,7 +5,7 @@
 #define POSES "objects|segments|trajectories"
 
 bool sskin_is_vicon(const sskin_layout *layout) {
-    const sskin_cells *title = &layout->above[0], *row = &layout->table->row;
+    const sskin_cells *title = &layout->above, *row = &layout->table->row;
     return sskin_cells_filled(title) == 1 && sskin_text_is(title->text, POSES) &&
            sskin_cells_filled(row) == 1 && sskin_cell_is_number(row->text, NULL);
 }
@@ -27,7 +27,7 @@ sskin_status sskin_vicon_head(sskin_layout *layout) {
     static const sskin_field fields[] = {FIELD_X, FIELD_Y,  FIELD_Z,  FIELD_X,  FIELD_Y,
                                          FIELD_Z, FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW};
     sskin_table *table = layout->table;
-    sskin_cells *titles = &layout->above[0];
+    sskin_cells *titles = &layout->above;
     double rate = 0;
     sskin_cell_is_number(table->row.text, &rate);
     if (rate <= 0 || (layout->frame_rate != 0 && layout->frame_rate != rate))
@@ -43,7 +43,7 @@ sskin_status sskin_vicon_head(sskin_layout *layout) {
     SSKIN_TRY(sskin_table_next(table, &more));
     SSKIN_TRY(sskin_table_use_header(table));
     SSKIN_TRY(sskin_table_require(table, "frame", &layout->frame));
-    table->sections = POSES "|devices|joints|model outputs";
+    table->sections = POSES "|" VICON_OTHER_SECTIONS;
 
     sskin_span name = {"", 0};
     for (size_t column = 0; column < table->header.count; column++) {
@@ -57,7 +57,7 @@ sskin_status sskin_vicon_head(sskin_layout *layout) {
             SSKIN_TRY(sskin_layout_assign(layout, name, fields[axis - 1], column));
     }
 
-    if (layout->take->body_count == 0)
+    if (layout->body_count == 0)
         return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN, "there is no column X or TX");
     return SSKIN_OK;
 }

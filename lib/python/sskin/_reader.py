@@ -1,9 +1,9 @@
 """Reading takes from files and DataFrames."""
 
+import csv
 import re
-import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from ctypes import c_char_p, c_size_t, c_void_p
 from typing import Any
 
@@ -17,6 +17,8 @@ from ._take import Take, empty_handle, from_handle
 
 __all__ = ["read_take"]
 
+ColumnNames = str | Iterable[str] | Mapping[str, str] | None
+
 _set_columns = checked("reader_set_columns", c_void_p, c_char_p)
 _read = interruptible("reader_read", c_void_p, c_char_p, c_void_p)
 _read_arrays = interruptible("reader_read_arrays", c_void_p, c_size_t, c_size_t, *[c_void_p] * 4)
@@ -25,19 +27,18 @@ _read_arrays = interruptible("reader_read_arrays", c_void_p, c_size_t, c_size_t,
 class _Reader(Parameterized, kind="reader"):
     """Read a take from a plain table, or from an export of Motive, Vicon or TrackMate.
 
-    `path` is a file, which may be gzipped, or "-" for standard input, or a pandas DataFrame in the
-    wide or long form. Its index counts as columns if it is named, or holds dates or durations.
+    `path` is a file, which may be gzipped, or "-" for standard input, or a table of pandas, polars
+    or pyarrow. An index counts as columns if it is named, or holds dates or durations.
 
-    `columns` names every column, in place of any header, as a list or with commas:
-    "clock,time,a_x,a_y,a_heading". A column with an unknown name, here clock, is skipped.
+    `columns` says what the columns mean. A dict names the file's own headers, and the rest are
+    skipped: {"time (ns)": "stamp", "a_x": "pose.x", "a_y": "pose.y"}. A list names every column in
+    order, in place of any header: "clock,time,a_x,a_y", where the unknown clock is skipped.
 
     What may have been missed is raised as a `DataWarning`, and kept in the take's `warnings`.
     """
 
 
-def read_take(
-    path: Any, *, columns: str | Iterable[str] | None = None, **parameters: Value
-) -> Take:
+def read_take(path: Any, *, columns: ColumnNames = None, **parameters: Value) -> Take:
     take = from_handle(read_handle(path, columns=columns, **parameters))
     for text in take.warnings:
         warnings.warn(text, DataWarning, stacklevel=2)
@@ -48,54 +49,46 @@ read_take.__doc__ = _Reader.__doc__
 
 
 def is_frame(value: Any) -> bool:
-    """Whether `value` is a pandas DataFrame, without importing pandas."""
-    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].DataFrame)
+    """Whether `value` is a table in memory: it lists its columns, and gives each by its name."""
+    return hasattr(value, "shape") and hasattr(value, "columns")
 
 
-def read_handle(
-    path: Any, *, columns: str | Iterable[str] | None = None, **parameters: Value
-) -> Handle:
+def read_handle(path: Any, *, columns: ColumnNames = None, **parameters: Value) -> Handle:
     """The take of `read_take`, left in C, and with no warning raised."""
     reader, take = _Reader(**parameters), empty_handle()
-    if columns is not None:
-        _set_columns(reader._handle, _joined(columns))
+    names = None if columns is None else _listed(columns)
+    items = _items(path, names) if is_frame(path) else None
+    if names is not None:
+        quoted = ('"' + name.replace('"', '""') + '"' for name in names)
+        _set_columns(reader._handle, encode("columns", ",".join(quoted)))
 
-    if is_frame(path):
-        _read_items(reader, _items(path, has_header=columns is None), len(path), take)
-    else:
+    if items is None:
         _read(reader._handle, file_path(path), take.out)
+    else:
+        _read_items(reader, items, take)
     return take
 
 
-def _joined(columns: str | Iterable[str]) -> bytes:
-    if isinstance(columns, str) or not isinstance(columns, Iterable):
-        return encode("columns", columns)
+def _listed(columns: Any) -> list[str]:
+    """The items of `columns`, each NAME or NAME=HEADER."""
+    if isinstance(columns, Mapping):
+        return [f"{name}={_label(header)}" for name, header in columns.items()]
+    if isinstance(columns, str):
+        return next(csv.reader([" ".join(columns.splitlines())], skipinitialspace=True))
 
-    names = [encode("a column's name", name) for name in columns]
-    if commas := [name.decode(errors="replace") for name in names if b"," in name]:
+    names = list(columns) if isinstance(columns, Iterable) else [columns]
+    for name in names:
+        encode("a name in columns", name)
+    if commas := [name for name in names if "," in name]:
         raise InputError(f"a column is named {commas[0]!r}; a name must hold no comma")
-    return b",".join(names)
+    return names
 
 
-def _label(name: Any) -> bytes:
+def _label(name: Any) -> str:
     """("ring", "x") is ring_x, and pandas' own 0, 1, 2 must not pass for a row of data."""
     if isinstance(name, tuple):
         name = "_".join(str(part) for part in name if part != "")
-    return encode("a column's name", name if isinstance(name, str) else f"column{name}")
-
-
-def _numbers(column: Any) -> Any:
-    """A column as doubles, with dates and durations in seconds; or None if it needs text."""
-    if column.dtype.kind == "M":
-        column = column - column.min()
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    if column.dtype.kind not in "biuf":
-        return None
-
-    numbers = np.ascontiguousarray(column.to_numpy(np.float64, na_value=np.nan))
-    rounds_ids = column.dtype.kind in "iu" and (abs(numbers) >= 2**53).any()
-    return None if rounds_ids else numbers
+    return name if isinstance(name, str) else f"column{name}"
 
 
 def _has_holes(index: Any) -> bool:
@@ -104,39 +97,64 @@ def _has_holes(index: Any) -> bool:
     return bool(is_numbered and np.diff(index, 2).any())
 
 
-def _items(frame: Any, has_header: bool) -> list[tuple[Any, Any]]:
-    """The labels and columns of a DataFrame, after those of its index."""
-    items = []
+def _pandas_items(frame: Any, has_header: bool) -> Iterable[tuple[Any, Any]]:
+    """The labels and columns of a pandas DataFrame, after those of its index."""
     for level, name in enumerate(frame.index.names):
-        values = frame.index.get_level_values(level).to_series()
+        values = frame.index.get_level_values(level)
         if has_header and values.dtype.kind in "mM" and name not in frame.columns:
             name = "elapsed time"  # which gives way to a column named time
         elif has_header and name is None and _has_holes(frame.index):
             name = "the index, with its holes"  # which is warned of if rows are frames
         if name is not None:
-            items.append((name, values))
+            yield name, values.values
+    yield from ((name, column.values) for name, column in frame.items())
 
-    for name, values in frame.items():
-        if values.dtype.kind in "mM" and isinstance(name, str):  # these become seconds
-            name = re.sub(r"[ _(\[]+(ms|us|µs|ns|min)[)\]]?$", "", name)
-        items.append((name, values))
+
+def _in_seconds(label: str) -> str:
+    """A unit in brackets overrides one in the name."""
+    return re.sub(r"\s*[(\[][^(\[]*[)\]]\s*$", "", label) + " (s)"
+
+
+def _items(frame: Any, names: list[str] | None) -> list[tuple[str, Any]]:
+    """Labels and arrays. Dates and durations become seconds, as their labels or `names` say."""
+    if hasattr(frame, "index"):
+        given = _pandas_items(frame, has_header=names is None)
+    else:
+        given = ((name, frame[name]) for name in getattr(frame, "column_names", frame.columns))
+
+    items = []
+    for place, (own_label, column) in enumerate(given):
+        label, values = _label(own_label), np.asarray(column)
+        if values.dtype.kind == "M" and len(values) > 0:
+            values = values - np.fmin.reduce(values)
+        if values.dtype.kind == "m":
+            values = values / np.timedelta64(1, "s")
+            for i, (name, named, header) in enumerate(item.partition("=") for item in names or ()):
+                if names and (header.strip() == label if named else i == place):
+                    names[i] = _in_seconds(name) + named + header
+            label = _in_seconds(label) if names is None else label
+        items.append((label, values))
     return items
 
 
-def _read_items(reader: _Reader, items: list[tuple[Any, Any]], rows: int, take: Handle) -> None:
-    count = len(items)
-    names = (c_char_p * count)(*(_label(name) for name, _ in items))
+def _text(cell: Any) -> str:
+    return "" if not isinstance(cell, str) and str(cell) in {"None", "<NA>", "nan"} else str(cell)
+
+
+def _read_items(reader: _Reader, items: list[tuple[str, Any]], take: Handle) -> None:
+    count, rows = len(items), min((len(column) for _, column in items), default=0)
+    names = (c_char_p * count)(*(encode("a column's name", label) for label, _ in items))
     numbers, texts = (c_void_p * count)(), (c_void_p * count)()
     alive: list[Any] = []
     for i, (_, column) in enumerate(items):
-        if (values := _numbers(column)) is not None:
+        kind = column.dtype.kind if column.ndim == 1 else "O"
+        if kind in "bf" or (kind in "iu" and (abs(column) < 2**53).all()):  # else ids would round
+            values = np.ascontiguousarray(column, np.float64)
             numbers[i] = values.ctypes.data
         else:
-            # Each distinct text is encoded once. A missing one has the code -1.
-            codes, distinct = sys.modules["pandas"].factorize(column.to_numpy(object))
-            words = (c_char_p * (len(distinct) + 1))(
-                *(encode("a cell", str(word)) for word in distinct), b""
-            )
+            distinct: dict[str, int] = {}  # each is encoded once
+            codes = [distinct.setdefault(_text(cell), len(distinct)) for cell in column.tolist()]
+            words = (c_char_p * len(distinct))(*(encode("a cell", word) for word in distinct))
             values = np.frombuffer(bytes(words), np.uintp)[codes]
             texts[i] = values.ctypes.data
             alive.append(words)

@@ -32,6 +32,12 @@ size_t sskin_label_find(const sskin_cells *row, const char *names) {
     return SSKIN_NO_COLUMN;
 }
 
+void sskin_cells_list(const sskin_cells *row) {
+    enum { LISTED = 100 }; /* more would not fit in a message */
+    for (size_t i = 0, count = sskin_cells_filled(row); i < count && i < LISTED; i++)
+        sskin_set_error("%s%s \"%s\"", sskin_last_error(), i > 0 ? "," : "", sskin_cell(row, i));
+}
+
 static sskin_status grow(sskin_cells *row, size_t length) {
     if (row->count >= MAX_CELLS)
         return SSKIN_FAIL(SSKIN_LIMIT, "line %zu is past the limit of %d cells", row->line,

@@ -32,6 +32,9 @@ size_t sskin_cells_numbers(const sskin_cells *row);
 /* The first cell whose label has one of `names`, or SSKIN_NO_COLUMN. */
 size_t sskin_label_find(const sskin_cells *row, const char *names);
 
+/* Appends the cells, in quotes, to this thread's message. */
+void sskin_cells_list(const sskin_cells *row);
+
 sskin_status sskin_cells_append(sskin_cells *row, const char *text, size_t length);
 sskin_status sskin_cells_copy(const sskin_cells *row, sskin_cells *copy);
 void sskin_cells_release(sskin_cells *row);

@@ -23,15 +23,12 @@ sskin_status sskin_table_column(sskin_table *table, const char *name, size_t *co
 }
 
 sskin_status sskin_table_require(sskin_table *table, const char *name, size_t *column) {
-    enum { LISTED = 100 }; /* more would not fit in a message */
     SSKIN_TRY(sskin_table_column(table, name, column));
     if (*column != SSKIN_NO_COLUMN)
         return SSKIN_OK;
 
     sskin_set_error("there is no column \"%s\"; the columns are", name);
-    for (size_t i = 0, count = sskin_cells_filled(&table->header); i < count && i < LISTED; i++)
-        sskin_set_error("%s%s \"%s\"", sskin_last_error(), i > 0 ? "," : "",
-                        sskin_cell(&table->header, i));
+    sskin_cells_list(&table->header);
     return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN, "%s", sskin_last_error());
 }
 
@@ -42,12 +39,10 @@ static sskin_span unit_in_cell(const char *cell) {
 
 sskin_span sskin_table_unit_text(const sskin_table *table, size_t column) {
     const char *label = sskin_cell(&table->header, column);
-    sskin_span name = sskin_label_name(label), unit = sskin_label_unit(label);
-    if (unit.length == 0)
-        unit = unit_in_cell(sskin_cell(&table->units, column));
-    if (sskin_span_is(unit, "")) /* "-" says that there is none */
-        unit = sskin_cut_unit(&name);
-    return unit;
+    const sskin_span below = unit_in_cell(sskin_cell(&table->units, column));
+    if (sskin_label_unit(label).length > 0 || sskin_span_is(below, "")) /* "-" is no unit */
+        return sskin_unit_in(label);
+    return below;
 }
 
 sskin_status sskin_table_unit(sskin_table *table, size_t column, sskin_dimension dimension,

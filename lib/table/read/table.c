@@ -225,7 +225,7 @@ sskin_status sskin_table_number(sskin_table *table, size_t column, double *value
         return ends_early(table, row->line, row->count);
     if (*cell != '\0' && sskin_cell_is_number(cell, value))
         return check_mark(table, column, cell, *value);
-    if (*cell == '\0' || sskin_text_is(cell, "nan|na|n/a|#n/a|<na>|null|none"))
+    if (*cell == '\0' || sskin_text_is(cell, "nan|nan(ind)|na|n/a|#n/a|<na>|null|none"))
         return SSKIN_OK;
 
     const bool grouped = strlen(cell) > 4 && !cell[strspn(cell, "+-0123456789.,' \u00A0\u202F")];

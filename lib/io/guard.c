@@ -1,0 +1,57 @@
+/* Which files an output must not replace. */
+#include "io/forms/layout.h"
+#include "table/input.h"
+#include "table/outputs.h"
+
+/* What libsskin writes, other than takes and results. Some of it is rows of numbers too. */
+static bool is_own_kind(const char *start) {
+    static const char *const marks[] = {"\x89PNG", "GIF8",    "%PDF",       "<?xml ", "sskin-",
+                                        "/* A ",   "digraph", "servo1_us,", NULL};
+    for (const char *const *mark = marks; *mark != NULL; mark++)
+        if (strncmp(start, *mark, strlen(*mark)) == 0)
+            return true;
+    return false;
+}
+
+enum { START_SIZE = 256 }; /* enough to tell headers apart */
+
+/* False if the file is not text, as with a workbook, UTF-16 or damaged gzip. */
+static bool read_first_line(const char *path, char line[START_SIZE]) {
+    sskin_input *input = NULL;
+    size_t size = 0;
+    const bool read = sskin_input_open(path, &input) == SSKIN_OK &&
+                      sskin_input_read(input, line, START_SIZE - 1, &size) == SSKIN_OK;
+    sskin_input_close(input);
+
+    line[size] = '\0';
+    const bool is_text = read && strlen(line) == size;
+    line[strcspn(line, "\r\n")] = '\0';
+    return is_text;
+}
+
+static bool may_hold_measurements(const sskin_outputs *outputs, const char *path) {
+    char own[START_SIZE], other[START_SIZE];
+    const bool is_text = read_first_line(path, own);
+    if (is_own_kind(own))
+        return false;
+
+    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
+        if (file->is_input && file->is_stored && read_first_line(file->target, other) &&
+            strcmp(own, other) == 0)
+            return true;
+
+    sskin_layout layout = {0};
+    const bool is_recording =
+        sskin_table_open(path, &layout.table) == SSKIN_OK && sskin_find_recording(&layout);
+    sskin_layout_release(&layout);
+    return is_recording || !is_text;
+}
+
+sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {
+    SSKIN_REQUIRE(outputs);
+    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
+        if (file->is_stored && file->temporary != NULL &&
+            may_hold_measurements(outputs, file->target))
+            return SSKIN_FAIL(SSKIN_INVALID, "%s looks like a recording or an input", file->path);
+    return SSKIN_OK;
+}
