@@ -191,6 +191,19 @@ SSKIN_API size_t sskin_patterns_edge_count(const sskin_patterns *patterns);
 /* For each edge, a row of (from pattern, to pattern, number of switches), in rising order. */
 SSKIN_API const size_t *sskin_patterns_edges(const sskin_patterns *patterns);
 
+/* The most coordinates of which rattling is taken. */
+#define SSKIN_RATTLING_COORDINATES 300
+
+/* Rattling (Chvykov et al. 2021) of `q`, which has a row of coordinates for each frame: half the
+ * log determinant of the covariance of (q_k - q_0) / sqrt(t_k - t_0 + step) over a window. A window
+ * has up to `samples` rows, within `samples` steps of time, and one starts at every `stride`th row,
+ * so `rattling` gets (frames - samples) / stride + 1 values. If `time` is NULL, rows are a `step`
+ * apart. Lost rows are left out. A window is NaN if its first row or most of its rows are lost, or
+ * if a coordinate never changes or follows from the others. */
+SSKIN_API sskin_status sskin_rattling(const double *q, const double *time, size_t frames,
+                                      size_t coordinates, double step, size_t samples,
+                                      size_t stride, double *rattling);
+
 #ifdef __cplusplus
 }
 #endif

@@ -19,6 +19,7 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/msd_fourier.c lib/analysis/msd_fourier.h \
   lib/analysis/msd_track.c lib/analysis/msd_track.h \
   lib/analysis/patterns.c \
+  lib/analysis/rattling.c \
   lib/analysis/slope.c \
   lib/analysis/spells.c lib/analysis/spells.h \
   lib/analysis/times.c

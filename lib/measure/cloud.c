@@ -45,15 +45,6 @@ static double kept_frames(const sskin_trial *trial) {
     return (double)frames;
 }
 
-/* Closes up the values that are not NaN, and counts them. */
-static size_t keep_defined(double *values, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(values[i]))
-            values[kept++] = values[i];
-    return kept;
-}
-
 /* A value for each kept row. `hull` may be NULL. */
 static sskin_status find_fractions(const sskin_trial *trial, double *hull, double *fraction) {
     if (trial->robots < 3)
@@ -93,7 +84,7 @@ sskin_status sskin_measure_area_fraction(const sskin_subject *of, sskin_columns 
     double *values = malloc(trial->kept * sizeof *values);
     const sskin_status status =
         values ? find_fractions(trial, NULL, values) : SSKIN_OUT_OF_MEMORY();
-    const size_t count = status == SSKIN_OK ? keep_defined(values, trial->kept) : 0;
+    const size_t count = status == SSKIN_OK ? sskin_keep_defined(values, trial->kept) : 0;
     if (count > 0)
         sskin_record(found, "area_fraction", gsl_stats_median(values, 1, count));
     free(values);
@@ -104,13 +95,6 @@ sskin_status sskin_measure_area_fraction(const sskin_subject *of, sskin_columns 
         sskin_columns_warn(found, "the area fraction leaves out %.0f of %.0f frames", left_out,
                            frames);
     return status;
-}
-
-static bool all_turn(const sskin_trial *trial) {
-    for (size_t i = 0; i < trial->robots; i++)
-        if (!sskin_trial_has_heading(trial, &trial->bodies[i]))
-            return false;
-    return true;
 }
 
 static void leave_out_jumps(const sskin_trial *trial, double *temperature) {
@@ -130,7 +114,7 @@ static sskin_status find_temperatures(const sskin_trial *trial, double *temperat
 
     double *xy = NULL, *heading = NULL;
     sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
-    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && all_turn(trial))
+    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && sskin_trial_all_turn(trial))
         status = sskin_trial_by_frame(trial, SSKIN_TAKE_HEADING, &heading);
 
     if (status == SSKIN_OK)
@@ -172,12 +156,12 @@ sskin_status sskin_measure_temperature(const sskin_subject *of, sskin_columns *f
     sskin_record(found, "temperature_left_out", 0);
     if (trial->robots < 2 || trial->kept < 2)
         return SSKIN_OK;
-    if (trial->value[TRIAL_TURN_LENGTH] > 0 && !all_turn(trial))
+    if (trial->value[TRIAL_TURN_LENGTH] > 0 && !sskin_trial_all_turn(trial))
         sskin_columns_warn(found, "a robot has no heading, so the temperature leaves out turns");
 
     double *values = malloc(trial->kept * sizeof *values);
     const sskin_status status = values ? find_temperatures(trial, values) : SSKIN_OUT_OF_MEMORY();
-    const size_t count = status == SSKIN_OK ? keep_defined(values, trial->kept - 1) : 0;
+    const size_t count = status == SSKIN_OK ? sskin_keep_defined(values, trial->kept - 1) : 0;
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];

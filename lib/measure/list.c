@@ -38,6 +38,7 @@ static const sskin_measure measures[] = {
     {"v_par_error", "m/s", sskin_measure_drift, USUAL, "standard error of v_par"},
     {"v_perp_error", "m/s", sskin_measure_drift, USUAL, "standard error of v_perp"},
     {"exponent_error", "", sskin_measure_exponent_error, USUAL, "standard error of the exponent"},
+    {"rattling", "", sskin_measure_rattling, USUAL, "median of the robots' rattling"},
 
     {"v_par_start", "m/s", sskin_measure_start_drift, 0, "v_par by the authors' rule, start"},
     {"v_perp_start", "m/s", sskin_measure_start_drift, 0, "v_perp by that rule"},
@@ -80,6 +81,9 @@ static const struct {
     {"gaps", sskin_table_gaps},
     {"lost", sskin_table_lost},
     {"jumps", sskin_table_jumps},
+    {"rattling", sskin_table_rattling},
+    {"order", sskin_table_order},
+    {"strobe", sskin_table_strobe},
 };
 
 enum {

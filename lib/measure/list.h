@@ -24,6 +24,15 @@ static inline void sskin_record(sskin_columns *found, const char *name, double v
     sskin_columns_put(found, name, "", value);
 }
 
+/* Closes up the values that are not NaN, and counts them. */
+static inline size_t sskin_keep_defined(double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            values[kept++] = values[i];
+    return kept;
+}
+
 /* cloud.c */
 sskin_measure_fn sskin_measure_area_fraction, sskin_measure_temperature;
 sskin_table_fn sskin_table_paths, sskin_table_area_fraction, sskin_table_temperature;
@@ -42,6 +51,10 @@ sskin_measure_fn sskin_measure_contacts, sskin_measure_nudges;
 /* motion.c */
 sskin_measure_fn sskin_measure_ring_msd, sskin_measure_ring_turn_msd, sskin_measure_robot_msd,
     sskin_measure_robot_turn_msd, sskin_measure_centroid_msd;
+
+/* rattling.c */
+sskin_measure_fn sskin_measure_rattling;
+sskin_table_fn sskin_table_rattling, sskin_table_order, sskin_table_strobe;
 
 /* spells.c */
 sskin_table_fn sskin_table_timeline, sskin_table_flagged, sskin_table_gaps;

@@ -16,14 +16,10 @@ typedef struct {
 
 /* Marks where a body's position, or its heading, jumped for good. */
 static void mark_breaks(const sskin_trial *trial, size_t body, motion kind, bool *breaks) {
-    const double *heading = trial->bodies[body].heading;
     const sskin_jump *end = sskin_trial_jumps_from(trial, body + 1);
-    const bool minds_turns = kind == TURNS && trial->value[TRIAL_KEEP_JUMPS] == 0;
-
-    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, body); jump < end; jump++) {
-        const bool stays_turned = jump->turns && !isnan(heading[jump->from] + heading[jump->to]);
-        breaks[jump->to] |= jump->splits || (minds_turns && stays_turned);
-    }
+    for (const sskin_jump *jump = sskin_trial_jumps_from(trial, body); jump < end; jump++)
+        breaks[jump->to] |=
+            jump->splits || (kind == TURNS && sskin_trial_stays_turned(trial, jump));
 }
 
 /* The track of the mean position of `count` bodies, or that of one heading, along x. */

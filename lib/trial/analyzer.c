@@ -42,6 +42,14 @@ static const sskin_parameter rows[TRIAL_PARAMETER_COUNT] = {
                         1e60, SSKIN_OPEN_MIN},
     [TRIAL_CHECKS] = {"checks", "", "0 to measure a take even if it shows signs of a slip", 1,
                       SWITCH},
+    [TRIAL_RATTLING_WINDOW] = {"rattling_window", "s", "span of a window of rattling", 8, 1e-9,
+                               1e9},
+    [TRIAL_RATTLING_LENGTH] = {"rattling_length", "m",
+                               "in rattling, the length that counts as one radian", 0.0415, 1e-9,
+                               1e9},
+    [TRIAL_PERIOD] = {"period", "s", "time between the rows of the table strobe; 0 if unknown", 0,
+                      0, 1e9},
+    [TRIAL_STROBE_TIME] = {"strobe_time", "s", "the time of any one of those rows", 0, -1e12, 1e12},
 };
 
 static const sskin_parameter_table table = {"analyzer", rows, TRIAL_PARAMETER_COUNT};

@@ -117,6 +117,13 @@ static inline double sskin_wrapped(double angle) {
     return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
 }
 
+/* True if a jump turns a body too fast, and that was neither a glitch nor is to be kept. */
+static inline bool sskin_trial_stays_turned(const sskin_trial *trial, const sskin_jump *jump) {
+    const double *heading = trial->bodies[jump->body].heading;
+    return jump->turns && !isnan(heading[jump->from] + heading[jump->to]) &&
+           trial->value[TRIAL_KEEP_JUMPS] == 0;
+}
+
 /* trial.c */
 
 /* Sets the stride, and gives `kept_row` a new array, for the caller to free. */
@@ -154,5 +161,8 @@ sskin_status sskin_trial_check_cleaned(const sskin_trial *trial);
 
 /* True if the body has a heading in any frame. */
 bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body);
+
+/* True if every robot has. */
+bool sskin_trial_all_turn(const sskin_trial *trial);
 
 #endif

@@ -1,15 +1,12 @@
-"""sskin.analyze against the same measures in NumPy and SciPy, and sskin-analyze against 1.0."""
+"""sskin.analyze against the same measures in NumPy and SciPy, and rattling against numba."""
 
-import subprocess
-import tempfile
 import warnings
 from functools import partial
-from pathlib import Path
 
+import numba
 import numpy as np
-from baseline import program
 from scipy import fft
-from timing import Result, best_times
+from timing import race
 
 import sskin
 
@@ -46,7 +43,7 @@ def numpy_steps(take):
 
 
 def numpy_row(take):
-    """It has no checks, lost samples or exponent's error, and takes the robots' polygon as hull."""
+    """It has no checks or lost samples, and takes the robots' polygon as hull."""
     poses = np.stack([take.bodies[name] for name in take.inactive], axis=1)
     x, y, heading = poses.transpose(2, 0, 1)
     speed = np.hypot(np.diff(x, axis=0), np.diff(y, axis=0))
@@ -63,37 +60,34 @@ def numpy_row(take):
     }
 
 
-def compare(work, ours, peer, rounds=5):
-    own, other = best_times(ours, peer, rounds=rounds)
-    return Result(work, other / own, detail=f"{1e3 * own:.1f} ms against {1e3 * other:.1f} ms")
-
-
-def run(release, *arguments):
-    command = [program("sskin-analyze", release), *arguments]
-    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    subprocess.run(command, check=True, **quiet)
+@numba.njit(fastmath=True)
+def numba_rattling(q, step, samples):
+    """The quickest of the loops tried: a coordinate to a row, and BLAS for the covariance."""
+    columns, weight = q.T.copy(), 1 / np.sqrt(np.arange(1, samples + 1) * step)
+    v, found = np.empty((len(columns), samples)), np.empty(len(q) - samples + 1)
+    for first in range(len(found)):
+        for i in range(len(columns)):
+            own, total = columns[i, first : first + samples], 0.0
+            for k in range(samples):
+                v[i, k] = (own[k] - own[0]) * weight[k]
+                total += v[i, k]
+            for k in range(samples):
+                v[i, k] -= total / samples
+        found[first] = np.linalg.slogdet(v @ v.T / (samples - 1))[1] / 2
+    return found
 
 
 def results():
     warnings.simplefilter("ignore", sskin.DataWarning)
+    names = ("v_par", "exponent", "temperature", "area_fraction")
     for seconds in (60, 1800):
         take = recording(seconds)
-        found = sskin.analyze(take)
-        for name, value in numpy_row(take).items():
-            np.testing.assert_allclose(found[name], value, rtol=1e-6)
+        yield race(
+            f"analyze, {seconds} s of five robots: NumPy",
+            lambda take=take: list(sskin.analyze(take, measures=names).values())[1:],
+            lambda take=take: list(numpy_row(take).values()),
+        )
 
-        analyze = partial(sskin.analyze, take)
-        yield compare(f"analyze, {seconds} s, over NumPy", analyze, partial(numpy_row, take))
-
-        with tempfile.TemporaryDirectory() as folder:
-            take.write(path := Path(folder, "take.csv"))
-            for table in ("trials", "msd", "drift"):
-                ours, old = (partial(run, flag, path, "--table", table) for flag in (False, True))
-                yield compare(f"sskin-analyze, {table} of {seconds} s, over 1.0", ours, old, 2)
-
-    takes = [recording(30, seed) for seed in range(50)]
-    ours, peer = partial(sskin.analyze, takes), lambda: [numpy_row(take) for take in takes]
-    yield compare("analyze, 50 takes of 30 s, over NumPy", ours, peer)
-    yield compare(
-        "sskin-analyze, sampled trials, over 1.0", partial(run, False), partial(run, True)
-    )
+    q = np.random.default_rng(0).normal(0, 0.01, (3600 * 30, 9)).cumsum(axis=0)
+    ours, peer = (partial(call, q, 1 / 30, 240) for call in (sskin.rattling, numba_rattling))
+    yield race("Rattling, an hour of three robots at 30 Hz: numba", ours, peer, 2, rounds=3)

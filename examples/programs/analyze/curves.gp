@@ -140,6 +140,13 @@ if (kind eq 'area-fraction' || kind eq 'temperature') {
         title say('median %.3g:  ', warm ? NaN : get('area_fraction', i)).key[i] noenhanced
 }
 
+if (kind eq 'rattling' || kind eq 'order' || kind eq 'strobe') {
+    set key below height 1
+    set xlabel 'Time (s)'
+    set ylabel kind eq 'rattling' ? 'Rattling R' : 'Alignment of the headings'
+    plot for [i = 1:n] '$curve'.i using 1:2 @style title key[i] noenhanced
+}
+
 if (kind eq 'lorenz') {
     set size square
     set xlabel 'Share of robots'

@@ -221,6 +221,10 @@ void figure_add(size_t index, const sskin_trial *added, const sskin_columns *row
         const char *column = is("temperature ") ? "moving_mean" : "area_fraction";
         write_curve(kind, "time", column, column);
     }
+    if (is("rattling order strobe ")) {
+        const char *column = is("rattling ") ? kind : "alignment";
+        write_curve(kind, "time", column, column);
+    }
     if (is("lorenz "))
         write_curve(kind, "known_time", "robot_share", "time_share");
     if (is(CHARTS))

@@ -21,6 +21,7 @@ __all__ = [
     "hull_area",
     "kept_rows",
     "moving_mean",
+    "rattling",
     "temperature",
     "time_step",
     "track_report",
@@ -49,6 +50,9 @@ _drift = interruptible(
     Doubles,
     Doubles,
     POINTER(c_double),
+)
+_rattling = interruptible(
+    "rattling", Doubles, Doubles, c_size_t, c_size_t, c_double, c_size_t, c_size_t, Doubles
 )
 _hull_area = interruptible("hull_area", Doubles, c_size_t, c_size_t, Doubles)
 _area_fraction = interruptible("area_fraction", Doubles, c_size_t, c_size_t, c_double, Doubles)
@@ -294,3 +298,20 @@ def track_report(
     return TrackReport(
         lost.value, gaps.value, longest.value, first.astype(np.int64), distance, turn
     )
+
+
+def rattling(
+    q: ArrayLike, step: float, samples: int, *, time: ArrayLike | None = None, stride: int = 1
+) -> Floats:
+    """The rattling R of q, of shape (frames, coordinates), in windows of `samples` rows.
+
+    R is half the log determinant of the covariance of (q_k - q_0) / sqrt(t_k - t_0 + step). A
+    window starts at every `stride`th row. Rows are `step` apart, unless `time` is given. Unwrap
+    angles first. Lost rows are left out, and R is NaN where it is undefined.
+    """
+    rows = floats("q", q, (None, None))
+    samples, stride = whole("samples", samples, 1), whole("stride", stride, 1)
+    times = floats_or_none("time", time, len(rows))
+    result = np.empty(max(len(rows) - samples, 0) // stride + 1)
+    _rattling(rows, times, *rows.shape, real("step", step), samples, stride, result)
+    return result
