@@ -98,7 +98,15 @@ def parameter_tables() -> list[str]:
                 f"| `{row.name}` | {default} | {row.unit} | {row.allowed} | {row.meaning} |"
             )
         parts += [f"## {kind.__name__.lstrip('_')}", "\n".join(rows)]
-    return parts
+    return parts + measure_table()
+
+
+def measure_table() -> list[str]:
+    """The list of measures."""
+    listed = sskin.measures()
+    rows = ["| Name | Unit | Meaning | Needs |", "|---|---|---|---|"]
+    rows += ["| `{}` | {} | {} | {} |".format(*row) for row in zip(*listed.values(), strict=True)]
+    return ["## Measures", "[Measures of recordings](analysis.md) defines them.", "\n".join(rows)]
 
 
 def pages() -> dict[Path, str]:

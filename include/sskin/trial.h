@@ -83,6 +83,11 @@ SSKIN_API const char *sskin_trial_table_name(size_t index);
 SSKIN_API sskin_status sskin_trial_table(const sskin_trial *trial, const char *name,
                                          sskin_columns **table);
 
+/* Refuses recording `index`, with SSKIN_FORMAT, if it is a copy of an earlier one. It takes the
+ * measure "fingerprint" of each, and their names or NULL. The two calls below check this too. */
+SSKIN_API sskin_status sskin_check_copy(const double *fingerprints, const char *const *names,
+                                        size_t index);
+
 /* The MSD of several trials, pooled by pairs for each "ring_mass" in the order in which they first
  * come. The lags are set by the first trial of each mass. */
 SSKIN_API sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t count,

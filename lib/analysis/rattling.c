@@ -5,6 +5,7 @@
 #include "core/cpu.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A sum runs in this many independent lanes, which vectors fill. */
 enum { LANES = 16 };
@@ -21,6 +22,10 @@ typedef struct {
     double *weight, *v, *factor;
 } series;
 
+static inline size_t whole_lanes(size_t count) {
+    return (count + LANES - 1) / LANES * LANES;
+}
+
 SSKIN_INLINE double dot(const double *a, const double *b, size_t count) {
     double lane[LANES] = {0};
     for (size_t i = 0; i < count; i += LANES)
@@ -28,53 +33,64 @@ SSKIN_INLINE double dot(const double *a, const double *b, size_t count) {
         for (size_t k = 0; k < LANES; k++)
             lane[k] += a[i + k] * b[i + k];
 
-    for (size_t k = 0; k < LANES / 4; k++)
-        lane[k] = (lane[k] + lane[k + 4]) + (lane[k + 8] + lane[k + 12]);
-    return (lane[0] + lane[1]) + (lane[2] + lane[3]);
+    for (size_t k = 0; k < 8; k++)
+        lane[k] += lane[k + 8];
+    for (size_t k = 0; k < 4; k++)
+        lane[k] += lane[k + 4];
+    return (lane[0] + lane[2]) + (lane[1] + lane[3]);
 }
 
-/* Cholesky's factor L of the covariance is built row by row; R = sum of ln L_ii. */
-SSKIN_INLINE double rattle(const series *rows, size_t first, size_t count, double step) {
-    const size_t size = rows->coordinates, padded = (count + LANES - 1) / LANES * LANES;
-    double *restrict weight = rows->weight, sum = 0;
-    for (size_t k = 0; k < count; k++)
-        weight[k] = 1 / sqrt(rows->time[first + k] - rows->time[first] + step);
-    for (size_t k = count; k < padded; k++)
-        weight[k] = 0;
+/* R of one window, whose weights are set. */
+SSKIN_INLINE double rattle(const series *rows, size_t first, size_t count) {
+    const size_t size = rows->coordinates, padded = whole_lanes(count);
+    const double *weight = rows->weight;
+    double determinant = 1;
+    int twos = 0; /* the product's exponent, kept apart so that it cannot overflow */
 
     for (size_t i = 0; i < size; i++) {
-        const double *q = rows->q + i * rows->length + first;
-        double *restrict v = rows->v + i * padded, *row = rows->factor + i * size;
+        const double *q = rows->q + i * rows->length + first, start = q[0];
+        double *restrict v = rows->v + i * padded;
         for (size_t k = 0; k < padded; k++)
-            v[k] = q[k] - q[0];
+            v[k] = q[k] - start;
+
         const double mean = dot(v, weight, padded) / (double)count;
         for (size_t k = 0; k < padded; k++)
-            v[k] = k < count ? v[k] * weight[k] - mean : 0;
+            v[k] = v[k] * weight[k] - mean;
+        for (size_t k = count; k < padded; k++)
+            v[k] = 0;
 
-        /* The diagonal holds 1 / L_ii. */
-        for (size_t j = 0; j <= i; j++) {
-            const double *other = rows->factor + j * size;
-            const double product = dot(v, rows->v + j * padded, padded);
-            double rest = product;
-            for (size_t k = 0; k < j; k++)
-                rest -= row[k] * other[k];
-
-            if (j == i && !(rest > LEAST_PIVOT * product))
-                return NAN;
-            row[j] = j < i ? rest * other[j] : 1 / sqrt(rest);
-        }
-        sum -= log(row[i]);
+        for (size_t j = 0; j <= i; j++)
+            rows->factor[i * size + j] = dot(v, rows->v + j * padded, padded);
     }
-    return sum - (double)size * log((double)count - 1) / 2;
+
+    /* Gauss's elimination, with no need to pivot. The diagonal becomes its reciprocal. */
+    for (size_t i = 0; i < size; i++) {
+        double *row = rows->factor + i * size;
+        const double variance = row[i];
+        for (size_t j = 0; j < i; j++) {
+            const double share = row[j] * rows->factor[j * size + j];
+            for (size_t k = j + 1; k <= i; k++)
+                row[k] -= share * rows->factor[k * size + j];
+        }
+        if (!(row[i] > LEAST_PIVOT * variance))
+            return NAN;
+
+        int exponent = 0;
+        determinant *= frexp(row[i], &exponent);
+        twos += exponent;
+        row[i] = 1 / row[i];
+    }
+    return (log(determinant) + twos * M_LN2 - (double)size * log((double)count - 1)) / 2;
 }
 
-static double rattle_plain(const series *rows, size_t first, size_t count, double step) {
-    return rattle(rows, first, count, step);
-}
+SSKIN_ON_EACH_PATH(double, rattle, (const series *rows, size_t first, size_t count),
+                   return rattle(rows, first, count));
 
-SSKIN_TARGET_AVX2 static double rattle_avx2(const series *rows, size_t first, size_t count,
-                                            double step) {
-    return rattle(rows, first, count, step);
+static void weigh(const series *rows, size_t first, size_t count, double step) {
+    for (size_t k = 0; k < count; k++)
+        rows->weight[k] = 1 / sqrt(rows->time[first + k] - rows->time[first] + step);
+    for (size_t k = count; k < whole_lanes(count); k++)
+        rows->weight[k] = 0;
 }
 
 static double time_of(const double *time, size_t row, double step) {
@@ -98,6 +114,7 @@ static void gather(series *rows, const double *q, const double *time, size_t fra
 static sskin_status slide(const series *rows, const double *time, size_t frames, double step,
                           size_t samples, size_t stride, double *rattling) {
     const double span = ((double)samples - 0.5) * step;
+    bool are_usual = false; /* the weights are those of a whole window of even rows */
 
     for (size_t row = 0, first = 0, end = 0; row + samples <= frames; row += stride) {
         const double start = time_of(time, row, step);
@@ -107,12 +124,15 @@ static sskin_status slide(const series *rows, const double *time, size_t frames,
             end++;
 
         const size_t count = end - first;
-        if (2 * count < samples || count <= rows->coordinates || rows->time[first] != start)
-            *rattling++ = NAN;
-        else if (sskin_cpu_path() >= SSKIN_AVX2)
-            *rattling++ = rattle_avx2(rows, first, count, step);
-        else
-            *rattling++ = rattle_plain(rows, first, count, step);
+        const bool is_usual = time == NULL && count == samples;
+        if (!is_usual || !are_usual)
+            weigh(rows, first, count, step);
+        are_usual = is_usual;
+
+        const bool enough = 2 * count >= samples && count > rows->coordinates;
+        *rattling++ = enough && rows->time[first] == start
+                          ? rattle_on[sskin_cpu_path()](rows, first, count)
+                          : (double)NAN;
         SSKIN_TRY(sskin_row_progress(row / stride, frames / stride, samples * rows->coordinates));
     }
     return SSKIN_OK;
@@ -137,10 +157,12 @@ sskin_status sskin_rattling(const double *q, const double *time, size_t frames, 
     sskin_clock_release(&clock);
     SSKIN_TRY(sskin_check_samples("q", q, frames, coordinates));
 
-    const size_t length = frames + LANES, room = samples + LANES;
-    double *memory = calloc((coordinates + 1) * (length + room + coordinates), sizeof *memory);
+    const size_t length = whole_lanes(frames) + LANES, room = whole_lanes(samples);
+    const size_t size = (coordinates + 1) * (length + room + whole_lanes(coordinates));
+    double *memory = aligned_alloc(LANES * sizeof *memory, size * sizeof *memory);
     if (memory == NULL)
         return SSKIN_OUT_OF_MEMORY();
+    memset(memory, 0, size * sizeof *memory);
 
     series rows = {0, coordinates, length, .time = memory, .q = memory + length};
     rows.weight = rows.q + coordinates * length;

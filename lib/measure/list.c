@@ -39,6 +39,8 @@ static const sskin_measure measures[] = {
     {"v_perp_error", "m/s", sskin_measure_drift, USUAL, "standard error of v_perp"},
     {"exponent_error", "", sskin_measure_exponent_error, USUAL, "standard error of the exponent"},
     {"rattling", "", sskin_measure_rattling, USUAL, "median of the robots' rattling"},
+    {"fingerprint", "", sskin_measure_fingerprint, USUAL,
+     "a number that only copies of a recording share; NaN with checks=0"},
 
     {"v_par_start", "m/s", sskin_measure_start_drift, 0, "v_par by the authors' rule, start"},
     {"v_perp_start", "m/s", sskin_measure_start_drift, 0, "v_perp by that rule"},

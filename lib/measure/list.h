@@ -37,6 +37,10 @@ static inline size_t sskin_keep_defined(double *values, size_t count) {
 sskin_measure_fn sskin_measure_area_fraction, sskin_measure_temperature;
 sskin_table_fn sskin_table_paths, sskin_table_area_fraction, sskin_table_temperature;
 
+/* copies.c */
+sskin_measure_fn sskin_measure_fingerprint;
+double sskin_trial_fingerprint(const sskin_trial *trial);
+
 /* drift.c */
 sskin_measure_fn sskin_measure_drift, sskin_measure_start_drift;
 sskin_table_fn sskin_table_drift;

@@ -4,6 +4,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/behaviour_graph.c \
   lib/measure/behaviours.c \
   lib/measure/cloud.c \
+  lib/measure/copies.c \
   lib/measure/drift.c \
   lib/measure/geometry.c \
   lib/measure/inactivity.c \

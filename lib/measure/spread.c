@@ -335,8 +335,15 @@ sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t coun
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(trials[i]);
 
+    double *fingerprints = malloc((count + 1) * sizeof *fingerprints);
+    sskin_status status = fingerprints != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+        fingerprints[i] = sskin_trial_fingerprint(trials[i]);
+        status = sskin_check_copy(fingerprints, NULL, i);
+    }
+    free(fingerprints);
+
     sskin_columns *made = sskin_columns_start(heads);
-    sskin_status status = SSKIN_OK;
     for (size_t i = 0; i < count && status == SSKIN_OK; i++)
         if (starts_ensemble(trials, i))
             status = add_ensemble(trials + i, count - i, made);

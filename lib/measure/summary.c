@@ -13,13 +13,17 @@ typedef struct {
     size_t count;
     double *column[WIDTH];
     const char **rules;
+    double *fingerprints; /* of all the trials */
 } drifts;
 
-static sskin_status add_trial(drifts *all, const sskin_columns *row) {
+static sskin_status add_trial(drifts *all, const sskin_columns *row, size_t index) {
     const char *const *rule = sskin_columns_texts(row, "rule");
-    if (rule == NULL || sskin_columns_rows(row) != 1)
+    const double *fingerprint = sskin_columns_numbers(row, "fingerprint");
+    if (rule == NULL || fingerprint == NULL || sskin_columns_rows(row) != 1)
         return SSKIN_FAIL(SSKIN_INVALID, "a summary is made of the tables \"trials\" of trials");
     all->rules[all->count] = rule[0];
+    all->fingerprints[index] = *fingerprint;
+    SSKIN_TRY(sskin_check_copy(all->fingerprints, NULL, index));
 
     for (size_t i = 0; i < WIDTH; i++) {
         const double *number = sskin_columns_numbers(row, names[i]);
@@ -64,7 +68,7 @@ static sskin_columns *write_summary(const drifts *all, const sskin_drift_table *
 static sskin_status summarize(const sskin_columns *const *rows, size_t count, drifts *all,
                               sskin_columns **table) {
     for (size_t i = 0; i < count; i++)
-        SSKIN_TRY(add_trial(all, rows[i]));
+        SSKIN_TRY(add_trial(all, rows[i], i));
     if (all->count == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no trial has both a ring mass and a drift");
 
@@ -86,10 +90,10 @@ sskin_status sskin_trials_summary(const sskin_columns *const *rows, size_t count
     SSKIN_REQUIRE(rows);
     SSKIN_REQUIRE(table);
 
-    double *room = calloc(count + 1, WIDTH * sizeof *room);
-    drifts all = {.rules = calloc(count + 1, sizeof *all.rules)};
+    double *room = calloc(count + 1, (WIDTH + 1) * sizeof *room);
+    drifts all = {.rules = calloc(count + 1, sizeof *all.rules), .fingerprints = room};
     for (size_t i = 0; room != NULL && i < WIDTH; i++)
-        all.column[i] = room + i * count;
+        all.column[i] = room + (i + 1) * count;
 
     const sskin_status status = room != NULL && all.rules != NULL
                                     ? summarize(rows, count, &all, table)

@@ -110,7 +110,7 @@ def test_a_known_take(run, tmp_path):
 
 @files
 def test_masses_go_with_the_files_after_them(run, tmp_path):
-    a, b, c, d = (write_take(tmp_path / f"{i}.csv", v / 1e3) for i, v in enumerate((1, 2, 6, 6)))
+    a, b, c, d = (write_take(tmp_path / f"{i}.csv", v / 1e3) for i, v in enumerate((1, 2, 7, 6)))
     groups = "--ring-mass", 0.068, a, b, "--ring-mass", "10g", c, "--ring-mass", "68g", d
     assert list(column(rows(run("sskin-analyze", *groups)), "ring_mass")) == [
         0.068,
@@ -119,14 +119,14 @@ def test_masses_go_with_the_files_after_them(run, tmp_path):
         0.068,
     ]
     summary = rows(run("sskin-analyze", *groups, "--table", "summary"))
-    assert_allclose(column(summary, "mean_par"), [3e-3, 6e-3])
+    assert_allclose(column(summary, "mean_par"), [3e-3, 7e-3])
     assert_allclose(column(summary, "sd_par"), [np.std([1e-3, 2e-3, 6e-3], ddof=1), np.nan])
     pooled = rows(run("sskin-analyze", *groups, "--table", "ensemble"))[29]
     assert (float(pooled["msd"]), pooled["pairs"]) == (pytest.approx(41e-6 / 3), str(3 * 571))
     one, two = "--ring-mass=0.1", "--ring-mass=0.2"
     for unclear in ((a, one, b), (a, one, b, two), (one, two, a)):
         assert "before the files" in run("sskin-analyze", *unclear, status=2).stderr
-    assert "given twice" in run("sskin-analyze", one, a, two, f"./{a}", status=2).stderr
+    assert "is a copy" in run("sskin-analyze", one, a, two, f"./{a}", status=1).stderr
 
 
 @files
@@ -224,7 +224,9 @@ def test_the_start_rule_is_not_summed_over_frame_rates(run, tmp_path):
 @files
 @pytest.mark.needs("gnuplot")
 def test_plots_say_what_they_show(run, tmp_path):
-    names = [write_take(tmp_path / f"t{i}.csv", skip=range(76, 601)) for i in range(17)]
+    names = [
+        write_take(tmp_path / f"t{i}.csv", (i + 1) / 1e3, skip=range(76, 601)) for i in range(17)
+    ]
     result = run("sskin-analyze", names[0], "--table", "msd", "--plot", "p.svg")
     assert "over lags of 1.233 to 2.5 s" in result.stderr
     assert "1.23 to 2.5 s" in (tmp_path / "p.svg").read_text()
@@ -246,7 +248,7 @@ def test_the_user_names_the_bodies(run, tmp_path):
     assert "--inactive" in run("sskin-analyze", name).stderr
     second, third = (write_take(tmp_path / f"{i}.csv", flags=False) for i in (2, 3))
     a, b = "--inactive=a", "--inactive=b"
-    found = rows(run("sskin-analyze", a, name, b, second, a, b, third))
+    found = rows(run("sskin-analyze", "--set=checks=0", a, name, b, second, a, b, third))
     toward = np.array([1, 1j, (6 + 5j) / abs(6 + 5j)])
     assert_allclose(column(found, "v_par") + 1j * column(found, "v_perp"), 1e-3 / toward)
     assert rows(run("sskin-analyze", name, "--ignore", "c"))[0]["robots"] == "2"

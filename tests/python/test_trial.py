@@ -1,6 +1,7 @@
 """sskin.analyze, and one answer for a recording from Python, C and the program."""
 
 import csv
+import gzip
 import io
 import os
 import pickle
@@ -362,7 +363,48 @@ def test_each_recording_may_have_its_own_inactive_robots(simulated):
     assert list(found["file"]) == ["first", "second"]
     assert list(found["robots"]) == [3, 3]
     assert list(found["v_par"]) == [sskin.analyze(simulated, inactive=g)["v_par"] for g in groups]
-    assert sskin.analyze(both, inactive={"robot2", "robot3"})["v_par"][0] == found["v_par"][1]
+    assert (
+        sskin.analyze(both, inactive={"robot2", "robot3"}, checks=0)["v_par"][0]
+        == found["v_par"][1]
+    )
+
+
+@files
+@pytest.mark.parametrize("table", ["trials", "summary", "ensemble"])
+def test_a_copy_is_not_a_second_trial(simulated, table, run, tmp_path):
+    paths = [tmp_path / name for name in ("a.csv", "b.csv", "a.csv.gz")]
+    simulated[:300].write(paths[0])
+    simulated[1:301].write(paths[1])
+    paths[2].write_bytes(gzip.compress(paths[0].read_bytes()))
+
+    sskin.analyze(paths[:2], table=table, ring_mass=0.1)
+    with pytest.raises(sskin.InputError, match=r"a.csv.gz is a copy of .*a.csv"):
+        sskin.analyze(paths, table=table, ring_mass=[0.1, 0.1, 0.2])
+    result = run("sskin-analyze", "--ring-mass=0.1", *paths, "--table", table, status=1)
+    assert "a.csv.gz is a copy of" in result.stderr
+
+
+def test_a_copy_is_known_under_other_names_and_times(simulated):
+    renamed = {
+        name.replace("robot", "r"): pose for name, pose in reversed(simulated.bodies.items())
+    }
+    with pytest.raises(sskin.InputError, match="take1 is a copy of take0"):
+        sskin.analyze([simulated, sskin.Take(simulated.time + 7, renamed)])
+
+
+@files
+def test_measures_may_be_asked_for_by_name(simulated, run, tmp_path):
+    simulated.write(path := tmp_path / "t.csv")
+    names = ["ring_msd(0.5)", "v_x", "gini"]
+    found = sskin.analyze(path, measures=names)
+    assert list(found) == ["file", *names]
+    assert found[names[0]] == pytest.approx(sskin.analyze(path, table="msd")["msd"][59], rel=1e-9)
+
+    output = run("sskin-analyze", path, *(f"--measure={name}" for name in names)).stdout
+    (row,) = csv.DictReader(io.StringIO(output))
+    assert [float(row[name]) for name in names] == [found[name] for name in names]
+    assert "v_par" in run("sskin-analyze", path, "--measure=v_pra", status=2).stderr
+    assert set(sskin.analyze(path)) - set(sskin.measures()["name"]) == {"file"}
 
 
 @pytest.mark.needs("pandas")

@@ -1,12 +1,11 @@
 /* From recordings to the measures of Figs. 3, 4, 5 and 7, and to the table that sskin-fit reads. */
 #include "analyze/analyze.h"
 
-static const char *const tables[] = {
-    "trials",        "summary",     "paths",    "drift",   "msd",    "ensemble",
-    "area-fraction", "temperature", "timeline", "flagged", "lorenz", "patterns",
-    "switches",      "lost",        "gaps",     "jumps",   NULL};
+enum { MOST_TABLES = 64 };
+
+static const char *tables[MOST_TABLES + 1] = {"trials", "summary", "ensemble"};
 static const char *ring = "ring";
-static cli_list ignored;
+static cli_list ignored, measures;
 static bool no_ring;
 static int chosen_table;
 static uint64_t sampled_trials = 20, seed;
@@ -16,6 +15,8 @@ static sskin_analyzer *analyzer;
 static sskin_model *model;
 static sskin_trial **trials;
 static sskin_columns **rows, *summary, *ensemble;
+static double *fingerprints;
+static const char **files;
 
 static const cli_program program = {
     .name = "sskin-analyze",
@@ -25,7 +26,7 @@ static const cli_program program = {
         "Writes one row for each trial, which sskin-fit reads as it is, and sums up each\n"
         "ring mass on standard error. --table gives one measure in full, and --plot draws\n"
         "that table. With no FILE it reads a pipe, or else samples paths of the model.\n"
-        "The parameters from rule to checks are options too: --max-lag 10, --keep-jumps.\n"
+        "The parameters from rule to strobe_time are options too: --max-lag 10, --keep-jumps.\n"
         "To compare with Fig. 6C use --rule start at 10 Hz: --stride 12 at 120 Hz.\n"
         "\n" TAKE_INPUT_HELP,
     .options =
@@ -34,6 +35,9 @@ static const cli_program program = {
             {"inactive", "BODY", "for the files after it, in place of any flags; may be repeated",
              .each = read_inactive},
             {"table", "NAME", "what to write and plot", .choice = &chosen_table, .choices = tables},
+            {"measure", "NAME",
+             "write just this measure, such as v_x or 'ring_msd(0.4)'; may be repeated",
+             .list = &measures},
             {"ring", "BODY", "the body that is the ring; all others are robots", .text = &ring},
             {"no-ring", NULL, "there is none; the MSD is that of all the robots", .flag = &no_ring},
             {"ignore", "BODY", "leave this body out; may be repeated", .list = &ignored},
@@ -102,6 +106,17 @@ static void write_table(size_t index, const sskin_columns *table) {
     cli_check(sskin_csv_write_rows(cli_output(), name, table));
 }
 
+static void write_measures(size_t index) {
+    const char **names = cli_allocate(measures.count + 1, sizeof *names);
+    memcpy(names, measures.items, measures.count * sizeof *names);
+
+    sskin_columns *row = NULL;
+    cli_check_usage(sskin_trial_measure(trials[index], names, &row));
+    write_table(index, row);
+    sskin_columns_free(row);
+    free(names);
+}
+
 static sskin_trial *make_trial(const cli_request *request, size_t index) {
     const source *own = &sources[index];
     cli_check(sskin_analyzer_set(analyzer, "ring_mass", own->ring_mass));
@@ -151,6 +166,9 @@ static void summarize(bool needed) {
 }
 
 int main(int argc, char **argv) {
+    for (size_t i = 1; sskin_trial_table_name(i) != NULL && i + 2 < MOST_TABLES; i++)
+        tables[i + 2] = sskin_trial_table_name(i);
+
     reserve_sources((size_t)argc + 1);
     const cli_request *request = cli_start(&program, argc, argv);
     make_analyzer(request);
@@ -160,18 +178,27 @@ int main(int argc, char **argv) {
     const bool sums = strcmp(table, "summary") == 0, pools = strcmp(table, "ensemble") == 0;
     if (sums && sources[0].ring_mass == 0)
         cli_fail_usage("a summary needs --ring-mass before each group of files");
+    if (measures.count > 0 && chosen_table != 0)
+        cli_fail_usage("give --measure or --table, not both");
     if (request->plot != NULL)
         figure_begin(request->plot, table, analyzer, !no_ring);
 
     /* Only an ensemble keeps more of a trial than its row. */
     rows = cli_allocate(source_count, sizeof(sskin_columns *));
     trials = cli_allocate(source_count, sizeof(sskin_trial *));
+    fingerprints = cli_allocate(source_count, sizeof *fingerprints);
+    files = cli_allocate(source_count, sizeof *files);
     for (size_t i = 0; i < source_count; i++) {
         cli_progress((double)i / (double)source_count);
         trials[i] = make_trial(request, i);
         rows[i] = table_of(trials[i], sources[i].name, "trials");
+        fingerprints[i] = *NUMBERS(rows[i], "fingerprint");
+        files[i] = sources[i].name;
+        cli_check(sskin_check_copy(fingerprints, files, i));
 
-        if (strcmp(table, "trials") == 0) {
+        if (measures.count > 0) {
+            write_measures(i);
+        } else if (strcmp(table, "trials") == 0) {
             write_table(i, rows[i]);
         } else if (!sums && !pools) {
             sskin_columns *full = table_of(trials[i], sources[i].name, table);

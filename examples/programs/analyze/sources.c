@@ -1,8 +1,6 @@
 /* The trials to analyze: files, each with the options before it, or sampled paths of the model. */
 #include "analyze/analyze.h"
 
-#include <sys/stat.h>
-
 source *sources;
 size_t source_count;
 
@@ -70,22 +68,13 @@ static bool holds_for_all(const group_option *option, bool leaves_files_out) {
 void settle_files(void) {
     const bool one_mass = holds_for_all(&mass_option, masses_in_a_row || mass_option.before_first);
     const bool one_group = holds_for_all(&name_option, false);
-    struct stat *file = cli_allocate(source_count, sizeof *file);
 
     for (size_t i = 0; i < source_count; i++) {
         if (one_mass)
             sources[i].ring_mass = next.ring_mass;
         if (one_group)
             sources[i].inactive_count = next.inactive_count;
-
-        /* Patterns of file names may overlap. */
-        const bool exists = stat(sources[i].name, &file[i]) == 0;
-        for (size_t k = 0; exists && k < i; k++)
-            if (file[k].st_dev == file[i].st_dev && file[k].st_ino == file[i].st_ino)
-                cli_fail_usage("%s is given twice, first as %s; it would count as two trials",
-                               sources[i].name, sources[k].name);
     }
-    free(file);
 }
 
 void plan_samples(size_t each) {

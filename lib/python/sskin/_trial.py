@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns, columns_handle
-from ._convert import encode
+from ._convert import Doubles, encode
 from ._errors import DataWarning, Error, InputError
 from ._handle import Handle, Parameterized
 from ._library import __version__, checked, decode, interruptible, listed, plain
 from ._reader import _Reader, is_frame, read_handle
 from ._take import Take, to_handle
 
-__all__ = ["Analysis", "analyze"]
+__all__ = ["Analysis", "analyze", "measures"]
 
 _set_ring = checked("analyzer_set_ring", c_void_p, c_char_p)
 _set_inactive = checked("analyzer_set_inactive", c_void_p, c_void_p, c_size_t)
@@ -25,6 +25,9 @@ _new = interruptible("trial_new", c_void_p, c_void_p, c_void_p)
 _free = plain("trial_free", None, c_void_p)
 _take_warning = plain("take_warning", c_char_p, c_void_p, c_size_t)
 _table = interruptible("trial_table", c_void_p, c_char_p, c_void_p)
+_row = interruptible("trial_measure", c_void_p, c_void_p, c_void_p)
+_measure_list = checked("measure_list", c_void_p)
+_check_copy = checked("check_copy", Doubles, c_void_p, c_size_t)
 _POOLED = {
     table: interruptible(f"trials_{table}", c_void_p, c_size_t, c_void_p)
     for table in ("ensemble", "summary")
@@ -39,6 +42,7 @@ class _Analyzer(Parameterized, kind="analyzer"):
     recordings: a Take, a path or a DataFrame; or a list of them, or a dict of them by name
     table: "trials" has a row of all the measures for each recording. The others are those of
         `sskin-analyze --table`, such as "drift", "msd" and "summary".
+    measures: in place of a table, the names of just those to compute; see `measures`
     ring: the body that is the ring, or None. All other bodies are robots.
     inactive: the robots that are inactive throughout, in place of any flags
     ignore: the bodies to leave out of every recording
@@ -179,17 +183,44 @@ def _warnings_of(take: Handle) -> list[str]:
     return [decode(text) for text in listed(lambda index: _take_warning(take, index))]
 
 
-def _measure(file: str, take: Handle, analyzer: Handle, table: str) -> Handle:
-    """What `table` needs of one recording: its trial, its row, or that table itself."""
+def _texts(what: str, names: Iterable[str]) -> Any:
+    """An array of C strings that ends with NULL."""
+    texts = [encode(what, name) for name in ([names] if isinstance(names, str) else names)]
+    return (c_char_p * (len(texts) + 1))(*texts)
+
+
+def _row_of(trial: Handle, names: Any) -> Handle:
+    row = columns_handle()
+    _row(trial, names, row.out)
+    return row
+
+
+def _measure(
+    file: str, take: Handle, analyzer: Handle, table: str, names: Any
+) -> tuple[Handle, Handle]:
+    """The trial of one recording, and what `table` needs of it: itself, its row, or that table."""
     try:
         trial = trial_handle(take, analyzer)
         if table == "ensemble":
-            return trial
+            return trial, trial
+        if names is not None:
+            return trial, _row_of(trial, names)
         result = columns_handle()
         _table(trial, encode("table", "trials" if table == "summary" else table), result.out)
     except Error as error:
         raise type(error)(_about(file, error)) from None
-    return result
+    return trial, result
+
+
+def measures() -> Columns:
+    """The list of measures: the name, unit and meaning of each, and what it `needs`.
+
+    One that needs a lag takes it in seconds, as in "ring_msd(0.4)". One that needs an arena is for
+    simulated trials.
+    """
+    result = columns_handle()
+    _measure_list(result.out)
+    return Columns(result)
 
 
 def _pool(function: Callable[..., None], handles: list[Handle]) -> Columns:
@@ -203,12 +234,17 @@ def analyze(
     recordings: Any,
     *,
     table: str = "trials",
+    measures: Iterable[str] | None = None,
     ring: str | int | None = "ring",
     inactive: Any = None,
     ignore: Names = None,
     **parameters: Any,
 ) -> Analysis:
     encode("table", table)
+    names = None if measures is None else _texts("measures", measures)
+    if names is not None and (table != "trials" or names[0] is None):
+        raise InputError("give one or more measures, or else a table")
+
     named = _named(recordings)
     if not named:
         raise InputError("there are no recordings to analyze")
@@ -220,11 +256,20 @@ def analyze(
     settings = parameters | {"ring": ring, "inactive": inactive}
     each = [settings] if _is_one(recordings) else _for_each(settings, named)
 
+    # One recording may be measured in several ways, as long as the results are not pooled.
+    ways = np.array([hash(repr(own | {"ring_mass": 0})) * (table == "trials") for own in each])
+    are_trials = len(named) > 1 and table in {"trials", *_POOLED}
+    files, fingerprints = _texts("file", [file for file, _ in named]), np.zeros(len(named))
+
     results, tables, notes = [], [], []
-    for (file, recording), own in zip(named, each, strict=True):
+    for index, ((file, recording), own) in enumerate(zip(named, each, strict=True)):
         analyzer = analyzer_handle(ignore=ignore, **own)
         take = _open(recording, reading)
-        result = _measure(file, take, analyzer, table)
+        trial, result = _measure(file, take, analyzer, table, names)
+        if are_trials:
+            row = Columns(_row_of(trial, _texts("measures", "fingerprint")), quiet=True)
+            fingerprints[index] = row["fingerprint"][0]
+            _check_copy(np.where(ways == ways[index], fingerprints, np.nan), files, index)
         notes += [_about(file, text) for text in _warnings_of(take)]
 
         if table in _POOLED:
