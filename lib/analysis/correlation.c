@@ -2,22 +2,26 @@
 
 #include <float.h>
 
-/* The least-squares line. Returns the furthest that a coordinate gets from the first. */
+/* The least-squares line. Returns the furthest that a coordinate gets from its copy's first. */
 static double fit_line(sskin_correlation *job) {
     const sskin_track track = job->track;
-    const double count = (double)track.count;
+    const double count = (double)(track.copies * track.count);
 
     double t = 0, tt = 0, r[2] = {0}, tr[2] = {0}, reach[2] = {0};
-    for (size_t i = 0; i < track.count; i++) {
-        const double place = track.ticks[i] - job->base;
-        t += place;
-        tt += place * place;
+    for (size_t copy = 0; copy < track.copies; copy++) {
+        const double *xy = track.xy + 2 * copy * track.count;
+        for (size_t i = 0; i < track.count; i++) {
+            const double place = track.ticks[i] - job->base;
+            t += place;
+            tt += place * place;
 
-        for (size_t axis = 0; axis < 2; axis++) {
-            const double moved = track.xy[2 * i + axis] - track.xy[axis];
-            r[axis] += moved;
-            tr[axis] += place * moved;
-            reach[axis] = fabs(moved) > reach[axis] ? fabs(moved) : reach[axis];
+#pragma GCC unroll 2
+            for (size_t axis = 0; axis < 2; axis++) {
+                const double moved = xy[2 * i + axis] - xy[axis];
+                r[axis] += moved;
+                tr[axis] += place * moved;
+                reach[axis] = fabs(moved) > reach[axis] ? fabs(moved) : reach[axis];
+            }
         }
     }
 
@@ -36,14 +40,15 @@ static void fit_scale(sskin_correlation *job, double reach, size_t margin) {
     job->shrink = 1 / unit;
 
     double fourth_powers = 0;
-    for (size_t i = 0; i < job->track.count; i++) {
-        const double place = (double)(int32_t)(job->track.ticks[i] - job->base);
-        const sskin_complex z = sskin_correlation_z(job, i, place);
-        const double q = z.re * z.re + z.im * z.im;
-        fourth_powers += q * q;
-    }
+    for (size_t copy = 0; copy < job->track.copies; copy++)
+        for (size_t i = 0; i < job->track.count; i++) {
+            const double place = (double)(int32_t)(job->track.ticks[i] - job->base);
+            const sskin_complex z = sskin_correlation_z(job, copy, i, place);
+            const double q = z.re * z.re + z.im * z.im;
+            fourth_powers += q * q;
+        }
 
-    job->scale = unit * sqrt(sqrt(fourth_powers / (double)job->track.count));
+    job->scale = unit * sqrt(sqrt(fourth_powers / (double)(job->track.copies * job->track.count)));
     job->scale += (double)margin * hypot(job->velocity[0], job->velocity[1]);
     job->shrink = job->scale > DBL_MIN ? 1 / job->scale : 0;
 }
@@ -86,7 +91,9 @@ void sskin_correlation_release(sskin_correlation *job) {
 
 /* The sum of q is at most count * scale^2, and the transforms lose a few of its last bits. */
 double sskin_correlation_noise(const sskin_correlation *job) {
-    return 16 * DBL_EPSILON * (double)job->track.count * job->crowd * job->scale * job->scale;
+    const double lost_bits = 16 * DBL_EPSILON,
+                 count = (double)(job->track.copies * job->track.count);
+    return lost_bits * count * job->crowd * job->scale * job->scale;
 }
 
 sskin_status sskin_signals_transform(sskin_signals signals, size_t size, bool forward,

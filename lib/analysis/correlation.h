@@ -22,8 +22,8 @@ typedef struct {
     size_t lags;       /* those asked for, as far as the track reaches */
     size_t size;       /* of the transforms */
 
-    /* A sample is origin + velocity * place + scale * z from the first. Its place is its tick less
-     * `base`, as a whole number. */
+    /* A sample is origin + velocity * place + scale * z from the first of its copy. Its place is
+     * its tick less `base`, as a whole number. */
     double base, origin[2], velocity[2], scale;
     double shrink; /* 1 / scale, or 0 */
     double crowd;  /* the most samples that share a place */
@@ -74,10 +74,10 @@ sskin_status sskin_correlation_open(sskin_track track, size_t lags, size_t margi
 
 sskin_signals sskin_correlation_signals(const sskin_correlation *job, size_t set);
 
-/* The z of a sample at a place. */
-SSKIN_INLINE sskin_complex sskin_correlation_z(const sskin_correlation *job, size_t sample,
-                                               double place) {
-    const double *first = job->track.xy, *xy = first + 2 * sample;
+/* The z of a sample of one copy, at a place. */
+SSKIN_INLINE sskin_complex sskin_correlation_z(const sskin_correlation *job, size_t copy,
+                                               size_t sample, double place) {
+    const double *first = job->track.xy + 2 * copy * job->track.count, *xy = first + 2 * sample;
     const double x = (xy[0] - first[0]) - (job->origin[0] + job->velocity[0] * place);
     const double y = (xy[1] - first[1]) - (job->origin[1] + job->velocity[1] * place);
     return (sskin_complex){x * job->shrink, y * job->shrink};
@@ -85,7 +85,7 @@ SSKIN_INLINE sskin_complex sskin_correlation_z(const sskin_correlation *job, siz
 
 SSKIN_INLINE void sskin_correlation_deposit(sskin_correlation *job, sskin_signals signals,
                                             size_t sample, int32_t place) {
-    const sskin_complex z = sskin_correlation_z(job, sample, place);
+    const sskin_complex z = sskin_correlation_z(job, 0, sample, place);
     signals.z.re[place] += z.re;
     signals.z.im[place] += z.im;
     signals.wq.im[place] += z.re * z.re + z.im * z.im;

@@ -1,6 +1,8 @@
 /* Correlating a track on a grid. */
 #include "analysis/correlation.h"
 
+#include <string.h>
+
 /* Most tracks are a few runs of consecutive ticks. There w is 1, so a correlation with it is a
  * difference of running sums for each run, and only [z, z] needs a transform. That halves the work.
  * With more runs than this it would save no time, and would add to the rounding. */
@@ -38,30 +40,43 @@ static bool find_runs(const sskin_correlation *job, run_list *runs) {
     return true;
 }
 
-/* Fills the signal z, and before[place] with the sums over all earlier places. What each addition
- * rounds off is carried along (Kahan, 1965), so that no error builds up. */
-static void sum_terms(const sskin_correlation *job, terms *before) {
+/* Adds one copy's terms at each place to at[place], and its power to z.re. The spectrum of [z, z]
+ * is that power. `wq` is the room for the transform. */
+static void add_copy(const sskin_correlation *job, size_t copy, terms *restrict at) {
+    const sskin_signal signal = job->found.wq;
+    memset(signal.re, 0, job->size * sizeof *signal.re);
+    memset(signal.im, 0, job->size * sizeof *signal.im);
+
+    for (size_t i = 0; i < job->track.count; i++) {
+        const int32_t place = place_of(job, i);
+        const sskin_complex z = sskin_correlation_z(job, copy, i, place);
+        signal.re[place] = z.re;
+        signal.im[place] = z.im;
+
+        at[place].of[W]++;
+        at[place].of[X] += z.re;
+        at[place].of[Y] += z.im;
+        at[place].of[Q] += z.re * z.re + z.im * z.im;
+    }
+
+    sskin_fft(signal, job->size, true);
+    for (size_t j = 0; j < job->size; j++)
+        job->found.z.re[j] += signal.re[j] * signal.re[j] + signal.im[j] * signal.im[j];
+}
+
+/* Makes running sums. What each addition rounds off is carried along (Kahan, 1965), so that no
+ * error builds up. */
+static void accumulate(terms *at, int32_t places) {
     terms sum = {{0}}, carried = {{0}};
 
-    for (size_t i = 0, filled = 0; i < job->track.count; i++) {
-        const int32_t place = place_of(job, i);
-        for (; filled < (size_t)place; filled++)
-            before[filled + 1] = before[filled];
-
-        const sskin_complex z = sskin_correlation_z(job, i, place);
-        job->found.z.re[place] = z.re;
-        job->found.z.im[place] = z.im;
-
-        const terms next = {{[W] = 1, [X] = z.re, [Y] = z.im, [Q] = z.re * z.re + z.im * z.im}};
-        filled++;
+    for (int32_t place = 0; place < places; place++)
 #pragma GCC unroll 4
         for (size_t k = 0; k < TERMS; k++) {
-            const double rounded = sum.of[k] + next.of[k];
-            carried.of[k] += next.of[k] - (rounded - sum.of[k]);
+            const double rounded = sum.of[k] + at[place].of[k];
+            carried.of[k] += at[place].of[k] - (rounded - sum.of[k]);
             sum.of[k] = rounded;
-            before[filled].of[k] = rounded + carried.of[k];
+            at[place].of[k] = rounded + carried.of[k];
         }
-    }
 }
 
 SSKIN_INLINE int32_t within(int32_t place, int32_t end) {
@@ -85,17 +100,12 @@ SSKIN_INLINE terms sum_shifted(const terms *before, const run_list *runs, int32_
     return sum;
 }
 
+/* before[place] starts as 0, and gets the sums over all earlier places. */
 static sskin_status correlate_runs(sskin_correlation *job, const run_list *runs, terms *before) {
     const sskin_signal z = job->found.z, wq = job->found.wq;
-    sum_terms(job, before);
-
-    /* The spectrum of [z, z] is the power of z. */
-    SSKIN_TRY(sskin_progress(0.2));
-    sskin_fft(z, job->size, true);
-    for (size_t j = 0; j < job->size; j++) {
-        z.re[j] = z.re[j] * z.re[j] + z.im[j] * z.im[j];
-        z.im[j] = 0;
-    }
+    for (size_t copy = 0; copy < job->track.copies; copy++)
+        add_copy(job, copy, before + 1);
+    accumulate(before + 1, runs->end[runs->count - 1]);
 
     SSKIN_TRY(sskin_progress(0.4));
     sskin_fft(z, job->size, false);

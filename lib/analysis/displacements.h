@@ -14,6 +14,7 @@
 typedef struct {
     const double *ticks, *xy;
     size_t count;
+    size_t copies; /* tracks end to end in `xy`; more than 1 only with a sample at every tick */
 } sskin_track;
 
 static inline double sskin_track_span(sskin_track track) {

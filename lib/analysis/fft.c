@@ -95,25 +95,51 @@ SSKIN_INLINE void join(sskin_signal block, size_t i, size_t quarter, const sskin
 #define INDEPENDENT_TURNS _Pragma("GCC ivdep")
 #endif
 
+typedef struct {
+    sskin_complex of[3];
+} powers;
+
+SSKIN_INLINE powers powers_of(sskin_complex root, bool forward) {
+    if (!forward)
+        root.im = -root.im;
+    const sskin_complex square = sskin_times(root, root);
+    return (powers){{root, square, sskin_times(root, square)}};
+}
+
 /* Splits or joins the blocks of one length that lie from `start` to `end`. */
 SSKIN_INLINE void level(sskin_signal signal, size_t start, size_t end, size_t length,
                         bool forward) {
     const size_t quarter = length / 4;
 
     for (size_t index = start >> __builtin_ctzll(length); index * length < end; index++) {
-        sskin_complex root = root_of(index);
-        if (!forward)
-            root.im = -root.im;
-        const sskin_complex square = sskin_times(root, root);
-        const sskin_complex s[3] = {root, square, sskin_times(root, square)};
-
+        const powers s = powers_of(root_of(index), forward);
         const sskin_signal block = {signal.re + index * length, signal.im + index * length};
         INDEPENDENT_TURNS
         for (size_t i = 0; i < quarter; i++)
             if (forward)
-                split(block, i, quarter, s);
+                split(block, i, quarter, s.of);
             else
-                join(block, i, quarter, s);
+                join(block, i, quarter, s.of);
+    }
+}
+
+/* The same for blocks of length 4, whose vector code runs across the blocks. Those that differ only
+ * in their last digit share the other factors of their roots. */
+SSKIN_INLINE void last_level(sskin_signal signal, size_t start, size_t end, bool forward) {
+    for (size_t first = start / 4; first < end / 4;) {
+        const size_t digit = first % DIGIT_VALUES, left = end / 4 - first;
+        const size_t count = left < DIGIT_VALUES - digit ? left : DIGIT_VALUES - digit;
+        const sskin_complex shared = root_of(first - digit);
+
+        INDEPENDENT_TURNS
+        for (size_t i = 0; i < count; i++) {
+            const powers s = powers_of(sskin_times(shared, root_of_digit[0][digit + i]), forward);
+            if (forward)
+                split(signal, 4 * (first + i), 1, s.of);
+            else
+                join(signal, 4 * (first + i), 1, s.of);
+        }
+        first += count;
     }
 }
 
@@ -141,7 +167,7 @@ SSKIN_INLINE void split_all(sskin_signal signal, size_t size) {
         for (size_t length = piece; length > 16; length /= 4)
             level(signal, start, start + piece, length, true);
         level(signal, start, start + piece, 16, true);
-        level(signal, start, start + piece, 4, true);
+        last_level(signal, start, start + piece, true);
     }
 }
 
@@ -150,7 +176,7 @@ SSKIN_INLINE void join_all(sskin_signal signal, size_t size) {
     const size_t piece = top < CACHED_LENGTH ? top : CACHED_LENGTH;
 
     for (size_t start = 0; start < size; start += piece) {
-        level(signal, start, start + piece, 4, false);
+        last_level(signal, start, start + piece, false);
         level(signal, start, start + piece, 16, false);
         for (size_t length = 64; length <= piece; length *= 4)
             level(signal, start, start + piece, length, false);

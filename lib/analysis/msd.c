@@ -148,6 +148,22 @@ static sskin_status count_lags(const ensemble *given, double step, double max_la
     return SSKIN_OK;
 }
 
+/* The track at `index`, with those after it that have the same ticks and can share its work. */
+static sskin_track next_tracks(const ensemble *given, size_t index, size_t start) {
+    /* So few that, should an outlier spoil their transform, direct sums take only milliseconds. */
+    enum { MOST_SHARED_ROWS = 1 << 15 };
+
+    const size_t count = given->lengths[index];
+    if (given->ticks != NULL)
+        return (sskin_track){given->ticks + start, given->xy + 2 * start, count, 1};
+
+    size_t copies = 1;
+    while (index + copies < given->tracks && given->lengths[index + copies] == count &&
+           (copies + 1) * count <= MOST_SHARED_ROWS)
+        copies++;
+    return (sskin_track){NULL, given->xy + 2 * start, count, copies};
+}
+
 static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time, double step,
                             double max_lag) {
     SSKIN_TRY(read_times(given, time, step, &msd->grid));
@@ -157,13 +173,13 @@ static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time,
     if (msd->sums == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    for (size_t index = 0, start = 0; index < given->tracks; start += given->lengths[index++]) {
+    for (size_t index = 0, start = 0; index < given->tracks;) {
         SSKIN_TRY(sskin_progress((double)start / (double)given->rows));
 
-        sskin_track track = {NULL, given->xy + 2 * start, given->lengths[index]};
-        if (given->ticks != NULL)
-            track.ticks = given->ticks + start;
+        const sskin_track track = next_tracks(given, index, start);
         SSKIN_TRY(sskin_msd_add_track(track, msd->grid.on_grid, msd->lags, msd->sums));
+        index += track.copies;
+        start += track.copies * track.count;
     }
     return SSKIN_OK;
 }

@@ -24,7 +24,6 @@ SSKIN_INLINE sskin_displacements unshifted(shifted_sums sums) {
 /* x and y as one vector, and what a comparison of two gives. */
 typedef double point __attribute__((vector_size(16)));
 typedef int64_t point_mask __attribute__((vector_size(16)));
-typedef double two_points __attribute__((vector_size(32)));
 
 SSKIN_INLINE point displacement(const double *from, const double *to, size_t i) {
     point start, end;
@@ -33,37 +32,36 @@ SSKIN_INLINE point displacement(const double *from, const double *to, size_t i) 
     return end - start;
 }
 
-/* The pairs (from[i], to[i]), if no sample is lost; otherwise the squares are NaN. */
-SSKIN_INLINE shifted_sums sum_all(const double *from, const double *to, size_t count) {
-    const point first = displacement(from, to, 0);
-    const two_points shift = {first[0], first[1], first[0], first[1]};
+/* The pairs (from[i], to[i]), with no shift. If a sample is lost, the squares are NaN. */
+SSKIN_INLINE shifted_sums sum_all(const double *from, const double *to, size_t count,
+                                  sskin_path path) {
+    /* x and y take turns in four vectors of sums, so that no addition waits for the one before. */
+    enum { MOST_LANES = 8 << SSKIN_AVX512 };
+    const size_t lanes = (size_t)8 << path;
+    double sums[MOST_LANES] = {0}, sums_of_squares[MOST_LANES] = {0};
 
-    /* Two sums of two points each, so that no addition waits for the one before. */
-    two_points sums[2] = {{0}}, sums_of_squares[2] = {{0}};
     size_t i = 0;
-    for (; i + 4 <= count; i += 4)
-#pragma GCC unroll 2
-        for (size_t k = 0; k < 2; k++) {
-            two_points start, end;
-            memcpy(&start, from + 2 * i + 4 * k, sizeof start);
-            memcpy(&end, to + 2 * i + 4 * k, sizeof end);
-
-            const two_points excess = end - start - shift;
-            sums[k] += excess;
-            sums_of_squares[k] += excess * excess;
+    for (; i + lanes / 2 <= count; i += lanes / 2)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < lanes; k++) {
+            const double moved = to[2 * i + k] - from[2 * i + k];
+            sums[k] += moved;
+            sums_of_squares[k] = sskin_multiply_add(moved, moved, sums_of_squares[k], path);
         }
 
-    const two_points all = sums[0] + sums[1], all_squares = sums_of_squares[0] + sums_of_squares[1];
-    point sum = {all[0] + all[2], all[1] + all[3]};
-    point squares = {all_squares[0] + all_squares[2], all_squares[1] + all_squares[3]};
+    point sum = {0, 0}, squares = {0, 0};
+#pragma GCC unroll 16
+    for (size_t k = 0; k < lanes; k += 2) {
+        sum += (point){sums[k], sums[k + 1]};
+        squares += (point){sums_of_squares[k], sums_of_squares[k + 1]};
+    }
 
     for (; i < count; i++) {
-        const point excess = displacement(from, to, i) - first;
-        sum += excess;
-        squares += excess * excess;
+        const point moved = displacement(from, to, i);
+        sum += moved;
+        squares += moved * moved;
     }
-    return (shifted_sums){first[0], first[1], (double)(int64_t)count,
-                          sum[0],   sum[1],   squares[0] + squares[1]};
+    return (shifted_sums){0, 0, (double)(int64_t)count, sum[0], sum[1], squares[0] + squares[1]};
 }
 
 /* Those of the pairs of which neither end is lost. */
@@ -94,48 +92,64 @@ SSKIN_INLINE shifted_sums sum_seen(const double *from, const double *to, size_t 
 
 /* A block of starts stays in the cache for all its lags. It is also short enough that an outlier
  * in its first pair costs only three digits. */
-enum { BLOCK = 1024 };
+enum { BLOCK = 2048 };
 
-/* Adds the pairs that start in the first block of `xy`, at `lags` lags from `first_lag` on. */
-SSKIN_INLINE void add_block(const double *xy, size_t count, size_t first_lag, size_t lags,
-                            sskin_displacements *sums) {
-    bool any_lost = false;
+/* Sums with no shift serve if the scatter is at least this share of the squares, so that it keeps
+ * eleven digits. Only a track that is almost pure drift has less. */
+static const double LEAST_SCATTER = 1e-4;
 
-    for (size_t lag = first_lag; lag < first_lag + lags && lag < count; lag++) {
-        const size_t pairs = sskin_fewer(BLOCK, count - lag);
+/* Adds the pairs that start in the first block of `xy`, at `lags` lags from `first_lag` on. One lag
+ * is `spacing` samples. */
+SSKIN_INLINE void add_block(const double *xy, size_t count, size_t spacing, size_t first_lag,
+                            size_t lags, sskin_displacements *sums, sskin_path path) {
+    bool needs_care = false;
 
-        shifted_sums found = {0};
-        if (!any_lost) {
-            found = sum_all(xy, xy + 2 * lag, pairs);
-            any_lost = isnan(found.squares);
+    for (size_t i = 0, apart = first_lag * spacing; i < lags && apart < count;
+         i++, apart += spacing) {
+        const size_t pairs = sskin_fewer(BLOCK, count - apart);
+
+        sskin_displacements found;
+        if (!needs_care) {
+            const shifted_sums all = sum_all(xy, xy + 2 * apart, pairs, path);
+            found = unshifted(all);
+            needs_care = !(found.scatter >= LEAST_SCATTER * all.squares);
         }
-        if (any_lost)
-            found = sum_seen(xy, xy + 2 * lag, pairs);
+        if (needs_care)
+            found = unshifted(sum_seen(xy, xy + 2 * apart, pairs));
 
-        sskin_pool(&sums[lag - first_lag], unshifted(found));
+        sskin_pool(&sums[i], found);
     }
 }
 
-SSKIN_TARGET_AVX2 static void add_block_avx2(const double *xy, size_t count, size_t first_lag,
-                                             size_t lags, sskin_displacements *sums) {
-    add_block(xy, count, first_lag, lags, sums);
+SSKIN_ON_EACH_PATH(void, add_block,
+                   (const double *xy, size_t count, size_t spacing, size_t first_lag, size_t lags,
+                    sskin_displacements *sums),
+                   add_block(xy, count, spacing, first_lag, lags, sums, path));
+
+/* Short tracks are woven into one, sample by sample, so that each lag is one long sum. */
+static void add_woven(const double *xy, size_t count, size_t copies, size_t lags,
+                      sskin_displacements *sums) {
+    _Alignas(64) double woven[2 * BLOCK];
+    for (size_t copy = 0; copy < copies; copy++)
+        for (size_t i = 0; i < count; i++, xy += 2)
+            memcpy(woven + 2 * (i * copies + copy), xy, 2 * sizeof *xy);
+
+    add_block_on[sskin_cpu_path()](woven, count * copies, copies, 1, lags, sums);
 }
 
-static void add_block_quickly(const double *xy, size_t count, size_t first_lag, size_t lags,
-                              sskin_displacements *sums) {
-    if (sskin_cpu_path() >= SSKIN_AVX2)
-        add_block_avx2(xy, count, first_lag, lags, sums);
-    else
-        add_block(xy, count, first_lag, lags, sums);
-}
+sskin_status sskin_msd_add_even(sskin_track track, size_t lags, sskin_displacements *sums) {
+    const size_t count = track.count, together = BLOCK / count;
 
-sskin_status sskin_msd_add_even(const double *xy, size_t count, size_t lags,
-                                sskin_displacements *sums) {
-    for (size_t start = 0; start + 1 < count; start += BLOCK) {
-        if (start > 0)
+    for (size_t copy = 0; together > 1 && copy < track.copies; copy += together)
+        add_woven(track.xy + 2 * copy * count, count, sskin_fewer(together, track.copies - copy),
+                  lags, sums);
+
+    for (size_t copy = 0; together <= 1 && copy < track.copies; copy++)
+        for (size_t start = 0; start + 1 < count; start += BLOCK) {
             SSKIN_TRY(sskin_progress((double)start / (double)count));
-        add_block_quickly(xy + 2 * start, count - start, 1, lags, sums);
-    }
+            add_block_on[sskin_cpu_path()](track.xy + 2 * (copy * count + start), count - start, 1,
+                                           1, lags, sums);
+        }
     return SSKIN_OK;
 }
 
@@ -208,7 +222,9 @@ sskin_displacements sskin_msd_one_lag(sskin_track track, bool on_grid, size_t la
         return one_uneven_lag(track, lag);
 
     sskin_displacements all = {0};
-    for (size_t start = 0; start + lag < track.count; start += BLOCK)
-        add_block_quickly(track.xy + 2 * start, track.count - start, lag, 1, &all);
+    for (size_t copy = 0; copy < track.copies; copy++, track.xy += 2 * track.count)
+        for (size_t start = 0; start + lag < track.count; start += BLOCK)
+            add_block_on[sskin_cpu_path()](track.xy + 2 * start, track.count - start, 1, lag, 1,
+                                           &all);
     return all;
 }

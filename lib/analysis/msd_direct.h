@@ -5,8 +5,7 @@
 #include "analysis/displacements.h"
 
 /* Adds the pairs of a sample at every tick, of which some may be lost. It is vector code. */
-sskin_status sskin_msd_add_even(const double *xy, size_t count, size_t lags,
-                                sskin_displacements *sums);
+sskin_status sskin_msd_add_even(sskin_track track, size_t lags, sskin_displacements *sums);
 
 /* The tracks of the rest have no lost samples. */
 

@@ -87,7 +87,7 @@ static sskin_status add_long_lags(sskin_track track, request asked, sskin_displa
     double *xy = ticks + count;
     copy_moved(track, 0, head, head - 1, 0, ticks, xy);
     copy_moved(track, tail, count - head, tail, ends.cut, ticks + head, xy + 2 * head);
-    const sskin_status status = add_lags((sskin_track){ticks, xy, count}, shorter, found);
+    const sskin_status status = add_lags((sskin_track){ticks, xy, count, 1}, shorter, found);
 
     const double *from = track.xy + 2 * (head - 1), *to = track.xy + 2 * tail;
     for (size_t lag = shorter.first_lag; lag <= shorter.last_lag && status == SSKIN_OK; lag++) {
@@ -115,7 +115,8 @@ static size_t first_long_lag(const sskin_correlation *job, request asked) {
         lag--;
     }
 
-    if (asked.round == MAX_ROUNDS || job->lags + 1 - lag < LAGS_PER_TRANSFORM * (asked.groups + 1))
+    const bool too_few = job->lags + 1 - lag < LAGS_PER_TRANSFORM * (asked.groups + 1);
+    if (too_few || asked.round == MAX_ROUNDS || job->track.copies > 1)
         return job->lags + 1;
     return lag;
 }

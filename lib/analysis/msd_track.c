@@ -7,10 +7,11 @@
 
 /* What a correlation costs, as measured. */
 enum {
-    SETUP_TICKS = 100,        /* it is as if the track spanned so many more ticks */
-    EVEN_PAIRS_PER_TICK = 96, /* and each tick is worth so many pairs in vector code */
-    PAIRS_PER_TICK = 32,      /* or so many that are visited one by one */
-    FEWEST_GROUPS = 12,       /* with uneven times, fewer would not pay for the sorting */
+    SETUP_TICKS = 100,          /* it is as if the track spanned so many more ticks */
+    WHOLE_PAIRS_PER_TICK = 300, /* and each tick is worth so many pairs of a whole track, */
+    EVEN_PAIRS_PER_TICK = 96,   /* so many if some are lost or tracks share the correlation, */
+    PAIRS_PER_TICK = 32,        /* or so many that are visited one by one */
+    FEWEST_GROUPS = 12,         /* with uneven times, fewer would not pay for the sorting */
     MOST_GROUPS = 1000
 };
 
@@ -35,7 +36,7 @@ typedef struct {
 } sample_list;
 
 static sskin_track as_track(sample_list samples) {
-    return (sskin_track){samples.ticks, samples.xy, samples.count};
+    return (sskin_track){samples.ticks, samples.xy, samples.count, 1};
 }
 
 static void append(sample_list *samples, double tick, const double xy[2]) {
@@ -122,10 +123,6 @@ static double pairs_per_tick(double count, double span, size_t lags) {
     return reach * (count - reach / 2) / (span + SETUP_TICKS);
 }
 
-static bool suits_vector_code(double span, size_t lags) {
-    return pairs_per_tick(span + 1, span, lags) < EVEN_PAIRS_PER_TICK;
-}
-
 /* Gives each hole in the grid a lost sample. */
 static sskin_status add_with_holes(sskin_track track, size_t lags, sskin_displacements *sums) {
     const size_t count = (size_t)sskin_track_span(track) + 1;
@@ -141,7 +138,7 @@ static sskin_status add_with_holes(sskin_track track, size_t lags, sskin_displac
         xy[2 * place + 1] = track.xy[2 * i + 1];
     }
 
-    const sskin_status status = sskin_msd_add_even(xy, count, lags, sums);
+    const sskin_status status = sskin_msd_add_even((sskin_track){NULL, xy, count, 1}, lags, sums);
     free(xy);
     return status;
 }
@@ -154,7 +151,7 @@ static sskin_status add_seen(sample_list samples, bool on_grid, size_t lags,
     const double span = sskin_track_span(track), count = (double)track.count;
 
     /* If half the ticks have a sample, a quarter of the vector code's pairs exist. */
-    if (on_grid && span < 2 * count && suits_vector_code(span, lags))
+    if (on_grid && span < 2 * count && pairs_per_tick(span + 1, span, lags) < EVEN_PAIRS_PER_TICK)
         return add_with_holes(track, lags, sums);
 
     /* The correlations that would cost as much as visiting all pairs. */
@@ -171,13 +168,8 @@ static sskin_status add_seen(sample_list samples, bool on_grid, size_t lags,
     return sskin_msd_add_pairs(track, lags, sums);
 }
 
-sskin_status sskin_msd_add_track(sskin_track track, bool on_grid, size_t lags,
-                                 sskin_displacements *sums) {
-    if (track.count < 2 || lags == 0)
-        return SSKIN_OK;
-    if (track.ticks == NULL && suits_vector_code((double)track.count - 1, lags))
-        return sskin_msd_add_even(track.xy, track.count, lags, sums);
-
+static sskin_status add_one(sskin_track track, bool on_grid, size_t lags,
+                            sskin_displacements *sums) {
     double *room = calloc(3 * track.count, sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -192,4 +184,45 @@ sskin_status sskin_msd_add_track(sskin_track track, bool on_grid, size_t lags,
     const sskin_status status = add_seen(seen, on_grid, lags, sums);
     free(room);
     return status;
+}
+
+/* Whole tracks share one correlation. */
+static sskin_status add_together(sskin_track track, size_t lags, sskin_displacements *sums) {
+    double *ticks = malloc(track.count * sizeof *ticks);
+    if (ticks == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < track.count; i++)
+        ticks[i] = (double)i;
+
+    track.ticks = ticks;
+    const sskin_status status = sskin_msd_add_correlated(track, SSKIN_ON_GRID, lags, sums);
+    free(ticks);
+    return status;
+}
+
+static bool is_whole(sskin_track track) {
+    for (size_t i = 0; i < track.copies * track.count; i++)
+        if (sskin_is_lost(track.xy + 2 * i))
+            return false;
+    return true;
+}
+
+sskin_status sskin_msd_add_track(sskin_track track, bool on_grid, size_t lags,
+                                 sskin_displacements *sums) {
+    if (track.count < 2 || lags == 0)
+        return SSKIN_OK;
+    if (track.ticks != NULL)
+        return add_one(track, on_grid, lags, sums);
+
+    const double count = (double)track.count, pairs = pairs_per_tick(count, count - 1, lags);
+    if (pairs < EVEN_PAIRS_PER_TICK)
+        return sskin_msd_add_even(track, lags, sums);
+    if (track.copies > 1 && is_whole(track))
+        return add_together(track, lags, sums);
+    if (pairs < WHOLE_PAIRS_PER_TICK && is_whole(track))
+        return sskin_msd_add_even(track, lags, sums);
+
+    for (size_t copy = 0; copy < track.copies; copy++, track.xy += 2 * track.count)
+        SSKIN_TRY(add_one(track, on_grid, lags, sums));
+    return SSKIN_OK;
 }

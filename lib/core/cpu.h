@@ -36,9 +36,14 @@ typedef enum { SSKIN_PORTABLE, SSKIN_AVX2, SSKIN_AVX512, SSKIN_PATH_COUNT } sski
 
 #define SSKIN_ON_PATH(which, type, name, parameters, statement)                                    \
     static type name parameters {                                                                  \
-        enum { path = (which) };                                                                   \
+        __attribute__((unused)) const sskin_path path = (which);                                   \
         statement;                                                                                 \
     }
+
+/* a b + c, in one instruction on the paths that have it. */
+SSKIN_INLINE double sskin_multiply_add(double a, double b, double c, sskin_path path) {
+    return path == SSKIN_PORTABLE ? a * b + c : __builtin_fma(a, b, c);
+}
 
 sskin_path sskin_cpu_path(void);
 

@@ -203,7 +203,7 @@ END_TEST
 START_TEST(short_tracks_match_the_direct_sum) {
     static double xy[2 * SAMPLES], time[SAMPLES];
     static size_t lengths[SAMPLES];
-    const size_t choices[] = {2, 3, 20, 25, 100, 500};
+    const size_t choices[] = {2, 3, 20, 25, 100, 500, 750};
     sskin_cpu_limit((sskin_path)_i);
 
     for (size_t i = 0; i < SAMPLES; i++)
@@ -214,8 +214,10 @@ START_TEST(short_tracks_match_the_direct_sum) {
             const size_t length = choices[k], tracks = SAMPLES / length;
             for (size_t track = 0; track < tracks; track++)
                 lengths[track] = length;
-            make_track(kind, time, SAMPLES, (kind + k) % 2 ? 0.05 : 0, xy);
-            xy[101] = NAN; /* a y alone */
+            const bool loses = (kind + k) % 2;
+            make_track(kind, time, SAMPLES, loses ? 0.05 : 0, xy);
+            if (loses)
+                xy[101] = NAN; /* a y alone */
 
             const plain_sums *sums = sum_all_pairs(xy, time, 1, length);
             compare(measure(xy, NULL, lengths, tracks, 0, 0), sums);
@@ -238,7 +240,7 @@ START_TEST(uneven_times_match_the_direct_sum) {
 
     /* So short a track goes pair by pair unless the transforms are asked for. */
     found = measure(xy, time, &(size_t){SAMPLES}, 1, 1, _i % 2 && _i < BURST ? 300 : 0);
-    sskin_track track = {ticks, kept_xy, 0};
+    sskin_track track = {ticks, kept_xy, 0, 1};
     for (size_t i = 0; i < SAMPLES; i++)
         if (!isnan(xy[2 * i])) {
             kept_xy[2 * track.count] = xy[2 * i], kept_xy[2 * track.count + 1] = xy[2 * i + 1];
