@@ -61,7 +61,8 @@ SSKIN_INLINE void add_step(scene seen, size_t from, size_t to, double ticks, dri
         return;
 
     /* par += step . u and perp += step . n, with n = (-u.y, u.x) */
-    const vector u = {toward.x / length, toward.y / length};
+    const double shrink = 1 / length;
+    const vector u = {toward.x * shrink, toward.y * shrink};
     const vector step = {seen.ring[2 * to] - seen.ring[2 * from],
                          seen.ring[2 * to + 1] - seen.ring[2 * from + 1]};
     sums->par += step.x * u.x + step.y * u.y;

@@ -1,4 +1,4 @@
-/* The convex hull of the robots' centres, by Andrew's monotone chain (1979). */
+/* The convex hull of the robots' centres, by quickhull (Eddy, 1977; Bykat, 1978). */
 #include "analysis/input.h"
 
 #include <float.h>
@@ -7,87 +7,63 @@ typedef struct {
     double x, y;
 } point;
 
-static int compare_points(const void *left, const void *right) {
-    const point *a = left, *b = right;
-    if (a->x != b->x)
-        return (a->x > b->x) - (a->x < b->x);
-    return (a->y > b->y) - (a->y < b->y);
-}
-
 /* Twice the area of a triangle, positive if it runs anticlockwise. */
 static double cross(point a, point b, point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/* Drops the points inside the quadrilateral of the leftmost, lowest, rightmost and highest, which
- * are most of a crowd (Akl and Toussaint, 1978). Returns the number that are left. */
-static size_t drop_inner(point *points, size_t count) {
-    point left = points[0], low = points[0], right = points[0], high = points[0];
-    for (size_t i = 1; i < count; i++) {
-        if (points[i].x < left.x)
-            left = points[i];
-        if (points[i].y < low.y)
-            low = points[i];
-        if (points[i].x > right.x)
-            right = points[i];
-        if (points[i].y > high.y)
-            high = points[i];
-    }
+/* Twice the area of the hull to the left of the line from a to b, which are on it. The furthest
+ * point there is on it too, and the rest lies beyond that triangle. It reorders the points. */
+// NOLINTNEXTLINE(misc-no-recursion): the area that is left falls geometrically
+static inline double area_beyond(point a, point b, point *points, size_t count) {
+    point furthest = a;
+    double triangle = 0;
+    size_t beyond = 0;
 
-    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const point p = points[i];
-        const bool inner = cross(left, low, p) > 0 && cross(low, right, p) > 0 &&
-                           cross(right, high, p) > 0 && cross(high, left, p) > 0;
-        if (!inner)
-            points[kept++] = p;
-    }
-    return kept;
-}
+        const double height = cross(a, b, p);
+        if (height <= 0)
+            continue;
 
-typedef enum { UPPER = -1, LOWER = 1 } chain_side;
-
-/* The area between one chain of the hull and the line that joins its ends. */
-static double chain_area(const point *sorted, size_t count, chain_side side, point *chain) {
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        while (length >= 2 && side * cross(chain[length - 2], chain[length - 1], sorted[i]) <= 0)
-            length--;
-        chain[length++] = sorted[i];
+        points[i] = points[beyond];
+        points[beyond++] = p;
+        if (height > triangle) {
+            triangle = height;
+            furthest = p;
+        }
     }
 
-    double twice = 0;
-    for (size_t i = 2; i < length; i++)
-        twice += cross(chain[0], chain[i - 1], chain[i]);
-    return side * twice / 2;
+    if (beyond <= 1)
+        return triangle;
+    return triangle + area_beyond(a, furthest, points, beyond) +
+           area_beyond(furthest, b, points, beyond);
 }
 
-/* `room` holds 2 * count points. */
 static double frame_area(const double *xy, size_t count, point *room) {
-    enum { CROWD = 16 }; /* fewer points are sorted sooner than sifted */
+    const point first = {xy[0], xy[1]};
+    point left = first, right = first;
+    double extent = 0;
 
-    double reach = 0, extent = 0;
     for (size_t i = 0; i < count; i++) {
         if (sskin_is_lost(xy + 2 * i))
             return NAN;
 
-        room[i] = (point){xy[2 * i], xy[2 * i + 1]};
-        const double from_origin = fabs(room[i].x) + fabs(room[i].y);
-        const double from_first = fabs(room[i].x - xy[0]) + fabs(room[i].y - xy[1]);
-        if (from_origin > reach)
-            reach = from_origin;
-        if (from_first > extent)
-            extent = from_first;
+        const point p = room[i] = (point){xy[2 * i], xy[2 * i + 1]};
+        if (p.x < left.x)
+            left = p;
+        if (p.x > right.x)
+            right = p;
+
+        const double from_first = fabs(p.x - first.x) + fabs(p.y - first.y);
+        extent = from_first > extent ? from_first : extent;
     }
 
-    if (count >= CROWD)
-        count = drop_inner(room, count);
-    qsort(room, count, sizeof *room, compare_points);
     const double area =
-        chain_area(room, count, LOWER, room + count) + chain_area(room, count, UPPER, room + count);
+        (area_beyond(left, right, room, count) + area_beyond(right, left, room, count)) / 2;
 
     /* Points on a line enclose this much once their coordinates are rounded. */
-    const double rounding = 4 * DBL_EPSILON * reach * extent;
+    const double rounding = 4 * DBL_EPSILON * (fabs(first.x) + fabs(first.y) + extent) * extent;
     return area > rounding ? area : 0;
 }
 
@@ -96,7 +72,7 @@ sskin_status sskin_hull_area(const double *xy, size_t frames, size_t robots, dou
     SSKIN_TRY(sskin_check_shape(frames, robots));
     SSKIN_TRY(sskin_check_samples("xy", xy, frames, 2 * robots));
 
-    point *room = malloc(2 * robots * sizeof *room);
+    point *room = malloc(robots * sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
