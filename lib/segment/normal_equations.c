@@ -7,6 +7,7 @@
 
 #include <cblas.h>
 #include <float.h>
+#include <string.h>
 
 /* The inflation of a Gram matrix G of order n is the largest G_ii (G^-1)_ii, which has no units.
  * Solving with G errs by a share of about n epsilon inflation, and so does each correction. Beyond
@@ -16,23 +17,26 @@ static const double CORRECTABLE_ERROR = 1e-3;
 /* Corrections end within this factor of that decomposition's error, n epsilon sqrt(inflation). */
 static const double HARMLESS_FACTOR = 3;
 
+/* With fewer observables dgemm is quicker than dsyrk, though it does twice the work. */
+enum { NARROWEST_FOR_SYRK = 32 };
+
 static bool is_wide(const sskin_regression *r) {
     return r->pairs < (size_t)r->width;
 }
 
 /* The upper triangle of the smaller Gram matrix, of order n. */
 static sskin_status form_gram(sskin_regression *r, int n, double *gram) {
-    if (is_wide(r)) {
-        SSKIN_TRY(sskin_regression_load(r, 0));
-        cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, n, r->width, 1, r->x, r->stride, 0,
-                    gram, n);
-        return SSKIN_OK;
-    }
-
     for (size_t first = 0, seen = 0; seen < r->pairs; first = r->next, seen += (size_t)r->rows) {
         SSKIN_TRY(sskin_regression_load(r, first));
-        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n, r->rows, 1, r->x, r->stride, seen > 0,
-                    gram, n);
+        if (is_wide(r))
+            cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n, r->width, 1, r->from, r->width, 0,
+                        gram, n);
+        else if (n >= NARROWEST_FOR_SYRK)
+            cblas_dsyrk(CblasColMajor, CblasUpper, CblasNoTrans, n, r->rows, 1, r->from, n,
+                        seen > 0, gram, n);
+        else
+            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, n, n, r->rows, 1, r->from, n,
+                        r->from, n, seen > 0, gram, n);
     }
     return SSKIN_OK;
 }
@@ -63,13 +67,15 @@ static double invert_gram(double *gram, int n) {
     return inflation;
 }
 
-/* B = G^-1 B, for a B of n rows and a column for each observable. */
-static void divide_by_gram(const sskin_regression *r, const double *u, int n, double *b,
-                           int stride) {
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, n, r->width, 1, u,
-                n, b, stride);
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n, r->width, 1, u,
-                n, b, stride);
+/* B = G^-1 B, for a B of n rows and `width` columns. Read by rows, the numbers of U are U'. */
+static void divide_by_gram(enum CBLAS_ORDER order, const double *u, int n, double *b, int width) {
+    const bool by_rows = order == CblasRowMajor;
+    const enum CBLAS_UPLO half = by_rows ? CblasLower : CblasUpper;
+
+    cblas_dtrmm(order, CblasLeft, half, by_rows ? CblasNoTrans : CblasTrans, CblasNonUnit, n, width,
+                1, u, n, b, width);
+    cblas_dtrmm(order, CblasLeft, half, by_rows ? CblasTrans : CblasNoTrans, CblasNonUnit, n, width,
+                1, u, n, b, width);
 }
 
 /* result = X^+ (Y - X Z), or X^+ Y if Z is NULL. */
@@ -79,28 +85,22 @@ static sskin_status apply_inverse(sskin_regression *r, const double *u, const do
 
     for (size_t first = 0, seen = 0; seen < r->pairs; first = r->next, seen += (size_t)r->rows) {
         SSKIN_TRY(sskin_regression_load(r, first));
-        if (z != NULL) {
-            cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, r->rows, width, width, -1, r->x,
-                        r->stride, z, width, 1, r->y, r->stride);
-            r->loaded = false;
-        }
 
-        const double *right = r->y;
-        int stride = r->stride;
-        if (is_wide(r)) {
-            right = r->square[2];
-            stride = r->rows;
-            cblas_domatcopy(CblasColMajor, CblasNoTrans, r->rows, width, 1, r->y, r->stride,
-                            r->square[2], stride);
-            divide_by_gram(r, u, r->rows, r->square[2], stride);
-        }
+        const double *residual = r->to; /* transposed */
+        if (z != NULL || is_wide(r))
+            residual = memcpy(r->y, r->to, (size_t)r->rows * (size_t)width * sizeof *r->y);
+        if (z != NULL)
+            cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, width, r->rows, width, -1, z,
+                        width, r->from, width, 1, r->y, width);
+        if (is_wide(r))
+            divide_by_gram(CblasRowMajor, u, r->rows, r->y, width);
 
-        cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, width, width, r->rows, 1, r->x,
-                    r->stride, right, stride, seen > 0, result, width);
+        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, width, width, r->rows, 1, r->from,
+                    width, residual, width, seen > 0, result, width);
     }
 
     if (!is_wide(r))
-        divide_by_gram(r, u, width, result, width);
+        divide_by_gram(CblasColMajor, u, width, result, width);
     return SSKIN_OK;
 }
 

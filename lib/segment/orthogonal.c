@@ -34,12 +34,22 @@ static sskin_status report(const sskin_regression *r) {
     return sskin_progress(isnan(r->done) ? 1 : r->done);
 }
 
+/* Loads a block into `x` and `y`. */
+static sskin_status load_columns(sskin_regression *r, size_t first) {
+    SSKIN_TRY(sskin_regression_load(r, first));
+    cblas_domatcopy(CblasColMajor, CblasTrans, r->width, r->rows, 1, r->from, r->width, r->x,
+                    r->stride);
+    cblas_domatcopy(CblasColMajor, CblasTrans, r->width, r->rows, 1, r->to, r->width, r->y,
+                    r->stride);
+    return SSKIN_OK;
+}
+
 /* Loads a problem with the same solution that fits in one block: if need be R and Q'Y, where
  * X = Q R. */
 static sskin_status load_reduced(sskin_regression *r) {
     const int width = r->width, zero = 0;
     if (r->pairs <= (size_t)r->stride)
-        return sskin_regression_load(r, 0);
+        return load_columns(r, 0);
 
     double *triangle = r->square[0], *turned = r->square[1];
     memset(triangle, 0, (size_t)width * (size_t)width * sizeof *triangle);
@@ -49,7 +59,7 @@ static sskin_status load_reduced(sskin_regression *r) {
     double *reflectors = r->work, *work = column(r->work, panel, width);
     int unused = 0;
     for (size_t first = 0, seen = 0; seen < r->pairs; first = r->next, seen += (size_t)r->rows) {
-        SSKIN_TRY(sskin_regression_load(r, first));
+        SSKIN_TRY(load_columns(r, first));
         dtpqrt_(&r->rows, &width, &zero, &panel, triangle, &width, r->x, &r->stride, reflectors,
                 &panel, work, &unused);
         dtpmqrt_("L", "T", &r->rows, &width, &width, &zero, &panel, r->x, &r->stride, reflectors,
@@ -173,7 +183,6 @@ static void solve_full_rank(const basis *b, int width, double *z) {
 sskin_status sskin_solve_orthogonal(sskin_regression *r, double *z) {
     basis b;
     SSKIN_TRY(load_reduced(r));
-    r->loaded = false;
     find_basis(r, &b);
     SSKIN_TRY(report(r));
 

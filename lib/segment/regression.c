@@ -14,15 +14,16 @@ sskin_status sskin_regression_start(sskin_regression *r, size_t width) {
     const size_t block = stride * width, square = width * width;
     const size_t work = (width + 1) * 4 * SSKIN_QR_PANEL;
 
-    double *room = malloc((2 * block + 3 * square + work) * sizeof *room);
+    double *room = malloc((4 * block + 3 * square + work) * sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     *r = (sskin_regression){.width = (int)width, .stride = (int)stride, .done = NAN};
     r->x = room;
     r->y = room + block;
+    r->weighted = room + 2 * block;
     for (size_t i = 0; i < 3; i++)
-        r->square[i] = room + 2 * block + i * square;
+        r->square[i] = room + 4 * block + i * square;
     r->work = r->square[2] + square;
     return SSKIN_OK;
 }
@@ -36,35 +37,40 @@ void sskin_regression_pose(sskin_regression *r, const double *psi, size_t sample
     r->psi = psi;
     r->weight = weight;
     r->samples = samples;
-    r->loaded = false;
 
-    r->pairs = 0;
-    for (size_t k = 0; k + 1 < samples; k++)
-        r->pairs += weight == NULL || weight[k] > 0;
+    r->pairs = samples > 0 ? samples - 1 : 0;
+    for (size_t k = 0; weight != NULL && k + 1 < samples; k++)
+        r->pairs -= weight[k] == 0;
 }
 
-sskin_status sskin_regression_load(sskin_regression *r, size_t first) {
-    if (r->loaded)
-        return SSKIN_OK;
+static void weigh_block(sskin_regression *r, size_t first) {
+    const size_t width = (size_t)r->width;
+    double *from = r->weighted, *to = from + (size_t)r->stride * width;
+    r->from = from;
+    r->to = to;
+    r->rows = 0;
 
-    const size_t width = (size_t)r->width, stride = (size_t)r->stride;
-    size_t rows = 0, k = first;
-
-    for (; k + 1 < r->samples && rows < stride; k++) {
-        const double root = r->weight != NULL ? sqrt(r->weight[k]) : 1;
+    for (r->next = first; r->next + 1 < r->samples && r->rows < r->stride; r->next++) {
+        const double root = sqrt(r->weight[r->next]), *pair = r->psi + r->next * width;
         if (root == 0)
             continue;
 
-        const double *pair = r->psi + k * width;
         for (size_t j = 0; j < width; j++) {
-            r->x[j * stride + rows] = root * pair[j];
-            r->y[j * stride + rows] = root * pair[width + j];
+            *from++ = root * pair[j];
+            *to++ = root * pair[width + j];
         }
-        rows++;
+        r->rows++;
     }
+}
 
-    r->rows = (int)rows;
-    r->next = k;
-    r->loaded = rows == r->pairs;
+sskin_status sskin_regression_load(sskin_regression *r, size_t first) {
+    if (r->weight != NULL) {
+        weigh_block(r, first);
+    } else {
+        r->from = r->psi + first * (size_t)r->width;
+        r->to = r->from + r->width;
+        r->rows = r->pairs - first < (size_t)r->stride ? (int)(r->pairs - first) : r->stride;
+        r->next = first + (size_t)r->rows;
+    }
     return sskin_progress(isnan(r->done) ? (double)first / (double)r->samples : r->done);
 }

@@ -14,13 +14,15 @@ typedef struct {
     size_t samples, pairs;
     int width;
 
-    /* X and Y are loaded a block of rows at a time, so that memory does not grow with the pairs. */
-    double *x, *y;
-    int rows, stride;
-    size_t next; /* the sample after the block */
-    bool loaded; /* the block holds the whole problem; who changes X or Y resets this */
+    /* Pairs are loaded a block at a time, so that memory does not grow with them. The block is
+     * `rows` columns of X' and Y', which are samples, as psi holds them. */
+    const double *from, *to;
+    int rows, stride; /* and the most that a block has */
+    size_t next;      /* the sample after the block */
+    double *weighted; /* room for both, if they cannot be read in place */
 
     /* Room for the solvers. */
+    double *x, *y;     /* stride by width */
     double *square[3]; /* width by width */
     double *work;      /* 4 SSKIN_QR_PANEL (width + 1) */
     double done;       /* the progress to report, or NaN for that through the samples */
@@ -33,7 +35,7 @@ void sskin_regression_end(sskin_regression *r);
 void sskin_regression_pose(sskin_regression *r, const double *psi, size_t samples,
                            const double *weight);
 
-/* Loads the rows of X and Y from sample `first` on, times the roots of their weights. */
+/* Loads the pairs from sample `first` on, times the roots of their weights. */
 sskin_status sskin_regression_load(sskin_regression *r, size_t first);
 
 /* Z by the normal equations, which are quick. `solved` is false if they would lose accuracy. */
