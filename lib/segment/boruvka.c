@@ -1,6 +1,7 @@
 /* In each round of Boruvka's algorithm every component takes its lightest edge to another, which at
- * least halves their number. The k-d tree finds those edges (March, Ram and Gray, 2010). */
-#include "segment/boruvka.h"
+ * least halves their number. The balls find those edges, as a tree does for March, Ram and Gray
+ * (2010). */
+#include "segment/spanning_tree.h"
 
 #include "core/sort.h"
 
@@ -15,9 +16,9 @@ typedef struct {
 } edge;
 
 typedef struct {
-    const sskin_panels *points;
-    const sskin_kd_tree *tree;
-    const sskin_panel_kernels *kernels;
+    sskin_search search;
+    uint32_t count;
+    const double *core;
 
     /* By slot. A component goes by one of its slots. */
     uint32_t *parent;    /* toward that slot, in a disjoint-set forest */
@@ -25,21 +26,13 @@ typedef struct {
     edge *own;           /* no edge from the point to another component is lighter than this one */
     edge *lightest;      /* of the component that goes by this slot */
 
-    /* By node. */
-    uint32_t *node_component; /* that of all its points, or MIXED */
-    double *node_core;        /* the least of their core distances */
+    /* By panel. */
+    uint32_t *panel_component; /* that of all its points, or MIXED */
+    double *panel_core;        /* the least of their core distances */
 
     edge *edges; /* of the spanning tree */
     size_t edge_count;
 } forest;
-
-/* The search for one point's lightest edge to another component. */
-typedef struct {
-    double at[SSKIN_KD_MAX_DIMENSIONS];
-    uint32_t component;
-    double floor; /* no edge is lighter than this, so finding one so light ends the search */
-    edge best;
-} probe;
 
 static uint32_t find_root(uint32_t *parent, uint32_t slot) {
     while (parent[slot] != slot) {
@@ -49,70 +42,71 @@ static uint32_t find_root(uint32_t *parent, uint32_t slot) {
     return slot;
 }
 
-static void search_leaf(const forest *f, probe *p, size_t panel) {
-    double reach[SSKIN_LANES];
-    uint32_t lighter = f->kernels->reach_others(f->points, panel, p->at, p->best.weight,
-                                                f->component, p->component, reach);
+/* A point looks for edges lighter than its component's lightest, unless it can have none. */
+static double limit_of(const forest *f, size_t slot) {
+    if (slot >= f->count)
+        return 0;
 
-    for (; lighter != 0; lighter &= lighter - 1) {
-        const size_t lane = (size_t)__builtin_ctz(lighter);
-        if (reach[lane] < p->best.weight) {
-            p->best.weight = reach[lane];
-            p->best.to = (uint32_t)(panel * SSKIN_LANES + lane);
-        }
+    const double lightest = f->lightest[f->component[slot]].weight;
+    return f->own[slot].weight < lightest ? lightest : 0;
+}
+
+static bool may_matter(const sskin_search *search, size_t other) {
+    const uint32_t *component = ((const forest *)search)->panel_component;
+    return component[other] == MIXED || component[other] != component[search->panel];
+}
+
+static void offer_panel(forest *f, uint32_t slot, size_t panel) {
+    const sskin_panels *points = &f->search.balls->points;
+    edge *lightest = &f->lightest[f->component[slot]];
+    double distance[SSKIN_LANES];
+
+    uint32_t nearer =
+        sskin_measure_panel(points, panel, points, slot, lightest->weight, NULL, distance);
+    for (; nearer != 0; nearer &= nearer - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(nearer),
+                       to = (uint32_t)panel * SSKIN_LANES + lane;
+        const double weight =
+            sskin_larger(distance[lane], sskin_larger(f->core[slot], f->core[to]));
+        if (weight < lightest->weight && f->component[to] != f->component[slot])
+            *lightest = (edge){weight, slot, to};
     }
 }
 
-/* The least reach that a node's points in other components can have. */
-static double least_reach(const forest *f, const probe *p, size_t node) {
-    if (f->node_component[node] == p->component)
-        return INFINITY;
-    return sskin_larger(sskin_box_distance(f->tree, node, p->at), f->node_core[node]);
-}
+static void meet(sskin_search *search, uint32_t lanes, size_t other) {
+    forest *f = (forest *)search;
 
-static bool may_improve(const probe *p, double reach) {
-    return sskin_larger(reach, p->floor) < p->best.weight;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): no deeper than the tree
-static void descend(const forest *f, probe *p, size_t node) {
-    if (node >= f->tree->leaves) {
-        search_leaf(f, p, node - f->tree->leaves);
-        return;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
+                       slot = (uint32_t)search->panel * SSKIN_LANES + lane;
+        if (f->panel_core[other] < limit_of(f, slot) &&
+            f->panel_component[other] != f->component[slot])
+            offer_panel(f, slot, other);
+        search->limit[lane] = limit_of(f, slot);
     }
-
-    const double reach[2] = {least_reach(f, p, 2 * node), least_reach(f, p, 2 * node + 1)};
-    const size_t nearer = reach[1] < reach[0], further = 1 - nearer;
-    if (may_improve(p, reach[nearer]))
-        descend(f, p, 2 * node + nearer);
-    if (may_improve(p, reach[further]))
-        descend(f, p, 2 * node + further);
 }
 
-/* The point's lightest edge to another component. If none is lighter than `bound`, the result has
- * that weight and leads back to the point. */
-static edge search_point(const forest *f, uint32_t slot, double bound) {
-    probe p;
-    p.component = f->component[slot];
-    p.floor = f->own[slot].weight;
-    p.best = (edge){bound, slot, slot};
-    sskin_copy_point(f->points, slot, p.at);
+static sskin_status search_panel(forest *f, uint32_t panel) {
+    const uint32_t first = panel * SSKIN_LANES;
+    f->search.panel = panel;
+    for (uint32_t lane = 0; lane < SSKIN_LANES; lane++)
+        f->search.limit[lane] = limit_of(f, first + lane);
+    SSKIN_TRY(sskin_search_run(&f->search, 0.5 + 0.5 * (double)f->edge_count / f->count));
 
-    size_t node = f->tree->leaves + slot / SSKIN_LANES;
-    if (f->node_component[node] != p.component)
-        descend(f, &p, node);
-    for (; node > 1 && p.floor < p.best.weight; node /= 2)
-        if (may_improve(&p, least_reach(f, &p, node ^ 1)))
-            descend(f, &p, node ^ 1);
-
-    p.best.weight = sskin_larger(p.best.weight, p.floor);
-    return p.best;
+    for (uint32_t slot = first; slot < first + SSKIN_LANES && slot < f->count; slot++) {
+        const edge lightest = f->lightest[f->component[slot]];
+        if (lightest.from == slot)
+            f->own[slot] = lightest;
+        else if (f->own[slot].weight < lightest.weight)
+            f->own[slot] = (edge){lightest.weight, slot, slot};
+    }
+    return SSKIN_OK;
 }
 
 /* Components only grow, so a point's edge from an earlier round is still its lightest if it still
  * leads out, and otherwise is a lower bound. */
 static sskin_status find_lightest_edges(forest *f) {
-    const uint32_t count = (uint32_t)f->points->count;
+    const uint32_t count = f->count;
     for (uint32_t slot = 0; slot < count; slot++)
         f->lightest[slot].weight = INFINITY;
 
@@ -123,24 +117,14 @@ static sskin_status find_lightest_edges(forest *f) {
             *lightest = *own;
     }
 
-    for (uint32_t slot = 0; slot < count; slot++) {
-        if (slot % 64 == 0)
-            SSKIN_TRY(sskin_progress(0.5 + 0.5 * (double)f->edge_count / count));
-
-        edge *lightest = &f->lightest[f->component[slot]];
-        if (f->own[slot].weight >= lightest->weight)
-            continue;
-
-        f->own[slot] = search_point(f, slot, lightest->weight);
-        if (f->own[slot].to != slot)
-            *lightest = f->own[slot];
-    }
+    for (uint32_t panel = 0; panel < sskin_panel_count(count); panel++)
+        SSKIN_TRY(search_panel(f, panel));
     return SSKIN_OK;
 }
 
 /* Edges that would close a cycle all have one weight, so any of them may be left out. */
 static void join_components(forest *f) {
-    for (uint32_t slot = 0; slot < f->points->count; slot++) {
+    for (uint32_t slot = 0; slot < f->count; slot++) {
         if (f->component[slot] != slot)
             continue;
 
@@ -154,46 +138,31 @@ static void join_components(forest *f) {
     }
 }
 
-static void label_nodes(forest *f) {
-    const size_t leaves = f->tree->leaves;
-    for (size_t node = leaves; node < 2 * leaves; node++)
-        f->node_component[node] = MIXED;
-
-    for (uint32_t slot = 0; slot < f->points->count; slot++) {
-        uint32_t *leaf = &f->node_component[leaves + slot / SSKIN_LANES];
+static void label_panels(forest *f) {
+    for (uint32_t slot = 0; slot < f->count; slot++) {
+        uint32_t *shared = &f->panel_component[slot / SSKIN_LANES];
         f->component[slot] = find_root(f->parent, slot);
         if (slot % SSKIN_LANES == 0)
-            *leaf = f->component[slot];
-        else if (*leaf != f->component[slot])
-            *leaf = MIXED;
-    }
-
-    for (size_t node = leaves - 1; node > 0; node--) {
-        const uint32_t *children = f->node_component + 2 * node;
-        f->node_component[node] = children[0] == children[1] ? children[0] : MIXED;
+            *shared = f->component[slot];
+        else if (*shared != f->component[slot])
+            *shared = MIXED;
     }
 }
 
 static void plant_forest(forest *f) {
-    const size_t leaves = f->tree->leaves;
-    for (size_t node = leaves; node < 2 * leaves; node++)
-        f->node_core[node] = INFINITY;
-
-    for (uint32_t slot = 0; slot < f->points->count; slot++) {
-        double *least = &f->node_core[leaves + slot / SSKIN_LANES];
-        *least = sskin_smaller(*least, f->points->core[slot]);
+    for (uint32_t slot = 0; slot < f->count; slot++) {
+        double *least = &f->panel_core[slot / SSKIN_LANES];
+        if (slot % SSKIN_LANES == 0 || f->core[slot] < *least)
+            *least = f->core[slot];
         f->parent[slot] = slot;
-        f->own[slot] = (edge){f->points->core[slot], slot, slot};
+        f->own[slot] = (edge){f->core[slot], slot, slot};
     }
-
-    for (size_t node = leaves - 1; node > 0; node--)
-        f->node_core[node] = sskin_smaller(f->node_core[2 * node], f->node_core[2 * node + 1]);
 }
 
 /* Joins chains of points end to end along the edges, lightest first, so that each component at any
  * level is a run of the final chain. A chain goes by its first point, its root in the forest. */
 static void chain_points(forest *f, size_t *order, double *weights) {
-    const uint32_t count = (uint32_t)f->points->count;
+    const uint32_t count = f->count;
     uint32_t *last = f->component;
     edge *next = f->own;
     for (uint32_t slot = 0; slot < count; slot++)
@@ -209,16 +178,16 @@ static void chain_points(forest *f, size_t *order, double *weights) {
 
     uint32_t slot = find_root(f->parent, 0);
     for (size_t i = 0; i + 1 < count; i++, slot = next[slot].to) {
-        order[i] = f->points->row[slot];
+        order[i] = slot;
         weights[i] = next[slot].weight;
     }
-    order[count - 1] = f->points->row[slot];
+    order[count - 1] = slot;
 }
 
 static sskin_status span(forest *f, size_t *order, double *weights) {
     plant_forest(f);
-    while (f->edge_count + 1 < f->points->count) {
-        label_nodes(f);
+    while (f->edge_count + 1 < f->count) {
+        label_panels(f);
         SSKIN_TRY(find_lightest_edges(f));
         join_components(f);
     }
@@ -228,22 +197,22 @@ static sskin_status span(forest *f, size_t *order, double *weights) {
     return SSKIN_OK;
 }
 
-sskin_status sskin_boruvka(const sskin_panels *points, const sskin_kd_tree *tree, size_t *order,
-                           double *weights) {
-    const size_t slots = sskin_panel_count(points->count) * SSKIN_LANES, nodes = 2 * tree->leaves;
-    forest f = {.points = points,
-                .tree = tree,
-                .kernels = sskin_pick_panel_kernels(),
-                .parent = calloc(2 * slots + nodes, sizeof *f.parent),
-                .own = calloc(3 * slots, sizeof *f.own),
-                .node_core = calloc(nodes, sizeof *f.node_core)};
+sskin_status sskin_spanning_tree(const sskin_balls *balls, const double *core, size_t *order,
+                                 double *weights) {
+    const size_t count = balls->points.count, panels = balls->centres.count;
+    forest f = {.search = {balls, .may_matter = may_matter, .meet = meet},
+                .count = (uint32_t)count,
+                .core = core,
+                .parent = calloc(2 * count + panels, sizeof *f.parent),
+                .own = calloc(3 * count, sizeof *f.own),
+                .panel_core = calloc(panels, sizeof *f.panel_core)};
 
     sskin_status status;
-    if (f.parent != NULL && f.own != NULL && f.node_core != NULL) {
-        f.component = f.parent + slots;
-        f.node_component = f.component + slots;
-        f.lightest = f.own + slots;
-        f.edges = f.lightest + slots;
+    if (f.parent != NULL && f.own != NULL && f.panel_core != NULL) {
+        f.component = f.parent + count;
+        f.panel_component = f.component + count;
+        f.lightest = f.own + count;
+        f.edges = f.lightest + count;
         status = span(&f, order, weights);
     } else {
         status = SSKIN_OUT_OF_MEMORY();
@@ -251,6 +220,6 @@ sskin_status sskin_boruvka(const sskin_panels *points, const sskin_kd_tree *tree
 
     free(f.parent);
     free(f.own);
-    free(f.node_core);
+    free(f.panel_core);
     return status;
 }

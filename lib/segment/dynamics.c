@@ -59,23 +59,13 @@ const double *sskin_dynamics_operator(const sskin_dynamics *dynamics, size_t beh
     return dynamics->operators + behaviour * dynamics->width * dynamics->width;
 }
 
-static inline double dot(const double *a, const double *b, size_t count) {
-    if (count >= SSKIN_SHORTEST_FOR_BLAS)
-        return cblas_ddot((int)count, a, 1, b, 1);
-
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
 /* The winner of the vote between behaviours i < j. */
 static inline size_t duel(const sskin_dynamics *dynamics, const double *state, size_t i, size_t j) {
     const size_t width = dynamics->width;
     const size_t pairs_before = i * (2 * dynamics->behaviours - i - 1) / 2 + (j - i - 1);
     const double *plane = dynamics->planes + pairs_before * (width + 1);
 
-    const double side = dot(plane, state, width) + plane[width];
+    const double side = sskin_quick_dot(plane, state, width) + plane[width];
     return side > 0 ? i : j;
 }
 

@@ -9,6 +9,7 @@
 #include "core/number.h"
 #include "core/sort.h"
 #include "segment/series.h"
+#include "segment/spanning_tree.h"
 
 #include <stdlib.h>
 
@@ -155,6 +156,27 @@ static void label_points(hierarchy *h, const size_t *place_of, int *labels, doub
     }
 }
 
+/* The chain of the spanning tree, in the caller's rows and units. `core_distances` may be NULL, and
+ * `core` is room for as many. */
+static sskin_status span(const sskin_points *points, sskin_balls *balls, size_t min_samples,
+                         double *core, double *core_distances, size_t *order, double *weights) {
+    SSKIN_TRY(sskin_balls_build(points, balls));
+    SSKIN_TRY(sskin_find_cores(balls, min_samples, core));
+
+    const double resolution = ldexp(points->resolution, balls->exponent);
+    for (size_t slot = 0; slot < points->count; slot++)
+        core[slot] = sskin_larger(core[slot], resolution * resolution);
+    SSKIN_TRY(sskin_spanning_tree(balls, core, order, weights));
+
+    for (size_t i = 0; i < points->count; i++) {
+        order[i] = balls->row[order[i]];
+        weights[i] = ldexp(sqrt(weights[i]), -balls->exponent);
+        if (core_distances != NULL)
+            core_distances[balls->row[i]] = ldexp(sqrt(core[i]), -balls->exponent);
+    }
+    return SSKIN_OK;
+}
+
 sskin_status sskin_hdbscan_points(const sskin_points *points, size_t min_cluster_size,
                                   size_t min_samples, int *labels, double *probabilities,
                                   double *core_distances, double *tree_weights) {
@@ -166,12 +188,13 @@ sskin_status sskin_hdbscan_points(const sskin_points *points, size_t min_cluster
                    .clusters = calloc(count, sizeof *h.clusters)};
     double *core = calloc(2 * count, sizeof *core);   /* and then the chain's weights */
     size_t *order = calloc(2 * count, sizeof *order); /* and then its inverse */
+    sskin_balls balls = {0};
 
     sskin_status status = SSKIN_OK;
     if (!h.edges || !h.places || !h.clusters || !core || !order)
         status = SSKIN_OUT_OF_MEMORY();
     if (status == SSKIN_OK)
-        status = sskin_spanning_tree(points, min_samples, core, order, core + count);
+        status = span(points, &balls, min_samples, core, core_distances, order, core + count);
     if (status == SSKIN_OK)
         status = build(&h, core + count);
 
@@ -181,12 +204,11 @@ sskin_status sskin_hdbscan_points(const sskin_points *points, size_t min_cluster
             place_of[order[i]] = i;
         label_points(&h, place_of, labels, probabilities);
 
-        for (size_t i = 0; core_distances != NULL && i < count; i++)
-            core_distances[i] = core[i];
         for (size_t i = 0; tree_weights != NULL && i + 1 < count; i++)
             tree_weights[i] = h.edges[i].weight;
     }
 
+    sskin_balls_release(&balls);
     free(h.edges);
     free(h.places);
     free(h.clusters);

@@ -2,7 +2,7 @@
 #ifndef SSKIN_SEGMENT_HDBSCAN_H
 #define SSKIN_SEGMENT_HDBSCAN_H
 
-#include "segment/spanning_tree.h"
+#include "segment/balls.h"
 
 enum { SSKIN_MAX_POINTS = 500000 };
 

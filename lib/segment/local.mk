@@ -1,16 +1,16 @@
 pkginclude_HEADERS += include/sskin/segment.h
 
 lib_libinternal_la_SOURCES += \
-  lib/segment/boruvka.c lib/segment/boruvka.h \
+  lib/segment/balls.c lib/segment/balls.h \
+  lib/segment/boruvka.c \
   lib/segment/classifier.c lib/segment/classifier.h \
   lib/segment/dynamics.c lib/segment/dynamics.h \
   lib/segment/dynamics_file.c \
   lib/segment/hdbscan.c lib/segment/hdbscan.h \
   lib/segment/held_out.c \
-  lib/segment/kd_tree.c lib/segment/kd_tree.h \
   lib/segment/koopman.c lib/segment/koopman.h \
   lib/segment/labels.c \
-  lib/segment/neighbours.c lib/segment/neighbours.h \
+  lib/segment/neighbours.c \
   lib/segment/normal_equations.c \
   lib/segment/observables.c \
   lib/segment/orthogonal.c \
@@ -20,7 +20,7 @@ lib_libinternal_la_SOURCES += \
   lib/segment/segmenter.c \
   lib/segment/select.c lib/segment/select.h \
   lib/segment/series.c lib/segment/series.h \
-  lib/segment/spanning_tree.c lib/segment/spanning_tree.h
+  lib/segment/spanning_tree.h
 
 check_PROGRAMS += tests/segment/test_koopman tests/segment/test_hdbscan tests/segment/test_dynamics
 tests_segment_test_koopman_LDADD = $(SUITE_LIBS)

@@ -6,7 +6,7 @@
 
 enum { LANES = SSKIN_LANES };
 
-/* The squared distance from the query to each point of a panel. */
+/* The squared distance from the query, a point in a panel too, to each point of a panel. */
 typedef void sum_squares_fn(const double *panel, const double *query, size_t dimensions,
                             double *out);
 
@@ -20,7 +20,7 @@ typedef void sum_squares_fn(const double *panel, const double *query, size_t dim
         vector sum[LANES / (WIDTH)] = {0};                                                         \
         for (size_t d = 0; d < dimensions; d++, panel += LANES) {                                  \
             UNROLLED for (int i = 0; i < LANES / (WIDTH); i++) {                                   \
-                const vector difference = ((const vector *)panel)[i] - query[d];                   \
+                const vector difference = ((const vector *)panel)[i] - query[d * LANES];           \
                 sum[i] += difference * difference;                                                 \
             }                                                                                      \
         }                                                                                          \
@@ -43,8 +43,8 @@ SSKIN_INLINE void distances(sum_squares_fn *sum_squares, const sskin_panels *poi
 
     const size_t width = points->dimensions / 2;
     double u[LANES], v[LANES];
-    sum_squares(values + LANES, query + 1, width, u);
-    sum_squares(values + LANES * (1 + width), query + 1 + width, width, v);
+    sum_squares(values + LANES, query + LANES, width, u);
+    sum_squares(values + LANES * (1 + width), query + LANES * (1 + width), width, v);
 
     for (int lane = 0; lane < LANES; lane++) {
         const double gap = values[lane] - query[0];
@@ -53,102 +53,34 @@ SSKIN_INLINE void distances(sum_squares_fn *sum_squares, const sskin_panels *poi
     }
 }
 
-SSKIN_INLINE uint32_t lanes_below(const double *values, double bound) {
+SSKIN_INLINE uint32_t lanes_within(const double *distance, double limit, const double *radii) {
     uint64_t bits = 0;
-    for (uint64_t lane = 0; lane < LANES; lane++)
-        bits |= (uint64_t)(values[lane] < bound) << lane;
+    if (radii == NULL)
+        for (uint64_t lane = 0; lane < LANES; lane++)
+            bits |= (uint64_t)(distance[lane] < limit) << lane;
+    else
+        for (uint64_t lane = 0; lane < LANES; lane++)
+            bits |= (uint64_t)(distance[lane] < (limit + radii[lane]) * (limit + radii[lane]))
+                    << lane;
     return (uint32_t)bits;
 }
 
-SSKIN_INLINE size_t collect(sum_squares_fn *sum_squares, const sskin_panels *points, size_t panel,
-                            const double *query, double bound, double *found) {
-    double distance[LANES];
-    distances(sum_squares, points, panel, query, distance);
-
-    size_t count = 0;
-    for (uint32_t nearer = lanes_below(distance, bound); nearer != 0; nearer &= nearer - 1)
-        found[count++] = distance[__builtin_ctz(nearer)];
-    return count;
+SSKIN_INLINE uint32_t measure(const sskin_panels *points, size_t panel, const double *query,
+                              double limit, const double *radii, double *distance,
+                              sskin_path path) {
+    sum_squares_fn *const by_path[] = {sum_squares_portable, sum_squares_avx2, sum_squares_avx512};
+    distances(by_path[path], points, panel, query, distance);
+    return lanes_within(distance, limit, radii);
 }
 
-SSKIN_INLINE uint32_t reach_others(sum_squares_fn *sum_squares, const sskin_panels *points,
-                                   size_t panel, const double *query, double bound,
-                                   const uint32_t *groups, uint32_t own, double *restrict reach) {
-    distances(sum_squares, points, panel, query, reach);
+SSKIN_ON_EACH_PATH(uint32_t, measure,
+                   (const sskin_panels *points, size_t panel, const double *query, double limit,
+                    const double *radii, double *distance),
+                   return measure(points, panel, query, limit, radii, distance, path));
 
-    const double *core = points->core + panel * LANES;
-    for (int lane = 0; lane < LANES; lane++)
-        reach[lane] = sskin_larger(reach[lane], core[lane]);
-
-    uint32_t others = 0;
-    groups += panel * LANES;
-    for (uint32_t lane = 0; lane < LANES; lane++)
-        others |= (uint32_t)(groups[lane] != own) << lane;
-
-    return others & lanes_below(reach, bound);
-}
-
-SSKIN_INLINE size_t relax(sum_squares_fn *sum_squares, const sskin_panels *points,
-                          const double *query, double query_core, double *all_reach) {
-    const size_t panels = sskin_panel_count(points->count);
-    double least[LANES], where[LANES] = {0}; /* each lane's least reach, and its panel */
-    for (int lane = 0; lane < LANES; lane++)
-        least[lane] = INFINITY;
-
-    for (size_t step = 0; step < panels; step++) {
-        /* Sweeps go back and forth, so that each begins with what is in the cache. */
-        const size_t panel = points->count % 2 ? step : panels - 1 - step;
-        const double *restrict core = points->core + panel * LANES;
-        double *restrict reach = all_reach + panel * LANES;
-
-        double distance[LANES];
-        distances(sum_squares, points, panel, query, distance);
-
-        const double here = (double)panel;
-        for (int lane = 0; lane < LANES; lane++) {
-            const double edge = sskin_larger(distance[lane], sskin_larger(core[lane], query_core));
-            const double shortest = sskin_smaller(reach[lane], edge);
-            reach[lane] = shortest;
-            where[lane] = shortest < least[lane] ? here : where[lane];
-            least[lane] = sskin_smaller(shortest, least[lane]);
-        }
-    }
-
-    size_t best = 0;
-    for (size_t lane = 1; lane < LANES; lane++)
-        if (least[lane] < least[best])
-            best = lane;
-    return (size_t)where[best] * LANES + best;
-}
-
-#define DEFINE_KERNELS(path, target)                                                               \
-    static target void measure_##path(const sskin_panels *points, size_t panel,                    \
-                                      const double *query, double *distance) {                     \
-        distances(sum_squares_##path, points, panel, query, distance);                             \
-    }                                                                                              \
-    static target size_t collect_##path(const sskin_panels *points, size_t panel,                  \
-                                        const double *query, double bound, double *found) {        \
-        return collect(sum_squares_##path, points, panel, query, bound, found);                    \
-    }                                                                                              \
-    static target uint32_t reach_others_##path(                                                    \
-        const sskin_panels *points, size_t panel, const double *query, double bound,               \
-        const uint32_t *groups, uint32_t own, double *reach) {                                     \
-        return reach_others(sum_squares_##path, points, panel, query, bound, groups, own, reach);  \
-    }                                                                                              \
-    static target size_t relax_##path(const sskin_panels *points, const double *query,             \
-                                      double query_core, double *reach) {                          \
-        return relax(sum_squares_##path, points, query, query_core, reach);                        \
-    }
-
-DEFINE_KERNELS(portable, )
-DEFINE_KERNELS(avx2, SSKIN_TARGET_AVX2)
-DEFINE_KERNELS(avx512, SSKIN_TARGET_AVX512)
-
-const sskin_panel_kernels *sskin_pick_panel_kernels(void) {
-    static const sskin_panel_kernels by_path[SSKIN_PATH_COUNT] = {
-        {measure_portable, collect_portable, reach_others_portable, relax_portable},
-        {measure_avx2, collect_avx2, reach_others_avx2, relax_avx2},
-        {measure_avx512, collect_avx512, reach_others_avx512, relax_avx512},
-    };
-    return &by_path[sskin_cpu_path()];
+uint32_t sskin_measure_panel(const sskin_panels *points, size_t panel, const sskin_panels *from,
+                             size_t query, double limit, const double *radii,
+                             double distance[SSKIN_LANES]) {
+    return measure_on[sskin_cpu_path()](points, panel, sskin_coordinate(from, query, 0), limit,
+                                        radii, distance);
 }

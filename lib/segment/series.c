@@ -2,15 +2,17 @@
 
 #include "core/error.h"
 #include "core/number.h"
+#include "numeric/symmetric.h"
 
 #include <cblas.h>
 
+enum { SHORTEST_FOR_BLAS = 16 };  /* for fewer numbers, a plain loop is quicker than a call */
 enum { LONGEST_FOR_BLAS = 8192 }; /* OpenBLAS may start threads for more than 10,000 */
 
 /* The sum of |value|, which is NaN if any value is. One pass of it clears a whole array. */
 static double total_size(const double *values, size_t count) {
     double sum = 0;
-    if (count < SSKIN_SHORTEST_FOR_BLAS) {
+    if (count < SHORTEST_FOR_BLAS) {
         for (size_t i = 0; i < count; i++)
             sum += fabs(values[i]);
         return sum;
@@ -33,6 +35,10 @@ bool sskin_all_bounded(const double *values, size_t count) {
         if (!(fabs(values[i]) <= SSKIN_MAX_VALUE))
             return false;
     return true;
+}
+
+double sskin_quick_dot(const double *a, const double *b, size_t count) {
+    return count < SHORTEST_FOR_BLAS ? sskin_dot(a, b, count) : cblas_ddot((int)count, a, 1, b, 1);
 }
 
 double sskin_norm(const double *values, size_t count) {

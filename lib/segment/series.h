@@ -9,9 +9,6 @@
 
 enum { SSKIN_MAX_WIDTH = 1024, SSKIN_MAX_NUMBERS = 1 << 30 };
 
-/* For fewer numbers, a plain loop is quicker than a call. */
-enum { SSKIN_SHORTEST_FOR_BLAS = 16 };
-
 /* Sums of squares of such values cannot overflow. */
 #define SSKIN_MAX_VALUE 1e100
 
@@ -43,6 +40,9 @@ bool sskin_any_lost(const double *values, size_t count);
 
 /* True if all are within the limit, which NaN is not. */
 bool sskin_all_bounded(const double *values, size_t count);
+
+/* By BLAS, if they are long enough for that to pay. */
+double sskin_quick_dot(const double *a, const double *b, size_t count);
 
 /* The Euclidean length of values that are within the limit. */
 double sskin_norm(const double *values, size_t count);

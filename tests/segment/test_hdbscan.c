@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST = 500 };
+enum { MOST = 3000 };
 
 typedef struct {
     int labels[MOST];
@@ -135,7 +135,7 @@ START_TEST(factors_give_the_distances_of_the_full_operators) {
     }
 }
 
-enum { CLOUD = 400, MOST_DIMENSIONS = 5 };
+enum { CLOUD = MOST, SMALL_CLOUD = 400, MOST_DIMENSIONS = 5 };
 
 static double direct_distance(const double *points, size_t dimensions, size_t i, size_t j) {
     double sum = 0;
@@ -178,11 +178,13 @@ static void span_directly(const sskin_points *p, size_t neighbours, clusters *c)
 }
 
 /* Clumps of any size and dimension. Two in three are on a lattice, for ties and duplicates. */
-START_TEST(both_searches_agree_with_direct_sums) {
+START_TEST(the_search_agrees_with_direct_sums) {
     sskin_random random = sskin_random_stream(4, (uint64_t)_i, SSKIN_STREAM_TESTS);
-    const size_t count = 2 + sskin_random_bits(&random) % (CLOUD - 1);
+    const size_t count =
+        _i < 2 ? CLOUD - 500 * (size_t)_i : 2 + sskin_random_bits(&random) % (SMALL_CLOUD - 1);
     const size_t dimensions = 1 + sskin_random_bits(&random) % MOST_DIMENSIONS;
-    const size_t neighbours = 1 + sskin_random_bits(&random) % (_i % 4 ? 9 : CLOUD) % (count - 1);
+    const size_t neighbours =
+        1 + sskin_random_bits(&random) % (_i % 4 ? 9 : SMALL_CLOUD) % (count - 1);
 
     const size_t run = _i % 2 ? 1 : 90; /* of points from one clump */
     static double points[CLOUD * MOST_DIMENSIONS];
@@ -192,21 +194,14 @@ START_TEST(both_searches_agree_with_direct_sums) {
         points[i] = _i % 3 ? round(value * (_i % 3)) : value;
     }
 
-    static clusters direct, found[2];
+    static clusters direct, found;
     sskin_points given = {points, count, dimensions};
     span_directly(&given, neighbours, &direct);
 
     sskin_cpu_limit((sskin_path)(_i / 3 % SSKIN_PATH_COUNT));
-    for (int tree = 0; tree < 2; tree++) {
-        clusters *c = &found[tree];
-        given.search = tree ? SSKIN_KD_TREE : SSKIN_ALL_PAIRS;
-        ASSERT_OK(sskin_hdbscan_points(&given, 8, neighbours, c->labels, c->probabilities, c->core,
-                                       c->weights));
-        ck_assert_mem_eq(c->core, direct.core, count * sizeof *c->core);
-        ck_assert_mem_eq(c->weights, direct.weights, (count - 1) * sizeof *c->weights);
-    }
-    ck_assert_mem_eq(found[0].labels, found[1].labels, count * sizeof(int));
-    ck_assert_mem_eq(found[0].probabilities, found[1].probabilities, count * sizeof(double));
+    cluster(&found, points, count, dimensions, 8, neighbours);
+    ck_assert_mem_eq(found.core, direct.core, count * sizeof *found.core);
+    ck_assert_mem_eq(found.weights, direct.weights, (count - 1) * sizeof *found.weights);
 }
 
 static int stop(void *user, double done) {
@@ -249,7 +244,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, excess_of_mass_picks_the_more_stable, 0, 2);
     tcase_add_test(tests, duplicates_and_too_few_points);
     tcase_add_loop_test(tests, factors_give_the_distances_of_the_full_operators, 0, 2);
-    tcase_add_loop_test(tests, both_searches_agree_with_direct_sums, 0, 60);
+    tcase_add_loop_test(tests, the_search_agrees_with_direct_sums, 0, 60);
     tcase_add_test(tests, bad_points_are_refused);
     tcase_add_test(tests, transitions_and_the_rand_index_by_hand);
 }
