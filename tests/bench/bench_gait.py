@@ -24,6 +24,6 @@ def results():
     time = np.arange(3600 * 120) / 120 + 0.0015  # clear of the ends of the steps
     yield race(
         "Play a gait for an hour at 120 Hz: numba",
-        lambda: gait.play(time)[0],
+        lambda: gait.play(time).angles,
         lambda: look_up(gait.angles, gait.duration, time),
     )

@@ -1,4 +1,4 @@
-"""Reading and writing, against polars on one thread, which only splits or joins the same columns."""
+"""Reading and writing, against polars on one thread, which only splits or joins the columns."""
 
 import gzip
 import subprocess
