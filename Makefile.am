@@ -14,7 +14,7 @@ pkgconfig_DATA = sskin.pc
 cmakedir = $(libdir)/cmake/sskin
 cmake_DATA = sskin-config.cmake sskin-config-version.cmake
 $(cmake_DATA): %: m4/%.in Makefile
-	$(AM_V_GEN)sed -e 's|[@]includedir@|$(includedir)|' -e 's|[@]libdir@|$(libdir)|' \
+	$(AM_V_GEN)sed -e 's|[@]includedir@|$(includedir)|' -e 's|[@]cmakedir@|$(cmakedir)|' \
 	  -e 's|[@]SHARED_SUFFIX@|$(SHARED_SUFFIX)|' -e 's|[@]VERSION@|$(VERSION)|' $< >$@
 
 pkginclude_HEADERS =

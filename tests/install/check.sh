@@ -37,18 +37,26 @@ for compiler in "gcc -std=c99 -x c" "g++ -std=c++11 -x c++"; do
     done
 done
 
-echo "through CMake"
+echo "through CMake, after the prefix has moved"
+mv prefix moved
 cat >CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.13)
+cmake_minimum_required(VERSION 3.19)
 project(predict C)
+foreach(unmet 99 1.0...1.0.9 1.0...<1.1)
+  find_package(sskin \${unmet} QUIET)
+  if(sskin_FOUND)
+    message(FATAL_ERROR "\${sskin_VERSION} passes for \${unmet}")
+  endif()
+endforeach()
+find_package(sskin 1.0...<2 REQUIRED)
 find_package(sskin 1.0 REQUIRED)
 add_executable(predict $checkout/examples/predict.c)
 target_link_libraries(predict sskin::sskin)
 END
-quietly cmake -B cmake -DCMAKE_PREFIX_PATH="$work/prefix"
+quietly cmake -B cmake -DCMAKE_PREFIX_PATH="$work/moved"
 quietly cmake --build cmake
 cmake/predict | expect "drift 2.394 mm/s"
-rm -rf prefix
+rm -rf moved
 
 echo "from a git URL, by ./quickstart"
 git clone -q "file://$checkout" clone

@@ -1,3 +1,5 @@
+import pydoc
+
 import numpy as np
 import pytest
 
@@ -31,3 +33,9 @@ def test_read_only_and_strided_arrays_reach_c_whole():
     values.flags.writeable = False
     assert sskin.gini(values[:5]) == pytest.approx(4 / 15)
     assert sskin.gini(values[1::2]) == pytest.approx(4 / 15)
+
+
+def test_help_shows_types_by_their_names():
+    texts = {name: pydoc.render_doc(getattr(sskin, name)) for name in sskin.__all__}
+    assert "angles: ArrayLike" in texts["Gait"]
+    assert [name for name, text in texts.items() if "numpy._typing" in text] == []

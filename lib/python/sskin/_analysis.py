@@ -6,7 +6,7 @@ from ctypes import POINTER, c_double, c_int, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, real, whole
 from ._errors import DataWarning, InputError

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from . import _gait, _take
 from ._convert import Doubles, Floats, encode, floats, real, thread_count, whole

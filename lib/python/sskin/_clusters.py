@@ -4,7 +4,7 @@ from ctypes import POINTER, c_double, c_size_t
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, output, pointer_to, whole
 from ._errors import InputError

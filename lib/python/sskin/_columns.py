@@ -6,7 +6,7 @@ from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, floats
 from ._errors import DataWarning, UnknownNameError

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from ._typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import InputError, OutOfMemoryError
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._convert import FilePath, Floats, encode, file_path, floats
 from ._errors import InputError

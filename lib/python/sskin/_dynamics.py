@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._clusters import Ints, Labels
 from ._convert import Doubles, FilePath, Floats, file_path, floats, output, whole

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._columns import Columns, columns_handle
 from ._convert import Doubles, FilePath, Floats, encode, floats

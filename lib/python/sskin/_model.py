@@ -21,7 +21,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._convert import Doubles, Floats, encode, floats, output, real, thread_count, whole
 from ._errors import InputError, NoSolutionError

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, pointer_to, real
 from ._errors import InputError

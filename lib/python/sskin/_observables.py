@@ -2,7 +2,7 @@
 
 from ctypes import POINTER, c_int, c_size_t
 
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._convert import Doubles, Floats, floats, output, whole
 from ._library import checked, interruptible

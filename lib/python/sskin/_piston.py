@@ -5,7 +5,7 @@ from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass, field
 from typing import Any
 
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._convert import Doubles, Floats, floats, output, real, whole
 from ._errors import Error, InputError

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from . import _take
 from ._columns import Columns, columns_handle

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._clusters import Ints, Labels, count_transitions
 from ._columns import Columns, columns_handle

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 from ._arena import Arena
 from ._columns import mean_and_error

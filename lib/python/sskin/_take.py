@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from ._typing import ArrayLike
 
 from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, real
 from ._errors import InputError, UnknownNameError
