@@ -6,12 +6,12 @@ from ctypes import POINTER, c_double, c_int, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, real, whole
 from ._errors import DataWarning, InputError
 from ._library import checked, interruptible
 from ._take import side_by_side
+from ._typing import ArrayLike, NDArray
 
 __all__ = [
     "Drift",

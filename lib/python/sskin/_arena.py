@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from . import _gait, _take
 from ._convert import Doubles, Floats, encode, floats, real, thread_count, whole
@@ -18,6 +17,7 @@ from ._handle import Handle, Parameterized, Value
 from ._library import checked, decode, interruptible, plain
 from ._scenes import ModelInputs, WholeArena
 from ._take import Take
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Arena", "ModelInputs", "Simulation", "SimulationState"]
 

@@ -4,12 +4,12 @@ from ctypes import POINTER, c_double, c_size_t
 from dataclasses import dataclass
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, output, pointer_to, whole
 from ._errors import InputError
 from ._library import checked, interruptible
 from ._observables import rows
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Clusters", "adjusted_rand_index", "count_transitions", "hdbscan"]
 

@@ -6,13 +6,13 @@ from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, floats
 from ._errors import DataWarning, UnknownNameError
 from ._handle import Handle
 from ._library import __version__, checked, decode, listed, plain
 from ._optional import optional
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Columns"]
 

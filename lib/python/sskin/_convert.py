@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, DTypeLike, NDArray
 
 from ._errors import InputError, OutOfMemoryError
+from ._typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.float64]
 FilePath = str | os.PathLike[str]

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike
 
 from ._convert import FilePath, Floats, encode, file_path, floats
 from ._errors import InputError
 from ._handle import Handle
 from ._library import __version__, checked, decode, interruptible, listed, plain
 from ._optional import optional
+from ._typing import ArrayLike
 
 __all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
 

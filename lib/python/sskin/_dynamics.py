@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike
 
 from ._clusters import Ints, Labels
 from ._convert import Doubles, FilePath, Floats, file_path, floats, output, whole
 from ._handle import Handle
 from ._library import interruptible, plain
 from ._observables import rows
+from ._typing import ArrayLike
 
 __all__ = ["Dynamics", "HeldOut"]
 

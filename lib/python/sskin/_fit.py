@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike
 
 from ._columns import Columns, columns_handle
 from ._convert import Doubles, FilePath, Floats, encode, floats
@@ -19,6 +18,7 @@ from ._handle import Handle
 from ._library import __version__, checked, decode, interruptible, listed, plain
 from ._model import Model, drift_axes
 from ._optional import axes
+from ._typing import ArrayLike
 
 __all__ = ["Fit", "Solution", "fit"]
 

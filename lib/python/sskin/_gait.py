@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._columns import Columns, columns_handle
 from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, output, real, whole
 from ._errors import InputError
 from ._handle import Handle
 from ._library import checked, decode, interruptible, listed, plain
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Gait", "Playback"]
 

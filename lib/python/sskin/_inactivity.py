@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._analysis import floats_or_none
 from ._convert import Doubles, Floats, floats
 from ._handle import Handle
 from ._library import interruptible, plain
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Patterns", "gini", "inactive_time", "lorenz", "patterns"]
 

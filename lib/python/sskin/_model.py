@@ -21,7 +21,6 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
-from ._typing import ArrayLike
 
 from ._convert import Doubles, Floats, encode, floats, output, real, thread_count, whole
 from ._errors import InputError, NoSolutionError
@@ -29,6 +28,7 @@ from ._handle import Parameterized, Value
 from ._library import __version__, checked, interruptible, plain
 from ._optional import axes, optional
 from ._piston import Nudge, Stroke, solve_piston
+from ._typing import ArrayLike
 
 __all__ = ["Derivative", "Model", "Prediction"]
 

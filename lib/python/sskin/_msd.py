@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._convert import Doubles, Floats, floats, pointer_to, real
 from ._errors import InputError
 from ._handle import Handle
 from ._library import __version__, checked, interruptible, plain
 from ._optional import axes, optional
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["MSD", "Exponent", "ensemble_msd", "msd"]
 

@@ -2,10 +2,9 @@
 
 from ctypes import POINTER, c_int, c_size_t
 
-from ._typing import ArrayLike
-
 from ._convert import Doubles, Floats, floats, output, whole
 from ._library import checked, interruptible
+from ._typing import ArrayLike
 
 __all__ = ["observe_delay", "observe_paper", "observe_polynomial", "observe_steering"]
 

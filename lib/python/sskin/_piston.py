@@ -5,12 +5,11 @@ from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._typing import ArrayLike
-
 from ._convert import Doubles, Floats, floats, output, real, whole
 from ._errors import Error, InputError
 from ._handle import Handle
 from ._library import interruptible
+from ._typing import ArrayLike
 
 __all__ = ["Nudge"]
 

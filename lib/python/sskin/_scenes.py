@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from ._typing import ArrayLike
 
 from . import _take
 from ._columns import Columns, columns_handle
@@ -20,6 +19,7 @@ from ._library import checked, decode, interruptible, listed, plain
 from ._optional import optional
 from ._take import Take
 from ._trial import analyzer_handle
+from ._typing import ArrayLike
 
 if TYPE_CHECKING:
     from ._arena import Arena

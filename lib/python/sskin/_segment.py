@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._clusters import Ints, Labels, count_transitions
 from ._columns import Columns, columns_handle
@@ -19,6 +18,7 @@ from ._observables import rows
 from ._reader import _Reader, read_take
 from ._take import Take
 from ._trial import analyzer_handle, trial_handle
+from ._typing import ArrayLike, NDArray
 
 __all__ = [
     "Behaviours",

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from ._typing import ArrayLike, NDArray
 
 from ._arena import Arena
 from ._columns import mean_and_error
@@ -19,6 +18,7 @@ from ._library import checked, interruptible, plain
 from ._model import Model
 from ._observables import rows
 from ._segment import Segmenter
+from ._typing import ArrayLike, NDArray
 
 __all__ = ["Controller", "Plant", "Runs", "learn_control", "observe_control"]
 

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from ._typing import ArrayLike
 
 from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, real
 from ._errors import InputError, UnknownNameError
 from ._handle import Handle
 from ._library import __version__, checked, decode, interruptible, listed, plain
 from ._optional import axes, optional
+from ._typing import ArrayLike
 
 __all__ = ["Robots", "Take"]
 
