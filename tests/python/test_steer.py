@@ -43,8 +43,9 @@ def single_share():
 
 def table(result):
     header, *rows = csv.reader(io.StringIO(result.stdout))
-    assert header == ["policy", "goal", "progress", "standard_error"]
-    return {(policy, goal): (float(mean), float(error)) for policy, goal, mean, error in rows}
+    assert header == ["policy", "goal", "progress", "standard_error", "seed", "version"]
+    assert {row[-1] for row in rows} == {sskin.__version__}
+    return {(policy, goal): (float(mean), float(error)) for policy, goal, mean, error, *_ in rows}
 
 
 def test_learned_policy_makes_most_of_the_oracles_progress():

@@ -5,6 +5,7 @@
 
 #include <sskin/steer.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -169,10 +170,12 @@ int main(int argc, char **argv) {
         plot_end(script, request->plot);
     }
 
-    fputs("policy,goal,progress,standard_error\n", cli_output());
+    fputs("policy,goal,progress,standard_error,seed,version\n", cli_output());
     for (int i = 0; i < POLICIES * GOALS; i++) {
         fprintf(cli_output(), "%s,%s,", policies[i / GOALS], goal_names[i % GOALS]);
-        TABLE_ROW(cli_output(), results[i].mean, results[i].error);
+        table_number(cli_output(), results[i].mean, ',');
+        table_number(cli_output(), results[i].error, ',');
+        fprintf(cli_output(), "%" PRIu64 ",%s\n", seed, sskin_version());
     }
 
     free(progress);
