@@ -29,6 +29,12 @@ SSKIN_API sskin_status sskin_trial_segment(const sskin_trial *trial,
 SSKIN_API sskin_status sskin_behaviours_graph(const sskin_columns *frames,
                                               const sskin_columns *summary, sskin_columns **graph);
 
+/* The same for the `labels` of any series: whole numbers below `behaviours`, or -1 for none.
+ * `names` has a text for each behaviour, or is NULL to show their numbers. */
+SSKIN_API sskin_status sskin_labels_graph(const double *labels, size_t samples,
+                                          const char *const *names, size_t behaviours,
+                                          sskin_columns **graph);
+
 #ifdef __cplusplus
 }
 #endif

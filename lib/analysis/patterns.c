@@ -1,12 +1,13 @@
 /* Patterns of inactive robots, and the graph of switches between them. */
 #include "analysis/spells.h"
-#include "core/sort.h"
+#include "numeric/tally.h"
 
 struct sskin_patterns {
-    size_t count, edge_count;
+    size_t count;
     double *inactive;
-    size_t *frames, *edges;
+    size_t *frames;
     int *labels;
+    sskin_tally edges;
 };
 
 typedef struct {
@@ -98,52 +99,17 @@ static void label_rows(sskin_patterns *found, const spell_list *spells, size_t r
     }
 }
 
-/* The columns of a row of `edges`. */
-enum { FROM, TO, SWITCHES, EDGE_SIZE };
-
-static bool edge_before(const void *left, const void *right, const void *unused) {
-    (void)unused;
-    const size_t *a = left, *b = right;
-    if (a[FROM] != b[FROM])
-        return a[FROM] < b[FROM];
-    return a[TO] < b[TO];
-}
-
-/* Gives each switch a row of `edges`, and returns their number. */
-static size_t list_switches(sskin_patterns *found, const sskin_clock *clock) {
-    size_t count = 0;
-
+static sskin_status count_switches(sskin_patterns *found, const sskin_clock *clock) {
     for (size_t known = 0, row = 1; row < clock->rows; row++) {
         const int from = found->labels[known], to = found->labels[row];
         if (to < 0)
             continue;
 
-        if (from != to && from >= 0 && sskin_flags_hold(clock, known, row)) {
-            size_t *edge = found->edges + EDGE_SIZE * count++;
-            edge[FROM] = (size_t)from;
-            edge[TO] = (size_t)to;
-            edge[SWITCHES] = 1;
-        }
+        if (from != to && from >= 0 && sskin_flags_hold(clock, known, row))
+            sskin_tally_add(&found->edges, (size_t)from, (size_t)to, 1);
         known = row;
     }
-    return count;
-}
-
-static sskin_status count_switches(sskin_patterns *found, const sskin_clock *clock) {
-    const size_t count = list_switches(found, clock), size = EDGE_SIZE * sizeof *found->edges;
-    SSKIN_TRY(sskin_sort(found->edges, count, size, edge_before, NULL));
-
-    size_t *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const size_t *edge = found->edges + EDGE_SIZE * i;
-        if (last != NULL && !edge_before(last, edge, NULL)) {
-            last[SWITCHES]++;
-        } else {
-            last = found->edges + EDGE_SIZE * found->edge_count++;
-            memmove(last, edge, size);
-        }
-    }
-    return SSKIN_OK;
+    return sskin_tally_finish(&found->edges);
 }
 
 static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
@@ -154,9 +120,9 @@ static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
     /* One more of each, so that none is empty. */
     found->inactive = calloc(found->count * spells->robots + 1, sizeof *found->inactive);
     found->frames = calloc(found->count + 1, sizeof *found->frames);
-    found->edges = calloc(EDGE_SIZE * spells->count + 1, sizeof *found->edges);
+    found->edges.rows = calloc(spells->count + 1, sizeof *found->edges.rows);
     found->labels = malloc(clock->rows * sizeof *found->labels);
-    if (!found->inactive || !found->frames || !found->edges || !found->labels)
+    if (!found->inactive || !found->frames || !found->edges.rows || !found->labels)
         return SSKIN_OUT_OF_MEMORY();
 
     label_rows(found, spells, clock->rows);
@@ -200,7 +166,7 @@ void sskin_patterns_free(sskin_patterns *patterns) {
 
     free(patterns->inactive);
     free(patterns->frames);
-    free(patterns->edges);
+    free(patterns->edges.rows);
     free(patterns->labels);
     free(patterns);
 }
@@ -222,9 +188,9 @@ const int *sskin_patterns_labels(const sskin_patterns *patterns) {
 }
 
 size_t sskin_patterns_edge_count(const sskin_patterns *patterns) {
-    return patterns != NULL ? patterns->edge_count : 0;
+    return patterns != NULL ? patterns->edges.count : 0;
 }
 
 const size_t *sskin_patterns_edges(const sskin_patterns *patterns) {
-    return patterns != NULL ? patterns->edges : NULL;
+    return patterns != NULL ? (const size_t *)patterns->edges.rows : NULL;
 }

@@ -1,34 +1,25 @@
-/* The graphs of a trial's patterns and behaviours, as Graphviz DOT. */
+/* Graphs of the transitions between labels, as Graphviz DOT. */
 #include <sskin/behaviours.h>
 
-#include "core/error.h"
 #include "core/number.h"
-#include "table/result.h"
+#include "numeric/tally.h"
+#include "table/columns.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct {
-    const char *name, *title;
+    const char *name;
+    const char *title;        /* of its subgraph; without one, nodes do not show their shares */
     const double *labels;     /* of each frame: from 0 to count - 1, or -1 for none */
     const char *const *texts; /* the name of each frame's label, or NULL */
+    const char *const *names; /* the name of each label, or NULL */
     size_t frames, count;
 } labelling;
-
-typedef struct {
-    int from, to;
-} transition;
 
 typedef struct {
     size_t frames;
     const char *text; /* or NULL, for its number */
 } node;
-
-static int compare_transitions(const void *first, const void *second) {
-    const transition *a = first, *b = second;
-    return a->from != b->from ? a->from - b->from : a->to - b->to;
-}
 
 /* Inside quotes, Graphviz still acts on backslashes and HTML entities. */
 static void write_text(FILE *stream, const char *text) {
@@ -42,85 +33,50 @@ static void write_text(FILE *stream, const char *text) {
     }
 }
 
-/* Each with its share of the frames. */
-static void write_nodes(FILE *stream, const labelling *by, node *nodes) {
+static void write_node(FILE *stream, const labelling *by, size_t label, node own) {
+    const char *text = by->names != NULL ? by->names[label] : own.text;
+
+    fprintf(stream, "    %s%zu [label=\"", by->name, label);
+    if (text != NULL)
+        write_text(stream, text);
+    else
+        fprintf(stream, "%zu", label);
+    if (by->title != NULL)
+        fprintf(stream, "\\n%.1f%%", 100 * (double)own.frames / (double)by->frames);
+    fputs("\"];\n", stream);
+}
+
+static sskin_status write_labelling(FILE *stream, const labelling *by, node *nodes,
+                                    sskin_tally edges) {
     for (size_t k = 0; k < by->frames; k++) {
-        if (by->labels[k] < 0)
+        const double label = by->labels[k], before = k > 0 ? by->labels[k - 1] : -1;
+        if (label == -1)
             continue;
+        if (!(label >= 0 && label < (double)by->count && label == floor(label)))
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "label %zu is %s; allowed: -1, or a whole number below %zu", k,
+                              sskin_number(label).text, by->count);
 
-        node *own = &nodes[(size_t)by->labels[k]];
-        own->frames++;
-        own->text = by->texts != NULL ? by->texts[k] : NULL;
+        nodes[(size_t)label].frames++;
+        nodes[(size_t)label].text = by->texts != NULL ? by->texts[k] : NULL;
+        if (before >= 0 && before != label)
+            sskin_tally_add(&edges, (size_t)before, (size_t)label, 1);
     }
+    SSKIN_TRY(sskin_tally_finish(&edges));
 
-    for (size_t i = 0; i < by->count; i++) {
-        fprintf(stream, "    %s%zu [label=\"", by->name, i);
-        if (nodes[i].text != NULL)
-            write_text(stream, nodes[i].text);
-        else
-            fprintf(stream, "%zu", i);
-        fprintf(stream, "\\n%.1f%%\"];\n", 100 * (double)nodes[i].frames / (double)by->frames);
-    }
-}
-
-/* Counted by sorting, since many robots have too many patterns for a square table. */
-static void write_edges(FILE *stream, const labelling *by, transition *seen) {
-    size_t count = 0;
-    for (size_t k = 1; k < by->frames; k++) {
-        const transition step = {(int)by->labels[k - 1], (int)by->labels[k]};
-        if (step.from >= 0 && step.to >= 0 && step.from != step.to)
-            seen[count++] = step;
-    }
-    qsort(seen, count, sizeof *seen, compare_transitions);
-
-    for (size_t first = 0, end = 1; end <= count; end++) {
-        if (end < count && compare_transitions(&seen[first], &seen[end]) == 0)
-            continue;
-        fprintf(stream, "    %s%d -> %s%d [label=\" %zu\"];\n", by->name, seen[first].from,
-                by->name, seen[first].to, end - first);
-        first = end;
-    }
-}
-
-static sskin_status write_subgraph(FILE *stream, const labelling *by) {
-    node *nodes = calloc(by->count + 1, sizeof *nodes);
-    transition *seen = calloc(by->frames + 1, sizeof *seen);
-    const bool has_room = nodes != NULL && seen != NULL;
-
-    if (has_room) {
+    if (by->title != NULL)
         fprintf(stream, "  subgraph cluster_%s {\n    label=\"%s\";\n", by->name, by->title);
-        write_nodes(stream, by, nodes);
-        write_edges(stream, by, seen);
-        fputs("  }\n", stream);
-    }
-
-    free(nodes);
-    free(seen);
-    return has_room ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-}
-
-static sskin_status find_labelling(const sskin_columns *frames, const sskin_columns *summary,
-                                   size_t row, labelling *by) {
-    const char *const *names = sskin_columns_texts(summary, "labelling");
-    const char *const *titles = sskin_columns_texts(summary, "title");
-    const double *counts = sskin_columns_numbers(summary, "count");
-    const double *labels = names != NULL ? sskin_columns_numbers(frames, names[row]) : NULL;
-    if (labels == NULL || titles == NULL || counts == NULL)
-        return SSKIN_FAIL(SSKIN_INVALID, "frames and summary must come from sskin_trial_segment");
-
-    *by = (labelling){names[row], titles[row], labels, .frames = sskin_columns_rows(frames),
-                      .count = (size_t)counts[row]};
-    if (strcmp(by->name, "pattern") == 0)
-        by->texts = sskin_columns_texts(frames, "inactive");
-
-    for (size_t k = 0; k < by->frames; k++)
-        if (labels[k] >= counts[row])
-            return SSKIN_FAIL(SSKIN_INVALID, "frames and summary are of different segmentations");
+    for (size_t i = 0; i < by->count; i++)
+        write_node(stream, by, i, nodes[i]);
+    for (size_t i = 0; i < edges.count; i++)
+        fprintf(stream, "    %s%zu -> %s%zu [label=\" %zu\"];\n", by->name,
+                edges.rows[i][TALLY_FIRST], by->name, edges.rows[i][TALLY_SECOND],
+                edges.rows[i][TALLY_COUNT]);
+    fputs(by->title != NULL ? "  }\n" : "", stream);
     return SSKIN_OK;
 }
 
-static sskin_status write_graph(FILE *stream, const sskin_columns *frames,
-                                const sskin_columns *summary) {
+static sskin_status write_graph(FILE *stream, const labelling *all, size_t count) {
     fputs(
         "digraph behaviours {\n"
         "  graph [fontname=Helvetica, color=gray];\n"
@@ -128,22 +84,22 @@ static sskin_status write_graph(FILE *stream, const sskin_columns *frames,
         "  edge [fontname=Helvetica, fontsize=11, color=\"#555555\"];\n",
         stream);
 
-    for (size_t row = 0; row < sskin_columns_rows(summary); row++) {
-        labelling by = {0};
-        SSKIN_TRY(find_labelling(frames, summary, row, &by));
-        SSKIN_TRY(write_subgraph(stream, &by));
+    for (const labelling *by = all; by < all + count; by++) {
+        node *nodes = calloc(by->count + 1, sizeof *nodes);
+        const sskin_tally edges = {calloc(by->frames + 1, sizeof *edges.rows)};
+        const sskin_status status =
+            nodes && edges.rows ? write_labelling(stream, by, nodes, edges) : SSKIN_OUT_OF_MEMORY();
+        free(nodes);
+        free(edges.rows);
+        SSKIN_TRY(status);
     }
 
     fputs("}\n", stream);
     return fflush(stream) == 0 && !ferror(stream) ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
 }
 
-sskin_status sskin_behaviours_graph(const sskin_columns *frames, const sskin_columns *summary,
-                                    sskin_columns **graph) {
-    SSKIN_REQUIRE(frames);
-    SSKIN_REQUIRE(summary);
+static sskin_status draw(const labelling *all, size_t count, sskin_columns **graph) {
     SSKIN_REQUIRE(graph);
-
     char *dot = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&dot, &size);
@@ -151,20 +107,50 @@ sskin_status sskin_behaviours_graph(const sskin_columns *frames, const sskin_col
         return SSKIN_OUT_OF_MEMORY();
 
     const locale_t host = sskin_locale_enter();
-    sskin_status status = write_graph(stream, frames, summary);
+    const sskin_status status = write_graph(stream, all, count);
     sskin_locale_leave(host);
 
-    sskin_columns *made = NULL;
-    if (status == SSKIN_OK)
-        status = sskin_columns_new(1, &made);
-    if (status == SSKIN_OK)
-        status = sskin_columns_set_text(made, "dot", 0, dot);
+    sskin_columns *table = sskin_columns_start(NULL);
+    sskin_columns_put_text(table, "dot", status == SSKIN_OK ? dot : "");
+    sskin_columns_end_row(table);
     fclose(stream);
     free(dot);
+    return sskin_columns_finish(table, status, graph);
+}
 
-    if (status == SSKIN_OK)
-        *graph = made;
-    else
-        sskin_columns_free(made);
-    return status;
+sskin_status sskin_labels_graph(const double *labels, size_t samples, const char *const *names,
+                                size_t behaviours, sskin_columns **graph) {
+    enum { MOST_LABELS = 1 << 20, MOST_SAMPLES = 1 << 30 };
+
+    SSKIN_REQUIRE(labels);
+    if (behaviours > MOST_LABELS || samples > MOST_SAMPLES)
+        return SSKIN_FAIL(SSKIN_LIMIT,
+                          "there are %zu behaviours and %zu samples; the limits are %d and %d",
+                          behaviours, samples, MOST_LABELS, MOST_SAMPLES);
+    return draw(&(labelling){"", NULL, labels, NULL, names, samples, behaviours}, 1, graph);
+}
+
+sskin_status sskin_behaviours_graph(const sskin_columns *frames, const sskin_columns *summary,
+                                    sskin_columns **graph) {
+    enum { MOST_LABELLINGS = 3 };
+
+    SSKIN_REQUIRE(frames);
+    SSKIN_REQUIRE(summary);
+    const char *const *names = sskin_columns_texts(summary, "labelling");
+    const char *const *titles = sskin_columns_texts(summary, "title");
+    const double *counts = sskin_columns_numbers(summary, "count");
+
+    labelling all[MOST_LABELLINGS];
+    for (size_t row = 0; row < sskin_columns_rows(summary); row++) {
+        const double *labels = names != NULL ? sskin_columns_numbers(frames, names[row]) : NULL;
+        if (labels == NULL || titles == NULL || counts == NULL || row == MOST_LABELLINGS)
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "frames and summary must come from sskin_trial_segment");
+
+        all[row] = (labelling){names[row], titles[row], labels,
+                               .frames = sskin_columns_rows(frames), .count = (size_t)counts[row]};
+        if (strcmp(names[row], "pattern") == 0)
+            all[row].texts = sskin_columns_texts(frames, "inactive");
+    }
+    return draw(all, sskin_columns_rows(summary), graph);
 }

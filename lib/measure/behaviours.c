@@ -2,10 +2,8 @@
  * paper's observables with and without that signal. */
 #include <sskin/behaviours.h>
 
-#include "analysis/analysis.h"
 #include "measure/list.h"
 #include "segment/segment.h"
-#include "table/sheet.h"
 
 #include <string.h>
 
@@ -19,7 +17,6 @@ static const char *const titles[LABELLINGS] = {"Patterns of inactive robots",
 typedef struct {
     const sskin_trial *trial;
     const sskin_segmenter *segmenter;
-    const sskin_clock *clock;
 
     /* The robots, frame by frame. `inactive` is NULL if none has the flag. */
     double *xy, *heading, *inactive;
@@ -31,20 +28,19 @@ typedef struct {
     size_t counts[LABELLINGS];
     int *labels[LABELLINGS]; /* of each row, with room for each sample */
 
-    sskin_patterns *patterns;
+    sskin_named_patterns patterns;
     sskin_dynamics *dynamics;
     sskin_columns *frames, *summary;
 } study;
 
 static sskin_status place_rows(study *s) {
     const size_t rows = s->trial->rows;
-    SSKIN_TRY(sskin_take_clock(s->trial->take, &s->clock));
     s->sample_of = calloc(rows, sizeof *s->sample_of);
     if (s->sample_of == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     for (size_t row = 1; row < rows; row++) {
-        const bool skips = sskin_clock_frames(s->clock, row - 1, row) > 1;
+        const bool skips = sskin_clock_frames(s->trial->clock, row - 1, row) > 1;
         s->sample_of[row] = s->sample_of[row - 1] + 1 + skips;
     }
     s->samples = s->sample_of[rows - 1] + 1;
@@ -84,45 +80,12 @@ static sskin_status gather_robots(study *s) {
     return SSKIN_OK;
 }
 
-/* The names of a pattern's inactive robots. The caller frees them, also after a failure. */
-static sskin_status name_pattern(const study *s, size_t pattern, char **name) {
-    const sskin_body *bodies = s->trial->bodies;
-    const size_t robots = s->trial->robots;
-    const double *flags = sskin_patterns_inactive(s->patterns) + pattern * robots;
-
-    size_t size = sizeof "none";
-    for (size_t robot = 0; robot < robots; robot++)
-        size += strlen(" + ") + strlen(bodies[robot].name);
-    char *end = *name = malloc(size);
-    if (end == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    memcpy(end, "none", sizeof "none");
-    for (size_t robot = 0; robot < robots; robot++)
-        if (flags[robot] == 1)
-            end = stpcpy(stpcpy(end, end > *name ? " + " : ""), bodies[robot].name);
-    return SSKIN_OK;
-}
-
 static sskin_status label_patterns(study *s) {
-    const size_t rows = s->trial->rows;
-    SSKIN_TRY(sskin_clocked_patterns(s->inactive, s->clock, s->trial->robots, &s->patterns));
-    s->counts[PATTERN] = sskin_patterns_count(s->patterns);
-    const int *labels =
-        memcpy(s->labels[PATTERN], sskin_patterns_labels(s->patterns), rows * sizeof(int));
-
-    sskin_status status = SSKIN_OK;
-    for (size_t row = 0; row < rows && status == SSKIN_OK; row++) {
-        char *name = NULL;
-        if (labels[row] >= 0)
-            status = name_pattern(s, (size_t)labels[row], &name);
-        if (labels[row] >= 0 && status == SSKIN_OK)
-            status = sskin_columns_set_text(s->frames, "inactive", row, name);
-        if (status == SSKIN_OK)
-            status = sskin_progress((double)row / (double)rows);
-        free(name);
-    }
-    return status;
+    SSKIN_TRY(sskin_find_patterns(s->trial, &s->patterns));
+    s->counts[PATTERN] = sskin_patterns_count(s->patterns.patterns);
+    memcpy(s->labels[PATTERN], sskin_patterns_labels(s->patterns.patterns),
+           s->trial->rows * sizeof(int));
+    return SSKIN_OK;
 }
 
 /* A run of rows at a time, with a lost sample before each but the first. */
@@ -171,7 +134,7 @@ static sskin_status label_behaviours(study *s, int labelling) {
     return SSKIN_OK;
 }
 
-/* Against the patterns, over the rows that have both labels; NaN if there are too few. */
+/* Against the patterns, over the rows that have both labels; left as it is if there are too few. */
 static sskin_status find_agreement(const study *s, int labelling, double *index) {
     const size_t rows = s->trial->rows;
     int *own = malloc(2 * rows * sizeof *own);
@@ -186,7 +149,6 @@ static sskin_status find_agreement(const study *s, int labelling, double *index)
         count += own[count] >= 0 && patterns[count] >= 0;
     }
 
-    *index = NAN;
     const sskin_status status =
         count >= 2 ? sskin_adjusted_rand_index(own, patterns, count, index) : SSKIN_OK;
     free(own);
@@ -197,62 +159,56 @@ static sskin_status summarise(study *s) {
     static const sskin_column_head heads[] = {
         {"labelling"}, {"count", ""}, {"rand_index", ""}, {"min_cluster_size", ""}, {"title"}, {0}};
     const double size = (double)sskin_smallest_cluster(s->segmenter, s->samples);
+    s->summary = sskin_columns_start(heads);
 
-    size_t found = 0;
-    double index[LABELLINGS];
-    for (int i = 0; i < LABELLINGS; i++) {
-        found += s->counts[i] > 0;
-        SSKIN_TRY(find_agreement(s, i, &index[i]));
-    }
-
-    sskin_sheet sheet = sskin_sheet_open(heads, found);
     for (int i = 0; i < LABELLINGS; i++) {
         if (s->counts[i] == 0)
             continue;
-        sskin_sheet_text(&sheet, "labelling", names[i]);
-        sskin_sheet_text(&sheet, "title", titles[i]);
-        SSKIN_SHEET_ROW(&sheet, (double)s->counts[i], index[i], i == PATTERN ? (double)NAN : size);
+
+        double index = NAN;
+        SSKIN_TRY(find_agreement(s, i, &index));
+        sskin_columns_put_text(s->summary, "labelling", names[i]);
+        sskin_columns_put_text(s->summary, "title", titles[i]);
+        SSKIN_ADD_ROW(s->summary, (double)s->counts[i], index, i == PATTERN ? (double)NAN : size);
     }
-    return sskin_sheet_close(&sheet, &s->summary);
+    return sskin_columns_status(s->summary);
 }
 
-static sskin_status open_frames(study *s) {
-    const sskin_trial *trial = s->trial;
-    double *time = NULL;
-    SSKIN_TRY(sskin_columns_new(trial->rows, &s->frames));
-    SSKIN_TRY(sskin_columns_add(s->frames, "time", "s", &time));
-    memcpy(time, trial->time, trial->rows * sizeof *time);
-    SSKIN_TRY(sskin_columns_set_text(s->frames, "inactive", 0, ""));
-
-    for (size_t i = 0; sskin_columns_warning(trial->notes, i) != NULL; i++)
-        SSKIN_TRY(sskin_columns_warn(s->frames, "%s", sskin_columns_warning(trial->notes, i)));
-    return SSKIN_OK;
-}
-
-static sskin_status finish_frames(study *s, int labelling) {
-    for (int i = 0; i < LABELLINGS; i++) {
-        double *column = NULL;
-        SSKIN_TRY(sskin_columns_add(s->frames, names[i], "", &column));
-        for (size_t row = 0; row < s->trial->rows; row++)
-            column[row] = s->labels[i][row];
-    }
-
+static sskin_status list_frames(study *s, int labelling) {
+    const size_t rows = s->trial->rows;
     size_t lost = 0;
-    for (size_t row = 0; row < s->trial->rows; row++)
+
+    for (size_t row = 0; row < rows; row++) {
+        const int pattern = s->labels[PATTERN][row];
+        if (pattern >= 0)
+            sskin_columns_put_text(s->frames, "inactive",
+                                   sskin_pattern_name(&s->patterns, (size_t)pattern, " + "));
+        SSKIN_ADD_ROW(s->frames, s->trial->time[row], pattern, s->labels[WITH_SIGNAL][row],
+                      s->labels[WITHOUT_SIGNAL][row]);
         lost += s->labels[labelling][row] < 0;
+    }
+
     if (lost == 0)
-        return SSKIN_OK;
+        return sskin_columns_status(s->frames);
     return sskin_columns_warn(s->frames,
                               "%zu of %zu frames have no behaviour, since a robot is lost in them "
                               "or has a tracking glitch",
-                              lost, s->trial->rows);
+                              lost, rows);
 }
 
 static sskin_status run(study *s) {
-    SSKIN_TRY(open_frames(s));
+    const sskin_column_head heads[] = {{"time", "s"},
+                                       {"inactive"},
+                                       {names[PATTERN], ""},
+                                       {names[WITH_SIGNAL], ""},
+                                       {names[WITHOUT_SIGNAL], ""},
+                                       {0}};
+    s->frames = sskin_columns_start(heads);
+    for (size_t i = 0; sskin_columns_warning(s->trial->notes, i) != NULL; i++)
+        sskin_columns_warn(s->frames, "%s", sskin_columns_warning(s->trial->notes, i));
+
     SSKIN_TRY(gather_robots(s));
     SSKIN_TRY(place_rows(s));
-
     SSKIN_TRY(label_behaviours(s, WITHOUT_SIGNAL));
     if (s->inactive != NULL) {
         SSKIN_TRY(label_patterns(s));
@@ -263,7 +219,7 @@ static sskin_status run(study *s) {
     if (s->counts[best] == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "found no behaviours: %s", sskin_last_error());
 
-    SSKIN_TRY(finish_frames(s, best));
+    SSKIN_TRY(list_frames(s, best));
     return summarise(s);
 }
 
@@ -275,7 +231,7 @@ static void release(study *s) {
     for (int i = 0; i < LABELLINGS; i++)
         free(s->labels[i]);
 
-    sskin_patterns_free(s->patterns);
+    sskin_release_patterns(&s->patterns);
     sskin_dynamics_free(s->dynamics);
     sskin_columns_free(s->frames);
     sskin_columns_free(s->summary);

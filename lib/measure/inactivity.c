@@ -99,19 +99,11 @@ sskin_status sskin_measure_inactivity(const sskin_subject *of, sskin_columns *fo
     return status;
 }
 
-/* The patterns, and room for the longest of their names. */
-typedef struct {
-    const sskin_trial *trial;
-    sskin_patterns *patterns;
-    char *name;
-} named_patterns;
-
-/* Release them even after a failure. */
-static sskin_status find_patterns(named_patterns *found) {
-    const sskin_trial *trial = found->trial;
+sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns *found) {
+    found->trial = trial;
     size_t size = sizeof "none";
     for (size_t robot = 0; robot < trial->robots; robot++)
-        size += strlen(trial->bodies[robot].name) + 1;
+        size += strlen(trial->bodies[robot].name) + strlen(" + ");
     found->name = malloc(size);
     if (found->name == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -125,13 +117,12 @@ static sskin_status find_patterns(named_patterns *found) {
     return status;
 }
 
-static void release_patterns(named_patterns *found) {
+void sskin_release_patterns(sskin_named_patterns *found) {
     sskin_patterns_free(found->patterns);
     free(found->name);
 }
 
-/* The names of a pattern's inactive robots, joined by '+'. It lasts until the next call. */
-static const char *name_of(named_patterns *found, size_t pattern) {
+const char *sskin_pattern_name(sskin_named_patterns *found, size_t pattern, const char *joint) {
     const size_t robots = found->trial->robots;
     const double *flags = sskin_patterns_inactive(found->patterns) + pattern * robots;
     char *end = found->name;
@@ -140,7 +131,7 @@ static const char *name_of(named_patterns *found, size_t pattern) {
         if (flags[robot] != 1)
             continue;
         if (end > found->name)
-            *end++ = '+';
+            end = stpcpy(end, joint);
         end = stpcpy(end, found->trial->bodies[robot].name);
     }
     return end > found->name ? found->name : "none";
@@ -149,31 +140,31 @@ static const char *name_of(named_patterns *found, size_t pattern) {
 sskin_status sskin_table_patterns(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"inactive"}, {"frames", ""}, {0}};
 
-    named_patterns found = {trial};
-    const sskin_status status = find_patterns(&found);
+    sskin_named_patterns found = {0};
+    const sskin_status status = sskin_find_patterns(trial, &found);
     sskin_columns *made = sskin_columns_start(heads);
     for (size_t i = 0; i < sskin_patterns_count(found.patterns); i++) {
-        sskin_columns_put_text(made, "inactive", name_of(&found, i));
+        sskin_columns_put_text(made, "inactive", sskin_pattern_name(&found, i, "+"));
         SSKIN_ADD_ROW(made, (double)sskin_patterns_frames(found.patterns)[i]);
     }
 
-    release_patterns(&found);
+    sskin_release_patterns(&found);
     return sskin_columns_finish(made, status, table);
 }
 
 sskin_status sskin_table_switches(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {{"from"}, {"to"}, {"count", ""}, {0}};
 
-    named_patterns found = {trial};
-    const sskin_status status = find_patterns(&found);
+    sskin_named_patterns found = {0};
+    const sskin_status status = sskin_find_patterns(trial, &found);
     sskin_columns *made = sskin_columns_start(heads);
     for (size_t i = 0; i < sskin_patterns_edge_count(found.patterns); i++) {
         const size_t *edge = sskin_patterns_edges(found.patterns) + 3 * i;
-        sskin_columns_put_text(made, "from", name_of(&found, edge[0]));
-        sskin_columns_put_text(made, "to", name_of(&found, edge[1]));
+        sskin_columns_put_text(made, "from", sskin_pattern_name(&found, edge[0], "+"));
+        sskin_columns_put_text(made, "to", sskin_pattern_name(&found, edge[1], "+"));
         SSKIN_ADD_ROW(made, (double)edge[2]);
     }
 
-    release_patterns(&found);
+    sskin_release_patterns(&found);
     return sskin_columns_finish(made, status, table);
 }

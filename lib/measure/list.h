@@ -49,6 +49,20 @@ sskin_table_fn sskin_table_drift;
 sskin_measure_fn sskin_measure_inactivity;
 sskin_table_fn sskin_table_lorenz, sskin_table_patterns, sskin_table_switches;
 
+/* The patterns, and room for the longest of their names. */
+typedef struct {
+    const sskin_trial *trial;
+    sskin_patterns *patterns;
+    char *name;
+} sskin_named_patterns;
+
+/* Release them even after a failure. */
+sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns *found);
+void sskin_release_patterns(sskin_named_patterns *found);
+
+/* A pattern's inactive robots, joined by "+" or " + ". It lasts until the next call. */
+const char *sskin_pattern_name(sskin_named_patterns *found, size_t pattern, const char *joint);
+
 /* inputs.c */
 sskin_measure_fn sskin_measure_contacts, sskin_measure_nudges;
 

@@ -8,7 +8,8 @@ lib_libinternal_la_SOURCES += \
   lib/numeric/moments.c \
   lib/numeric/moments.h \
   lib/numeric/symmetric.c \
-  lib/numeric/symmetric.h
+  lib/numeric/symmetric.h \
+  lib/numeric/tally.h
 
 check_PROGRAMS += tests/numeric/test_numeric
 tests_numeric_test_numeric_LDADD = $(SUITE_LIBS)

@@ -1,11 +1,8 @@
 /* What follows from labels alone: transitions, and the agreement of two labellings. */
 #include <sskin/segment.h>
 
-#include "core/error.h"
+#include "numeric/tally.h"
 #include "segment/series.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_ITEMS = 10000000 };
 
@@ -26,41 +23,22 @@ sskin_status sskin_count_transitions(const int *labels, size_t samples, size_t b
     return SSKIN_OK;
 }
 
-/* The items that have one label in the first labelling and one in the second. */
-typedef struct {
-    int first, second;
-    size_t items;
-} group;
-
-/* A group's place in a hash table: Fibonacci hashing, then the next place that is free or its own.
- */
-static group *find_group(group *groups, size_t size, int first, int second) {
-    const uint64_t key = (uint64_t)(uint32_t)first << 32 | (uint32_t)second;
-    const uint64_t hash = key * 0x9E3779B97F4A7C15U >> 32;
-
-    size_t slot = (size_t)(hash * size >> 32);
-    while (groups[slot].items > 0 && (groups[slot].first != first || groups[slot].second != second))
-        slot = (slot + 1) % size;
-    return groups + slot;
-}
-
 /* The pairs of items that are together in both labellings. */
 static sskin_status pairs_together(const int *first, const int *second, size_t count,
                                    double *pairs) {
-    const size_t size = 2 * count; /* so the table is at most half full */
-    group *groups = calloc(size, sizeof *groups);
-    if (groups == NULL)
+    sskin_tally groups = {malloc(count * sizeof *groups.rows)};
+    if (groups.rows == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    sskin_status status = SSKIN_OK;
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
-        group *own = find_group(groups, size, first[i], second[i]);
-        *pairs += (double)own->items;
-        *own = (group){first[i], second[i], own->items + 1};
-        status = sskin_row_progress(i, count, 1);
-    }
+    for (size_t i = 0; i < count; i++)
+        sskin_tally_add(&groups, (size_t)first[i], (size_t)second[i], 1);
+    const sskin_status status = sskin_tally_finish(&groups);
 
-    free(groups);
+    for (size_t i = 0; i < groups.count && status == SSKIN_OK; i++) {
+        const double items = (double)groups.rows[i][TALLY_COUNT];
+        *pairs += items * (items - 1) / 2;
+    }
+    free(groups.rows);
     return status;
 }
 

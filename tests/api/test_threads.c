@@ -134,6 +134,14 @@ static void use_behaviours(results *out) {
     ASSERT_FAILS(sskin_behaviours_graph(summary, frames, &graph), SSKIN_INVALID, "must come from");
     out->found_behaviours = sskin_columns_numbers(summary, "count")[1];
     sskin_columns_free(graph);
+    ASSERT_OK(sskin_labels_graph((double[]){0, 1, -1, 0, 1}, 5, NULL, 2, &graph));
+    ck_assert_ptr_nonnull(strstr(*sskin_columns_texts(graph, "dot"), "0 -> 1 [label=\" 2\"]"));
+    ck_assert_ptr_null(strstr(*sskin_columns_texts(graph, "dot"), "1 -> 0"));
+    ASSERT_FAILS(sskin_labels_graph((double[]){0, NAN}, 2, NULL, 2, &graph), SSKIN_INVALID,
+                 "label 1 is nan");
+    ASSERT_FAILS(sskin_labels_graph((double[]){0}, 1, NULL, SIZE_MAX, &graph), SSKIN_LIMIT,
+                 "limits");
+    sskin_columns_free(graph);
     sskin_columns_free(frames);
     sskin_columns_free(summary);
 }

@@ -153,7 +153,9 @@ def scenes(duration=0.2, trials=1, step=0.1, marker=0.0, **parameters):
 
 
 def segmenter(**parameters):
-    yield sskin.Segmenter(**{"stride": 2} | parameters).run(SERIES).dynamics.operators
+    found = sskin.Segmenter(**{"stride": 2} | parameters).run(SERIES)
+    yield found.dynamics.operators
+    yield len(found.dot())
 
 
 def behaviours(scale=0.01, **parameters):

@@ -1,7 +1,7 @@
 """Dynamical system segmentation."""
 
 from collections.abc import Sequence
-from ctypes import c_size_t, c_void_p
+from ctypes import c_char_p, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from ._clusters import Ints, Labels, count_transitions
 from ._columns import Columns, columns_handle
-from ._convert import Doubles, Floats, output, whole
+from ._convert import Doubles, Floats, encode, floats, output, whole
 from ._dynamics import SCORE, Dynamics, HeldOut, empty_handle, score_arguments
 from ._errors import InputError
 from ._handle import Handle, Parameterized, Value
@@ -35,12 +35,9 @@ _windows = interruptible("koopman_windows", *_SERIES, c_size_t, c_size_t, Double
 _new_paper = checked("segmenter_new_paper", c_void_p)
 _segment = interruptible("trial_segment", *(c_void_p,) * 5)
 _graph = checked("behaviours_graph", *(c_void_p,) * 3)
+_labels_graph = interruptible("labels_graph", Doubles, c_size_t, c_void_p, c_size_t, c_void_p)
 _run = interruptible("segmenter_run", c_void_p, *_SERIES, Ints, Ints, Doubles, c_void_p)
 _cross_validate = interruptible("cross_validate", c_void_p, *_SERIES, c_size_t, c_size_t, *SCORE)
-
-_DOT_ESCAPES = str.maketrans(
-    dict.fromkeys(map(chr, range(32)), " ") | {"\\": "\\\\", '"': '\\"', "&": "&amp;"}
-)
 
 
 def koopman_windows(psi: ArrayLike, window: int, stride: int = 1) -> Floats:
@@ -84,15 +81,14 @@ class Segmentation:
 
     def dot(self, names: Sequence[str] | None = None) -> str:
         """The behaviour graph as Graphviz DOT, with a name for each behaviour, or its number."""
-        counts = self.transitions
-        texts = [str(name) for name in (range(len(counts)) if names is None else names)]
-        if len(texts) != len(counts):
-            raise InputError(f"there are {len(texts)} names for {len(counts)} behaviours")
-        nodes = (f'{i} [label="{text.translate(_DOT_ESCAPES)}"]' for i, text in enumerate(texts))
-        edges = (f"{i} -> {j} [label={counts[i, j]}]" for i, j in np.argwhere(counts))
-        return (
-            "digraph behaviours {\n" + "".join(f"  {line};\n" for line in (*nodes, *edges)) + "}\n"
-        )
+        count, graph = self.dynamics.behaviours, columns_handle()
+        texts = [encode("a name", str(name)) for name in (range(count) if names is None else names)]
+        if len(texts) != count:
+            raise InputError(f"there are {len(texts)} names for {count} behaviours")
+
+        labels = floats("labels", self.labels, (None,))
+        _labels_graph(labels, len(labels), (c_char_p * count)(*texts), count, graph.out)
+        return str(Columns(graph)["dot"][0])
 
     def __repr__(self) -> str:
         noise = f"{np.mean(self.window_labels < 0):.0%} of windows in none"
