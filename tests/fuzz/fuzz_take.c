@@ -64,6 +64,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         "a_x,a_y,a_heading,b_x,b_y,b_heading",
         "particle,frame,s,x,y,s2",
         "frame,time (ns),a_qx,a_qy,a_qz,a_qw,a_x,a_y,a_z",
+        "time (ns)=#timestamp,a_x=p_RS_R_x [m],a_y=p_RS_R_y [m]",
+        "time=time,particle=individuals,x=x,y=y",
     };
     const char *path = input_file(data, size);
 
@@ -75,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         sskin_reader_set(reader, "frame_rate", i > 0 && size % 2 ? 120 : 0);
         sskin_reader_set(reader, "up", (double)(size % 3));
         sskin_reader_set(reader, "scale", i > 0 ? 1e-3 : 0);
-        require(sskin_reader_set_columns(reader, columns[i * (size % 5)]) == SSKIN_OK);
+        require(sskin_reader_set_columns(reader, columns[i * (size % 7)]) == SSKIN_OK);
 
         if (sskin_reader_read(reader, path, &take) == SSKIN_OK) {
             check_valid(take);
@@ -85,5 +87,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         sskin_reader_free(reader);
     }
+
+    /* And as a user's `columns`. */
+    sskin_reader *reader;
+    char *text = strndup((const char *)data, size);
+    require(sskin_reader_new(&reader) == SSKIN_OK);
+    sskin_reader_set_columns(reader, text);
+    sskin_reader_free(reader);
+    free(text);
     return 0;
 }

@@ -9,7 +9,7 @@ cd "$1"
 seconds=$2
 shift 2
 flags=(-O1 -g "-fsanitize=address,undefined" -fno-sanitize-recover=all)
-[ -f Makefile ] || "$source/configure" -q --enable-werror CC=clang CXX=clang++ \
+[ -f Makefile ] || "$source/configure" -q --enable-werror CC="${CC:-clang}" CXX=clang++ \
     CFLAGS="${flags[*]} -fsanitize=fuzzer-no-link" CXXFLAGS="${flags[*]}"
 make -s -j "$(nproc)" V=0 lib/libinternal.la examples/libcommon.la >/dev/null
 read -ra libraries < <(sed -n 's/^Libs.private://p' sskin.pc)

@@ -226,7 +226,8 @@ def test_a_recording_of_any_form_is_spared(run, data, tmp_path):
 @pytest.mark.needs("files")
 def test_a_recording_that_cannot_be_read_is_spared(run, data, tmp_path):
     utf16 = (data / "takes/wide.csv").read_text().encode("utf-16")
-    for content in (utf16, b"PK\3\4\x14\0 as a workbook starts"):
+    foreign = b"stamp,east,north\n0,1,2\n"
+    for content in (utf16, foreign, b"PK\3\4\x14\0 as a workbook starts"):
         (tmp_path / "run").write_bytes(content)
         run("sskin-gait", "-o", "run", status=2)
         assert (tmp_path / "run").read_bytes() == content
@@ -245,6 +246,15 @@ def test_a_forgotten_output_name_loses_no_input(run, data, tmp_path):
     run("sskin-analyze", *settings, "-o", "run1.csv", "run2.csv", status=2)
     for table in ("paths", "paths", "lost"):
         run("sskin-analyze", data / "takes/wide.csv", "--table", table, "-o", "table.csv")
+
+
+@pytest.mark.needs("files")
+@every_program
+def test_every_kind_of_result_may_be_replaced(run, program, brief):
+    listed = re.search(r"--table=NAME[^:]*:([^(]*)", run(program, "--help").stdout)
+    for table in re.findall(r"[\w-]+", listed[1]) if listed else [None]:
+        run(program, *brief, *(["--table", table] if table else []), "-o", "table.csv")
+        run("sskin-gait", "--list", "-o", "table.csv")
 
 
 @pytest.mark.needs("gnuplot")

@@ -182,19 +182,27 @@ sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *
 }
 
 bool sskin_find_recording(sskin_layout *layout) {
-    const sskin_cells *row = &layout->table->row;
-    bool more, has_header = false;
+    /* Each table that the programs write has one of these columns, and trackers write none. */
+    static const char results[] = "ring mass|mass ratio|series|parameter|statistic|chi2|policy|"
+                                  "pattern|period s|version";
+    enum { LEAST_NUMBERS = 2, WITH_CLOCK = 3 }; /* x and y */
+    const sskin_cells *row = &layout->table->row, *header = &layout->words;
+
     for (size_t rows = 0; rows < MAX_TITLE_ROWS; rows++) {
+        bool more;
         const form *found;
         if (next_row(layout, &more, &found) != SSKIN_OK || !more)
             return false;
+        if (sskin_label_find(header, "file") == 0 || /* our own paths, and our v_x and v_y */
+            sskin_label_find(header, "v par") != SSKIN_NO_COLUMN)
+            return false;
+        if (found != NULL || starts_section(row))
+            return true;
 
-        const size_t numbers = sskin_cells_numbers(row), filled = sskin_cells_filled(row);
-        if (found != NULL || starts_section(row) ||
-            (!has_header && numbers > 1 && 2 * numbers > filled))
-            return sskin_label_find(row, "file") != 0 && /* our own paths, and our v_x and v_y */
-                   sskin_label_find(row, "v par") == SSKIN_NO_COLUMN;
-        has_header |= numbers == 0 && filled > 1;
+        const size_t numbers = sskin_cells_numbers(row);
+        if (numbers >= (header->count > 0 ? WITH_CLOCK : LEAST_NUMBERS) &&
+            2 * numbers > sskin_cells_filled(row))
+            return sskin_label_find(header, results) == SSKIN_NO_COLUMN;
     }
     return false;
 }

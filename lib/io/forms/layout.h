@@ -64,7 +64,7 @@ typedef struct {
 /* find.c. Reads down to the data, and fills the layout: from the given names, if there are any. */
 sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *given);
 
-/* Reads the first rows. True if they show a form, or numbers with no header. */
+/* Reads the first rows. True if they show a form, or numbers that are not our own results. */
 bool sskin_find_recording(sskin_layout *layout);
 
 #define VICON_OTHER_SECTIONS "devices|joints|model outputs"

@@ -147,7 +147,7 @@ static bool is_missed(const header *head, size_t column) {
     const sskin_meaning meaning = head->meanings[column];
     const char *label = sskin_cell(head->labels, column);
     if (head->layout->time == head->layout->frame && /* no clock was found */
-        ((column == 0 && head->labels->line > 0) || strcasestr(label, "time") != NULL))
+        ((column == 0 && head->layout->is_unread != NULL) || strcasestr(label, "time") != NULL))
         return true;
     if (meaning.field == FIELD_X && meaning.naming != NAMING_BARE)
         return !sskin_span_is(meaning.body, "size|ep|err|error|std|min|max|vel");
