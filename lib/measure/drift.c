@@ -21,13 +21,6 @@ typedef struct {
     double *ring, *xy, *inactive;
 } references;
 
-static bool is_ever_flagged(const sskin_trial *trial, const sskin_body *robot) {
-    for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++)
-        if (robot->inactive[row] != 0)
-            return true;
-    return false;
-}
-
 /* An unknown flag makes the drift leave out the step that it starts. */
 static void leave_out_splits(const sskin_trial *trial, references *toward) {
     for (size_t i = 0; i < trial->jump_count; i++) {
@@ -78,7 +71,7 @@ static sskin_status gather(const sskin_trial *trial, references *toward) {
 
     size_t count = 0;
     for (size_t i = 0; i < trial->robots; i++)
-        count += is_ever_flagged(trial, &robots[i]);
+        count += sskin_trial_is_ever_flagged(trial, &robots[i]);
     if (count == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no robot is flagged inactive; name one with "
                                              "--inactive, or inactive=NAME");
@@ -91,7 +84,7 @@ static sskin_status gather(const sskin_trial *trial, references *toward) {
 
     copy_bridged(trial, trial->ring, 1, toward->ring);
     for (size_t i = 0, place = 0; i < trial->robots; i++) {
-        if (!is_ever_flagged(trial, &robots[i]))
+        if (!sskin_trial_is_ever_flagged(trial, &robots[i]))
             continue;
 
         copy_bridged(trial, &robots[i], count, toward->xy + 2 * place);

@@ -1,7 +1,7 @@
 /* A recording against an arena's geometry: its markers, its bodies' poses, and the model's inputs.
  */
-#include "measure/inputs.h"
 #include "measure/markers.h"
+#include "measure/measure.h"
 #include "table/sheet.h"
 #include "trial/trial.h"
 
@@ -178,28 +178,26 @@ static sskin_status note_markers(const survey *found, sskin_columns *notes) {
                               estimated);
 }
 
+static const char *const input_names[] = {"contact_fraction", "half_angle", "nudge_rate",
+                                          "nudge_size", NULL};
+
 sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take *take,
                                       const sskin_analyzer *analyzer, const sskin_marker *markers,
                                       size_t count, sskin_columns **inputs) {
-    static const sskin_column_head heads[] = {SSKIN_INPUT_HEADS, {0}};
     SSKIN_REQUIRE(inputs);
 
     survey found = {.only_inactive = true};
-    sskin_sheet sheet = sskin_sheet_open(heads, 1);
-    if (sheet.status == SSKIN_OK)
-        sheet.status = make_survey(arena, take, analyzer, markers, count, &found);
-    if (sheet.status == SSKIN_OK)
-        sheet.status = note_markers(&found, sheet.table);
-
-    double values[INPUT_COUNT] = {0};
-    if (sheet.status == SSKIN_OK) {
+    sskin_columns *made = sskin_columns_start(NULL);
+    sskin_status status = make_survey(arena, take, analyzer, markers, count, &found);
+    if (status == SSKIN_OK)
+        status = note_markers(&found, made);
+    if (status == SSKIN_OK) {
         remove_markers(&found);
-        sheet.status = sskin_find_inputs(arena, found.trial->take, found.trial->ring, values);
+        status = sskin_measure_trial(found.trial, arena, input_names, made);
     }
-    sskin_sheet_numbers(&sheet, values, INPUT_COUNT);
 
     release(&found);
-    return sskin_sheet_close(&sheet, inputs);
+    return sskin_columns_finish(made, status, inputs);
 }
 
 sskin_status sskin_arena_measure(const sskin_arena *arena, const sskin_take *take,
@@ -208,10 +206,10 @@ sskin_status sskin_arena_measure(const sskin_arena *arena, const sskin_take *tak
     sskin_columns *inputs = NULL;
     SSKIN_TRY(sskin_arena_model_inputs(arena, take, NULL, NULL, 0, &inputs));
 
-    double *const outputs[INPUT_COUNT] = {contact_fraction, half_angle, nudge_rate, nudge_size};
-    for (size_t i = 0; i < INPUT_COUNT; i++)
+    double *const outputs[] = {contact_fraction, half_angle, nudge_rate, nudge_size};
+    for (size_t i = 0; input_names[i] != NULL; i++)
         if (outputs[i] != NULL)
-            *outputs[i] = *sskin_columns_numbers(inputs, sskin_columns_name(inputs, i));
+            *outputs[i] = *sskin_columns_numbers(inputs, input_names[i]);
 
     sskin_columns_free(inputs);
     return SSKIN_OK;

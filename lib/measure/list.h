@@ -64,11 +64,14 @@ void sskin_release_patterns(sskin_named_patterns *found);
 const char *sskin_pattern_name(sskin_named_patterns *found, size_t pattern, const char *joint);
 
 /* inputs.c */
-sskin_measure_fn sskin_measure_contacts, sskin_measure_nudges;
+sskin_measure_fn sskin_measure_contacts;
 
 /* motion.c */
 sskin_measure_fn sskin_measure_ring_msd, sskin_measure_ring_turn_msd, sskin_measure_robot_msd,
     sskin_measure_robot_turn_msd, sskin_measure_centroid_msd;
+
+/* nudges.c */
+sskin_measure_fn sskin_measure_nudges;
 
 /* rattling.c */
 sskin_measure_fn sskin_measure_rattling;

@@ -12,6 +12,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/list.c lib/measure/list.h lib/measure/measure.h \
   lib/measure/markers.c lib/measure/markers.h \
   lib/measure/motion.c \
+  lib/measure/nudges.c \
   lib/measure/rattling.c \
   lib/measure/spells.c \
   lib/measure/spread.c \

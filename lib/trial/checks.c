@@ -3,12 +3,6 @@
 
 #include <string.h>
 
-#define REFUSE(...) SSKIN_FAIL(SSKIN_FORMAT, __VA_ARGS__)
-
-/* Flagged robots must move this many times as much as the rest before the flags count as inverted.
- * In the authors' trial, read the wrong way, it is 3 to 5. */
-static const double INVERTED_RATIO = 1.25;
-
 bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body) {
     for (size_t row = 0; row < trial->rows; row++)
         if (!isnan(body->heading[row]))
@@ -33,10 +27,11 @@ static sskin_status check_seconds(const sskin_trial *trial) {
     if (trial->step < trial->value[TRIAL_MAX_STEP] * (1 - 1e-9))
         return SSKIN_OK;
 
-    return REFUSE("the usual step of time is %.6g, so its unit seems not to be the second. Name "
-                  "the column 'time (ms)' or the like, or name it 'frame' and set frame_rate. If "
-                  "frames truly are %.6g s apart, set max_step above that",
-                  trial->step, trial->step);
+    return SSKIN_REFUSE(
+        "the usual step of time is %.6g, so its unit seems not to be the second. Name "
+        "the column 'time (ms)' or the like, or name it 'frame' and set frame_rate. If "
+        "frames truly are %.6g s apart, set max_step above that",
+        trial->step, trial->step);
 }
 
 static sskin_status check_metres(const sskin_trial *trial) {
@@ -55,10 +50,11 @@ static sskin_status check_metres(const sskin_trial *trial) {
 
     if (!is_common(fast, seen))
         return SSKIN_OK;
-    return REFUSE("%.0f%% of the steps are faster than %g m/s, so the unit of length seems not to "
-                  "be the metre. Read the file with scale=METRES (0.001 for mm), or raise "
-                  "max_speed if the bodies truly are so fast",
-                  100 * (double)fast / (double)seen, limit);
+    return SSKIN_REFUSE(
+        "%.0f%% of the steps are faster than %g m/s, so the unit of length seems not to "
+        "be the metre. Read the file with scale=METRES (0.001 for mm), or raise "
+        "max_speed if the bodies truly are so fast",
+        100 * (double)fast / (double)seen, limit);
 }
 
 /* True jumps stand far above all other steps: no step of the authors' trial is between half of the
@@ -89,9 +85,10 @@ static sskin_status check_speed_limit(const sskin_trial *trial, size_t index) {
 
     if (just_under <= 2 + steps / 100)
         return SSKIN_OK;
-    return REFUSE("'%.80s' often moves at about %g m/s, so its true steps cannot be told from "
-                  "jumps. If its unit of length is the metre, raise max_speed well above its speed",
-                  body->name, limit);
+    return SSKIN_REFUSE(
+        "'%.80s' often moves at about %g m/s, so its true steps cannot be told from "
+        "jumps. If its unit of length is the metre, raise max_speed well above its speed",
+        body->name, limit);
 }
 
 /* In radians, neither wrapping nor a turn changes a heading by much more than 2 pi. Degrees that
@@ -108,18 +105,42 @@ static sskin_status check_radians(const sskin_trial *trial, const sskin_body *bo
         fast += change > reach && fabs(heading[row]) > 2 * M_PI;
 
         if (change > 2 * M_PI + 1 + reach)
-            return REFUSE("the heading of '%.80s' goes from %g to %g at %g s, so its unit is not "
-                          "the radian. For degrees, write (deg) after the name of each column of "
-                          "angles",
-                          body->name, heading[row - 1], heading[row], time[row]);
+            return SSKIN_REFUSE(
+                "the heading of '%.80s' goes from %g to %g at %g s, so its unit is not "
+                "the radian. For degrees, write (deg) after the name of each column of "
+                "angles",
+                body->name, heading[row - 1], heading[row], time[row]);
     }
 
     if (!is_common(fast, steps))
         return SSKIN_OK;
-    return REFUSE("%.0f%% of the turns of '%.80s' are faster than %g rad/s, so their unit seems "
-                  "not to be the radian. For degrees, write (deg) after the name of each column "
-                  "of angles; or raise max_turn_rate",
-                  100 * (double)fast / (double)steps, body->name, rate);
+    return SSKIN_REFUSE(
+        "%.0f%% of the turns of '%.80s' are faster than %g rad/s, so their unit seems "
+        "not to be the radian. For degrees, write (deg) after the name of each column "
+        "of angles; or raise max_turn_rate",
+        100 * (double)fast / (double)steps, body->name, rate);
+}
+
+/* An ellipse fit cannot tell a robot's two ends apart. All headings then stay within half a turn,
+ * and a robot that passes its end seems to leap across most of it. */
+static sskin_status check_whole_turns(const sskin_trial *trial) {
+    const double rounding = 0.01; /* rad */
+    double low = INFINITY, high = -INFINITY, leap = 0;
+
+    for (const sskin_body *robot = trial->bodies; robot < trial->bodies + trial->robots; robot++)
+        for (size_t row = 1; row < trial->rows && !(high - low > M_PI + rounding); row++) {
+            low = fmin(low, robot->heading[row]);
+            high = fmax(high, robot->heading[row]);
+            leap = fmax(leap, fabs(robot->heading[row] - robot->heading[row - 1]));
+        }
+
+    if (high - low > M_PI + rounding || leap < 0.75 * M_PI)
+        return SSKIN_OK;
+    return SSKIN_REFUSE(
+        "the robots' headings stay between %.2f and %.2f rad, and leap from one end to "
+        "the other, so they seem to be known only modulo pi. Make them continuous, as "
+        "numpy.unwrap(heading, period=numpy.pi) does, or leave them out",
+        low, high);
 }
 
 /* The next letter or digit of a name in lower case, or 0 at its end. */
@@ -174,15 +195,17 @@ static sskin_status check_names(const sskin_trial *trial) {
             twin = body;
     }
     if (twin != NULL)
-        return REFUSE("'%.80s' is seen in %zu of %zu frames, and only where '%.80s' is not, so "
-                      "they seem to be one body. Give them one name, or ignore the first",
-                      rare->name, rare_count, trial->rows, twin->name);
+        return SSKIN_REFUSE(
+            "'%.80s' is seen in %zu of %zu frames, and only where '%.80s' is not, so "
+            "they seem to be one body. Give them one name, or ignore the first",
+            rare->name, rare_count, trial->rows, twin->name);
 
     /* The measures that need every robot would rest on these few frames. */
     if (trial->ring != NULL && rare != trial->ring && 100 * rare_count < trial->rows)
-        return REFUSE("'%.80s' is seen in only %zu of %zu frames, so it seems to be no robot of "
-                      "this ring. Ignore it, or mend its name",
-                      rare->name, rare_count, trial->rows);
+        return SSKIN_REFUSE(
+            "'%.80s' is seen in only %zu of %zu frames, so it seems to be no robot of "
+            "this ring. Ignore it, or mend its name",
+            rare->name, rare_count, trial->rows);
     return SSKIN_OK;
 }
 
@@ -196,13 +219,34 @@ static sskin_status check_is_body(const sskin_body *robot) {
 
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (look_alike(last, words[i]))
-            return REFUSE("'%.80s' would count as a robot, but its columns seem to hold no "
-                          "position. Ignore it, or rename it if it is a robot",
-                          robot->name);
+            return SSKIN_REFUSE("'%.80s' would count as a robot, but its columns seem to hold no "
+                                "position. Ignore it, or rename it if it is a robot",
+                                robot->name);
     return SSKIN_OK;
 }
 
-/* Among others in a ring, no robot stays exactly at the origin for long. */
+/* True if a robot is inactive whenever that is known, and at times within the others' distance of
+ * the ring's centre. */
+static bool is_held_in_ring(const sskin_trial *trial, const sskin_body *robot) {
+    double own = INFINITY, others = 0;
+    for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++) {
+        if (robot->inactive[row] == 0)
+            return false;
+
+        const double *centre = trial->ring->xy + 2 * row;
+        for (const sskin_body *body = trial->bodies; body < trial->ring; body++) {
+            const double distance =
+                hypot(body->xy[2 * row] - centre[0], body->xy[2 * row + 1] - centre[1]);
+            if (body == robot)
+                own = fmin(own, distance);
+            else
+                others = fmax(others, distance);
+        }
+    }
+    return own <= others;
+}
+
+/* Among others in a ring, no robot stays exactly at the origin for long, unless it is held. */
 static sskin_status check_ever_tracked(const sskin_trial *trial, const sskin_body *robot) {
     const double long_enough = 10; /* s: several gait periods */
     if (trial->ring == NULL || trial->robots < 3)
@@ -215,11 +259,12 @@ static sskin_status check_ever_tracked(const sskin_trial *trial, const sskin_bod
         seen += sskin_is_seen(robot, row);
     }
 
-    if ((double)seen * trial->step < long_enough)
+    if ((double)seen * trial->step < long_enough || is_held_in_ring(trial, robot))
         return SSKIN_OK;
-    return REFUSE("'%.80s' never leaves (0, 0) or a like place, where trackers put a body that "
-                  "they cannot see. Ignore it, or set checks=0 if it truly is there",
-                  robot->name);
+    return SSKIN_REFUSE(
+        "'%.80s' never leaves (0, 0) or a like place, where trackers put a body that "
+        "they cannot see. Ignore it, or set checks=0 if it truly is there",
+        robot->name);
 }
 
 /* The temperature would quietly leave out the turns of all robots. */
@@ -241,9 +286,10 @@ static sskin_status check_headings(const sskin_trial *trial) {
     /* Some labs track the heading of the inactive robot alone. */
     if (without == NULL || (with < 2 && 2 * with < seen) || trial->value[TRIAL_TURN_LENGTH] == 0)
         return SSKIN_OK;
-    return REFUSE("%zu of %zu robots have headings, but '%.80s' has none. Mend the name of its "
-                  "column '%.80s_heading', or set turn_length=0 to leave out all turns",
-                  with, seen, without, without);
+    return SSKIN_REFUSE(
+        "%zu of %zu robots have headings, but '%.80s' has none. Mend the name of its "
+        "column '%.80s_heading', or set turn_length=0 to leave out all turns",
+        with, seen, without, without);
 }
 
 static sskin_status check_flag_columns(const sskin_trial *trial) {
@@ -265,12 +311,13 @@ static sskin_status check_flag_columns(const sskin_trial *trial) {
     }
 
     if (without != NULL && 2 * flagged > trial->robots)
-        return REFUSE("%zu of %zu robots have inactive flags, but there is no column "
-                      "'%.80s_inactive'. Mend its name, or add it with 0 throughout",
-                      flagged, trial->robots, without);
+        return SSKIN_REFUSE("%zu of %zu robots have inactive flags, but there is no column "
+                            "'%.80s_inactive'. Mend its name, or add it with 0 throughout",
+                            flagged, trial->robots, without);
     if (blanks > 0 && zeros == 0)
-        return REFUSE("the inactive flags are 1 or blank, and never 0. A blank means unknown, so "
-                      "write 0 where a robot is active and 1 where it is not");
+        return SSKIN_REFUSE(
+            "the inactive flags are 1 or blank, and never 0. A blank means unknown, so "
+            "write 0 where a robot is active and 1 where it is not");
     if (without != NULL && flagged > 0)
         return sskin_columns_warn(trial->notes,
                                   "%zu of %zu robots, such as '%.80s', have no inactive flag and "
@@ -292,57 +339,8 @@ sskin_status sskin_trial_check_recorded(const sskin_trial *trial) {
         SSKIN_TRY(check_ever_tracked(trial, &trial->bodies[i]));
     }
 
+    SSKIN_TRY(check_whole_turns(trial));
     SSKIN_TRY(check_names(trial));
     SSKIN_TRY(check_headings(trial));
     return trial->flags_named ? SSKIN_OK : check_flag_columns(trial);
-}
-
-static sskin_status check_flag_sense(const sskin_trial *trial) {
-    double travel[2] = {0, 0}, steps[2] = {0, 0}; /* by flag */
-
-    for (size_t i = 0; i < trial->robots; i++) {
-        const sskin_body *robot = &trial->bodies[i];
-        for (size_t row = 0; row + 1 < trial->rows; row++) {
-            const double *point = robot->xy + 2 * row;
-            const double dx = point[2] - point[0], dy = point[3] - point[1];
-            const double flag = robot->inactive != NULL ? robot->inactive[row] : 0;
-            if (isnan(dx + flag))
-                continue;
-
-            travel[flag != 0] += sqrt(dx * dx + dy * dy);
-            steps[flag != 0]++;
-        }
-    }
-
-    /* Some labs track only the one or two robots that are inactive. */
-    if (steps[0] == 0 && steps[1] > 0 && trial->robots > 2)
-        return sskin_columns_warn(
-            trial->notes, "all the robots are flagged inactive throughout; 1 must mean inactive");
-
-    if (steps[1] <= steps[0] || steps[0] == 0 ||
-        travel[1] / steps[1] <= INVERTED_RATIO * travel[0] / steps[0])
-        return SSKIN_OK;
-    return REFUSE("the robots are flagged inactive %.0f%% of the time, and move more then than "
-                  "when they are not, so the flags seem inverted. 1 must mean inactive: use 1 - "
-                  "flag. If they are right, set checks=0",
-                  100 * steps[1] / (steps[0] + steps[1]));
-}
-
-/* If the ring and a robot trade places for good, nothing tells which half of the take is right. */
-static sskin_status check_swaps(const sskin_trial *trial) {
-    const sskin_jump *jumps = trial->jumps, *end = jumps + trial->jump_count;
-
-    for (const sskin_jump *split = jumps; split < end; split++) {
-        if (split->splits && split->body == trial->robots && split->partner != NULL)
-            return REFUSE(
-                "the ring and '%.80s' trade places at %g s, and are not seen to trade back. Mend "
-                "their names, or cut the take there",
-                split->partner->name, trial->time[split->to]);
-    }
-    return SSKIN_OK;
-}
-
-sskin_status sskin_trial_check_cleaned(const sskin_trial *trial) {
-    SSKIN_TRY(check_swaps(trial));
-    return trial->flags_named ? SSKIN_OK : check_flag_sense(trial);
 }

@@ -2,8 +2,11 @@
 #include "trial/trial.h"
 
 /* A ring is slower than this (m/s), and a tracker's noise is well below this length (m). A step
- * beyond both, in which the ring and a robot each end where the other was, is no chance. */
+ * beyond both, in which two bodies each end where the other was, is no chance. */
 static const double TRADE_SPEED = 0.2, TRADE_LENGTH = 0.004;
+
+/* Among more bodies than this only the ring is watched for trades, which bounds the work. */
+enum { MOST_TRADERS = 64 };
 
 /* No true step of a body is this many times its root mean square step: in the authors' trial the
  * ring's longest is 8.7. */
@@ -11,6 +14,11 @@ static const double ODD_STEP = 10;
 
 static double square(double x, double y) {
     return x * x + y * y;
+}
+
+/* The length of step that any body may take in so many seconds, without suspicion. */
+static double plain_step(double seconds) {
+    return fmax(TRADE_LENGTH, TRADE_SPEED * seconds);
 }
 
 static bool trade_places(const sskin_body *a, const sskin_body *b, size_t from, size_t to) {
@@ -25,15 +33,12 @@ static bool trade_places(const sskin_body *a, const sskin_body *b, size_t from, 
     return 5 * mended < steps;
 }
 
-/* The ring and a robot can lie so close that they trade places at a speed that is allowed. */
+/* Two bodies can lie so close that they trade places at a speed that is allowed. The ring, which
+ * is the last body, is tried first. */
 static const sskin_body *find_partner(const sskin_trial *trial, const sskin_body *body, size_t from,
                                       size_t to) {
-    if (trial->ring == NULL)
-        return NULL;
-    if (body != trial->ring)
-        return trade_places(trial->ring, body, from, to) ? trial->ring : NULL;
-
-    for (size_t i = 0; i < trial->robots; i++)
+    const bool with_any = body == trial->ring || trial->body_count <= MOST_TRADERS;
+    for (size_t i = trial->body_count; i-- > (with_any ? 0 : trial->robots);)
         if (trade_places(body, &trial->bodies[i], from, to))
             return &trial->bodies[i];
     return NULL;
@@ -55,8 +60,7 @@ static sskin_jump measure_step(const sskin_trial *trial, size_t index, size_t fr
     step.turns = fabs(step.turn) > trial->value[TRIAL_MAX_TURN_RATE] * seconds;
     step.moves = square(dx, dy) > reach * reach;
 
-    const double distance = square(dx, dy), trade_reach = TRADE_SPEED * seconds;
-    if (distance > TRADE_LENGTH * TRADE_LENGTH && distance > trade_reach * trade_reach)
+    if (hypot(dx, dy) > plain_step(seconds))
         step.partner = find_partner(trial, body, from, to);
     step.moves = step.moves || step.partner != NULL;
     return step;
@@ -80,9 +84,10 @@ static double usual_step(const sskin_trial *trial, const sskin_body *body) {
 }
 
 /* A parking place may be near, or lie across a gap or a slow frame, so that the speed of the step
- * shows nothing. Its length does, beside a random walk's. `usual` is 0 until it is needed. */
+ * shows nothing. Its length does, beside a random walk's. A body may truly start at the origin, so
+ * its first step from there must be more than plain too. `usual` is 0 until it is needed. */
 static bool leaps_to_park(const sskin_trial *trial, const sskin_body *body, size_t from, size_t to,
-                          double *usual) {
+                          bool has_moved, double *usual) {
     if (!sskin_is_parked(body, from) && !sskin_is_parked(body, to))
         return false;
     if (*usual == 0)
@@ -90,7 +95,8 @@ static bool leaps_to_park(const sskin_trial *trial, const sskin_body *body, size
 
     const double *a = body->xy + 2 * from, *b = body->xy + 2 * to;
     const double frames = (double)(sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from));
-    return hypot(b[0] - a[0], b[1] - a[1]) > fmax(TRADE_LENGTH, ODD_STEP * *usual * sqrt(frames));
+    const double least = plain_step(has_moved ? 0 : trial->step);
+    return hypot(b[0] - a[0], b[1] - a[1]) > fmax(least, ODD_STEP * *usual * sqrt(frames));
 }
 
 /* True if two shifts cancel, to within a quarter of the first. */
@@ -128,10 +134,11 @@ static bool is_small(const sskin_body *body, size_t from, size_t to, double leng
 static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
     const sskin_body *body = &trial->bodies[index];
     const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
-    const double small_length = fmin(reach, fmax(TRADE_LENGTH, TRADE_SPEED * trial->step));
+    const double small_length = fmin(reach, plain_step(trial->step));
     const double small_turn = trial->value[TRIAL_MAX_TURN_RATE] * trial->step;
     sskin_jump open = {0}; /* the latest long step, unless it undid another */
     double usual = 0;
+    bool has_moved = false; /* from a parking place, or it never was at one */
 
     for (size_t to = 0, latest = SIZE_MAX; to < trial->rows; to++) {
         if (!sskin_is_seen(body, to))
@@ -140,7 +147,9 @@ static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capa
         latest = to;
         if (from == SIZE_MAX)
             continue;
-        const bool parks = leaps_to_park(trial, body, from, to, &usual);
+
+        has_moved = has_moved || !sskin_is_parked(body, from);
+        const bool parks = leaps_to_park(trial, body, from, to, has_moved, &usual);
         if (!parks && is_small(body, from, to, small_length, small_turn))
             continue;
 

@@ -137,6 +137,8 @@ static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
     trial->notes = sskin_columns_start(NULL);
     SSKIN_TRY(cast_bodies(trial, analyzer, take));
     SSKIN_TRY(number_frames(trial));
+    if (value[TRIAL_KEEP_JUMPS] == 0)
+        sskin_trial_drop_frozen(trial);
     SSKIN_TRY(sskin_trial_find_jumps(trial));
 
     if (value[TRIAL_CHECKS] != 0)
@@ -144,7 +146,7 @@ static sskin_status build(sskin_trial *trial, const sskin_analyzer *analyzer,
     if (value[TRIAL_KEEP_JUMPS] == 0)
         SSKIN_TRY(sskin_trial_drop_glitches(trial));
     if (value[TRIAL_CHECKS] != 0)
-        SSKIN_TRY(sskin_trial_check_cleaned(trial));
+        SSKIN_TRY(sskin_trial_check_identity(trial));
 
     sskin_trial_open_splits(trial);
     return sskin_columns_status(trial->notes);
@@ -195,4 +197,11 @@ sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
     return SSKIN_FAIL(
         SSKIN_NO_SOLUTION,
         "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
+}
+
+bool sskin_trial_is_ever_flagged(const sskin_trial *trial, const sskin_body *robot) {
+    for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++)
+        if (robot->inactive[row] != 0)
+            return true;
+    return false;
 }

@@ -117,6 +117,14 @@ static inline double sskin_wrapped(double angle) {
     return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;
 }
 
+/* How far a body shifts from a row to the next, plus its turn times a robot's length (m). */
+static inline double sskin_body_motion(const sskin_body *body, size_t row) {
+    const double dx = body->xy[2 * row + 2] - body->xy[2 * row];
+    const double dy = body->xy[2 * row + 3] - body->xy[2 * row + 1];
+    const double turn = fabs(sskin_wrapped(body->heading[row + 1] - body->heading[row]));
+    return sqrt(dx * dx + dy * dy) + (isnan(turn) ? 0 : SSKIN_TURN_LENGTH * turn);
+}
+
 /* True if a jump turns a body too fast, and that was neither a glitch nor is to be kept. */
 static inline bool sskin_trial_stays_turned(const sskin_trial *trial, const sskin_jump *jump) {
     const double *heading = trial->bodies[jump->body].heading;
@@ -131,6 +139,12 @@ sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride);
 
 /* Fails with SSKIN_NO_SOLUTION unless some robot has a flag. */
 sskin_status sskin_trial_need_flags(const sskin_trial *trial);
+
+/* True if a robot is ever anything but active. */
+bool sskin_trial_is_ever_flagged(const sskin_trial *trial, const sskin_body *robot);
+
+/* frozen.c: loses the stretches in which the tracker only repeats the ring's pose. */
+void sskin_trial_drop_frozen(sskin_trial *trial);
 
 /* jumps.c */
 
@@ -151,13 +165,15 @@ sskin_status sskin_trial_drop_glitches(sskin_trial *trial);
 /* Loses the sample after each split, so that no step from frame to frame crosses one. */
 void sskin_trial_open_splits(sskin_trial *trial);
 
-/* checks.c: each refuses signs of a slip. */
+/* checks.c and identity.c refuse signs of a slip. */
+
+#define SSKIN_REFUSE(...) SSKIN_FAIL(SSKIN_FORMAT, __VA_ARGS__)
 
 /* Units, names and columns, once the jumps are listed. */
 sskin_status sskin_trial_check_recorded(const sskin_trial *trial);
 
 /* What shows only once the glitches are gone. */
-sskin_status sskin_trial_check_cleaned(const sskin_trial *trial);
+sskin_status sskin_trial_check_identity(const sskin_trial *trial);
 
 /* True if the body has a heading in any frame. */
 bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body);

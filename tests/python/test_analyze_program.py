@@ -155,7 +155,7 @@ def test_a_stray_time_is_one_long_gap(run, tmp_path, row, time):
 @files
 def test_unknown_flags_are_not_active(run, tmp_path):
     def lose_flags(take):
-        take["b_inactive"][:] = np.arange(601) >= 450
+        take["c_inactive"][:] = np.arange(601) >= 450
         take["a_inactive"][:300] = take["a_inactive"][301::3] = np.nan
 
     edit(tmp_path / write_take(tmp_path / "t.csv"), lose_flags)
@@ -260,7 +260,7 @@ def test_the_user_names_the_bodies(run, tmp_path):
 
 @files
 @pytest.mark.needs("gnuplot")
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", [*TABLES, "order"])
 def test_every_table_and_plot_keeps_names_as_text(run, tmp_path, table):
     body = "=a'`touch ran`\"^2"
     name = write_take(tmp_path / "=`touch ran`'\"x_1,.csv", names=(body, "b", "c"), blank=[9])

@@ -176,6 +176,10 @@ START_TEST(bad_calls_fail_cleanly) {
     sskin_columns_free(table);
 
     for (size_t i = 0; sskin_trial_table_name(i) != NULL; i++) {
+        if (strcmp(sskin_trial_table_name(i), "strobe") == 0) {
+            ASSERT_FAILS(sskin_trial_table(trial, "strobe", &table), SSKIN_NO_SOLUTION, "period");
+            continue;
+        }
         ASSERT_OK(sskin_trial_table(trial, sskin_trial_table_name(i), &table));
         ck_assert_ptr_nonnull(sskin_columns_name(table, 0));
         sskin_columns_free(table);
