@@ -21,6 +21,9 @@ typedef struct sskin_simulation sskin_simulation;
 /* Values of the parameter "start". */
 enum { SSKIN_START_RANDOM = 0, SSKIN_START_GRID = 1 };
 
+/* Values of the parameter "pattern". */
+enum { SSKIN_PATTERN_NONE = 0, SSKIN_PATTERN_A = 1, SSKIN_PATTERN_B = 2 };
+
 /* Makes the paper's experiment: five active robots with the square gait, in a ring, in the dark. */
 SSKIN_API sskin_status sskin_arena_new(sskin_arena **arena);
 
@@ -64,7 +67,10 @@ SSKIN_API const sskin_gait *sskin_arena_gait(const sskin_arena *arena, size_t in
  *   "phases"     the share of its gait's period, 0 to 1, that each robot has walked at time 0;
  *                otherwise it is random.
  *   "holds"      (time, robot, flag), in order of time: from then on the robot is held straight
- *                (1) or let go (0), as by sskin_simulation_set_inactive. Up to 1e6 rows. */
+ *                (1) or let go (0), as by sskin_simulation_set_inactive. Up to 1e6 rows.
+ *   "drive"      (time, robot, joint1, joint2, certainty), in order of time: from then on the
+ *                robot is commanded as by sskin_simulation_set_joints. It takes the place of
+ *                "pattern". The certainty is 1 unless the command was guessed. Up to 1e7 rows. */
 SSKIN_API sskin_status sskin_arena_set_list(sskin_arena *arena, const char *name,
                                             const double *rows, size_t count);
 
@@ -75,6 +81,15 @@ SSKIN_API sskin_status sskin_arena_get_list(const sskin_arena *arena, const char
 
 /* The name of list `index`, or NULL past the last. */
 SSKIN_API const char *sskin_arena_list_name(size_t index);
+
+/* Sets "drive" from a table with the columns time, robot1_joint1, robot1_joint2, robot2_joint1...
+ * and perhaps certainty. */
+SSKIN_API sskin_status sskin_arena_read_drive(sskin_arena *arena, const char *path);
+
+/* Sets "drive" to the commands that one trial draws from "pattern" in `duration` (s). An arena that
+ * draws none stays as it is. */
+SSKIN_API sskin_status sskin_arena_draw_drive(sskin_arena *arena, double duration, uint64_t seed,
+                                              uint64_t trial);
 
 /* Sets "robots", "poses", "joints" and "ring_pose" from a frame of a take, so that trials start
  * there, at rest. The robots are the bodies "robot1", "robot2"... or, if there is no "robot1", all

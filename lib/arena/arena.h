@@ -9,7 +9,7 @@
 
 /* Everything lies within this many metres of the origin, and a trial within this many seconds. */
 enum { ARENA_EXTENT = 1000, ARENA_MAX_SECONDS = 1000000 };
-enum { ARENA_MAX_ROBOTS = 1000, ARENA_MAX_HOLDS = 1000000 };
+enum { ARENA_MAX_ROBOTS = 1000, ARENA_MAX_HOLDS = 1000000, ARENA_MAX_COMMANDS = 10000000 };
 
 typedef enum {
     ARENA_ROBOTS,
@@ -53,8 +53,18 @@ typedef enum {
     ARENA_RING_FRICTION,
     ARENA_SERVO_SMOOTHING,
     ARENA_CORNER_SUPPORT,
+    ARENA_JITTER_SCALE,
+    ARENA_PATTERN,
+    ARENA_MOVE_TIME,
+    ARENA_RANDOM_MOVES,
+    ARENA_SWITCH_CHANCE,
+    ARENA_SHUFFLE_TIME,
     ARENA_PARAMETER_COUNT
 } sskin_arena_index;
+
+/* The columns of the lists "holds" and "drive". A row of either is a cue. */
+enum { CUE_TIME, CUE_ROBOT, HOLD_FLAG, HOLD_WIDTH };
+enum { DRIVE_JOINT = CUE_ROBOT + 1, DRIVE_CERTAINTY = DRIVE_JOINT + 2, DRIVE_WIDTH };
 
 /* The parameters, by sskin_arena_index. They change as the arena does. */
 const double *sskin_arena_values(const sskin_arena *arena);

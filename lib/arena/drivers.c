@@ -1,4 +1,4 @@
-/* What tells each robot's servos where to go: its firmware, a hold, or the caller. */
+/* What tells each robot's servos where to go: its firmware, a hold, a drive or the caller. */
 #include "arena/simulation.h"
 
 #include "core/error.h"
@@ -28,11 +28,28 @@ static void aim_servos(sskin_simulation *simulation, size_t robot) {
     }
 }
 
+/* Draws the delay of the step that has just begun toward its mean, to the nearest ms. */
+static void scale_jitter(sskin_sequencer *firmware, double scale) {
+    const sskin_step *step = &firmware->steps[firmware->index];
+    const double mean = step->duration_ms + step->jitter_ms / 2.0;
+    if (firmware->light.active)
+        firmware->length_ms = (uint32_t)lround(mean + scale * (firmware->length_ms - mean));
+}
+
+static void advance(sskin_simulation *simulation, size_t robot, uint32_t own_ms, uint16_t left,
+                    uint16_t right) {
+    sskin_sequencer *firmware = &simulation->drivers[robot].firmware;
+    sskin_sequencer_advance(firmware, own_ms, left, right);
+    scale_jitter(firmware, simulation->arena->value[ARENA_JITTER_SCALE]);
+}
+
 static void switch_on(sskin_simulation *simulation, size_t robot, uint32_t own_ms) {
     const sskin_gait *gait = driver_gait(simulation, robot);
-    sskin_sequencer_start(&simulation->drivers[robot].firmware, sskin_gait_step_list(gait),
+    sskin_sequencer *firmware = &simulation->drivers[robot].firmware;
+    sskin_sequencer_start(firmware, sskin_gait_step_list(gait),
                           (uint16_t)sskin_gait_step_count(gait),
                           (uint32_t)sskin_random_bits(&simulation->random), own_ms);
+    scale_jitter(firmware, simulation->arena->value[ARENA_JITTER_SCALE]);
 }
 
 /* From the first step of its gait, unless light has stopped it: it then waits for the dark. */
@@ -56,18 +73,46 @@ static void hold(sskin_simulation *simulation, size_t robot, bool held) {
     aim_servos(simulation, robot);
 }
 
-/* The next row of the holds if its time has come, to the nearest step; otherwise NULL. */
-static const double *take_due_hold(sskin_simulation *simulation) {
-    const sskin_list *holds = &simulation->arena->lists[ARENA_HOLDS];
-    if (simulation->holds_done == holds->count)
-        return NULL;
+static void command(sskin_simulation *simulation, size_t robot, const double *angles) {
+    sskin_driver *driver = &simulation->drivers[robot];
+    driver->commanded = true;
+    for (int joint = 0; joint < 2; joint++)
+        driver->angles[joint] = clamp(angles[joint], -M_PI / 2, M_PI / 2);
+    aim_servos(simulation, robot);
+}
 
-    const double *row = &holds->rows[simulation->holds_done * HOLD_WIDTH];
-    if (row[HOLD_TIME] * simulation->arena->value[ARENA_STEP_RATE] >=
-        (double)simulation->steps + 0.5)
+/* Whether a time has come, to the nearest step. */
+static bool is_due(const sskin_simulation *simulation, double time) {
+    return time * simulation->arena->value[ARENA_STEP_RATE] < (double)simulation->steps + 0.5;
+}
+
+/* The next row of a list if it is due; otherwise NULL. */
+static const double *take_cue(const sskin_simulation *simulation, sskin_arena_list kind,
+                              size_t width, size_t *done) {
+    const sskin_list *list = &simulation->arena->lists[kind];
+    if (*done == list->count || !is_due(simulation, list->rows[*done * width + CUE_TIME]))
         return NULL;
-    simulation->holds_done++;
-    return row;
+    return &list->rows[(*done)++ * width];
+}
+
+static const double *take_due_hold(sskin_simulation *simulation) {
+    return take_cue(simulation, ARENA_HOLDS, HOLD_WIDTH, &simulation->holds_done);
+}
+
+static void follow_drive(sskin_simulation *simulation) {
+    const double *value = simulation->arena->value, *row = NULL;
+    while ((row = take_cue(simulation, ARENA_DRIVE, DRIVE_WIDTH, &simulation->drive_done)) != NULL)
+        command(simulation, (size_t)row[CUE_ROBOT], &row[DRIVE_JOINT]);
+
+    sskin_pattern *pattern = &simulation->pattern;
+    while (arena_has_pattern(simulation->arena) && is_due(simulation, pattern->time)) {
+        for (size_t i = 0; i < simulation->world.robot_count; i++) {
+            double angles[2];
+            sskin_pattern_draw(pattern, value, i, angles);
+            command(simulation, i, angles);
+        }
+        sskin_pattern_advance(pattern, value);
+    }
 }
 
 /* The robot has been walking in the dark until time 0. */
@@ -86,10 +131,13 @@ static void walk_to_phase(sskin_simulation *simulation, size_t robot) {
     for (int reading = 0; reading < SETTLING_READINGS; reading++)
         sskin_light_read(&firmware->light, 0, 0);
     while (sskin_sequencer_due(firmware, driver->clock_offset_ms))
-        sskin_sequencer_advance(firmware, firmware->began_ms + firmware->length_ms, 0, 0);
+        advance(simulation, robot, firmware->began_ms + firmware->length_ms, 0, 0);
 }
 
 void sskin_drivers_start(sskin_simulation *simulation) {
+    if (arena_has_pattern(simulation->arena))
+        simulation->pattern = sskin_pattern_start(&simulation->random);
+
     sskin_world *world = &simulation->world;
     for (size_t i = 0; i < world->robot_count; i++) {
         walk_to_phase(simulation, i);
@@ -97,7 +145,8 @@ void sskin_drivers_start(sskin_simulation *simulation) {
     }
 
     for (const double *row; (row = take_due_hold(simulation)) != NULL;)
-        simulation->drivers[(size_t)row[HOLD_ROBOT]].held = row[HOLD_FLAG] != 0;
+        simulation->drivers[(size_t)row[CUE_ROBOT]].held = row[HOLD_FLAG] != 0;
+    follow_drive(simulation);
 
     for (size_t i = 0; i < world->robot_count; i++) {
         aim_servos(simulation, i);
@@ -108,7 +157,8 @@ void sskin_drivers_start(sskin_simulation *simulation) {
 
 void sskin_drivers_run(sskin_simulation *simulation) {
     for (const double *row; (row = take_due_hold(simulation)) != NULL;)
-        hold(simulation, (size_t)row[HOLD_ROBOT], row[HOLD_FLAG] != 0);
+        hold(simulation, (size_t)row[CUE_ROBOT], row[HOLD_FLAG] != 0);
+    follow_drive(simulation);
 
     const uint32_t now_ms = clock_ms(simulation);
     for (size_t i = 0; i < simulation->world.robot_count; i++) {
@@ -117,8 +167,8 @@ void sskin_drivers_run(sskin_simulation *simulation) {
         if (driver->held || driver->commanded || !sskin_sequencer_due(&driver->firmware, own_ms))
             continue;
 
-        sskin_sequencer_advance(&driver->firmware, own_ms, sskin_light_sense(simulation, i, 1),
-                                sskin_light_sense(simulation, i, -1));
+        advance(simulation, i, own_ms, sskin_light_sense(simulation, i, 1),
+                sskin_light_sense(simulation, i, -1));
         aim_servos(simulation, i);
     }
 }
@@ -175,14 +225,10 @@ sskin_status sskin_simulation_set_joints(sskin_simulation *simulation, size_t ro
                               "straight",
                               joint + 1, sskin_number(angles[joint]).text);
 
-    sskin_driver *driver = &simulation->drivers[robot];
-    if (angles != NULL) {
-        driver->commanded = true;
-        driver->angles[0] = angles[0];
-        driver->angles[1] = angles[1];
-    } else if (driver->commanded) {
+    if (angles != NULL)
+        command(simulation, robot, angles);
+    else if (simulation->drivers[robot].commanded)
         restart_gait(simulation, robot);
-    }
 
     aim_servos(simulation, robot);
     sskin_record_frame(simulation);

@@ -15,15 +15,16 @@ typedef enum {
     ARENA_JOINTS,
     ARENA_PHASES,
     ARENA_HOLDS,
+    ARENA_DRIVE,
     ARENA_LIST_COUNT
 } sskin_arena_list;
 
-/* The columns of a row of ARENA_HOLDS. */
-enum { HOLD_TIME, HOLD_ROBOT, HOLD_FLAG, HOLD_WIDTH };
+/* From move to move of the random drive of Chvykov et al., s. */
+#define ARENA_RANDOM_MOVE_TIME 0.504
 
 typedef struct {
     double *rows;
-    size_t count;
+    size_t count, capacity;
 } sskin_list;
 
 struct sskin_arena {
@@ -47,7 +48,12 @@ static inline double arena_outer_radius(const double *value) {
 /* parameters.c. Gives every parameter its default. */
 void sskin_arena_reset(sskin_arena *arena);
 
-/* lists.c. Fails unless each of `count` coordinates is within the arena's extent. */
+/* lists.c */
+/* Checks a row for a list of that kind, and appends it. A list starts zeroed. */
+sskin_status sskin_list_append(sskin_list *list, sskin_arena_list kind, const double *row);
+/* Puts `list` in the place of `old` if `status` is no failure, and frees the other. */
+sskin_status sskin_list_give(sskin_list *list, sskin_status status, sskin_list *old);
+/* Fails unless each of `count` coordinates is within the arena's extent. */
 sskin_status sskin_arena_check_coordinates(const char *what, const double *values, size_t count);
 
 #endif

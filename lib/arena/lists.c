@@ -20,12 +20,16 @@ static const column joint = {"an angle", " rad", -M_PI, M_PI};
 static const column share = {"a share", " of the period", 0, 1};
 static const column moment = {"a time", " s", 0, ARENA_MAX_SECONDS};
 static const column robot = {"a robot", "", 0, ARENA_MAX_ROBOTS - 1, true};
+/* A drive may be on the clock of a recording, and pi/2 may have been rounded up. */
+static const column clock_time = {"a time", " s", -1e10, 1e10};
+static const column command = {"an angle", " rad", -1.571, 1.571};
+static const column certainty = {"a certainty", "", 0, 1};
 static const column flag = {"a flag", "", 0, 1, true};
 
 static const struct {
     const char *name;
     size_t most_rows, width;
-    const column *columns[4];
+    const column *columns[DRIVE_WIDTH];
 } kinds[ARENA_LIST_COUNT] = {
     [ARENA_WALLS] = {"walls", 10000, 4, {&coordinate, &coordinate, &coordinate, &coordinate}},
     [ARENA_ROUTE] = {"route", 10000, 2, {&coordinate, &coordinate}},
@@ -34,6 +38,10 @@ static const struct {
     [ARENA_JOINTS] = {"joints", ARENA_MAX_ROBOTS, 2, {&joint, &joint}},
     [ARENA_PHASES] = {"phases", ARENA_MAX_ROBOTS, 1, {&share}},
     [ARENA_HOLDS] = {"holds", ARENA_MAX_HOLDS, HOLD_WIDTH, {&moment, &robot, &flag}},
+    [ARENA_DRIVE] = {"drive",
+                     ARENA_MAX_COMMANDS,
+                     DRIVE_WIDTH,
+                     {&clock_time, &robot, &command, &command, &certainty}},
 };
 
 static sskin_status check_number(const char *list, const column *rule, double value) {
@@ -50,30 +58,41 @@ sskin_status sskin_arena_check_coordinates(const char *what, const double *value
     return SSKIN_OK;
 }
 
-static sskin_status check_order_of_holds(const double *rows, size_t count) {
-    for (size_t i = 1; i < count; i++)
-        if (rows[i * HOLD_WIDTH + HOLD_TIME] < rows[(i - 1) * HOLD_WIDTH + HOLD_TIME])
-            return SSKIN_FAIL(SSKIN_INVALID,
-                              "row %zu (from 0) of the holds is earlier than the one before; they "
-                              "must be in order of time",
-                              i);
+static sskin_status check_count(sskin_arena_list kind, size_t count) {
+    if (count > kinds[kind].most_rows)
+        return SSKIN_FAIL(SSKIN_LIMIT, "%zu rows of the %s are past the limit of %zu", count,
+                          kinds[kind].name, kinds[kind].most_rows);
     return SSKIN_OK;
 }
 
-static sskin_status check_rows(size_t list, const double *rows, size_t count) {
-    if (count > kinds[list].most_rows)
-        return SSKIN_FAIL(SSKIN_LIMIT, "%zu rows of the %s are past the limit of %zu", count,
-                          kinds[list].name, kinds[list].most_rows);
-    if (count > 0)
-        SSKIN_REQUIRE(rows);
+sskin_status sskin_list_append(sskin_list *list, sskin_arena_list kind, const double *row) {
+    const size_t width = kinds[kind].width;
+    SSKIN_TRY(check_count(kind, list->count + 1));
+    for (size_t i = 0; i < width; i++)
+        SSKIN_TRY(check_number(kinds[kind].name, kinds[kind].columns[i], row[i]));
 
-    const size_t width = kinds[list].width;
-    for (size_t i = 0; i < count * width; i++)
-        SSKIN_TRY(check_number(kinds[list].name, kinds[list].columns[i % width], rows[i]));
+    const bool timed = kind == ARENA_HOLDS || kind == ARENA_DRIVE;
+    if (timed && list->count > 0 && row[CUE_TIME] < list->rows[(list->count - 1) * width])
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "this row of the %s is earlier than the one before; they must be in "
+                          "order of time",
+                          kinds[kind].name);
 
-    if (list == ARENA_HOLDS)
-        return check_order_of_holds(rows, count);
+    if (list->count == list->capacity) {
+        double *grown = realloc(list->rows, (2 * list->count + 1) * width * sizeof *grown);
+        if (grown == NULL)
+            return SSKIN_OUT_OF_MEMORY();
+        *list = (sskin_list){grown, list->count, 2 * list->count + 1};
+    }
+    memcpy(&list->rows[list->count++ * width], row, width * sizeof *row);
     return SSKIN_OK;
+}
+
+sskin_status sskin_list_give(sskin_list *list, sskin_status status, sskin_list *old) {
+    free(status == SSKIN_OK ? old->rows : list->rows);
+    if (status == SSKIN_OK)
+        *old = *list;
+    return status;
 }
 
 static sskin_status find_list(const char *name, size_t *list) {
@@ -83,7 +102,7 @@ static sskin_status find_list(const char *name, size_t *list) {
             return SSKIN_OK;
     return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
                       "an arena has no list \"%s\"; the lists are walls, route, ring_pose, poses, "
-                      "joints, phases and holds",
+                      "joints, phases, holds and drive",
                       name);
 }
 
@@ -96,20 +115,18 @@ sskin_status sskin_arena_set_list(sskin_arena *arena, const char *name, const do
     SSKIN_REQUIRE(arena);
     size_t list = 0;
     SSKIN_TRY(find_list(name, &list));
-    SSKIN_TRY(check_rows(list, rows, count));
+    SSKIN_TRY(check_count(list, count));
+    if (count > 0)
+        SSKIN_REQUIRE(rows);
 
-    double *copy = NULL;
-    if (count > 0) {
-        const size_t size = count * kinds[list].width * sizeof *copy;
-        copy = malloc(size);
-        if (copy == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        memcpy(copy, rows, size);
-    }
+    sskin_list made = {0};
+    sskin_status status = SSKIN_OK;
+    while (status == SSKIN_OK && made.count < count)
+        status = sskin_list_append(&made, list, &rows[made.count * kinds[list].width]);
 
-    free(arena->lists[list].rows);
-    arena->lists[list] = (sskin_list){copy, count};
-    return SSKIN_OK;
+    if (status != SSKIN_OK)
+        sskin_set_error("row %zu (from 0): %s", made.count, sskin_last_error());
+    return sskin_list_give(&made, status, &arena->lists[list]);
 }
 
 sskin_status sskin_arena_get_list(const sskin_arena *arena, const char *name, const double **rows,

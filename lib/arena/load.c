@@ -12,11 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The largest arena, with a long gait for each robot and a million holds, takes 56 MB. */
-enum { MAX_BYTES = 60000000, MAX_GAITS = 1000, LINES_PER_REPORT = 65536 };
+/* The largest arena, with a long gait for each robot and the most holds and commands, is smaller.
+ */
+enum { MAX_BYTES = 1100000000, MAX_GAITS = 1000, LINES_PER_REPORT = 65536 };
 
 /* One more than the longest row, so that a longer one shows. */
-enum { MAX_WORDS = 5 };
+enum { MAX_WORDS = DRIVE_WIDTH + 1 };
 
 typedef struct {
     char *rest;  /* the text after the current line */
@@ -31,8 +32,6 @@ typedef struct {
     size_t value_lines[ARENA_PARAMETER_COUNT]; /* 0 if not given */
     sskin_gait *gaits[MAX_GAITS];
     size_t gait_count;
-    double *rows; /* of the current block */
-    size_t room;
 } reading;
 
 static void split_line(reading *file) {
@@ -150,20 +149,8 @@ static sskin_status read_gait(reading *file) {
     return SSKIN_OK;
 }
 
-static sskin_status make_room(reading *file, size_t numbers) {
-    if (numbers <= file->room)
-        return SSKIN_OK;
-
-    double *grown = realloc(file->rows, 2 * numbers * sizeof *grown);
-    if (grown == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    file->rows = grown;
-    file->room = 2 * numbers;
-    return SSKIN_OK;
-}
-
-static sskin_status read_list(reading *file, const char *name) {
-    const size_t first_line = file->line;
+static sskin_status read_list(reading *file, sskin_arena_list kind) {
+    const char *name = sskin_arena_list_name(kind);
     size_t count = 0, width = 0;
     SSKIN_TRY(sskin_arena_get_list(file->arena, name, NULL, &count, &width));
     if (count > 0)
@@ -172,15 +159,12 @@ static sskin_status read_list(reading *file, const char *name) {
         return SSKIN_FAIL(SSKIN_FORMAT, "the rows of the %s go on the lines below it", name);
 
     SSKIN_TRY(next_line(file));
-    for (; is_row(file); count++) {
-        SSKIN_TRY(make_room(file, (count + 1) * width));
-        SSKIN_TRY(parse_row(file, name, width, &file->rows[count * width]));
+    while (is_row(file)) {
+        double row[MAX_WORDS];
+        SSKIN_TRY(parse_row(file, name, width, row));
+        SSKIN_TRY(sskin_list_append(&file->arena->lists[kind], kind, row));
         SSKIN_TRY(next_line(file));
     }
-
-    file->blamed_line = first_line;
-    SSKIN_TRY(sskin_arena_set_list(file->arena, name, file->rows, count));
-    file->blamed_line = file->line;
     return SSKIN_OK;
 }
 
@@ -199,7 +183,7 @@ static sskin_status read_entry(reading *file) {
         return read_gait(file);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         if (starts_with(file, sskin_arena_list_name(i)))
-            return read_list(file, sskin_arena_list_name(i));
+            return read_list(file, i);
     return read_parameter(file);
 }
 
@@ -237,7 +221,6 @@ sskin_status sskin_arena_parse(char *text, const char *name, sskin_arena **arena
 
     for (size_t i = 0; i < file.gait_count; i++)
         sskin_gait_free(file.gaits[i]);
-    free(file.rows);
 
     if (status == SSKIN_OK) {
         *arena = file.arena;

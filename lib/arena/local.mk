@@ -6,6 +6,7 @@ lib_libinternal_la_SOURCES += \
   lib/arena/collider.c \
   lib/arena/contacts.h \
   lib/arena/draw.c \
+  lib/arena/drive_file.c \
   lib/arena/drivers.c \
   lib/arena/file.h \
   lib/arena/geometry.c lib/arena/geometry.h \
@@ -17,6 +18,7 @@ lib_libinternal_la_SOURCES += \
   lib/arena/motion.c \
   lib/arena/needs.c \
   lib/arena/parameters.c \
+  lib/arena/pattern.c lib/arena/pattern.h \
   lib/arena/record.c \
   lib/arena/replay.c \
   lib/arena/robot.c lib/arena/robot.h \

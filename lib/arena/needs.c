@@ -1,7 +1,7 @@
 /* The parameters that have an effect only in some arenas. */
 #include <sskin/scenes.h>
 
-#include "arena/handle.h"
+#include "arena/pattern.h"
 
 #include <string.h>
 
@@ -12,6 +12,7 @@ const char *sskin_arena_needs(const sskin_arena *arena, const char *name) {
     const bool led = arena->lists[ARENA_ROUTE].count > 0;
     const bool lit = arena->value[ARENA_LIGHT] != 0 && !led;
     const bool ringed = arena->value[ARENA_RING] != 0;
+    const bool patterned = arena_has_pattern(arena);
     const struct {
         sskin_arena_index parameter;
         bool met;
@@ -29,6 +30,12 @@ const char *sskin_arena_needs(const sskin_arena *arena, const char *name) {
         {ARENA_RING_THICKNESS, ringed, "ring=1"},
         {ARENA_RING_FRICTION, ringed, "ring=1"},
         {ARENA_RING_FIXED, ringed, "ring=1"},
+        {ARENA_JITTER_SCALE, !patterned, "gaits: pattern=none"},
+        {ARENA_PATTERN, arena->lists[ARENA_DRIVE].count == 0, "an arena with no drive"},
+        {ARENA_MOVE_TIME, patterned, "pattern=a or b"},
+        {ARENA_RANDOM_MOVES, patterned, "pattern=a or b"},
+        {ARENA_SWITCH_CHANCE, patterned, "pattern=a or b"},
+        {ARENA_SHUFFLE_TIME, patterned, "pattern=a or b"},
     };
 
     for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const char *const starts[] = {"random", "grid", NULL};
+static const char *const patterns[] = {"none", "a", "b", NULL};
 
 /* clang-format off */
 static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
@@ -82,6 +83,18 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_CORNER_SUPPORT] = {"corner_support", "",
         "share of a robot's weight that rests on its body's corners; the rest is spread evenly",
         1, 0, 1},
+    [ARENA_JITTER_SCALE] = {"jitter_scale", "",
+        "factor on the gaits' random delays, about their mean; 1 is the firmware", 1, 0, 1},
+    [ARENA_PATTERN] = {"pattern", "", "three moves that the robots repeat in step, not their gaits",
+        SSKIN_PATTERN_NONE, 0, 2, 0, patterns},
+    [ARENA_MOVE_TIME] = {"move_time", "s", "from one move of the pattern to the next",
+        1.4 / 3, 0.01, 1000},
+    [ARENA_RANDOM_MOVES] = {"random_moves", "",
+        "share of the pattern's moves in which an arm takes either end at random", 0, 0, 1},
+    [ARENA_SWITCH_CHANCE] = {"switch_chance", "",
+        "chance after each move that the other pattern starts", 0, 0, 1},
+    [ARENA_SHUFFLE_TIME] = {"shuffle_time", "s", "time of random moves before the pattern starts",
+        0, 0, ARENA_MAX_SECONDS},
 };
 /* clang-format on */
 

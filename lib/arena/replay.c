@@ -131,8 +131,8 @@ static sskin_status find_holds(const cast *bodies, double *rows, size_t *count) 
             held[i] = held[i] != changed;
             if (rows != NULL) {
                 double *row = &rows[*count * HOLD_WIDTH];
-                row[HOLD_TIME] = sskin_take_time(take)[frame] - sskin_take_time(take)[0];
-                row[HOLD_ROBOT] = (double)i;
+                row[CUE_TIME] = sskin_take_time(take)[frame] - sskin_take_time(take)[0];
+                row[CUE_ROBOT] = (double)i;
                 row[HOLD_FLAG] = held[i];
             }
             ++*count;

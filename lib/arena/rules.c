@@ -83,14 +83,18 @@ static sskin_status check_one_for_each_robot(const sskin_arena *arena) {
                               sskin_arena_list_name(lists[i]), count, robots);
     }
 
-    const sskin_list *holds = &arena->lists[ARENA_HOLDS];
-    for (size_t i = 0; i < holds->count; i++) {
-        const size_t robot = (size_t)holds->rows[i * HOLD_WIDTH + HOLD_ROBOT];
-        if (robot >= robots)
+    return SSKIN_OK;
+}
+
+static sskin_status check_cues(const sskin_arena *arena, sskin_arena_list list, size_t width) {
+    const double *rows = arena->lists[list].rows, robots = arena->value[ARENA_ROBOTS];
+    for (size_t i = 0; i < arena->lists[list].count; i++)
+        if (rows[i * width + CUE_ROBOT] >= robots)
             return SSKIN_FAIL(SSKIN_INVALID,
-                              "the holds name robot %zu, counted from 0, but robots is %zu", robot,
-                              robots);
-    }
+                              "row %zu (from 0) of the %s, at %g s, names robot %g, counted from "
+                              "0, but robots is %g",
+                              i, sskin_arena_list_name(list), rows[i * width + CUE_TIME],
+                              rows[i * width + CUE_ROBOT], robots);
     return SSKIN_OK;
 }
 
@@ -99,6 +103,8 @@ sskin_status sskin_arena_check(const sskin_arena *arena) {
     SSKIN_TRY(check_bodies(arena));
     SSKIN_TRY(check_step(arena));
     SSKIN_TRY(check_one_for_each_robot(arena));
+    SSKIN_TRY(check_cues(arena, ARENA_HOLDS, HOLD_WIDTH));
+    SSKIN_TRY(check_cues(arena, ARENA_DRIVE, DRIVE_WIDTH));
 
     const sskin_list *lists = arena->lists;
     if (lists[ARENA_JOINTS].count > 0 && lists[ARENA_POSES].count == 0)

@@ -1,4 +1,4 @@
-/* The paper's experiments, as arenas. */
+/* The experiments of both papers, as arenas. */
 #include "arena/handle.h"
 #include "core/error.h"
 
@@ -8,7 +8,14 @@
 
 #define LIGHTEST_RING 0.00978 /* kg */
 
-enum { MAX_SETTINGS = 4 };
+/* The robots and ring of Chvykov et al. The bodies' size is read from their recordings. */
+#define RATTLING_APPARATUS                                                                         \
+    {"robots", 3}, {"ring_fixed", 1}, {"clearance", 0}, {"body_length", 0.054},                    \
+        {"body_width", 0.026}, {                                                                   \
+        "pattern", SSKIN_PATTERN_A                                                                 \
+    }
+
+enum { MAX_SETTINGS = 8 };
 
 typedef struct {
     sskin_scene about;
@@ -28,6 +35,11 @@ static const recipe recipes[] = {
     {{"drift", 120, 20}, {{"inactive", 1}}},
     {{"phototaxis", 120, 10}, {{"ring_mass", LIGHTEST_RING}, {"light", 1}}},
     {{"maze", 3600, 2}, {{"ring_mass", LIGHTEST_RING}, {"frame_rate", 10}}, true},
+    {{"rattling-a", 300, 10}, {RATTLING_APPARATUS}},
+    {{"rattling-mixed", 600, 3},
+     {RATTLING_APPARATUS, {"switch_chance", 0.1}, {"shuffle_time", 60}}},
+    {{"rattling-random", 600, 3},
+     {RATTLING_APPARATUS, {"random_moves", 1}, {"move_time", ARENA_RANDOM_MOVE_TIME}}},
 };
 
 enum { SCENE_COUNT = sizeof recipes / sizeof *recipes };
@@ -79,7 +91,7 @@ sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name) {
 
     return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
                       "no scene is named \"%.100s\"; the scenes are lone, cloud, apart, ring, "
-                      "drift, phototaxis and maze",
+                      "drift, phototaxis, maze, rattling-a, rattling-mixed and rattling-random",
                       name);
 }
 

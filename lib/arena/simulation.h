@@ -2,6 +2,7 @@
 #ifndef SSKIN_ARENA_SIMULATION_H
 #define SSKIN_ARENA_SIMULATION_H
 
+#include "arena/pattern.h"
 #include "arena/world.h"
 #include "core/random.h"
 
@@ -24,7 +25,8 @@ struct sskin_simulation {
     uint64_t steps;
     double asked; /* the sum of the durations, s */
     bool broken;
-    size_t holds_done; /* rows of the arena's holds */
+    size_t holds_done, drive_done; /* rows of the arena's lists */
+    sskin_pattern pattern;
 
     vec2 light;     /* NaN in the dark */
     bool led;       /* the light follows the route */

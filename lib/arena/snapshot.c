@@ -168,6 +168,16 @@ static void pass_course(walk *w, sskin_simulation *simulation) {
     PASS(w, double, simulation->world.overlap, 0, DBL_MAX);
     pass_bytes(w, &simulation->light, sizeof simulation->light);
     pass_bytes(w, &simulation->random, sizeof simulation->random);
+    if (w->format == 1)
+        return;
+
+    sskin_pattern *pattern = &simulation->pattern;
+    PASS(w, size_t, simulation->drive_done, 0, (double)lists[ARENA_DRIVE].count);
+    PASS(w, double, pattern->time, 0, MOST_REAL);
+    PASS(w, uint64_t, pattern->moves, 0, MOST_REAL);
+    PASS(w, uint8_t, pattern->place, 0, 2);
+    PASS(w, bool, pattern->switched, 0, 1);
+    pass_bytes(w, &pattern->random, sizeof pattern->random);
 }
 
 static void pass_frames(walk *w, sskin_simulation *simulation) {
