@@ -93,12 +93,13 @@ SSKIN_API sskin_status sskin_arena_draw_drive(sskin_arena *arena, double duratio
 
 /* Sets "robots", "poses", "joints" and "ring_pose" from a frame of a take, so that trials start
  * there, at rest. The robots are the bodies "robot1", "robot2"... or, if there is no "robot1", all
- * but "ring". Their headings must lie along their bodies. */
+ * but "ring". Set the arena's sizes first: it is sskin_arena_start_at, without the report. */
 SSKIN_API sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take,
                                               size_t frame);
 
 /* Sets "robots" and "holds" from a take's inactive flags, with its first frame as time 0. A robot
- * without flags is active, and one whose flag is lost stays as it was. */
+ * without flags is active, and one whose flag is lost stays as it was. If the arena has
+ * a drive, which must be on the take's clock, that is shifted likewise, and no flags are needed. */
 SSKIN_API sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take);
 
 /* Replaces the fixed walls by up to 10,000 rows of (x1, y1, x2, y2): the ends of each wall's centre

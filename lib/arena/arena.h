@@ -101,6 +101,21 @@ typedef struct {
 sskin_extent sskin_arena_extent(const sskin_arena *arena, const double pose[3],
                                 const double joints[2]);
 
+/* The (x, y) at which the ring starts. */
+const double *sskin_arena_ring_centre(const sskin_arena *arena);
+
+/* Makes that time of the drive its time 0. */
+void sskin_arena_advance_drive(sskin_arena *arena, double time);
+
+/* A robot's x, y, heading and two joint angles. */
+typedef double sskin_stance[5];
+
+/* Makes trials start with `count` robots as near to the `wanted` stances as they fit, and with the
+ * ring at that pose unless it is NULL. An angle that is NaN may be any. It gives the stances that
+ * it has `found`, or SSKIN_INVALID if none are near. */
+sskin_status sskin_arena_start_near(sskin_arena *arena, const double *ring,
+                                    const sskin_stance *wanted, size_t count, sskin_stance *found);
+
 /* sskin_arena_load from the text of a file, which it cuts up. Messages call that `name`. */
 sskin_status sskin_arena_parse(char *text, const char *name, sskin_arena **arena);
 

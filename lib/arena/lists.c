@@ -144,6 +144,20 @@ sskin_status sskin_arena_get_list(const sskin_arena *arena, const char *name, co
     return SSKIN_OK;
 }
 
+const double *sskin_arena_ring_centre(const sskin_arena *arena) {
+    static const double origin[2] = {0, 0};
+    const sskin_list *pose = &arena->lists[ARENA_RING_POSE];
+    return pose->count > 0 ? pose->rows : origin;
+}
+
+void sskin_arena_advance_drive(sskin_arena *arena, double time) {
+    const sskin_list *drive = &arena->lists[ARENA_DRIVE];
+    for (size_t i = 0; i < drive->count; i++) {
+        double *when = &drive->rows[i * DRIVE_WIDTH + CUE_TIME];
+        *when = fmin(fmax(*when - time, clock_time.min), clock_time.max);
+    }
+}
+
 sskin_status sskin_arena_set_walls(sskin_arena *arena, const double *walls, size_t count) {
     return sskin_arena_set_list(arena, "walls", walls, count);
 }

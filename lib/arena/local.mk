@@ -5,6 +5,7 @@ lib_libinternal_la_SOURCES += \
   lib/arena/candidates.c \
   lib/arena/collider.c \
   lib/arena/contacts.h \
+  lib/arena/crowd.c lib/arena/crowd.h \
   lib/arena/draw.c \
   lib/arena/drive_file.c \
   lib/arena/drivers.c \
@@ -18,9 +19,9 @@ lib_libinternal_la_SOURCES += \
   lib/arena/motion.c \
   lib/arena/needs.c \
   lib/arena/parameters.c \
+  lib/arena/parting.c \
   lib/arena/pattern.c lib/arena/pattern.h \
   lib/arena/record.c \
-  lib/arena/replay.c \
   lib/arena/robot.c lib/arena/robot.h \
   lib/arena/rules.c \
   lib/arena/save.c \

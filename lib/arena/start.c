@@ -1,24 +1,17 @@
 /* Where the robots start: as given, at random or on a grid, and never overlapping anything. The
  * work is done on the world's shapes, whose positions then go to its movers. */
+#include "arena/crowd.h"
 #include "arena/simulation.h"
 
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
 
-#include <stdio.h>
-
 /* A search for room gives up after this many moves, and this many more for each robot. */
 enum { MOVES = 100000, MOVES_PER_ROBOT = 200, SEARCHES = 5 };
 
-/* Given poses may overlap by this share of an arm's thickness, as those of a simulated take do. */
-#define GIVEN_OVERLAP 0.2
-
-/* A search for arms that fit shakes those that are wedged after this many moves of each. */
-enum { MOVES_PER_SHAKE = 30 };
-
-/* An arm that is pushed goes past its servo's range of pi/2, so the search may too. */
-#define MOST_BEND 2.0
+/* A search for arms that fit gives up after this many shakes. */
+enum { SHAKES = 300 };
 
 static size_t most_moves(const sskin_world *world) {
     return MOVES + MOVES_PER_ROBOT * world->robot_count;
@@ -29,59 +22,22 @@ static vec2 home(const sskin_world *world) {
     return world_centre(world, world_ring(world));
 }
 
-/* How far a robot's first so many links are into other things, m. */
-typedef struct {
-    const sskin_robot *robot;
-    int links;
-    double sum, deepest;
-    size_t culprit; /* of the deepest: a robot, the ring, or the ground plus the number of a wall */
-} intrusion;
-
-static void add_depth(intrusion *found, double depth, size_t culprit) {
-    found->sum += larger(depth, 0);
-    if (depth > found->deepest) {
-        found->deepest = depth;
-        found->culprit = culprit;
-    }
+/* The robots, within `room` of home. */
+static sskin_crowd crowd_within(const sskin_world *world, double room) {
+    return (sskin_crowd){world->value, world->shapes,     world->robot_count,
+                         world->walls, world->wall_count, home(world),
+                         room,         LINK_COUNT};
 }
 
-static void add_box(intrusion *found, const sskin_box *box, size_t culprit) {
-    for (const sskin_box *link = found->robot->links; link < found->robot->links + found->links;
-         link++) {
-        const vec2 apart = box_beyond(box, link->centre);
-        const double reach = link->half_length + link->half_width + link->radius + box->radius;
-        if (vec_dot(apart, apart) < reach * reach)
-            add_depth(found, -sskin_box_gap(link, box), culprit);
-    }
+/* The robots, among whatever is solid. */
+static sskin_crowd solid_crowd(const sskin_world *world) {
+    return crowd_within(world, world->has_ring ? arena_room(world->value) : INFINITY);
 }
 
-/* Into as many links of the others, into the walls, and outside `radius`. */
-static intrusion intrusion_of(const sskin_world *world, const sskin_robot *robot, int links,
-                              double radius) {
-    intrusion found = {robot, links};
-    double furthest = 0;
-    for (int link = 0; link < links; link++)
-        furthest = larger(furthest, sskin_box_furthest(&robot->links[link], home(world)));
-    add_depth(&found, furthest - radius, world_ring(world));
-
-    for (size_t i = 0; i < world->robot_count; i++) {
-        const sskin_robot *other = &world->shapes[i];
-        const vec2 apart = vec_sub(robot_centre(other), robot_centre(robot));
-        if (other == robot || vec_dot(apart, apart) > 4 * world->span * world->span)
-            continue;
-        for (int link = 0; link < links; link++)
-            add_box(&found, &other->links[link], i);
-    }
-
-    for (size_t i = 0; i < world->wall_count; i++)
-        add_box(&found, &world->walls[i], world_ground(world) + i);
-    return found;
-}
-
-/* Into whatever is solid. */
-static intrusion solid_intrusion(const sskin_world *world, size_t robot, int links) {
-    const double radius = world->has_ring ? arena_room(world->value) : INFINITY;
-    return intrusion_of(world, &world->shapes[robot], links, radius);
+/* The sum of a robot's overlaps, with the edge of the disc that it starts in too. */
+static double overlap_in_disc(const sskin_world *world, const sskin_robot *robot) {
+    const sskin_crowd crowd = crowd_within(world, arena_room(world->value));
+    return sskin_crowd_intrusion(&crowd, robot).sum;
 }
 
 static void put(const sskin_world *world, sskin_robot *robot, vec2 centre, double heading) {
@@ -142,7 +98,7 @@ static void try_move(sskin_world *world, sskin_robot *robot, double depth, sskin
 
     /* Exponential, with a mean of about a tenth of an arm's thickness for the paper's robots. */
     const double allowance = -0.005 * world->span * log1p(-sskin_random_uniform(random));
-    if (intrusion_of(world, robot, LINK_COUNT, radius).sum > depth + allowance)
+    if (overlap_in_disc(world, robot) > depth + allowance)
         put(world, robot, centre, heading);
 }
 
@@ -172,7 +128,7 @@ static sskin_status search_for_room(sskin_world *world, sskin_random *random, bo
             SSKIN_TRY(sskin_progress(0));
 
         sskin_robot *robot = &world->shapes[move % count];
-        const double depth = intrusion_of(world, robot, LINK_COUNT, radius).sum;
+        const double depth = overlap_in_disc(world, robot);
         clear = depth > 0 ? 0 : clear + 1;
         if (depth > 0 && !(pinned && robot == world->shapes))
             try_move(world, robot, depth, random);
@@ -230,8 +186,9 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
             askew);
     }
 
+    const sskin_crowd crowd = solid_crowd(world);
     for (size_t i = 0; i < world->robot_count; i++) {
-        if (solid_intrusion(world, i, LINK_COUNT).sum == 0)
+        if (sskin_crowd_intrusion(&crowd, &world->shapes[i]).sum == 0)
             continue;
         if (world->has_ring)
             return no_room(world, "start them at random, or use a larger ring_radius");
@@ -240,74 +197,16 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
     return SSKIN_OK;
 }
 
-/* The first robot that is too deep in something, or the number of robots. */
-static size_t first_intruder(const sskin_world *world, int links) {
-    const double allowed = GIVEN_OVERLAP * world->value[ARENA_ARM_THICKNESS];
-    size_t robot = 0;
-    while (robot < world->robot_count && solid_intrusion(world, robot, links).deepest <= allowed)
-        robot++;
-    return robot;
-}
-
-/* Tries a new angle or a nearby one for an arm of a robot that overlaps something. It is kept if
- * that lessens the overlap, or if it is `forced`. */
-static void try_bend(sskin_world *world, size_t robot, int joint, bool forced,
-                     sskin_random *random) {
-    const intrusion before = solid_intrusion(world, robot, LINK_COUNT);
-    if (before.sum == 0)
-        return;
-
-    sskin_robot *shape = &world->shapes[robot];
-    const double old = shape->position[DOF_JOINT + joint];
-    double angle = random_angle(random) / 2;
-    if (sskin_random_uniform(random) < 0.5)
-        angle = old + 0.1 * sskin_random_uniform(random) * angle;
-
-    bend(world, shape, joint, clamp(angle, -MOST_BEND, MOST_BEND));
-    if (!forced && solid_intrusion(world, robot, LINK_COUNT).sum >= before.sum)
-        bend(world, shape, joint, old);
-}
-
 /* It begins from straight arms, and has random numbers of its own. So whether it succeeds does not
  * depend on the trial. */
-static sskin_status find_room_for_arms(sskin_world *world) {
-    sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_ARENA);
-    const size_t arms = 2 * world->robot_count;
-
-    for (size_t i = 0; i < arms; i++)
+static sskin_status find_room_for_arms(const sskin_world *world, const sskin_crowd *crowd) {
+    for (size_t i = 0; i < 2 * world->robot_count; i++)
         bend(world, &world->shapes[i / 2], (int)(i % 2), 0);
 
-    for (size_t round = 1; round * arms < most_moves(world); round++) {
-        if (first_intruder(world, LINK_COUNT) == world->robot_count)
-            break;
-        for (size_t i = 0; i < arms; i++) {
-            SSKIN_TRY(sskin_progress(0));
-            try_bend(world, i / 2, (int)(i % 2), round % MOVES_PER_SHAKE == 0, &random);
-        }
-    }
+    sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_ARENA);
+    for (int shake = 0; shake < SHAKES && !sskin_crowd_is_clear(crowd); shake++)
+        SSKIN_TRY(sskin_crowd_shake(crowd, NULL, &random));
     return SSKIN_OK;
-}
-
-static sskin_status check_overlaps(const sskin_world *world, int links) {
-    const size_t robot = first_intruder(world, links);
-    if (robot == world->robot_count)
-        return SSKIN_OK;
-
-    const intrusion found = solid_intrusion(world, robot, links);
-    char what[64];
-    if (found.culprit < world->robot_count)
-        snprintf(what, sizeof what, "robot%zu", found.culprit + 1);
-    else if (found.culprit == world_ring(world))
-        snprintf(what, sizeof what, "the ring%s",
-                 world->value[ARENA_CLEARANCE] > 0 ? ", with its clearance," : "");
-    else
-        snprintf(what, sizeof what, "wall %zu (from 0)", found.culprit - world_ground(world));
-
-    return SSKIN_FAIL(SSKIN_INVALID,
-                      "robot%zu and %s overlap by %s m at the start; poses are in m and rad, and "
-                      "must leave room for each robot%s",
-                      robot + 1, what, sskin_number(round(found.deepest * 1e6) / 1e6).text,
-                      world->has_ring ? " inside the ring" : "");
 }
 
 static sskin_status place_as_given(sskin_world *world, const sskin_arena *arena) {
@@ -319,10 +218,13 @@ static sskin_status place_as_given(sskin_world *world, const sskin_arena *arena)
     }
 
     /* No arm can mend an overlap of bodies, so that is told first, and at once. */
-    SSKIN_TRY(check_overlaps(world, LINK_BODY + 1));
-    if (joints == NULL && first_intruder(world, LINK_COUNT) < world->robot_count)
-        SSKIN_TRY(find_room_for_arms(world));
-    return check_overlaps(world, LINK_COUNT);
+    sskin_crowd crowd = solid_crowd(world), bodies = crowd;
+    bodies.links = LINK_BODY + 1;
+    SSKIN_TRY(sskin_crowd_check(&bodies));
+
+    if (joints == NULL && !sskin_crowd_is_clear(&crowd))
+        SSKIN_TRY(find_room_for_arms(world, &crowd));
+    return sskin_crowd_check(&crowd);
 }
 
 static sskin_status place_ring(sskin_world *world, const sskin_arena *arena) {

@@ -2,35 +2,61 @@
  */
 #include "measure/markers.h"
 #include "measure/measure.h"
-#include "table/sheet.h"
+#include "measure/replay.h"
+#include "table/columns.h"
 #include "trial/trial.h"
+
+#include <string.h>
+
+static const char *const input_names[] = {"contact_fraction", "half_angle", "nudge_rate",
+                                          "nudge_size", NULL};
 
 /* A checked take, and a marker for each of its robots. */
 typedef struct {
     bool only_inactive; /* robots that are never inactive are left as recorded */
+    bool lenient;       /* it needs no ring */
     sskin_trial *trial;
+    sskin_body fixed; /* stands in for a ring that was not tracked */
     sskin_found_marker *markers;
 } survey;
 
 static void release(survey *found) {
     sskin_trial_free(found->trial);
+    free(found->fixed.xy);
     free(found->markers);
 }
 
 /* By default, frames may be as far apart as the arena's own. */
+static sskin_status usual_analyzer(const sskin_arena *arena, sskin_analyzer **usual) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_TRY(sskin_analyzer_new(usual));
+    double *longest = &(*usual)->value[TRIAL_MAX_STEP];
+    *longest = fmax(*longest, 2 / sskin_arena_values(arena)[ARENA_FRAME_RATE]);
+    return SSKIN_OK;
+}
+
+/* A ring that is fixed need not have been tracked: it is where the arena has it. */
 static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
-                               const sskin_analyzer *analyzer, sskin_trial **trial) {
-    if (analyzer != NULL)
-        return sskin_trial_new(analyzer, take, trial);
+                               sskin_analyzer settings, survey *found) {
+    const double *value = sskin_arena_values(arena);
+    const bool fixed = value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0;
+    size_t body = 0;
+    if ((fixed || found->lenient) && settings.ring.count > 0 &&
+        strcmp(settings.ring.names[0], "ring") == 0 &&
+        sskin_take_find(take, "ring", &body) != SSKIN_OK)
+        settings.ring.count = 0;
 
-    sskin_analyzer *usual = NULL;
-    SSKIN_TRY(sskin_analyzer_new(&usual));
-    usual->value[TRIAL_MAX_STEP] =
-        fmax(usual->value[TRIAL_MAX_STEP], 2 / sskin_arena_values(arena)[ARENA_FRAME_RATE]);
+    SSKIN_TRY(sskin_trial_new(&settings, take, &found->trial));
+    if (found->trial->ring != NULL || !fixed)
+        return SSKIN_OK;
 
-    const sskin_status status = sskin_trial_new(usual, take, trial);
-    sskin_analyzer_free(usual);
-    return status;
+    found->fixed.xy = malloc(2 * found->trial->rows * sizeof(double));
+    if (found->fixed.xy == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < 2 * found->trial->rows; i++)
+        found->fixed.xy[i] = sskin_arena_ring_centre(arena)[i % 2];
+    found->trial->ring = &found->fixed;
+    return SSKIN_OK;
 }
 
 static sskin_status accept_marker(const sskin_arena *arena, sskin_marker marker, survey *found) {
@@ -63,14 +89,21 @@ static size_t inactive_samples(const sskin_trial *trial, size_t robot) {
 static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take,
                                 const sskin_analyzer *analyzer, const sskin_marker *given,
                                 size_t count, survey *found) {
-    SSKIN_TRY(sskin_arena_check(arena));
+    if (!found->lenient)
+        SSKIN_TRY(sskin_arena_check(arena));
     if (count > 0)
         SSKIN_REQUIRE(given);
 
-    SSKIN_TRY(check_take(arena, take, analyzer, &found->trial));
+    sskin_analyzer *usual = NULL;
+    SSKIN_TRY(usual_analyzer(arena, &usual));
+    const sskin_status status = check_take(arena, take, analyzer ? *analyzer : *usual, found);
+    sskin_analyzer_free(usual);
+    SSKIN_TRY(status);
+
     const sskin_trial *trial = found->trial;
-    if (trial->ring == NULL)
-        return SSKIN_FAIL(SSKIN_INVALID, "the robots are measured against a ring; name one");
+    if (found->trial->ring == NULL && !found->lenient)
+        return SSKIN_FAIL(SSKIN_INVALID, "the robots are measured against a ring; name one, or "
+                                         "set ring_fixed=1 if it stood still");
 
     found->markers = calloc(trial->robots + 1, sizeof *found->markers);
     if (found->markers == NULL)
@@ -81,7 +114,7 @@ static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take
     for (size_t i = 0; i < trial->robots; i++) {
         sskin_found_marker *own = &found->markers[i];
         const bool needed = !found->only_inactive || inactive_samples(trial, i) > 0;
-        if (needed && own->source != MARKER_GIVEN)
+        if (needed && found->trial->ring != NULL && own->source != MARKER_GIVEN)
             SSKIN_TRY(sskin_find_marker(arena, trial, i, own));
     }
     return SSKIN_OK;
@@ -94,18 +127,16 @@ sskin_status sskin_arena_markers(const sskin_arena *arena, const sskin_take *tak
     SSKIN_REQUIRE(markers);
 
     survey found = {0};
-    sskin_sheet sheet = {.status = make_survey(arena, take, analyzer, NULL, 0, &found)};
-    if (sheet.status == SSKIN_OK)
-        sheet = sskin_sheet_open(heads, found.trial->robots);
-
-    for (size_t i = 0; sheet.status == SSKIN_OK && i < found.trial->robots; i++) {
+    const sskin_status status = make_survey(arena, take, analyzer, NULL, 0, &found);
+    sskin_columns *table = sskin_columns_start(heads);
+    for (size_t i = 0; status == SSKIN_OK && i < found.trial->robots; i++) {
         const sskin_marker *marker = &found.markers[i].marker;
-        sskin_sheet_text(&sheet, "robot", marker->robot);
-        SSKIN_SHEET_ROW(&sheet, marker->x, marker->y, marker->heading);
+        sskin_columns_put_text(table, "robot", marker->robot);
+        SSKIN_ADD_ROW(table, marker->x, marker->y, marker->heading);
     }
 
     release(&found);
-    return sskin_sheet_close(&sheet, markers);
+    return sskin_columns_finish(table, status, markers);
 }
 
 /* The trial is ours alone, so its take can change. */
@@ -127,6 +158,16 @@ static sskin_status warn_of_lost_headings(const survey *found) {
     return SSKIN_OK;
 }
 
+/* Gives out the trial's take, and releases the rest. */
+static sskin_status give_take(survey *found, sskin_status status, sskin_take **take) {
+    if (status == SSKIN_OK) {
+        *take = found->trial->take;
+        found->trial->take = NULL;
+    }
+    release(found);
+    return status;
+}
+
 sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
                                const sskin_analyzer *analyzer, const sskin_marker *markers,
                                size_t count, sskin_take **aligned) {
@@ -134,25 +175,46 @@ sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
 
     survey found = {0};
     sskin_status status = make_survey(arena, take, analyzer, markers, count, &found);
-    if (status == SSKIN_OK)
-        status = warn_of_lost_headings(&found);
     if (status == SSKIN_OK) {
         remove_markers(&found);
-        *aligned = found.trial->take;
-        found.trial->take = NULL;
+        status = warn_of_lost_headings(&found);
     }
+    return give_take(&found, status, aligned);
+}
 
-    release(&found);
-    return status;
+static size_t count_estimated(const survey *found) {
+    size_t count = 0;
+    for (size_t i = 0; i < found->trial->robots; i++)
+        count += found->markers[i].source == MARKER_ESTIMATED;
+    return count;
+}
+
+#define ESTIMATED_WARNING                                                                          \
+    "the markers of %zu robots are not square to their bodies, and were estimated from the take"
+
+sskin_status sskin_square_take(const sskin_arena *arena, const sskin_take *take, bool checked,
+                               sskin_take **squared) {
+    sskin_analyzer *analyzer = NULL;
+    SSKIN_TRY(usual_analyzer(arena, &analyzer));
+    analyzer->value[TRIAL_CHECKS] = checked;
+    analyzer->value[TRIAL_KEEP_JUMPS] = !checked;
+
+    survey found = {.lenient = true};
+    sskin_status status = make_survey(arena, take, analyzer, NULL, 0, &found);
+    sskin_analyzer_free(analyzer);
+    if (status == SSKIN_OK && count_estimated(&found) > 0) {
+        remove_markers(&found);
+        status = sskin_take_warn(found.trial->take, ESTIMATED_WARNING, count_estimated(&found));
+    }
+    return give_take(&found, status, squared);
 }
 
 static sskin_status note_markers(const survey *found, sskin_columns *notes) {
-    size_t estimated = 0, usable = 0, misfits = 0;
+    size_t usable = 0, misfits = 0;
 
     for (size_t i = 0; i < found->trial->robots; i++) {
         const sskin_found_marker *own = &found->markers[i];
         const size_t samples = inactive_samples(found->trial, i);
-        estimated += own->source == MARKER_ESTIMATED;
         misfits += own->source == MARKER_MISFIT && samples > 0;
 
         if (!isnan(own->marker.heading))
@@ -170,16 +232,10 @@ static sskin_status note_markers(const survey *found, sskin_columns *notes) {
             "inactive robots reach beyond the ring, and none lies against it so as to "
             "show its marker; give the markers, and the take's own ring_radius and "
             "sizes of the robots");
-    if (estimated == 0)
+    if (count_estimated(found) == 0)
         return SSKIN_OK;
-    return sskin_columns_warn(notes,
-                              "the markers of %zu robots are not square to their bodies, and were "
-                              "estimated from the take",
-                              estimated);
+    return sskin_columns_warn(notes, ESTIMATED_WARNING, count_estimated(found));
 }
-
-static const char *const input_names[] = {"contact_fraction", "half_angle", "nudge_rate",
-                                          "nudge_size", NULL};
 
 sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take *take,
                                       const sskin_analyzer *analyzer, const sskin_marker *markers,
@@ -187,17 +243,17 @@ sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take
     SSKIN_REQUIRE(inputs);
 
     survey found = {.only_inactive = true};
-    sskin_columns *made = sskin_columns_start(NULL);
+    sskin_columns *table = sskin_columns_start(NULL);
     sskin_status status = make_survey(arena, take, analyzer, markers, count, &found);
     if (status == SSKIN_OK)
-        status = note_markers(&found, made);
+        status = note_markers(&found, table);
     if (status == SSKIN_OK) {
         remove_markers(&found);
-        status = sskin_measure_trial(found.trial, arena, input_names, made);
+        status = sskin_measure_trial(found.trial, arena, input_names, table);
     }
 
     release(&found);
-    return sskin_columns_finish(made, status, inputs);
+    return sskin_columns_finish(table, status, inputs);
 }
 
 sskin_status sskin_arena_measure(const sskin_arena *arena, const sskin_take *take,

@@ -6,6 +6,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/cloud.c \
   lib/measure/copies.c \
   lib/measure/drift.c \
+  lib/measure/forecast.c \
   lib/measure/geometry.c \
   lib/measure/inactivity.c \
   lib/measure/inputs.c lib/measure/inputs.h \
@@ -14,6 +15,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/motion.c \
   lib/measure/nudges.c \
   lib/measure/rattling.c \
+  lib/measure/replay.c lib/measure/replay.h \
   lib/measure/spells.c \
   lib/measure/spread.c \
   lib/measure/summary.c \

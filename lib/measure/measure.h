@@ -36,4 +36,18 @@ sskin_status sskin_measure_take(const sskin_arena *arena, const sskin_take *take
                                 size_t drift_stride, const char *const *names,
                                 sskin_columns *table);
 
+/* The starts and real changes of one driven take, to be forecast by any number of arenas. */
+typedef struct sskin_forecaster sskin_forecaster;
+
+/* `arena` gives the drive and the sizes by which markers are found, and need not outlive this, nor
+ * need the take. It keeps at most `most` forecasts, evenly spread, each of `moves` moves. */
+sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *take, size_t moves,
+                                  size_t most, sskin_forecaster **forecaster);
+void sskin_forecaster_free(sskin_forecaster *forecaster);
+
+/* The table of changes of sskin_arena_forecast, with the same rows for any arena. The arena's own
+ * drive and start are not used. Threads may call at once. */
+sskin_status sskin_forecaster_run(const sskin_forecaster *forecaster, const sskin_arena *arena,
+                                  unsigned threads, sskin_columns **changes);
+
 #endif

@@ -88,7 +88,7 @@ def test_a_typed_file(data, tmp_path, change):
         ("2400 2400", "180 180", "line 9: .*180 us"),
         ("0.2 -1 0.2 1", "0,2 -1,5", "line 27: .*4 numbers"),
         ("0.2 -1 0.2 1", "0.2 -1 0.2 1 1", "line 27: .*4 numbers"),
-        (".25", "25", "line 13: .*phases is 25"),
+        (".25", "25", "line 15: .*phases is 25"),
         ("walls", "phases", "given already"),
         ("end\n", "end\nrobots = 4", "follow"),
     ],

@@ -14,6 +14,7 @@ from . import (
     _dynamics,
     _errors,
     _fit,
+    _forecast,
     _gait,
     _handle,
     _inactivity,
@@ -40,6 +41,7 @@ from ._drift_table import *
 from ._dynamics import *
 from ._errors import *
 from ._fit import *
+from ._forecast import *
 from ._gait import *
 from ._handle import *
 from ._inactivity import *
@@ -68,6 +70,7 @@ __all__ += _drift_table.__all__
 __all__ += _dynamics.__all__
 __all__ += _errors.__all__
 __all__ += _fit.__all__
+__all__ += _forecast.__all__
 __all__ += _gait.__all__
 __all__ += _handle.__all__
 __all__ += _inactivity.__all__

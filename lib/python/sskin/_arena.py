@@ -1,6 +1,7 @@
 """The arena: experiments on simulated robots."""
 
 import ctypes
+import os
 from collections.abc import Iterable, Sequence
 from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
@@ -9,12 +10,25 @@ from typing import Any
 import numpy as np
 
 from . import _gait, _take
-from ._convert import Doubles, Floats, encode, floats, real, thread_count, whole
+from ._columns import Columns, columns_handle
+from ._convert import (
+    Doubles,
+    FilePath,
+    Floats,
+    encode,
+    file_path,
+    floats,
+    real,
+    thread_count,
+    whole,
+)
 from ._errors import InputError
+from ._forecast import Forecast
 from ._fork import Guard
 from ._gait import Gait
 from ._handle import Handle, Parameterized, Value
 from ._library import checked, decode, interruptible, plain
+from ._reader import read_take
 from ._scenes import ModelInputs, WholeArena
 from ._take import Take
 from ._typing import ArrayLike, NDArray
@@ -28,7 +42,10 @@ _set_gaits = checked("arena_set_gaits", c_void_p, POINTER(c_void_p), c_size_t)
 _get_gait = plain("arena_gait", c_void_p, c_void_p, c_size_t)
 _set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
 _get_list = checked("arena_get_list", c_void_p, c_char_p, POINTER(POINTER(c_double)), _Size, _Size)
-_start_from = checked("arena_start_from", c_void_p, c_void_p, c_size_t)
+_read_drive = interruptible("arena_read_drive", c_void_p, c_char_p)
+_draw_drive = checked("arena_draw_drive", c_void_p, c_double, c_uint64, c_uint64)
+_start_at = interruptible("arena_start_at", c_void_p, c_void_p, c_size_t, c_void_p)
+_forecast = interruptible("arena_forecast", *[c_void_p] * 2, c_size_t, c_uint, *[c_void_p] * 2)
 _replay = interruptible("arena_replay", c_void_p, c_void_p)
 _get_uncertainty = checked("arena_get_uncertainty", c_void_p, c_char_p)
 _set_uncertainty = checked("arena_set_uncertainty", c_void_p, c_char_p)
@@ -54,7 +71,8 @@ _make_take = interruptible("simulation_take", c_void_p, c_void_p)
 
 _MAX_TRIALS = 10**6
 _UNCERTAINTY_SIZE = 16384
-_LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds")
+_LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds", "drive")
+_Drive = ArrayLike | FilePath | None
 _Gaits = str | Gait | Sequence[str | Gait]
 _State = tuple[dict[str, Any], dict[str, Value]]
 
@@ -66,17 +84,28 @@ def _read_list(arena: Handle, name: str) -> Floats:
     return np.ctypeslib.as_array(rows, shape).copy() if rows else np.empty(shape)
 
 
-def _write_list(arena: Handle, name: str, values: ArrayLike | None) -> int:
+def _write_list(arena: Handle, name: str, values: Any) -> int:
     """Returns the number of rows."""
-    rows = floats(name, () if values is None else values)
-    if rows.size == 0:
-        return 0
-
     width = _read_list(arena, name).shape[1]
-    if rows.ndim < 2:
-        rows = rows.reshape((-1, 1) if width == 1 else (1, -1))
+    if name == "drive" and isinstance(values, str | bytes | os.PathLike):
+        _read_drive(arena, file_path(values))
+        return len(_read_list(arena, name))
+
+    rows = floats(name, () if values is None else values)
+    if rows.ndim < 2 or rows.size == 0:
+        rows = rows.reshape(-1, width if width == 1 or rows.size == 0 else rows.size)
+    if name == "drive" and rows.shape[1:] == (width - 1,):
+        rows = np.column_stack([rows, np.ones(len(rows))])  # all certain
     _set_list(arena, name.encode(), floats(name, rows, (None, width)), len(rows))
     return len(rows)
+
+
+def _list_property(name: str, meaning: str, flat: bool = False) -> Any:
+    def read(arena: "Arena") -> Floats:
+        rows = _read_list(arena._handle, name)
+        return rows.ravel() if flat else rows
+
+    return property(read, doc=f"A copy of {meaning}.")
 
 
 def _write_gaits(arena: Handle, gait: Any) -> int:
@@ -113,6 +142,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     phases: the share of its gait's period that each robot has walked at time 0; otherwise random.
     ring_pose: the ring's starting x, y and heading; otherwise zeros.
     holds: rows of (time in s, robot from 0, flag), in order: 1 holds it straight, 0 lets it go.
+    drive: rows of (time in s, robot from 0, joint1, joint2 in rad), in order, or a drive's file:
+        what each robot's servos are told from then on. A fifth number is a guess's certainty.
     walls: rows of (x1, y1, x2, y2), the ends of each fixed wall's centre line, in m.
     route: rows of (x, y) in m, through which a moving light leads the ring.
     uncertainty: what a calibration leaves open, as `calibrate` sets it; "" for none.
@@ -129,24 +160,33 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         phases: ArrayLike | None = None,
         ring_pose: ArrayLike | None = None,
         holds: ArrayLike | None = None,
+        drive: _Drive = None,
         walls: ArrayLike = (),
         route: ArrayLike = (),
         uncertainty: str = "",
         **parameters: Value,
     ) -> None:
-        super().__init__(**parameters)
-        _set_uncertainty(self._handle, encode("uncertainty", uncertainty))
-        lists = walls, route, ring_pose, poses, joints, phases, holds
-        counts = {
-            name: _write_list(self._handle, name, rows)
-            for name, rows in zip(_LISTS, lists, strict=True)
-        }
-        gaits = _write_gaits(self._handle, gait)
-
-        robots = counts["poses"] or counts["phases"] or (gaits if gaits > 1 else 0)
-        if robots and "robots" not in parameters:
-            self._table.set(self._handle, "robots", robots)
+        super().__init__()
+        lists = walls, route, ring_pose, poses, joints, phases, holds, drive
+        others = {"gait": gait, "uncertainty": uncertainty}
+        self._apply(self._handle, dict(zip(_LISTS, lists, strict=True)) | others | parameters)
         _check(self._handle)
+
+    def _apply(self, handle: Handle, keywords: dict[str, Any]) -> None:
+        counts = {"poses": 0, "phases": 0, "gait": 0}
+        for name, value in keywords.items():
+            if name in _LISTS:
+                counts[name] = _write_list(handle, name, value)
+            elif name == "gait":
+                counts[name] = _write_gaits(handle, value)
+            elif name == "uncertainty":
+                _set_uncertainty(handle, encode(name, value))
+            else:
+                self._table.set(handle, name, value)
+
+        robots = counts["poses"] or counts["phases"] or (counts["gait"] > 1) * counts["gait"]
+        if robots and "robots" not in keywords:
+            self._table.set(handle, "robots", robots)
 
     @classmethod
     def _empty_handle(cls) -> Handle:
@@ -161,9 +201,15 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         arena._handle = handle
         return arena
 
-    def _changed(self, change: Any, *arguments: Any) -> "Arena":
+    def _copy(self, drive: _Drive = None) -> Handle:
         handle = self._empty_handle()
         _copy(self._handle, handle.out)
+        if drive is not None:
+            _write_list(handle, "drive", drive)
+        return handle
+
+    def _changed(self, change: Any, *arguments: Any) -> "Arena":
+        handle = self._copy()
         change(handle, *arguments)
         return self._from_handle(handle)
 
@@ -182,40 +228,14 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         gait = self.gait
         return gait if isinstance(gait, tuple) else (gait,) * int(self.robots)
 
-    @property
-    def poses(self) -> Floats:
-        """A copy of the starting poses: (robots, 3), or no rows."""
-        return _read_list(self._handle, "poses")
-
-    @property
-    def joints(self) -> Floats:
-        """A copy of the starting joint angles: (robots, 2), or no rows."""
-        return _read_list(self._handle, "joints")
-
-    @property
-    def phases(self) -> Floats:
-        """A copy of the phases: (robots,), or empty."""
-        return _read_list(self._handle, "phases").ravel()
-
-    @property
-    def ring_pose(self) -> Floats:
-        """A copy of the ring's starting pose: (3,), or empty."""
-        return _read_list(self._handle, "ring_pose").ravel()
-
-    @property
-    def holds(self) -> Floats:
-        """A copy of the holds: (n, 3)."""
-        return _read_list(self._handle, "holds")
-
-    @property
-    def walls(self) -> Floats:
-        """A copy of the walls: (n, 4)."""
-        return _read_list(self._handle, "walls")
-
-    @property
-    def route(self) -> Floats:
-        """A copy of the route: (n, 2)."""
-        return _read_list(self._handle, "route")
+    poses = _list_property("poses", "the starting poses: (robots, 3), or no rows")
+    joints = _list_property("joints", "the starting joint angles: (robots, 2), or no rows")
+    phases = _list_property("phases", "the phases: (robots,), or empty", flat=True)
+    ring_pose = _list_property("ring_pose", "the ring's starting pose: (3,), or empty", flat=True)
+    holds = _list_property("holds", "the holds: (n, 3)")
+    drive = _list_property("drive", "the drive: (n, 5)")
+    walls = _list_property("walls", "the walls: (n, 4)")
+    route = _list_property("route", "the route: (n, 2)")
 
     @property
     def uncertainty(self) -> str:
@@ -237,31 +257,55 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     def _following(self) -> list[str]:
         return [name for name in self._table.rows if _follows(self._handle, name.encode())]
 
-    def _settings(self) -> dict[str, Value]:
-        """The parameters, less those that follow another."""
-        following = self._following()
-        return {name: value for name, value in self.parameters.items() if name not in following}
-
     def replace(self, **parameters: Any) -> "Arena":
         """A copy with some of its keywords changed. New poses drop the old joints."""
-        kept: dict[str, Any] = self._scene() | self._settings()
-        if "poses" in parameters:
-            del kept["joints"]
-        return type(self)(**(kept | parameters))
+        dropped = {"joints": None} if "poses" in parameters else {}
+        return self._changed(self._apply, dropped | parameters)
 
     def start_from(self, take: Take, frame: int = 0) -> "Arena":
         """A copy whose trials start at rest as in one frame of a take; -1 is its last.
 
-        The robots are "robot1", "robot2"... or, if there is no "robot1", all but "ring".
-        Their headings must lie along their bodies.
+        The robots are "robot1", "robot2"... or, if there is no "robot1", all but "ring". Markers
+        are aligned, and small overlaps parted by the least change, which a `DataWarning` tells.
         """
-        handle, frames = _take.to_handle(take), len(take.time)
+        handle, frames, changes = _take.to_handle(take), len(take.time), columns_handle()
         index = whole("frame", frame, -frames, frames - 1) % frames
-        return self._changed(_start_from, handle, index)
+        started = self._changed(_start_at, handle, index, changes.out)
+        Columns(changes)  # which raises its warnings
+        return started
 
-    def replay(self, take: Take) -> "Arena":
-        """A copy with the take's number of robots, each held whenever it is inactive there."""
-        return self._changed(_replay, _take.to_handle(take))
+    def replay(self, take: Take, drive: _Drive = None) -> "Arena":
+        """A copy whose robots are told what the take's were, with its first frame as time 0.
+
+        Each is held whenever it is inactive there, and follows the drive, or else the arena's
+        own, which is on the take's clock.
+        """
+        handle = self._copy(drive)
+        _replay(handle, _take.to_handle(take))
+        return self._from_handle(handle)
+
+    def forecast(
+        self,
+        take: Take | FilePath,
+        drive: _Drive = None,
+        moves: int = 1,
+        threads: int | None = None,
+    ) -> Forecast:
+        """Predict each move of a driven take from the real poses before it, and score that.
+
+        drive: rows or a file, on the take's clock; by default the arena's own.
+        moves: how many moves each forecast runs for; 3 are a period of a pattern.
+        """
+        handle = _take.to_handle(take if isinstance(take, Take) else read_take(take))
+        numbers = whole("moves", moves), thread_count(threads)
+        scores, changes = columns_handle(), columns_handle()
+        _forecast(self._copy(drive), handle, *numbers, scores.out, changes.out)
+        return Forecast(scores, changes)
+
+    def drive_of(self, duration: float, seed: int = 0, trial: int = 0) -> Floats:
+        """The rows of the drive that `run` follows with these arguments."""
+        numbers = real("duration", duration), whole("seed", seed), whole("trial", trial)
+        return _read_list(self._changed(_draw_drive, *numbers)._handle, "drive")
 
     def run(self, duration: float, seed: int = 0, trial: int = 0) -> Take:
         """The take of one trial of `duration` seconds, or until the ring ends its route."""
