@@ -7,6 +7,7 @@
 /* Philox4x32-10 (Salmon et al., 2011): replaces `counter` by its image under `key`. */
 static inline void sskin_philox(uint32_t counter[4], uint64_t key) {
     uint32_t key0 = (uint32_t)key, key1 = (uint32_t)(key >> 32);
+#pragma GCC unroll 10 /* so that a loop over many counters can be vectorised */
     for (int round = 0; round < 10; round++) {
         const uint64_t first = (uint64_t)0xD2511F53U * counter[0];
         const uint64_t second = (uint64_t)0xCD9E8D57U * counter[2];

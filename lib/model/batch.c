@@ -2,9 +2,6 @@
 
 #include "core/error.h"
 #include "core/work.h"
-#include "model/moments.h"
-#include "model/piston_closed.h"
-#include "model/piston_ode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -161,8 +158,10 @@ static void write_block(model_block *block, double *const output[OUTPUT_COUNT], 
     if (output[OUTPUT_MEAN_PAR] || output[OUTPUT_VAR_PAR] || output[OUTPUT_VAR_PERP])
         sskin_block_moments(block);
 
-    if (output[OUTPUT_TOWARD] != NULL)
-        sskin_block_toward(block, output[OUTPUT_TOWARD] + start);
+    if (output[OUTPUT_TOWARD] != NULL) {
+        sskin_block_toward(block);
+        memcpy(output[OUTPUT_TOWARD] + start, block->toward, block->count * sizeof(double));
+    }
 }
 
 static sskin_status predict_blocks(const model_batch *batch, double *const output[OUTPUT_COUNT]) {

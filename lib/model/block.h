@@ -10,10 +10,7 @@
 #ifndef SSKIN_MODEL_BLOCK_H
 #define SSKIN_MODEL_BLOCK_H
 
-#include "core/cpu.h"
 #include "model/model.h"
-
-#include <math.h>
 
 /* So many that loops are long, and so few that their arrays stay in the first cache. */
 enum { BLOCK_POINTS = 128 };
@@ -52,7 +49,7 @@ typedef struct {
     block_strokes strokes;
     block_boundary boundary[2]; /* the ring alone, and with the inactive robot */
     block_edges edges;
-    block_array score;                     /* the mean drift, in standard deviations of a trial */
+    block_array toward;                    /* the chance that a trial drifts toward the robot */
     block_array slope[PREDICTION_OUTPUTS]; /* derivatives of the outputs by the input `by` */
 
     size_t count, by;
@@ -63,25 +60,35 @@ typedef struct {
     double *mean_par, *var_par, *var_perp; /* where this block's moments go */
 } model_block;
 
-#ifdef FP_FAST_FMA
-#define PORTABLE_IS_FUSED true
-#else
-#define PORTABLE_IS_FUSED false
-#endif
+/* Defines a stage from an inline function of the block and of whether to fuse. */
+#define STAGE(name, body) VECTORISED(name, (model_block * block), (block), body(block, FUSED))
 
-/* Compiles the inline function `stage(block, fused)` for each vector path, into a table
- * stage_on[path]. */
-#define ON_EVERY_PATH(stage)                                                                       \
-    static void stage##_portable(model_block *block) {                                             \
-        stage(block, PORTABLE_IS_FUSED);                                                           \
-    }                                                                                              \
-    SSKIN_TARGET_AVX2 static void stage##_avx2(model_block *block) {                               \
-        stage(block, true);                                                                        \
-    }                                                                                              \
-    SSKIN_TARGET_AVX512 static void stage##_avx512(model_block *block) {                           \
-        stage(block, true);                                                                        \
-    }                                                                                              \
-    static void (*const stage##_on[SSKIN_PATH_COUNT])(model_block *) = {                           \
-        stage##_portable, stage##_avx2, stage##_avx512}
+/* Fills block->strokes. It reads neither the friction nor the mass ratio. */
+void sskin_block_strokes(model_block *block);
+
+/* Fills the inputs R_A and R_B. */
+void sskin_block_steps(model_block *block);
+
+/* Fills the partial derivatives in block->boundary. */
+void sskin_block_partials(model_block *block);
+
+/* Fills block->slope for R_A and R_B. */
+void sskin_block_step_slopes(model_block *block);
+
+/* Fills block->edges, which the other stages need. It reads the half angle alone. */
+void sskin_block_edges(model_block *block);
+
+/* Writes the mean and both variances. */
+void sskin_block_moments(model_block *block);
+
+/* Fills block->toward. */
+void sskin_block_toward(model_block *block);
+
+/* Fills block->slope for the moments, from its rows for the steps. */
+void sskin_block_moment_slopes(model_block *block);
+
+/* R_A and R_B (m) by integrating Eq. 4, for a model and a ratio that were checked. */
+sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double *r_a,
+                             double *r_b);
 
 #endif

@@ -4,11 +4,11 @@ lib_libinternal_la_SOURCES += \
   lib/model/model.c lib/model/model.h lib/model/handle.h \
   lib/model/predict.c \
   lib/model/batch.c lib/model/batch.h lib/model/block.h \
-  lib/model/piston_closed.c lib/model/piston_closed.h lib/model/series.h \
-  lib/model/piston_ode.c lib/model/piston_ode.h \
-  lib/model/moments.c lib/model/moments.h lib/model/nudge_law.h \
+  lib/model/piston_closed.c lib/model/series.h \
+  lib/model/piston_ode.c \
+  lib/model/moments.c lib/model/nudge_law.h \
   lib/model/curve.c \
-  lib/model/nudges.c lib/model/nudges.h lib/model/nudges_kernel.h \
+  lib/model/nudges.c lib/model/nudges.h \
   lib/model/sample.c
 
 tests_libsupport_la_SOURCES += tests/support/models.h

@@ -6,8 +6,7 @@
  *     the variance across      perp_a a^2 + perp_b b^2,
  *
  * where slip is 0 but in the published convention. A trial is f T nudges, divided by T. */
-#include "model/moments.h"
-
+#include "model/block.h"
 #include "model/nudge_law.h"
 #include "model/series.h"
 
@@ -175,8 +174,9 @@ SSKIN_INLINE void find_moments(model_block *block, bool fused) {
         write_moments(block, false, false, mean_par, var_par, var_perp, fused);
 }
 
-/* mean / sd of a trial, found in units of R_A, whose square could underflow. */
-SSKIN_INLINE void find_scores(model_block *block, bool fused) {
+/* The sum of many nudges is normal, so the chance follows from the mean over the standard
+ * deviation. That is found in units of R_A, whose square could underflow. */
+SSKIN_INLINE void find_toward(model_block *block, bool fused) {
     const double published = block->published;
 
     for (size_t i = 0; i < block->count; i++) {
@@ -187,8 +187,11 @@ SSKIN_INLINE void find_scores(model_block *block, bool fused) {
 
         const double nudges = block->input[MODEL_NUDGE_RATE][i] * block->input[MODEL_DURATION][i];
         const double score = nudge.mean * sqrt(nudges / nudge.par);
-        block->score[i] = nudge.mean != 0 ? score : 0;
+        block->toward[i] = nudge.mean != 0 ? score : 0;
     }
+
+    for (size_t i = 0; i < block->count; i++)
+        block->toward[i] = 0.5 * erfc(-block->toward[i] * M_SQRT1_2);
 }
 
 /* The derivatives of a nudge's moments, from those of its weights (dw) and its steps (da, db). */
@@ -263,27 +266,7 @@ SSKIN_INLINE void find_moment_slopes(model_block *block, bool fused) {
     }
 }
 
-ON_EVERY_PATH(find_edges);
-ON_EVERY_PATH(find_moments);
-ON_EVERY_PATH(find_scores);
-ON_EVERY_PATH(find_moment_slopes);
-
-void sskin_block_edges(model_block *block) {
-    find_edges_on[sskin_cpu_path()](block);
-}
-
-void sskin_block_moments(model_block *block) {
-    find_moments_on[sskin_cpu_path()](block);
-}
-
-/* The sum of many nudges is normal. */
-void sskin_block_toward(model_block *block, double *chance) {
-    find_scores_on[sskin_cpu_path()](block);
-
-    for (size_t i = 0; i < block->count; i++)
-        chance[i] = 0.5 * erfc(-block->score[i] * M_SQRT1_2);
-}
-
-void sskin_block_moment_slopes(model_block *block) {
-    find_moment_slopes_on[sskin_cpu_path()](block);
-}
+STAGE(sskin_block_edges, find_edges)
+STAGE(sskin_block_moments, find_moments)
+STAGE(sskin_block_toward, find_toward)
+STAGE(sskin_block_moment_slopes, find_moment_slopes)

@@ -31,14 +31,17 @@ typedef struct {
 
 nudge_rule sskin_nudge_rule(const model_settings *model, double r_b_over_r_a);
 
-/* Gives a lane one of a trial's streams. */
-void sskin_nudges_start(nudge_streams *streams, size_t lane, uint64_t seed, uint64_t trial,
+/* Gives the lanes the first streams of the trials from `trial` on; or, if they serve `one_trial`,
+ * its streams from `stream` on. */
+void sskin_nudges_start(nudge_streams *streams, uint64_t seed, uint64_t trial, bool one_trial,
                         uint32_t stream);
 
-/* Draws `count` nudges, from the start of a round, in the first `lanes` lanes and perhaps others.
- * It adds them all to `sums`, or if they are to be kept `apart`, up to a round to sums[0], [1]...
- */
-void sskin_nudges_draw(const nudge_rule *rule, nudge_streams *streams, size_t lanes, size_t count,
-                       bool apart, nudge_sums *sums);
+/* Draws `count` nudges in each lane, from the start of a round, and writes their sums. */
+void sskin_nudges_sum(const nudge_rule *rule, nudge_streams *streams, size_t count,
+                      nudge_sums *sums);
+
+/* Draws up to a round, and writes each nudge by itself. */
+void sskin_nudges_list(const nudge_rule *rule, nudge_streams *streams, size_t count,
+                       nudge_sums *each);
 
 #endif

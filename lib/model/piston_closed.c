@@ -6,8 +6,7 @@
  * of G, where cos(u + gamma) = k u; so an error d in u, once corrected for, costs only d^3.
  *
  * A choice between two numbers is written `c ? a : b` in the loops, since that vectorises. */
-#include "model/piston_closed.h"
-
+#include "model/block.h"
 #include "model/series.h"
 
 #include <string.h>
@@ -299,23 +298,7 @@ SSKIN_INLINE void find_step_slopes(model_block *block, bool fused) {
     }
 }
 
-ON_EVERY_PATH(find_strokes);
-ON_EVERY_PATH(find_steps);
-ON_EVERY_PATH(find_partials);
-ON_EVERY_PATH(find_step_slopes);
-
-void sskin_block_strokes(model_block *block) {
-    find_strokes_on[sskin_cpu_path()](block);
-}
-
-void sskin_block_steps(model_block *block) {
-    find_steps_on[sskin_cpu_path()](block);
-}
-
-void sskin_block_partials(model_block *block) {
-    find_partials_on[sskin_cpu_path()](block);
-}
-
-void sskin_block_step_slopes(model_block *block) {
-    find_step_slopes_on[sskin_cpu_path()](block);
-}
+STAGE(sskin_block_strokes, find_strokes)
+STAGE(sskin_block_steps, find_steps)
+STAGE(sskin_block_partials, find_partials)
+STAGE(sskin_block_step_slopes, find_step_slopes)

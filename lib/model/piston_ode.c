@@ -1,9 +1,8 @@
 /* Eq. 4 by integration: Mt x1'' = F2 - Fb + m2 s'', from x1'(0) = m2 s'(0) / Mt, until x1' or s'
  * reaches 0. */
-#include "model/piston_ode.h"
-
 #include "core/error.h"
 #include "core/work.h"
+#include "model/block.h"
 #include "model/handle.h"
 #include "model/series.h"
 

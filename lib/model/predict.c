@@ -1,9 +1,11 @@
 /* The public predictions. Each checks its inputs, and then runs a batch. */
+#include "core/cpu.h"
 #include "core/error.h"
 #include "core/work.h"
 #include "model/batch.h"
 #include "model/handle.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Values that are checked between reports of progress: about a millisecond. */
@@ -38,10 +40,8 @@ SSKIN_INLINE bool all_within(const double *values, size_t count, double low, dou
     return (size_t)inside == count;
 }
 
-SSKIN_TARGET_AVX2 static bool all_within_avx2(const double *values, size_t count, double low,
-                                              double high) {
-    return all_within(values, count, low, high);
-}
+SSKIN_ON_EACH_PATH(bool, all_within, (const double *values, size_t count, double low, double high),
+                   return all_within(values, count, low, high));
 
 /* A quick test that lets all but a choice's values pass without a look at each. */
 static bool surely_allowed(const sskin_parameter *row, const double *values, size_t count) {
@@ -50,9 +50,7 @@ static bool surely_allowed(const sskin_parameter *row, const double *values, siz
 
     const double low = row->flags & SSKIN_OPEN_MIN ? nextafter(row->min, INFINITY) : row->min;
     const double high = row->flags & SSKIN_OPEN_MAX ? nextafter(row->max, -INFINITY) : row->max;
-    if (sskin_cpu_path() >= SSKIN_AVX2)
-        return all_within_avx2(values, count, low, high);
-    return all_within(values, count, low, high);
+    return all_within_on[sskin_cpu_path()](values, count, low, high);
 }
 
 static sskin_status check_values(const sskin_parameter *row, const double *values, size_t count) {

@@ -32,7 +32,7 @@ enum {
 
 typedef struct {
     nudge_rule rule;
-    double r_a, duration;
+    double r_a, speed; /* m, and that over a trial's duration */
     uint64_t seed, first_trial;
     size_t trials, nudges;
     size_t piece_nudges, pieces; /* of a long trial */
@@ -55,15 +55,8 @@ static double *path_row(const run *job, size_t trial, size_t nudges_done) {
 }
 
 static void write_velocity(const run *job, size_t trial, double par, double perp) {
-    job->velocity[2 * trial] = job->r_a / job->duration * par;
-    job->velocity[2 * trial + 1] = job->r_a / job->duration * perp;
-}
-
-/* Draws up to a round, and gives each nudge by itself. */
-static void draw_apart(const run *job, nudge_streams *streams, size_t lanes, size_t count,
-                       nudge_sums *each) {
-    memset(each, 0, count * sizeof *each);
-    sskin_nudges_draw(&job->rule, streams, lanes, count, true, each);
+    job->velocity[2 * trial] = job->speed * par;
+    job->velocity[2 * trial + 1] = job->speed * perp;
 }
 
 /* Writes the row after `row`, and returns it. */
@@ -80,7 +73,7 @@ static void draw_short_paths(const run *job, nudge_streams *streams, size_t firs
     for (size_t done = 0; done < job->nudges; done += NUDGE_ROUND) {
         nudge_sums each[NUDGE_ROUND];
         const size_t count = smaller(job->nudges - done, NUDGE_ROUND);
-        draw_apart(job, streams, lanes, count, each);
+        sskin_nudges_list(&job->rule, streams, count, each);
 
         for (size_t lane = 0; lane < lanes; lane++) {
             double *row = path_row(job, first + lane, done);
@@ -92,16 +85,15 @@ static void draw_short_paths(const run *job, nudge_streams *streams, size_t firs
 
 static void draw_short_trials(const run *job, size_t first, size_t lanes) {
     nudge_streams streams;
-    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
-        sskin_nudges_start(&streams, lane, job->seed, job->first_trial + first + lane, 0);
+    sskin_nudges_start(&streams, job->seed, job->first_trial + first, false, 0);
 
     if (job->velocity == NULL) {
         draw_short_paths(job, &streams, first, lanes);
         return;
     }
 
-    nudge_sums sums = {{0}, {0}};
-    sskin_nudges_draw(&job->rule, &streams, lanes, job->nudges, false, &sums);
+    nudge_sums sums;
+    sskin_nudges_sum(&job->rule, &streams, job->nudges, &sums);
     for (size_t lane = 0; lane < lanes; lane++)
         write_velocity(job, first + lane, sums.par[lane], sums.perp[lane]);
 }
@@ -109,10 +101,8 @@ static void draw_short_trials(const run *job, size_t first, size_t lanes) {
 /* Returns the number of nudges in the piece. Each lane draws a 16th of them, and then the first
  * lanes draw the rest, in a round of their own. */
 static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_streams *streams) {
-    for (size_t lane = 0; lane < NUDGE_LANES; lane++)
-        sskin_nudges_start(streams, lane, job->seed, job->first_trial + trial,
-                           (uint32_t)(piece * NUDGE_LANES + lane));
-
+    sskin_nudges_start(streams, job->seed, job->first_trial + trial, true,
+                       (uint32_t)(piece * NUDGE_LANES));
     return smaller(job->piece_nudges, job->nudges - piece * job->piece_nudges);
 }
 
@@ -121,10 +111,9 @@ static void sum_piece(const run *job, size_t trial, size_t piece, double sum[2])
     const size_t nudges = start_piece(job, trial, piece, &streams);
     const size_t share = nudges / NUDGE_LANES, rest = nudges % NUDGE_LANES;
 
-    nudge_sums most = {{0}, {0}}, last;
-    if (share > 0)
-        sskin_nudges_draw(&job->rule, &streams, NUDGE_LANES, share, false, &most);
-    draw_apart(job, &streams, rest, 1, &last);
+    nudge_sums most, last;
+    sskin_nudges_sum(&job->rule, &streams, share, &most);
+    sskin_nudges_list(&job->rule, &streams, 1, &last);
 
     sum[0] = sum[1] = 0;
     for (size_t lane = 0; lane < NUDGE_LANES; lane++) {
@@ -164,12 +153,12 @@ static sskin_status draw_long_path(const run *job, size_t trial) {
             SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
 
             const size_t count = smaller(share - done, NUDGE_ROUND);
-            draw_apart(job, &streams, NUDGE_LANES, count, each);
+            sskin_nudges_list(&job->rule, &streams, count, each);
             for (size_t i = 0; i < count * NUDGE_LANES; i++)
                 row = extend_path(job, row, &each[i / NUDGE_LANES], i % NUDGE_LANES);
         }
 
-        draw_apart(job, &streams, rest, 1, each);
+        sskin_nudges_list(&job->rule, &streams, 1, each);
         for (size_t lane = 0; lane < rest; lane++)
             row = extend_path(job, row, each, lane);
     }
@@ -256,7 +245,7 @@ static sskin_status sample(const sskin_model *model, double mass_ratio, unsigned
                           job->trials, job->nudges, MAX_CALL_NUDGES, MAX_CALL_ROWS);
 
     job->rule = sskin_nudge_rule(&model->settings, job->r_a > 0 ? r_b / job->r_a : 1);
-    job->duration = model->settings.value[MODEL_DURATION];
+    job->speed = job->r_a / model->settings.value[MODEL_DURATION];
     return share_work(job, threads);
 }
 

@@ -39,6 +39,20 @@ static const rough_pair ROUGH[ROUGH_TERMS] = {
     {2.63475639e-06F, 2.34760866e-05F},
 };
 
+/* Defines a function that runs `statement`, as compiled for the processor's vector path. */
+#define VECTORISED(name, parameters, arguments, statement)                                         \
+    SSKIN_ON_EACH_PATH(void, name, parameters, statement);                                         \
+    void name parameters {                                                                         \
+        name##_on[sskin_cpu_path()] arguments;                                                     \
+    }
+
+/* In such a statement: whether the path multiplies and adds in one instruction. */
+#ifdef FP_FAST_FMA
+#define FUSED true
+#else
+#define FUSED ((int)path != SSKIN_PORTABLE)
+#endif
+
 /* `fused` says that the processor does it in one instruction. */
 SSKIN_INLINE double multiply_add(double a, double b, double c, bool fused) {
     return fused ? fma(a, b, c) : a * b + c;

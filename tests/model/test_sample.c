@@ -92,7 +92,7 @@ static void add_stream(const sskin_model *model, prediction p, uint32_t stream, 
                        bool one_more, double sum[2]) {
     const double contact = model->settings.value[MODEL_CONTACT_FRACTION];
     nudge_streams group;
-    sskin_nudges_start(&group, 0, 0, 0, stream);
+    sskin_nudges_start(&group, 0, 0, true, stream);
     uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0], group.state[3][0]};
 
     uint32_t low = 0, pair = 0;

@@ -20,8 +20,8 @@ MAX_ELEMENTS = 2**30
 
 
 # Borrowing an array's buffer takes a quarter of the time of asking for its `ctypes`.
-_borrow = (ctypes.c_char * 0).from_buffer
-_DOUBLE = np.dtype(np.float64)
+borrow: Any = (ctypes.c_char * 0).from_buffer
+DOUBLE = np.dtype(np.float64)
 
 
 def pointer_to(dtype: DTypeLike) -> Any:
@@ -36,7 +36,7 @@ def pointer_to(dtype: DTypeLike) -> Any:
             flags = array.flags
             if array.dtype != wanted or not flags.c_contiguous:
                 raise TypeError(f"expected a contiguous array of {wanted}")
-            return _borrow(array) if flags.writeable else ctypes.c_void_p(array.ctypes.data)
+            return borrow(array) if flags.writeable else ctypes.c_void_p(array.ctypes.data)
 
     return Pointer
 
@@ -85,8 +85,10 @@ def floats(name: str, values: ArrayLike, shape: tuple[int | None, ...] | None = 
 
     None in `shape` is any length.
     """
-    if type(values) is np.ndarray and values.dtype is _DOUBLE and values.flags.c_contiguous:
+    if type(values) is np.ndarray and values.dtype is DOUBLE and values.flags.c_contiguous:
         array = values
+    elif type(values) is float or (type(values) is int and values.bit_length() < 64):
+        array = np.array(values, DOUBLE)
     else:
         try:
             array = _as_doubles(values)

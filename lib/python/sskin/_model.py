@@ -2,12 +2,12 @@
 
 import math
 import struct
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from ctypes import (
     POINTER,
     addressof,
-    c_char,
     c_char_p,
     c_double,
     c_int,
@@ -18,11 +18,23 @@ from ctypes import (
     create_string_buffer,
 )
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ._convert import Doubles, Floats, encode, floats, output, real, thread_count, whole
+from ._convert import (
+    DOUBLE,
+    Doubles,
+    Floats,
+    borrow,
+    encode,
+    floats,
+    output,
+    real,
+    thread_count,
+    whole,
+)
 from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
 from ._library import __version__, checked, interruptible, plain
@@ -48,15 +60,15 @@ _sample_paths = interruptible("model_sample_paths", *_RUN)
 _PREDICTION, _TOWARD = 31, 32
 _OUTPUTS = ("r_a", "r_b", "mean_par", "var_par", "var_perp")
 _pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
-_borrow: Any = (c_char * 0).from_buffer
 
-# For one point, ctypes' conversion of arguments would take longer than the model. So they are
-# converted here, once.
+# So few points take under 0.1 s with any solver. Reports of progress, and ctypes' conversion of
+# arguments, would take longer than the closed form, so such a batch is called without them.
+_FEW_POINTS = 4096
 _batch_as_is: Any = plain("model_batch", c_int)
 _batch_as_is.argtypes = None
+_join = bytearray().join
 _SIZES = [c_size_t.from_param(size) for size in range(32)]
-_DOUBLE = np.dtype(np.float64)
-_NUMBERS = frozenset((float, int, np.float64))
+_NUMBERS = frozenset((float, np.float64))
 
 Result = TypeVar("Result", bound="_Outputs")
 
@@ -70,6 +82,16 @@ class _Outputs:
     var_perp: Floats
     inputs: dict[str, Any] = field(default_factory=dict, repr=False)
     version: str = field(default=__version__, repr=False)
+
+    def __getattr__(self, name: str) -> Any:
+        """Few callers want the inputs, so they are unpacked on first use."""
+        if name != "inputs":
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+        given = vars(self)["_given"]
+        return vars(self).setdefault(name, given if type(given) is dict else _Layout.unpack(*given))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*_OUTPUTS, "inputs", "version")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"inputs": {}, "version": "1.0.0"} | state)
@@ -85,7 +107,7 @@ class _Outputs:
         return frame
 
 
-def _from_rows(kind: type[Result], rows: Floats, inputs: dict[str, Any]) -> Result:
+def _from_rows(kind: type[Result], rows: Floats, given: Any) -> Result:
     """A frozen class's own constructor would take longer than the model."""
     made = object.__new__(kind)
     fields = made.__dict__
@@ -94,7 +116,7 @@ def _from_rows(kind: type[Result], rows: Floats, inputs: dict[str, Any]) -> Resu
     fields["mean_par"] = rows[2]
     fields["var_par"] = rows[3]
     fields["var_perp"] = rows[4]
-    fields["inputs"] = inputs
+    fields["_given"] = given
     fields["version"] = __version__
     return made
 
@@ -125,73 +147,85 @@ class Derivative(_Outputs):
     """The derivatives of a Prediction's r_a, r_b, mean_par, var_par and var_perp by one input."""
 
 
-def _common_shape(arrays: dict[str, Floats]) -> tuple[int, ...]:
-    try:
-        return np.broadcast(*arrays.values()).shape
-    except ValueError:
-        given = ", ".join(f"{name} has shape {array.shape}" for name, array in arrays.items())
-        raise InputError(f"the inputs do not broadcast: {given}") from None
+class _Layout:
+    """How C finds inputs of these names and shapes, when they are packed one after another."""
+
+    def __init__(self, names: tuple[str, ...], shapes: tuple[tuple[int, ...], ...]) -> None:
+        try:
+            self.shape = shape = np.broadcast_shapes(*shapes)
+        except ValueError:
+            given = ", ".join(f"{n} has shape {s}" for n, s in zip(names, shapes, strict=True))
+            raise InputError(f"the inputs do not broadcast: {given}") from None
+
+        self.points = math.prod(shape)
+        self.sizes = c_size_t.from_param(len(names)), c_size_t.from_param(self.points)
+        self.texts = [create_string_buffer(encode("name", name)) for name in names]
+        self.places: list[tuple[str, tuple[int, ...], int]] = []
+        self.spread: list[int] = []  # inputs that skip an axis, which C takes only in full
+        self.size, inputs = 0, b""
+
+        for index, own in enumerate(shapes):
+            axes = [axis for axis in range(-len(own), 0) if own[axis] > 1] or [-1]
+            if math.prod(own) not in (1, math.prod(shape[axes[0] :][: axes[-1] - axes[0] + 1])):
+                self.spread.append(index)
+                own, axes = shape, [-1]  # noqa: PLW2901
+
+            count, repeat = math.prod(own), math.prod(shape[len(shape) + axes[-1] + 1 :])
+            inputs += _pack_input(addressof(self.texts[index]), 0, 8 * self.size, count, repeat)
+            self.places.append((names[index], own, 8 * self.size))
+            self.size += count
+
+        # Read as one integer, the structs take the address of the values in a single sum.
+        self.length = len(inputs)
+        self.at_zero = int.from_bytes(inputs, sys.byteorder)
+        self.per_byte = int.from_bytes(_pack_input(0, 0, 1, 0, 0) * len(names), sys.byteorder)
+
+    def unpack(self, packed: Any) -> dict[str, Floats]:
+        return {name: np.ndarray(own, DOUBLE, packed, at)[()] for name, own, at in self.places}
 
 
-def _along_axes(array: Floats, shape: tuple[int, ...]) -> tuple[Floats, int]:
-    """The array as C takes it: its values, and how many points in a row share each."""
-    if array.shape == shape or array.size == 1 or 0 in shape:
-        return array, 1
-
-    own = (1,) * (len(shape) - array.ndim) + array.shape
-    first, *_, last = [axis for axis, length in enumerate(own) if length > 1] * 2
-    spanned = shape[first : last + 1]
-    if own[first : last + 1] != spanned:  # it skips an axis
-        array = np.broadcast_to(array.reshape(own[first : last + 1]), spanned).copy()
-    return array, math.prod(shape[last + 1 :])
-
-
-def _address_of(name: str, alive: list[Any]) -> int:
-    """Of the name as a C string, which lives as long as the list."""
-    if name in _ADDRESSES:
-        return _ADDRESSES[name]
-    alive.append(create_string_buffer(encode("name", name)))
-    return addressof(alive[-1])
+_layout = lru_cache(_Layout)
 
 
 def _run_batch(
-    call: Callable[..., None], model: "Model", given: dict[str, Any], wanted: Any, rows: int
-) -> Floats:
-    """The rows of a batch, in its broadcast shape. The arrays in `given` become copies."""
-    if isinstance(given.get("solver"), str):
+    model: "Model",
+    given: dict[str, Any],
+    call: Any = _batch,
+    wanted: Any = _PREDICTION,
+    rows: int = 5,
+) -> tuple[Floats, Any]:
+    """The rows of a batch in its broadcast shape, and a copy of its inputs with their layout."""
+    if "solver" in given and isinstance(given["solver"], str):
         model = model.replace(solver=given.pop("solver"))
 
-    alive: list[Any] = []
-    inputs, arrays, copied = b"", {}, 0
+    arrays, shapes = [], []
     for name, value in given.items():
-        if isinstance(value, float):
-            inputs += _pack_input(_address_of(name, alive), value, 0, 0, 0)
-        else:
-            arrays[name] = array = floats(name, value)
-            copied += array.size
+        array = floats(name, value)
+        arrays.append(array)
+        shapes.append(array.shape)
 
-    # The copies share the result's memory: several large arrays would each time be given back to
-    # the system and fetched again, which takes longer than the model.
-    shape = _common_shape(arrays)
-    points = math.prod(shape)
-    end = rows * points
-    room = output("the broadcast of the inputs", end + copied)
-    result: Floats = np.ndarray((rows, *shape), _DOUBLE, room)
-    address = addressof(_borrow(room))
+    layout = _layout(tuple(given), tuple(shapes))
+    few = layout.points <= _FEW_POINTS
+    if few:
+        result = np.empty((rows,) + layout.shape)  # noqa: RUF005
+    else:
+        # The copies share the result's memory: two large arrays would each time be given back to
+        # the system and fetched again, which takes longer than the model.
+        room = output("the broadcast of the inputs", rows * layout.points + layout.size)
+        result = np.ndarray((rows, *layout.shape), DOUBLE, room)
 
-    for name, array in arrays.items():
-        copy: Floats = np.ndarray(array.shape, _DOUBLE, room, 8 * end)
-        copy[...] = array
-        given[name] = copy
+    for index in layout.spread:
+        arrays[index] = np.broadcast_to(arrays[index], layout.shape).copy()
+    packed = _join(arrays) if few else np.concatenate(arrays, None, room[result.size :])
 
-        values, repeat = _along_axes(copy, shape)
-        where = address + 8 * end if values is copy else values.ctypes.data
-        inputs += _pack_input(_address_of(name, alive), 0, where, values.size, repeat)
-        alive.append(values)
-        end += array.size
+    moved = layout.at_zero + addressof(borrow(packed)) * layout.per_byte
+    inputs = moved.to_bytes(layout.length, sys.byteorder)
+    handle, (count, points), out = model._handle._as_parameter_, layout.sizes, borrow(result)
 
-    call(model._handle, inputs, len(given), points, wanted, address)
-    return result
+    # After a failure, the checked call raises it.
+    if not (few and call is _batch) or _batch_as_is(handle, inputs, count, points, wanted, out):
+        call(handle, inputs, len(arrays), layout.points, wanted, out)
+    return result, (layout, packed)
 
 
 def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> Any:
@@ -262,21 +296,19 @@ class Model(Parameterized, kind="model"):
         """
         given: dict[str, Any] = {"mass_ratio": mass_ratio, **parameters}
 
-        # Plain numbers take a short way. Anything else, or any failure, goes the general one.
+        # Floats need no copy. Anything else, or any failure, goes the general way.
         inputs = b""
-        try:
-            for name, value in given.items():
-                if type(value) not in _NUMBERS:
-                    break
-                inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
-            else:
-                rows, handle = np.empty(5), self._handle._as_parameter_
-                count, point = _SIZES[len(given)], _SIZES[1]
-                if not _batch_as_is(handle, inputs, count, point, _PREDICTION, _borrow(rows)):
-                    return _from_rows(Prediction, rows, given)
-        except (KeyError, struct.error):
-            pass
-        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
+        for name, value in given.items():
+            if type(value) not in _NUMBERS or name not in _ADDRESSES:
+                break
+            inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
+        else:
+            rows, handle, count = np.empty(5), self._handle._as_parameter_, _SIZES[len(given)]
+            if not _batch_as_is(handle, inputs, count, _SIZES[1], _PREDICTION, borrow(rows)):
+                return _from_rows(Prediction, rows, given)
+
+        rows, given = _run_batch(self, given)
+        return _from_rows(Prediction, rows, given)
 
     def gradient(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> dict[str, Derivative]:
         """The exact derivatives of `predict`, by "mass_ratio" and by each parameter but the solver.
@@ -284,8 +316,8 @@ class Model(Parameterized, kind="model"):
         `gradient(2.0)["friction"].mean_par` is one. Each holds the other inputs fixed, so the ring
         grows with `robot_mass`; `sensitivity` holds the ring's mass instead.
         """
-        given = {"mass_ratio": mass_ratio, **parameters}
-        rows = _run_batch(_gradient, self, given, _BY, 5 * len(_VARIABLES))
+        inputs = {"mass_ratio": mass_ratio, **parameters}
+        rows, given = _run_batch(self, inputs, _gradient, _BY, 5 * len(_VARIABLES))
         return {
             name: _from_rows(Derivative, rows[5 * i : 5 * i + 5], given)
             for i, name in enumerate(_VARIABLES)
@@ -297,12 +329,12 @@ class Model(Parameterized, kind="model"):
             raise InputError("name is 'mass_ratio'; to vary that, give predict an array")
 
         given = {"mass_ratio": real("mass_ratio", mass_ratio), name: values}
-        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
+        return _from_rows(Prediction, *_run_batch(self, given))
 
     def moments(self, r_a: ArrayLike, r_b: ArrayLike, **parameters: ArrayLike) -> Prediction:
         """The prediction from steps of your own, in m: measured, or from `piston`."""
         given = {"r_a": r_a, "r_b": r_b, **parameters}
-        return _from_rows(Prediction, _run_batch(_batch, self, given, _PREDICTION, 5), given)
+        return _from_rows(Prediction, *_run_batch(self, given))
 
     def critical_mass_ratio(self) -> float:
         """The lowest mass ratio at which the drift reverses. NoSolutionError if it never does."""
@@ -313,7 +345,7 @@ class Model(Parameterized, kind="model"):
     def toward_probability(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> Floats:
         """The chance that a trial drifts toward the inactive robot, in the limit of many nudges."""
         given = {"mass_ratio": mass_ratio, **parameters}
-        chance: Floats = _run_batch(_batch, self, given, _TOWARD, 1)[0]
+        chance: Floats = _run_batch(self, given, _batch, _TOWARD, 1)[0][0]
         return chance
 
     def plot(self, ax: Any = None, mass_ratio: ArrayLike | None = None) -> Any:
