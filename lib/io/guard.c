@@ -29,20 +29,23 @@ static bool read_first_line(const char *path, char line[START_SIZE]) {
     return is_text;
 }
 
-static bool may_hold_measurements(const sskin_outputs *outputs, const char *path) {
+/* A pair of files that has passed once is not read again, so many inputs stay cheap. */
+static bool may_hold_measurements(const sskin_outputs *outputs, const sskin_job_file *output) {
     char own[START_SIZE], other[START_SIZE];
-    const bool is_text = read_first_line(path, own);
+    const bool is_text = read_first_line(output->target, own);
     if (is_own_kind(own))
         return false;
 
     for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_input && file->is_stored && read_first_line(file->target, other) &&
-            strcmp(own, other) == 0)
+        if (file->is_input && file->is_stored && !(file->has_passed && output->has_passed) &&
+            read_first_line(file->target, other) && strcmp(own, other) == 0)
             return true;
+    if (output->has_passed)
+        return false;
 
     sskin_layout layout = {0};
-    const bool is_recording =
-        sskin_table_open(path, &layout.table) == SSKIN_OK && sskin_find_recording(&layout);
+    const bool is_recording = sskin_table_open(output->target, &layout.table) == SSKIN_OK &&
+                              sskin_find_recording(&layout);
     sskin_layout_release(&layout);
     return is_recording || !is_text;
 }
@@ -50,8 +53,10 @@ static bool may_hold_measurements(const sskin_outputs *outputs, const char *path
 sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {
     SSKIN_REQUIRE(outputs);
     for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_stored && file->temporary != NULL &&
-            may_hold_measurements(outputs, file->target))
+        if (file->is_stored && file->temporary != NULL && may_hold_measurements(outputs, file))
             return SSKIN_FAIL(SSKIN_INVALID, "%s looks like a recording or an input", file->path);
+
+    for (sskin_job_file *file = outputs->files; file != NULL; file = file->next)
+        file->has_passed = true;
     return SSKIN_OK;
 }

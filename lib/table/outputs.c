@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/parts.h"
+#include "core/work.h"
 #include "table/paths.h"
 
 #include <errno.h>
@@ -21,7 +22,8 @@ static const char *name_of(const sskin_job_file *file) {
 }
 
 static sskin_status cannot_write(const sskin_job_file *file, int error) {
-    return SSKIN_FAIL(SSKIN_IO, "cannot write %s: %s", name_of(file), strerror(error));
+    return SSKIN_FAIL(error == ECANCELED ? SSKIN_INTERRUPTED : SSKIN_IO, "cannot write %s: %s",
+                      name_of(file), strerror(error));
 }
 
 static void free_file(sskin_job_file *file) {
@@ -203,12 +205,20 @@ sskin_status sskin_outputs_open(sskin_outputs *outputs, const char *path, FILE *
 
 #if HAVE_LIBCSV
 static bool pack(FILE *text, FILE *packed) {
-    gzFile zip = gzdopen(dup(fileno(packed)), "wb1"); /* level 6 takes four times as long */
+    gzFile zip = gzdopen(dup(fileno(packed)), "wb1"); /* the fastest level */
+    const double total = (double)ftello(text);
     char bytes[BUFSIZ];
+    bool goes_on = true;
+
     rewind(text);
-    for (size_t size; (size = fread(bytes, 1, sizeof bytes, text)) > 0;)
+    for (size_t size; goes_on && (size = fread(bytes, 1, sizeof bytes, text)) > 0;) {
         gzwrite(zip, bytes, (unsigned)size);
-    return gzclose(zip) == Z_OK && !ferror(text);
+        goes_on = sskin_progress((double)gztell(zip) / total) == SSKIN_OK;
+    }
+
+    const bool whole = gzclose(zip) == Z_OK && !ferror(text);
+    errno = goes_on ? errno : ECANCELED;
+    return whole && goes_on;
 }
 #else
 #define pack(text, packed) false

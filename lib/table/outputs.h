@@ -17,6 +17,7 @@ typedef struct sskin_job_file {
     FILE *packed;             /* for a name in .gz: the file itself, while `stream` is scratch */
     int error;                /* the errno of a failed write, or 0 */
     bool is_input, is_stored; /* the second: it is a regular file already */
+    bool has_passed;          /* sskin_outputs_spare_recordings */
     struct stat facts;
 } sskin_job_file;
 

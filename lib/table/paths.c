@@ -35,10 +35,12 @@ int sskin_path_resolve(const char *path, int standard, char target[PATH_MAX], in
         *name++ = '\0';
         if (realpath(next, folder) == NULL)
             return errno;
-        if (is_descriptor(folder, name))
+        if (is_descriptor(folder, name)) {
             *descriptor = (int)strtol(name, NULL, 10);
-        error = join(folder, name, target);
-        if (error != 0 || *descriptor >= 0)
+            *target = '\0';
+            return 0;
+        }
+        if ((error = join(folder, name, target)) != 0)
             return error;
 
         const ssize_t length = readlink(target, link, sizeof link - 1);

@@ -137,8 +137,9 @@ def test_a_pipe_is_read(data, tmp_path):
     assert_same(sskin.read_take(pipe), sskin.read_take(original))
 
 
-def test_an_interrupted_write_keeps_the_old_file(tmp_path):
-    path = tmp_path / "take.csv"
+@pytest.mark.parametrize("name", ["take.csv", "take.csv.gz"])
+def test_an_interrupted_write_keeps_the_old_file(tmp_path, name):
+    path = tmp_path / name
     path.write_text("old")
     frames = 500_000
     take = sskin.Take(np.arange(frames) / 120, {"a": np.full((frames, 3), 1 / 3)})

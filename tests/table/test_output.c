@@ -149,6 +149,41 @@ START_TEST(a_failed_write_is_never_committed) {
     sskin_outputs_free(outputs);
 }
 
+START_TEST(a_dropped_output_leaves_its_target) {
+    char path[] = "sskin-output-XXXXXX";
+    close(mkstemp(path));
+    sskin_outputs *outputs;
+    FILE *stream;
+    ASSERT_OK(sskin_outputs_new(&outputs));
+    ASSERT_OK(sskin_outputs_open(outputs, path, &stream));
+    fputs("four", stream);
+
+    ASSERT_OK(sskin_outputs_drop(outputs, path));
+    ASSERT_FAILS(sskin_outputs_drop(outputs, path), SSKIN_INVALID, "not one of");
+    ASSERT_FAILS(sskin_outputs_drop(outputs, NULL), SSKIN_INVALID, "path");
+    ASSERT_OK(sskin_outputs_commit(outputs));
+    sskin_outputs_free(outputs);
+    ck_assert_int_eq(size_of(path), 0);
+    unlink(path);
+}
+
+START_TEST(another_account_cannot_take_a_file_over) {
+    enum { OTHER = 4321 };
+    char path[] = "/tmp/sskin-output-XXXXXX";
+    close(mkstemp(path));
+    ck_assert_int_eq(chmod(path, 0666), 0);
+    sskin_outputs *outputs;
+    FILE *stream;
+    ASSERT_OK(sskin_outputs_new(&outputs));
+
+    ck_assert_int_eq(seteuid(OTHER), 0);
+    const sskin_status status = sskin_outputs_open(outputs, path, &stream);
+    ck_assert_int_eq(seteuid(0), 0);
+    ASSERT_FAILS(status, SSKIN_IO, "keep its owner");
+    sskin_outputs_free(outputs);
+    unlink(path);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, numbers_read_back_exactly);
     tcase_add_test(tests, few_decimals_are_printed_as_to_chars_prints_them);
@@ -158,4 +193,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_descriptor_is_a_stream);
     tcase_add_test(tests, a_file_is_known_under_any_name);
     tcase_add_test(tests, a_failed_write_is_never_committed);
+    tcase_add_test(tests, a_dropped_output_leaves_its_target);
+    if (geteuid() == 0) /* only root can be two accounts */
+        tcase_add_test(tests, another_account_cannot_take_a_file_over);
 }

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_TITLE_ROWS = 1000 };
+enum { MAX_TITLE_ROWS = 1000 }; /* so that a long file with no header is refused quickly */
 
 typedef struct {
     bool (*is)(const sskin_layout *layout);

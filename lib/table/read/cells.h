@@ -1,6 +1,6 @@
 /* The cells of one row, without their quotes and the spaces around them. */
-#ifndef SSKIN_IO_CELLS_H
-#define SSKIN_IO_CELLS_H
+#ifndef SSKIN_TABLE_READ_CELLS_H
+#define SSKIN_TABLE_READ_CELLS_H
 
 #include "table/labels.h"
 

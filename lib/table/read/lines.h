@@ -1,6 +1,6 @@
 /* A file, plain or gzipped, as a stream of lines. */
-#ifndef SSKIN_IO_LINES_H
-#define SSKIN_IO_LINES_H
+#ifndef SSKIN_TABLE_READ_LINES_H
+#define SSKIN_TABLE_READ_LINES_H
 
 #include "table/input.h"
 

@@ -1,6 +1,6 @@
 /* Where the rows of a table come from: a file that libcsv splits, or arrays. */
-#ifndef SSKIN_IO_SOURCE_H
-#define SSKIN_IO_SOURCE_H
+#ifndef SSKIN_TABLE_READ_SOURCE_H
+#define SSKIN_TABLE_READ_SOURCE_H
 
 #include "table/read/cells.h"
 

@@ -4,6 +4,7 @@
 #include "table/read/source.h"
 
 #include <csv.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
@@ -111,10 +112,12 @@ static sskin_status score_separator(splitter *split, char separator, double *sco
 /* In a tie the earlier one wins, since "1,5;2,5" holds two numbers either way. Spaces also stand
  * in titles and remarks, so they must win clearly. */
 static sskin_status find_separator(splitter *split, char *best) {
-    double best_score = -2, score;
+    enum { CLEARLY = 3 }; /* times as many numbers */
+    double best_score = -INFINITY, score;
     for (const char *candidate = "\t;, "; *candidate != '\0'; candidate++) {
         SSKIN_TRY(score_separator(split, *candidate, &score));
-        if (score > best_score && (*candidate != ' ' || (score > 1 && score > 3 * best_score))) {
+        if (score > best_score &&
+            (*candidate != ' ' || (score > 1 && score > CLEARLY * best_score))) {
             *best = *candidate;
             best_score = score;
         }

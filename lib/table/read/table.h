@@ -1,12 +1,12 @@
 /* A stream of rows under a header, as people save them: see doc/files.md. Read it to the end, since
  * some faults only show there. Columns count from 0, and from 1 in messages. */
-#ifndef SSKIN_IO_TABLE_H
-#define SSKIN_IO_TABLE_H
+#ifndef SSKIN_TABLE_READ_TABLE_H
+#define SSKIN_TABLE_READ_TABLE_H
 
 #include "core/error.h"
 #include "table/read/source.h"
 
-enum { SSKIN_MAX_COPIES = 4 };
+enum { SSKIN_MAX_COPIES = 4 }; /* of columns; pandas writes one for each level of its index */
 
 typedef struct {
     sskin_source source;
