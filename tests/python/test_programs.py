@@ -304,7 +304,7 @@ def test_long_names_with_apostrophes_and_at_signs_are_drawn(run, data, tmp_path)
     names = [f"Bob's @home {i} {'é' * 110}.csv" for i in range(6)]
     for name in names:
         shutil.copy(data / "takes/wide.csv", tmp_path / name)
-    run("sskin-analyze", *names, "--table=msd", "--plot=a.svg")
+    run("sskin-analyze", *names, "--checks=0", "--table=msd", "--plot=a.svg")
     assert "Bob's @home 0" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
 
 
