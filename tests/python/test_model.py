@@ -249,7 +249,8 @@ def test_fig6d_writes_the_librarys_trials(run):
     table = read_table(run("sskin-fig6d", "--trials=5", "--first-trial=7", "--seed=3"))
     assert list(table["trial"][:5]) == [7, 8, 9, 10, 11]
     ratio = sskin.Model().critical_mass_ratio()
-    expected = sskin.Model().sample(ratio, 12, seed=3)[7:, 1]
+    assert list(table["seed"][::5]) == [3, 3 + 10**12, 3 + 2 * 10**12]
+    expected = sskin.Model().sample(ratio, 12, seed=3 + 10**12)[7:, 1]
     np.testing.assert_allclose(table["v_perp"][5:10], expected, rtol=1e-5)
     assert "no reversal" in run("sskin-fig6d", "--set", "contact_fraction=0", status=1).stderr
 

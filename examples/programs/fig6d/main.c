@@ -18,9 +18,9 @@ static bool published;
 static const cli_program program = {
     .name = "sskin-fig6d",
     .summary = "Sample the drift of a heavy, a critical and a light ring (Fig. 6D).",
-    .description =
-        "Draws every nudge and writes mass_ratio,trial,v_par,v_perp (m/s) and the paper's\n"
-        "rule. A row depends on the seed and its trial number; the rings share draws.",
+    .description = "Draws every nudge and writes mass_ratio,trial,v_par,v_perp (m/s), the paper's\n"
+                   "rule, the seed and the version. A row depends on its seed and trial number.\n"
+                   "Each ring has a seed of its own, so that a fit can take them as independent.",
     .options =
         (const cli_option[]){
             {"heavy", "RATIO", "of the heavy ring", .number = &ratios[HEAVY], RANGE},
@@ -28,12 +28,17 @@ static const cli_program program = {
              .number = &ratios[CRITICAL], RANGE},
             {"light", "RATIO", "of the light ring", .number = &ratios[LIGHT], RANGE},
             {"trials", "N", "trials for each ring", .integer = &trials, .min = 1, .max = 1e7},
-            {"seed", "N", "seed of the random numbers", .integer = &seed},
+            {"seed", "N", "seed of the heavy ring; each next ring adds 10^12", .integer = &seed},
             {"first-trial", "N", "number of the first trial", .integer = &first_trial},
             {"threads", "N", "threads; 0 uses every processor", .integer = &threads, .max = 1024},
             {"published", NULL, "use the steps and rate of the printed figure", .flag = &published},
             {0}},
     .tables = {sskin_model_parameter}};
+
+/* So far apart that runs with different seeds share no draws either. */
+static uint64_t seed_of(size_t ring) {
+    return seed + ring * UINT64_C(1000000000000);
+}
 
 /* A histogram of v_par over the model's mean +- 4.5 s.d., as a density in s/mm. */
 static void write_ring(FILE *script, const sskin_model *model, int ring, const double *velocity) {
@@ -70,8 +75,9 @@ int main(int argc, char **argv) {
 
     double *velocity = cli_allocate(2 * trials * RINGS, sizeof *velocity);
     for (int ring = 0; ring < RINGS; ring++)
-        cli_check_usage(sskin_model_sample(model, ratios[ring], seed, first_trial, trials,
-                                           (unsigned)threads, velocity + 2 * trials * ring));
+        cli_check_usage(sskin_model_sample(model, ratios[ring], seed_of((size_t)ring), first_trial,
+                                           trials, (unsigned)threads,
+                                           velocity + 2 * trials * ring));
 
     if (request->plot != NULL) {
         FILE *script = plot_begin(request->plot, 6.4, 4.4);
@@ -82,13 +88,13 @@ int main(int argc, char **argv) {
     }
 
     FILE *out = cli_output();
-    fputs("mass_ratio,trial,v_par,v_perp,rule\n", out);
+    fputs("mass_ratio,trial,v_par,v_perp,rule,seed,version\n", out);
     for (size_t row = 0; row < trials * RINGS; row++) {
         table_number(out, ratios[row / trials], ',');
         fprintf(out, "%" PRIu64 ",", first_trial + row % trials);
         table_number(out, velocity[2 * row], ',');
         table_number(out, velocity[2 * row + 1], ',');
-        table_text(out, "start", '\n');
+        fprintf(out, "start,%" PRIu64 ",%s\n", seed_of(row / trials), sskin_version());
     }
     free(velocity);
     sskin_model_free(model);

@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NAMES = 64 }; /* more than the model has */
-
 static const char *path, *free_list = "contact_fraction,half_angle";
 static bool spreads, published, fastest;
 static double *drifts, *ring_masses, confidence = 0.95;
@@ -41,9 +39,10 @@ static const cli_program program = {
         "\n"
         "Writes name,value,error,unit: the fitted parameters with standard errors, the\n"
         "critical mass ratio, chi2, correlations, other solutions and residuals. For each\n"
-        "planned ring it adds the mass's interval, the drift, the trials needed to tell\n"
-        "its sign, and its derivative by each parameter. A fit that the data reject\n"
-        "plans nothing, and none plans far outside the measured masses.",
+        "planned ring it adds the mass's interval, the drift, the trials that show it in\n"
+        "a t test, the fewer that only get its sign right, and its derivative by each\n"
+        "parameter. A fit that the data reject plans nothing, and none plans far\n"
+        "outside the measured masses.",
     .options =
         (const cli_option[]){
             {"free", "NAMES", "parameters to fit, between commas, or none", .text = &free_list},
@@ -55,50 +54,28 @@ static const cli_program program = {
             {"fastest-backward", NULL, "plan the ring that drifts away fastest", .flag = &fastest},
             {"ring-mass", "KG", "plan a ring of this mass: 0.068, or 68g; may be repeated",
              .each = add_mass},
-            {"confidence", "P", "chance that the planned trials give the right sign",
+            {"confidence", "P", "level and power of the test that the trials are planned for",
              .number = &confidence, .min = 0.51, .max = 0.999999999},
             {0}},
     .only_operand = &path,
     .second_operand = "only one FILE can be fitted; join the rows into one table",
     .tables = {sskin_model_parameter}};
 
-static const char *names[MAX_NAMES];
-static size_t name_count;
+/* How many `names` there are. A bad one is bad usage, and not bad data. */
+static size_t count_free(const sskin_model *model, char **names) {
+    if (strcmp(free_list, "none") == 0)
+        return 0;
 
-static bool is_free(const char *name) {
-    for (size_t i = 0; i < name_count; i++)
-        if (strcmp(names[i], name) == 0)
-            return true;
-    return false;
-}
-
-static double value_of(const sskin_model *model, const char *name) {
-    double value = 0;
-    cli_check_usage(sskin_model_get(model, name, &value));
-    return value;
-}
-
-/* Cuts `list` into the names, in place. */
-static void split_names(const sskin_model *model, char *list) {
-    if (strcmp(list, "none") == 0)
-        return;
-
-    for (char *name = strtok(list, ", "); name != NULL; name = strtok(NULL, ", ")) {
-        value_of(model, name);
-        if (is_free(name))
-            cli_fail_usage("--free names %s twice", name);
-        if (strcmp(name, "solver") == 0)
+    size_t count = 0;
+    for (; names[count] != NULL; count++) {
+        cli_check_usage(sskin_model_get(model, names[count], &(double){0}));
+        if (strcmp(names[count], "solver") == 0)
             cli_fail_usage("solver is a choice; only a number can be fitted");
-        names[name_count++] = name;
+        for (size_t i = 0; i < count; i++)
+            if (strcmp(names[i], names[count]) == 0)
+                cli_fail_usage("--free names %s twice", names[i]);
     }
-    if (name_count == 0)
-        cli_fail_usage("--free is empty; give names, or none");
-}
-
-static sskin_model *new_model(void) {
-    sskin_model *model = NULL;
-    cli_check(published ? sskin_model_new_published(&model) : sskin_model_new(&model));
-    return model;
+    return count;
 }
 
 static sskin_drift_table *read_table(void) {
@@ -121,30 +98,6 @@ static sskin_drift_table *read_table(void) {
         cli_note("the drift was measured by the %s rule%s", rule,
                  strcmp(rule, "start") == 0 ? ", which can bias it upward" : "");
     return table;
-}
-
-static bool is_of_robots(const char *name) {
-    return strcmp(name, "contact_fraction") != 0 && strcmp(name, "half_angle") != 0 &&
-           strcmp(name, "duration") != 0 && strcmp(name, "solver") != 0;
-}
-
-/* Gives `start` the user's settings, but the paper's data keep the paper's robots. Returns true if
- * the user's robots are others, which those data then say nothing about. */
-static bool set_start(const sskin_model *own, sskin_model *start) {
-    bool other_robots = false;
-
-    const sskin_parameter *row = NULL;
-    for (size_t i = 0; (row = sskin_model_parameter(i)) != NULL; i++) {
-        const double value = value_of(own, row->name);
-        const bool is_guess = is_free(row->name) && strcmp(row->unit, "kg") != 0;
-        if (path != NULL || !is_of_robots(row->name) || is_guess) {
-            cli_check(sskin_model_set(start, row->name, value));
-        } else if (value != value_of(start, row->name) && !is_free(row->name)) {
-            cli_note("%s = %g is not the paper's, so it is used only for plans", row->name, value);
-            other_robots = true;
-        }
-    }
-    return other_robots;
 }
 
 typedef struct {
@@ -232,7 +185,8 @@ static void write_plans(FILE *out, const plan *plans) {
     }
 }
 
-static void draw(const char *picture, const sskin_fit *fit, double reversal, double error) {
+static void draw(const char *picture, const sskin_fit *fit, bool fitted, double reversal,
+                 double error) {
     sskin_columns *points = NULL, *curve = NULL;
     cli_check(sskin_fit_figure(fit, &points, &curve));
 
@@ -247,7 +201,7 @@ static void draw(const char *picture, const sskin_fit *fit, double reversal, dou
     FILE *script = plot_begin(picture, 6.4, 5.8);
     plot_columns(script, "points", points);
     plot_columns(script, "curve", curve);
-    fprintf(script, "fitted = %d\nkinds = %.0f\n", name_count > 0, kinds);
+    fprintf(script, "fitted = %d\nkinds = %.0f\n", fitted, kinds);
     plot_variable(script, "rule", "%s", sskin_fit_rule(fit) ? sskin_fit_rule(fit) : "not stated");
     plot_number(script, "tic", ceil(0.8 * largest));
     plot_number(script, "chi2", sskin_fit_chi2(fit, 0));
@@ -266,19 +220,19 @@ int main(int argc, char **argv) {
     ring_masses = cli_allocate((size_t)argc, sizeof *ring_masses);
     const cli_request *request = cli_start(&program, argc, argv);
 
-    sskin_model *own = new_model(), *start = new_model();
+    sskin_model *own = NULL;
+    cli_check(published ? sskin_model_new_published(&own) : sskin_model_new(&own));
     CLI_APPLY(request, sskin_model_parameter, sskin_model_set, own);
     cli_check_usage(sskin_model_check(own));
-    char *list = memcpy(cli_allocate(strlen(free_list) + 1, 1), free_list, strlen(free_list));
-    split_names(own, list);
+    char **names = cli_split(free_list);
+    const size_t name_count = count_free(own, names);
 
     if (path == NULL)
         path = cli_piped_input("example from the paper");
     sskin_drift_table *table = read_table();
-    const bool no_data = set_start(own, start) || (path == NULL && name_count == 0);
 
     sskin_fit *fit = NULL;
-    cli_check(sskin_fit_new(start, table, names, name_count, spreads, &fit));
+    cli_check(sskin_fit_new(own, table, (const char *const *)names, name_count, spreads, &fit));
     for (size_t i = 0; sskin_fit_warning_text(fit, i) != NULL; i++)
         cli_note("warning: %s", sskin_fit_warning_text(fit, i));
 
@@ -289,21 +243,20 @@ int main(int argc, char **argv) {
     /* All that can fail comes before the first row, so that no half table is left. */
     sskin_columns *summary = NULL;
     cli_check(sskin_fit_summary(fit, &summary));
-    if (no_data)
-        cli_check(sskin_fit_transfer(fit, own));
-    plan *plans = make_plans(fit, no_data ? own : NULL);
+
+    /* With no data and nothing to fit, the user's model plans by itself. */
+    plan *plans = make_plans(fit, path == NULL && name_count == 0 ? own : NULL);
     if (request->plot != NULL)
-        draw(request->plot, fit, reversal, error);
+        draw(request->plot, fit, name_count > 0, reversal, error);
 
     write_summary(cli_output(), summary);
     write_plans(cli_output(), plans);
 
     free(plans);
-    free(list);
+    free((void *)names);
     sskin_columns_free(summary);
     sskin_fit_free(fit);
     sskin_drift_table_free(table);
-    sskin_model_free(start);
     sskin_model_free(own);
     return cli_finish();
 }

@@ -168,7 +168,7 @@ class _Layout:
             axes = [axis for axis in range(-len(own), 0) if own[axis] > 1] or [-1]
             if math.prod(own) not in (1, math.prod(shape[axes[0] :][: axes[-1] - axes[0] + 1])):
                 self.spread.append(index)
-                own, axes = shape, [-1]  # noqa: PLW2901
+                own, axes = shape, [-1]
 
             count, repeat = math.prod(own), math.prod(shape[len(shape) + axes[-1] + 1 :])
             inputs += _pack_input(addressof(self.texts[index]), 0, 8 * self.size, count, repeat)
