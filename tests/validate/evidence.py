@@ -169,3 +169,39 @@ def real_random_drive():
 def random_drive(physics, trials, seed):
     arena = scene("rattling-random", physics, frame_rate=30)
     return np.array([random_statistics(take) for take in takes(arena, 600, trials, seed)])
+
+
+def mixed_drive_path(run):
+    return DATA / f"rattling/mixed{run}_drive.csv"
+
+
+def forecasts(physics):
+    """The scores in position and heading of one move, for each real run of the mixed drive."""
+    arena = scene("rattling-mixed", physics)
+    results = (
+        arena.forecast(real_take(f"mixed{i}"), mixed_drive_path(i), threads=1) for i in (1, 2, 3)
+    )
+    return np.array([[result["position"], result["heading"]] for result in results])
+
+
+def shift_in_a_period(take, drive):
+    """The median r.m.s. shift (mm) from a U to the next, three moves on, after two minutes."""
+    moves = drive.reshape(-1, 3, drive.shape[1])
+    time = moves[:, 0, 0]
+    is_u = np.all((moves[:, :, 2] < 0) & (moves[:, :, 3] > 0), axis=1)
+    whole = is_u[:-3] & ~is_u[1:-2] & ~is_u[2:-1] & is_u[3:]
+    starts = np.flatnonzero(whole & (time[:-3] > take.time[0] + 120) & (time[3:] < take.time[-1]))
+
+    shifts = (poses_at(take, time[starts + 3]) - poses_at(take, time[starts]))[..., :2]
+    return 1e3 * np.median(np.sqrt(np.sum(shifts**2, axis=2).mean(axis=1)))
+
+
+def real_mixed_drive():
+    drives = (scene("rattling-mixed", {}, drive=mixed_drive_path(i)).drive for i in (1, 2, 3))
+    return np.array([shift_in_a_period(real_take(f"mixed{i}"), d) for i, d in enumerate(drives, 1)])
+
+
+def mixed_drive(physics, trials, seed):
+    arena = scene("rattling-mixed", physics, frame_rate=30)
+    runs = enumerate(takes(arena, 600, trials, seed))
+    return np.array([shift_in_a_period(take, arena.drive_of(600, seed, i)) for i, take in runs])
