@@ -26,7 +26,7 @@ for target; do
     options) start=(-dict="$source/tests/fuzz/fuzz_options.dict") ;;
     dynamics) start=(-seed_inputs="$source/tests/data/segment/version1.model") ;;
     drift_table) start=(-seed_inputs="$source/tests/data/fig6c_measured.csv" "$source/tests/data/slips") ;;
-    gait | arena) start=("$source/tests/data/${target}s") ;;
+    gait | arena | drive) start=("$source/tests/data/${target}s") ;;
     *) start=(-dict="$source/tests/fuzz/fuzz_take.dict" "$source"/tests/data/{takes,forms,slips}) ;;
     esac
     "./fuzz_$target" -seed=1 -max_total_time="$seconds" -max_len=4096 -timeout=10 \

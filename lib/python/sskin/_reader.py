@@ -149,7 +149,7 @@ def _read_items(reader: _Reader, items: list[tuple[str, Any]], take: Handle) -> 
     for i, (_, column) in enumerate(items):
         kind = column.dtype.kind if column.ndim == 1 else "O"
         if kind in "bf" or (kind in "iu" and (abs(column) < 2**53).all()):  # else ids would round
-            values = np.ascontiguousarray(column, np.float64)
+            values: Any = np.ascontiguousarray(column, np.float64)
             numbers[i] = values.ctypes.data
         else:
             distinct: dict[str, int] = {}  # each is encoded once
