@@ -23,11 +23,6 @@ typedef struct {
     size_t *place;  /* for each owner, its body in the take */
 } arrangement;
 
-static bool row_before(const void *left, const void *right, const void *unused) {
-    (void)unused;
-    return ((const sskin_row *)left)->time < ((const sskin_row *)right)->time;
-}
-
 /* Where names part within a run of digits, the shorter run comes first: robot2, then robot10. */
 static bool name_before(const void *left, const void *right, const void *ids) {
     const char *a = sskin_take_body_name(ids, *(const size_t *)left);
@@ -138,11 +133,7 @@ static sskin_status arrange(arrangement *all, size_t owners, sskin_take **take) 
 
 sskin_status sskin_arrange_rows(const sskin_layout *layout, sskin_row *rows, size_t count,
                                 const sskin_take *ids, sskin_take **take) {
-    size_t sorted = 1;
-    while (sorted < count && rows[sorted - 1].time <= rows[sorted].time)
-        sorted++;
-    if (sorted < count)
-        SSKIN_TRY(sskin_sort(rows, count, sizeof *rows, row_before, NULL));
+    SSKIN_TRY(sskin_sort(rows, count, sizeof *rows, sskin_double_before, NULL));
 
     const size_t owners = ids != NULL ? sskin_take_body_count(ids) : 1;
     size_t *lists = calloc(3 * owners, sizeof *lists);

@@ -13,7 +13,7 @@ typedef struct {
 
 /* What is known of a row besides its samples, which the layout's bodies hold. */
 typedef struct {
-    double time;
+    double time; /* first, since rows are sorted by it */
     size_t line;
     uint32_t index; /* in the order of the file */
     uint32_t owner; /* among the ids, or 0 if there are none */
