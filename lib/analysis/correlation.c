@@ -1,5 +1,7 @@
 #include "analysis/correlation.h"
 
+#include "analysis/large_memory.h"
+
 #include <float.h>
 
 /* The least-squares line. Returns the furthest that a coordinate gets from its copy's first. */
@@ -77,7 +79,7 @@ sskin_status sskin_correlation_open(sskin_track track, size_t lags, size_t margi
 
     fit_scale(job, fit_line(job), margin);
 
-    job->room = calloc(4 * sets * pitch(job), sizeof *job->room);
+    job->room = sskin_calloc_large(4 * sets * pitch(job), sizeof *job->room);
     if (job->room == NULL)
         return SSKIN_OUT_OF_MEMORY();
     job->found = sskin_correlation_signals(job, 0);

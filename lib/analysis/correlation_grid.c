@@ -1,6 +1,8 @@
 /* Correlating a track on a grid. */
 #include "analysis/correlation.h"
 
+#include "analysis/large_memory.h"
+
 #include <string.h>
 
 /* Most tracks are a few runs of consecutive ticks. There w is 1, so a correlation with it is a
@@ -138,7 +140,7 @@ sskin_status sskin_correlate_grid(sskin_track track, size_t lags, sskin_correlat
     if (!find_runs(job, &runs))
         return correlate_scattered(job);
 
-    terms *before = calloc((size_t)sskin_track_span(track) + 2, sizeof *before);
+    terms *before = sskin_calloc_large((size_t)sskin_track_span(track) + 2, sizeof *before);
     if (before == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

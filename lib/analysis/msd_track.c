@@ -1,5 +1,6 @@
 #include "analysis/msd_track.h"
 
+#include "analysis/large_memory.h"
 #include "analysis/msd_direct.h"
 #include "analysis/msd_fourier.h"
 
@@ -8,7 +9,7 @@
 /* What a correlation costs, as measured. */
 enum {
     SETUP_TICKS = 100,          /* it is as if the track spanned so many more ticks */
-    WHOLE_PAIRS_PER_TICK = 300, /* and each tick is worth so many pairs of a whole track, */
+    WHOLE_PAIRS_PER_TICK = 200, /* and each tick is worth so many pairs of a whole track, */
     EVEN_PAIRS_PER_TICK = 96,   /* so many if some are lost or tracks share the correlation, */
     PAIRS_PER_TICK = 32,        /* or so many that are visited one by one */
     FEWEST_GROUPS = 12,         /* with uneven times, fewer would not pay for the sorting */
@@ -170,7 +171,7 @@ static sskin_status add_seen(sample_list samples, bool on_grid, size_t lags,
 
 static sskin_status add_one(sskin_track track, bool on_grid, size_t lags,
                             sskin_displacements *sums) {
-    double *room = calloc(3 * track.count, sizeof *room);
+    double *room = sskin_calloc_large(3 * track.count, sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
