@@ -126,29 +126,32 @@ SSKIN_ON_EACH_PATH(void, add_block,
                     sskin_displacements *sums),
                    add_block(xy, count, spacing, first_lag, lags, sums, path));
 
-/* Short tracks are woven into one, sample by sample, so that each lag is one long sum. */
-static void add_woven(const double *xy, size_t count, size_t copies, size_t lags,
-                      sskin_displacements *sums) {
-    _Alignas(64) double woven[2 * BLOCK];
-    for (size_t copy = 0; copy < copies; copy++)
-        for (size_t i = 0; i < count; i++, xy += 2)
-            memcpy(woven + 2 * (i * copies + copy), xy, 2 * sizeof *xy);
+/* Copies `count` samples of each of some tracks, which lie `length` apart, into one in turns. */
+static void weave(const double *xy, size_t length, size_t tracks, size_t count, double *woven) {
+    if (tracks == 1) {
+        memcpy(woven, xy, 2 * count * sizeof *xy);
+        return;
+    }
 
-    add_block_on[sskin_cpu_path()](woven, count * copies, copies, 1, lags, sums);
+    for (size_t track = 0; track < tracks; track++)
+        for (size_t i = 0; i < count; i++)
+            memcpy(woven + 2 * (i * tracks + track), xy + 2 * (track * length + i), 2 * sizeof *xy);
 }
 
+/* Short tracks are woven into one block, so that each lag is one long sum. A long track's blocks
+ * are copied too, since vectors load a quarter sooner from the start of a cache line. */
 sskin_status sskin_msd_add_even(sskin_track track, size_t lags, sskin_displacements *sums) {
-    const size_t count = track.count, together = BLOCK / count;
+    _Alignas(64) double woven[2 * (BLOCK + SSKIN_MOST_EVEN_LAGS)];
+    const size_t length = track.count, together = length < BLOCK ? BLOCK / length : 1;
 
-    for (size_t copy = 0; together > 1 && copy < track.copies; copy += together)
-        add_woven(track.xy + 2 * copy * count, count, sskin_fewer(together, track.copies - copy),
-                  lags, sums);
+    for (size_t copy = 0; copy < track.copies; copy += together)
+        for (size_t start = 0; start + 1 < length; start += BLOCK) {
+            const size_t tracks = sskin_fewer(together, track.copies - copy);
+            const size_t count = sskin_fewer(BLOCK + lags, length - start);
+            SSKIN_TRY(sskin_progress((double)start / (double)length));
 
-    for (size_t copy = 0; together <= 1 && copy < track.copies; copy++)
-        for (size_t start = 0; start + 1 < count; start += BLOCK) {
-            SSKIN_TRY(sskin_progress((double)start / (double)count));
-            add_block_on[sskin_cpu_path()](track.xy + 2 * (copy * count + start), count - start, 1,
-                                           1, lags, sums);
+            weave(track.xy + 2 * (copy * length + start), length, tracks, count, woven);
+            add_block_on[sskin_cpu_path()](woven, count * tracks, tracks, 1, lags, sums);
         }
     return SSKIN_OK;
 }

@@ -4,7 +4,10 @@
 
 #include "analysis/displacements.h"
 
-/* Adds the pairs of a sample at every tick, of which some may be lost. It is vector code. */
+enum { SSKIN_MOST_EVEN_LAGS = 1024 };
+
+/* Adds the pairs of a sample at every tick, of which some may be lost. It is vector code, for
+ * tracks that reach no more lags than that: a correlation is quicker long before. */
 sskin_status sskin_msd_add_even(sskin_track track, size_t lags, sskin_displacements *sums);
 
 /* The tracks of the rest have no lost samples. */

@@ -26,13 +26,14 @@ typedef enum { SSKIN_PORTABLE, SSKIN_AVX2, SSKIN_AVX512, SSKIN_PATH_COUNT } sski
 
 /* Defines `name`_on, an array with a function for each path. `statement` is the body of them all,
  * and in it `path` is a constant. */
+// clang-format off
 #define SSKIN_ON_EACH_PATH(type, name, parameters, statement)                                      \
     SSKIN_ON_PATH(SSKIN_PORTABLE, type, name##_portable, parameters, statement)                    \
     SSKIN_TARGET_AVX2 SSKIN_ON_PATH(SSKIN_AVX2, type, name##_avx2, parameters, statement)          \
-    SSKIN_TARGET_AVX512 SSKIN_ON_PATH(                                                             \
-        SSKIN_AVX512, type, name##_avx512, parameters,                                             \
-        statement) static __typeof__(name##_portable) *const name##_on[] = {                       \
+    SSKIN_TARGET_AVX512 SSKIN_ON_PATH(SSKIN_AVX512, type, name##_avx512, parameters, statement)    \
+    static __typeof__(name##_portable) *const name##_on[] = {                                      \
         name##_portable, name##_avx2, name##_avx512}
+// clang-format on
 
 #define SSKIN_ON_PATH(which, type, name, parameters, statement)                                    \
     static type name parameters {                                                                  \

@@ -63,7 +63,7 @@ def few_lags(frames, lags):
 def all_lags(count, frames, name, peer):
     tracks = walk(frames, count, 2).swapaxes(0, 1).copy()
     return race(
-        f"MSD, {count:,} tracks of {frames:,} at all lags: {name}",
+        f"MSD, {count:,} x {frames:,} frames at all lags: {name}",
         lambda: sskin.ensemble_msd(tracks).value,
         lambda: peer(tracks),
         1,

@@ -79,7 +79,7 @@ def seconds_of(work, name, *arguments):
 
 
 def results():
-    for shape in ((20_000, 2, 20), (20_000, 2, 64), (2000, 2, 2), (100_000, 3, 3), (5000, 16, 16)):
+    for shape in ((20_000, 2, 20), (20_000, 2, 64), (2000, 2, 2), (50_000, 3, 3), (5000, 16, 16)):
         yield clusters(*shape)
     for shape in ((200_000, 8), (7500, 4), (14_401, 70)):
         yield fit(*shape)

@@ -1,6 +1,6 @@
 """Run the named benchmarks, or all of them, and list the worst ratios first.
 
-The exit status is 1 if a target is missed.
+The exit status is 1 if a floor is missed.
 """
 
 import importlib
@@ -14,7 +14,8 @@ def line(result):
     target = f">= {result.at_least:g}" if result.at_least else ""
     target += f"<= {result.at_most:g}" if result.at_most else ""
     verdict = "" if result.met else "MISSED "
-    return f"{result.value:8.2f} {result.unit:2} {target:7} {result.work}: {verdict}{result.detail}"
+    detail = f" ({result.detail})" if result.detail else ""
+    return f"{result.value:8.2f} {result.unit:2} {target:7} {verdict}{result.work}{detail}"
 
 
 def badness(result):

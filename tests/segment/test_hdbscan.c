@@ -204,6 +204,28 @@ START_TEST(the_search_agrees_with_direct_sums) {
     ck_assert_mem_eq(found.weights, direct.weights, (count - 1) * sizeof *found.weights);
 }
 
+/* A sheet has the same distances in any space, and its far balls are all ruled out. */
+START_TEST(a_sheet_clusters_alike_in_more_dimensions) {
+    enum { DIMENSIONS = 40, PER_AXIS = 16 }; /* so each coordinate is a quarter of x or y */
+    static double flat[MOST][2], tilted[MOST][DIMENSIONS];
+    sskin_random random = sskin_random_stream(5, 0, SSKIN_STREAM_TESTS);
+    for (size_t i = 0; i < MOST; i++)
+        for (size_t axis = 0; axis < 2; axis++) {
+            flat[i][axis] = 20.0 * (double)(i >> axis & 1) + sskin_random_normal(&random);
+            for (size_t d = 0; d < PER_AXIS; d++)
+                tilted[i][2 * d + axis] = flat[i][axis] / 4;
+        }
+
+    static clusters plain, wide;
+    cluster(&plain, flat[0], MOST, 2, 100, 10);
+    cluster(&wide, tilted[0], MOST, DIMENSIONS, 100, 10);
+    for (size_t i = 0; i < MOST; i++) {
+        ck_assert_int_eq(wide.labels[i], (int)(i % 4));
+        ASSERT_RELATIVE(wide.core[i], plain.core[i], 1e-14);
+        ASSERT_RELATIVE(wide.weights[i], plain.weights[i], 1e-14);
+    }
+}
+
 static int stop(void *user, double done) {
     (void)user;
     return done >= 0;
@@ -245,6 +267,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, duplicates_and_too_few_points);
     tcase_add_loop_test(tests, factors_give_the_distances_of_the_full_operators, 0, 2);
     tcase_add_loop_test(tests, the_search_agrees_with_direct_sums, 0, 60);
+    tcase_add_test(tests, a_sheet_clusters_alike_in_more_dimensions);
     tcase_add_test(tests, bad_points_are_refused);
     tcase_add_test(tests, transitions_and_the_rand_index_by_hand);
 }
