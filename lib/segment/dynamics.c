@@ -31,7 +31,7 @@ void sskin_dynamics_free(sskin_dynamics *dynamics) {
 sskin_status sskin_dynamics_fit(const double *psi, size_t samples, size_t width,
                                 sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(dynamics);
-    SSKIN_TRY(sskin_check_series("psi", psi, samples, width));
+    SSKIN_TRY(sskin_check_series_shape("psi", psi, samples, width));
 
     sskin_dynamics *made = NULL;
     SSKIN_TRY(sskin_dynamics_allocate(width, 1, &made));

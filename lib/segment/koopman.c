@@ -40,8 +40,9 @@ sskin_status sskin_koopman_weighted(const sskin_series *series, const double *we
 }
 
 sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman) {
-    if (sskin_series_whole(series, 0, series->samples))
+    if (sskin_all_bounded(series->psi, series->samples * series->width))
         return sskin_koopman_weighted(series, NULL, koopman);
+    SSKIN_TRY(sskin_check_series("psi", series->psi, series->samples, series->width));
 
     double *weight = calloc(series->samples, sizeof *weight);
     if (weight == NULL)

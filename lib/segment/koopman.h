@@ -8,7 +8,7 @@
 sskin_status sskin_koopman_weighted(const sskin_series *series, const double *weight,
                                     double *koopman);
 
-/* The operator of all the pairs that hold no lost sample. */
+/* The operator of all the pairs that hold no lost sample. It checks the values itself. */
 sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman);
 
 /* The operators of the whole windows that begin at `starts`. */
