@@ -199,6 +199,7 @@ sskin_status sskin_search_run(sskin_search *search, double done) {
     const size_t own = search->panel, groups = sskin_panel_count(b->centres.count);
     const size_t turns = power_of_two_from(groups);
     double range[LANES], distance[LANES], longest = find_ranges(search, range);
+    SSKIN_TRY(sskin_progress(done));
 
     for (size_t turn = 0; turn < turns && longest > 0; turn++) {
         const size_t group = own / LANES ^ turn;

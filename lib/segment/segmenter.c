@@ -23,7 +23,7 @@ enum { MAX_OPERATOR_NUMBERS = 1 << 27 };
  * Other lengths get the same share, but a handful of windows is no cluster. */
 enum { WINDOWS_PER_SMALLEST_CLUSTER = 36, HANDFUL = 5 };
 
-/* All of that trial. The time to cluster grows as the square of this. */
+/* All of that trial. The time to cluster can grow as the square of this. */
 enum { PAPER_MAX_WINDOWS = 15000 };
 
 /* Operators closer than this share of their median norm count as equally close. Otherwise the

@@ -5,9 +5,10 @@
 /* Averaging ends once no estimate moves further than this in a round (m). */
 static const double SETTLED = 1e-12;
 
-/* Metropolis weights: w_ij = 1 / max(n_i, n_j), where robot i hears n_i robots, itself among them,
- * and keeps the rest of the weight. They are symmetric, so each round preserves the mean. When all
- * are linked every weight is exactly 1/n, and one round gives all the same bits. */
+/* Metropolis weights (Xiao, Boyd and Lall, 2005): w_ij = 1 / max(n_i, n_j), where robot i hears n_i
+ * robots, itself among them, and keeps the rest of the weight. They are symmetric, so each round
+ * preserves the mean. When all are linked every weight is exactly 1/n, and one round gives all the
+ * same bits. */
 static void weigh(const uint64_t *hears, size_t robots, double (*weight)[STEER_MAX_ROBOTS]) {
     double share[STEER_MAX_ROBOTS];
     for (size_t i = 0; i < robots; i++)

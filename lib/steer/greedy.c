@@ -42,7 +42,8 @@ static void predict_step(const sskin_dynamics *dynamics, const double *state, do
 }
 
 static sskin_status try_pattern(search *s, uint64_t pattern) {
-    if (++s->tried % 4096 == 0)
+    enum { PATTERNS_PER_REPORT = 4096 };
+    if (++s->tried % PATTERNS_PER_REPORT == 0)
         SSKIN_TRY(sskin_progress(s->done));
 
     double inactive[STEER_MAX_ROBOTS], state[STEER_MAX_WIDTH], next[2];
