@@ -46,6 +46,9 @@ SSKIN_API sskin_status sskin_arena_get(const sskin_arena *arena, const char *nam
 /* 1 if this parameter has not been set and follows another, as ring_friction does; otherwise 0. */
 SSKIN_API int sskin_arena_follows(const sskin_arena *arena, const char *name);
 
+/* Makes such a parameter follow again, in the proportion that it has now. */
+SSKIN_API sskin_status sskin_arena_follow(sskin_arena *arena, const char *name);
+
 /* Gives every robot a copy of this gait. */
 SSKIN_API sskin_status sskin_arena_set_gait(sskin_arena *arena, const sskin_gait *gait);
 

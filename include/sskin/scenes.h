@@ -46,7 +46,8 @@ SSKIN_API sskin_status sskin_arena_save(const sskin_arena *arena, const char *pa
 /* The same to a stream, which stays open. */
 SSKIN_API sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream);
 
-/* Makes an arena from a file. What the file leaves out has its default. */
+/* Makes an arena from a file. What it leaves out has its default, which in a file of version 1 is
+ * that of libsskin 1.1. */
 SSKIN_API sskin_status sskin_arena_load(const char *path, sskin_arena **arena);
 
 /* A calibrated arena carries its uncertainty: what the data leave open about each fitted parameter,

@@ -29,7 +29,8 @@ sskin_status sskin_arena_new(sskin_arena **arena) {
 static sskin_status copy_contents(const sskin_arena *arena, sskin_arena *copy) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
         copy->value[i] = arena->value[i];
-    copy->own_ring_friction = arena->own_ring_friction;
+    for (size_t i = 0; i < 2; i++)
+        copy->leading_friction[i] = arena->leading_friction[i];
     SSKIN_TRY(sskin_arena_attach(copy, arena->uncertainty));
 
     const sskin_gait *const *gaits = (const sskin_gait *const *)arena->gaits;

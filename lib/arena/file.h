@@ -4,6 +4,6 @@
 
 #define ARENA_FILE_KIND "sskin-arena"
 
-enum { ARENA_FILE_VERSION = 1 };
+enum { ARENA_FILE_VERSION = 2 };
 
 #endif

@@ -29,8 +29,8 @@ typedef struct {
 
 struct sskin_arena {
     double value[ARENA_PARAMETER_COUNT];
-    bool own_ring_friction; /* it was set, and no longer follows friction */
-    sskin_gait **gaits;     /* one for all robots, or one for each */
+    double leading_friction[2]; /* ring_friction is to friction as these are; NaN once it is set */
+    sskin_gait **gaits;         /* one for all robots, or one for each */
     size_t gait_count;
     sskin_list lists[ARENA_LIST_COUNT];
     sskin_uncertainty *uncertainty; /* NULL unless it was calibrated */

@@ -76,6 +76,24 @@ static bool is_row(const reading *file) {
     return file->word_count > 0 && strchr("0123456789+-.", file->words[0][0]) != NULL;
 }
 
+/* What version 1 meant by a parameter that it left out, where the default is now another. */
+static sskin_status set_first_defaults(sskin_arena *arena) {
+    static const struct {
+        const char *name;
+        double value;
+    } defaults[] = {
+        {"friction", 0.75},   {"ring_friction", 0.51}, {"contact_friction", 0.18},
+        {"clearance", 0.004}, {"corner_support", 0},   {"sensor_half_angle", 1.15},
+        {"servo_speed", 7.9}, {"servo_torque", 0.042}, {"servo_inertia", 1e-4},
+        {"servo_gain", 40},   {"servo_ramp", 200},     {"servo_smoothing", 0.06},
+        {"step_rate", 960},   {"sweeps", 50},          {"tolerance", 1e-3},
+    };
+
+    for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++)
+        SSKIN_TRY(sskin_arena_set(arena, defaults[i].name, defaults[i].value));
+    return sskin_arena_follow(arena, "ring_friction");
+}
+
 static sskin_status read_version(reading *file) {
     double version = 0;
     SSKIN_TRY(next_line(file));
@@ -84,8 +102,10 @@ static sskin_status read_version(reading *file) {
         return SSKIN_FAIL(SSKIN_FORMAT, "an arena file starts with \"" ARENA_FILE_KIND " %d\"",
                           ARENA_FILE_VERSION);
 
-    if (version != ARENA_FILE_VERSION)
-        return SSKIN_FAIL(SSKIN_FORMAT, "the file is of version %s, and libsskin %s reads only %d",
+    if (version == 1)
+        SSKIN_TRY(set_first_defaults(file->arena));
+    else if (version != ARENA_FILE_VERSION)
+        return SSKIN_FAIL(SSKIN_FORMAT, "the file is of version %s, and libsskin %s reads 1 to %d",
                           sskin_number(version).text, sskin_version(), ARENA_FILE_VERSION);
     return next_line(file);
 }

@@ -102,7 +102,7 @@ static const sskin_parameter_table table = {"arena", rows, ARENA_PARAMETER_COUNT
 
 void sskin_arena_reset(sskin_arena *arena) {
     sskin_parameters_reset(&table, arena->value);
-    arena->own_ring_friction = false;
+    sskin_arena_follow(arena, rows[ARENA_RING_FRICTION].name);
 }
 
 const sskin_parameter *sskin_arena_parameter(size_t index) {
@@ -114,14 +114,12 @@ sskin_status sskin_arena_set(sskin_arena *arena, const char *name, double value)
     SSKIN_TRY(sskin_parameters_set(&table, arena->value, name, value));
 
     /* Robots and ring stand on one floor, so a more slippery one is more slippery for both. */
-    const sskin_parameter *ring = &rows[ARENA_RING_FRICTION], *robots = &rows[ARENA_FRICTION];
-    if (strcmp(name, ring->name) == 0)
-        arena->own_ring_friction = true;
-    if (strcmp(name, robots->name) == 0 && !arena->own_ring_friction) {
-        const double ratio = ring->default_value / robots->default_value;
-        const bool usual = value == robots->default_value; /* kept exact */
-        arena->value[ARENA_RING_FRICTION] =
-            usual ? ring->default_value : fmin(ratio * value, ring->max);
+    double *as = arena->leading_friction;
+    if (strcmp(name, rows[ARENA_RING_FRICTION].name) == 0)
+        as[0] = NAN;
+    if (strcmp(name, rows[ARENA_FRICTION].name) == 0 && !isnan(as[0])) {
+        const double scaled = value == as[1] ? as[0] : as[0] / as[1] * value; /* kept exact */
+        arena->value[ARENA_RING_FRICTION] = fmin(scaled, rows[ARENA_RING_FRICTION].max);
     }
     return SSKIN_OK;
 }
@@ -134,5 +132,20 @@ sskin_status sskin_arena_get(const sskin_arena *arena, const char *name, double 
 int sskin_arena_follows(const sskin_arena *arena, const char *name) {
     if (arena == NULL || name == NULL)
         return 0;
-    return strcmp(name, rows[ARENA_RING_FRICTION].name) == 0 && !arena->own_ring_friction;
+    return strcmp(name, rows[ARENA_RING_FRICTION].name) == 0 && !isnan(arena->leading_friction[0]);
+}
+
+sskin_status sskin_arena_follow(sskin_arena *arena, const char *name) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(name);
+    if (strcmp(name, rows[ARENA_RING_FRICTION].name) != 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "\"%.100s\" cannot follow; only ring_friction can", name);
+
+    /* A floor without friction shows no proportion. */
+    const bool shown = arena->value[ARENA_FRICTION] > 0;
+    for (int i = 0; i < 2; i++) {
+        const sskin_arena_index index = i == 0 ? ARENA_RING_FRICTION : ARENA_FRICTION;
+        arena->leading_friction[i] = shown ? arena->value[index] : rows[index].default_value;
+    }
+    return SSKIN_OK;
 }

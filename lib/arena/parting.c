@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PULLS = 12, SWEEPS_PER_PULL = 3, LAST_SWEEPS = 100 };
+enum { PULLS = 12, SWEEPS_PER_PULL = 3, LOOSE_SWEEPS = 20, STIFF_SWEEPS = 200 };
 
 /* Guessed angles need more starts than measured or commanded ones. */
 enum { STARTS = 6, STARTS_WITH_GUESSES = 60 };
@@ -22,59 +22,78 @@ enum { STARTS = 6, STARTS_WITH_GUESSES = 60 };
  * it is blocked, and an angle that is not known for next to nothing. */
 static const double HEADING_LEVER = 0.5, JOINT_LEVER = 0.07, UNKNOWN_LEVER = 0.01;
 
+/* A marker whose turn is unknown may be off centre too, so its shift counts for this share. */
+static const double UNKNOWN_MARKER_SHARE = 0.5;
+
+/* First order holds only for a turn this small, rad. */
+static const double MOST_TURN = 0.3;
+
 /* In arm thicknesses: the overlap that counts as none, and the change of each robot that is small.
  */
 static const double TOUCHING = 0.01, SMALL_CHANGE = 1;
 
-/* No tracker is wrong by this share of a body's width. */
-static const double MOST_CHANGE = 0.5;
+/* The most that a body may change, as a share of its width. Where angles must be guessed the poses
+ * are rough too: in the public trial of Savoie et al., markers lie about 1 cm off along the body.
+ */
+static const double MOST_CHANGE = 0.35, MOST_CHANGE_WITH_GUESSES = 0.75;
 
 typedef struct {
     sskin_crowd crowd;
     const sskin_stance *wanted;
     double span;
+    bool stiff;   /* every angle counts as a known heading does */
+    bool guessed; /* some angle is not known */
 } parting;
 
 /* The length that a unit of one coordinate counts as. */
 static double lever(const parting *work, const sskin_robot *robot, int k) {
+    const double *wanted = work->wanted[robot - work->crowd.robots];
     if (k < DOF_TURN)
-        return 1;
-    if (isnan(work->wanted[robot - work->crowd.robots][k]))
+        return isnan(wanted[DOF_TURN]) ? UNKNOWN_MARKER_SHARE : 1;
+    if (work->stiff)
+        return HEADING_LEVER * work->span;
+    if (isnan(wanted[k]))
         return UNKNOWN_LEVER * work->span;
     return (k == DOF_TURN ? HEADING_LEVER : JOINT_LEVER) * work->span;
 }
 
-static void move(const parting *work, sskin_robot *robot, int k, double change) {
-    robot->position[k] += change;
-    sskin_robot_pose(robot, work->crowd.value);
+/* How far an arm may turn either way, rad. */
+static double end_stop(const parting *work, const sskin_robot *robot, int k) {
+    return fmax(M_PI / 2, fabs(work->wanted[robot - work->crowd.robots][k]));
 }
 
-/* Removes one overlap, to first order. The slopes are by differences, per counted length. */
-static void push_apart(const parting *work, sskin_robot *robot, sskin_intrusion found) {
-    const double nudge = 1e-7 * work->span;
-    sskin_robot *pair[2] = {robot, found.other};
-    double slopes[2][DOF_COUNT] = {{0}}, squares = 0;
+/* Of an overlap, by one coordinate's counted length. It is 0 if an end stop is in the way. */
+static double slope(const parting *work, sskin_robot *robot, int k, const sskin_intrusion *found) {
+    const double nudge = 1e-7 * work->span, at = robot->position[k];
+    const sskin_robot before = *robot;
+    robot->position[k] += nudge / lever(work, robot, k);
+    sskin_robot_pose(robot, work->crowd.value);
+    const double rise = crowd_depth(&work->crowd, found->link, found->box) - found->deepest;
+    *robot = before;
 
+    const bool stopped = k >= DOF_JOINT && fabs(at) >= end_stop(work, robot, k) && rise * at < 0;
+    return stopped ? 0 : rise / nudge;
+}
+
+/* Removes one overlap, to first order. */
+static void push_apart(const parting *work, sskin_robot *robot, const sskin_intrusion *found) {
+    sskin_robot *pair[2] = {robot, found->other};
+    double slopes[2][DOF_COUNT] = {{0}}, squares = 0;
     for (int i = 0; i < 2 && pair[i] != NULL; i++)
         for (int k = 0; k < DOF_COUNT; k++) {
-            const sskin_robot before = *pair[i];
-            move(work, pair[i], k, nudge / lever(work, pair[i], k));
-            slopes[i][k] =
-                (crowd_depth(&work->crowd, found.link, found.box) - found.deepest) / nudge;
+            slopes[i][k] = slope(work, pair[i], k, found);
             squares += slopes[i][k] * slopes[i][k];
-            *pair[i] = before;
         }
 
-    /* First order holds only for a small turn. */
-    const double most_turn = 0.3;
     for (int i = 0; i < 2 && pair[i] != NULL && squares > 0; i++) {
+        double *position = pair[i]->position;
         for (int k = 0; k < DOF_COUNT; k++) {
-            const double change = -found.deepest * slopes[i][k] / squares / lever(work, pair[i], k);
-            pair[i]->position[k] += k < DOF_TURN ? change : clamp(change, -most_turn, most_turn);
-        }
-        for (int k = DOF_JOINT; k < DOF_COUNT; k++) {
-            const double end = fmax(M_PI / 2, fabs(work->wanted[pair[i] - work->crowd.robots][k]));
-            pair[i]->position[k] = clamp(pair[i]->position[k], -end, end);
+            const double change =
+                -found->deepest * slopes[i][k] / squares / lever(work, pair[i], k);
+            position[k] += k < DOF_TURN ? change : clamp(change, -MOST_TURN, MOST_TURN);
+            if (k >= DOF_JOINT)
+                position[k] =
+                    clamp(position[k], -end_stop(work, pair[i], k), end_stop(work, pair[i], k));
         }
         sskin_robot_pose(pair[i], work->crowd.value);
     }
@@ -90,7 +109,7 @@ static sskin_status sweep(const parting *work, int most) {
         for (sskin_robot *robot = crowd->robots; robot < crowd->robots + crowd->count; robot++) {
             const sskin_intrusion found = sskin_crowd_intrusion(crowd, robot);
             if (found.deepest > TOUCHING * crowd->value[ARENA_ARM_THICKNESS]) {
-                push_apart(work, robot, found);
+                push_apart(work, robot, &found);
                 pushed = true;
             }
         }
@@ -114,7 +133,12 @@ static sskin_status settle(const parting *work) {
         SSKIN_TRY(sweep(work, SWEEPS_PER_PULL));
         pull(work, DOF_COUNT, 1.0 / (k + 1));
     }
-    return sweep(work, LAST_SWEEPS);
+    SSKIN_TRY(sweep(work, LOOSE_SWEEPS));
+
+    /* An arm that is wedged would go to and fro for ever, and hardly move the bodies. */
+    parting stiffened = *work;
+    stiffened.stiff = true;
+    return sweep(&stiffened, STIFF_SWEEPS);
 }
 
 /* The counted change of a robot's first so many coordinates, m. */
@@ -130,9 +154,10 @@ static double change_of(const parting *work, size_t i, int coordinates) {
 
 /* The r.m.s. change, or infinity if this is no start that the measurement allows. */
 static double judge(const parting *work) {
+    const double most = work->guessed ? MOST_CHANGE_WITH_GUESSES : MOST_CHANGE;
     double squares = 0;
     for (size_t i = 0; i < work->crowd.count; i++) {
-        if (!(change_of(work, i, DOF_JOINT) <= MOST_CHANGE * work->crowd.value[ARENA_BODY_WIDTH]))
+        if (!(change_of(work, i, DOF_JOINT) <= most * work->crowd.value[ARENA_BODY_WIDTH]))
             return INFINITY;
         squares += pow(change_of(work, i, DOF_COUNT), 2);
     }
@@ -140,29 +165,42 @@ static double judge(const parting *work) {
                                               : INFINITY;
 }
 
-/* The bodies alone tell best what is wrong. */
+/* Names the deepest overlap as measured. That of the bodies alone tells best what is wrong. */
 static sskin_status refuse(parting *work) {
     pull(work, DOF_COUNT, 1);
     work->crowd.links = LINK_BODY + 1;
     SSKIN_TRY(sskin_crowd_check(&work->crowd));
     work->crowd.links = LINK_COUNT;
-    return sskin_crowd_check(&work->crowd);
+    SSKIN_TRY(sskin_crowd_check(&work->crowd));
+    return SSKIN_FAIL(SSKIN_INVALID, "found no way to part the robots");
+}
+
+/* True if one robot's centre is in the very middle of another, which no roughness explains. */
+static bool has_twins(const parting *work) {
+    const sskin_stance *at = work->wanted;
+    for (size_t i = 0; i < work->crowd.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (hypot(at[i][0] - at[j][0], at[i][1] - at[j][1]) <
+                work->crowd.value[ARENA_BODY_WIDTH] / 2)
+                return true;
+    return false;
 }
 
 static sskin_status search(parting *work, sskin_stance *best) {
     const sskin_crowd *crowd = &work->crowd;
-    bool guessed = false;
     for (size_t i = 0; i < crowd->count; i++) {
         sskin_robot_init(&crowd->robots[i], crowd->value);
         for (int k = DOF_TURN; k < DOF_COUNT; k++)
-            guessed = guessed || isnan(work->wanted[i][k]);
+            work->guessed = work->guessed || isnan(work->wanted[i][k]);
     }
     pull(work, DOF_COUNT, 1);
+    if (has_twins(work))
+        return refuse(work);
 
     sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_ARENA);
-    const double small = guessed ? TOUCHING : SMALL_CHANGE;
+    const double small = work->guessed ? TOUCHING : SMALL_CHANGE;
     double least = INFINITY;
-    for (int start = 0; start < (guessed ? STARTS_WITH_GUESSES : STARTS); start++) {
+    for (int start = 0; start < (work->guessed ? STARTS_WITH_GUESSES : STARTS); start++) {
         SSKIN_TRY(settle(work));
         const double change = judge(work);
         for (size_t i = 0; change < least && i < crowd->count; i++)
@@ -196,11 +234,8 @@ sskin_status sskin_arena_start_near(sskin_arena *arena, const double *ring,
                                     const sskin_stance *wanted, size_t count, sskin_stance *found) {
     const double *value = arena->value, *centre = ring ? ring : sskin_arena_ring_centre(arena);
     SSKIN_TRY(sskin_arena_check_coordinates("ring_pose", centre, 2));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         SSKIN_TRY(sskin_arena_check_coordinates("poses", wanted[i], 2));
-        for (int k = 0; k < DOF_COUNT; k++)
-            found[i][k] = isnan(wanted[i][k]) ? 0 : wanted[i][k];
-    }
 
     const sskin_list *ends = &arena->lists[ARENA_WALLS];
     sskin_box *walls = calloc(ends->count + 1, sizeof *walls);

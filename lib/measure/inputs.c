@@ -26,7 +26,7 @@ static void add_contact(const double *value, sskin_extent span, contact_sums *su
 
 static sskin_status sum_contacts(const sskin_arena *arena, const sskin_trial *trial,
                                  contact_sums *sums) {
-    for (const sskin_body *robot = trial->bodies; robot < trial->ring; robot++)
+    for (const sskin_body *robot = trial->bodies; robot < trial->bodies + trial->robots; robot++)
         for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++) {
             SSKIN_TRY(sskin_row_progress(row, trial->rows, 1));
             if (robot->inactive[row] == 1)

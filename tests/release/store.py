@@ -63,18 +63,73 @@ def settings_and_results(measured):
     }
 
 
+def since_1_1(take):
+    """The kinds that release 1.1 added."""
+    arena = sskin.Arena(
+        gait=["square", "diamond"],
+        poses=[[0, 0.04, 0], [0, -0.04, 0]],
+        joints=[[0.1, 0.2], [0, -0.3]],
+        phases=[0, 0.5],
+        ring_pose=[0.001, 0, 1],
+        holds=[[0.2, 0, 1], [0.6, 0, 0]],
+        friction=0.5,
+        frame_rate=10,
+    )
+    simulation = sskin.Simulation(arena, seed=3)
+    simulation.set_gait(1, "square")
+    simulation.advance(0.45)
+
+    small = sskin.Arena(robots=3, inactive=1, frame_rate=30)
+    long = sskin.Arena().run(20, seed=2)[::4]
+    angle = np.cumsum(np.repeat([0.2, 0.7], 200))
+    series = np.column_stack([np.cos(angle), np.sin(angle)])
+    series += np.random.default_rng(0).normal(0, 0.01, series.shape)
+    ring = take.bodies["ring"]
+    return {
+        "arena with lists": arena,
+        "default arena": sskin.Arena(),
+        "simulation": simulation,
+        "simulation state": simulation.state(),
+        "simulation take": simulation.take(),
+        "trial rows": small.measure_trials(2, 2),
+        "model inputs": small.measure(small.run(2)),
+        "analysis": sskin.analyze(small.run(20)),
+        "design": sskin.design(small, ring_mass=[0.03, 0.1, 0.2], trials=6, duration=5),
+        "calibration": sskin.calibrate([small.run(8)], free="servo_speed", arena=small, runs=60),
+        "plan": sskin.plan(sskin.Model(), ring_mass=0.1),
+        "derivative": sskin.Model().gradient(0.5)["friction"],
+        "exponent": sskin.msd(ring[:, :2], take.time).exponent(0.05, 1),
+        "track report": sskin.track_report(ring, take.time),
+        "segmentation": sskin.Segmenter(
+            window=20, stride=5, min_cluster_size=10, min_samples=5
+        ).run(series),
+        "behaviours": sskin.segment(long),
+        "parameter": sskin.Arena.describe()[0],
+    }
+
+
 def main(folder, programs):
     items = settings_and_results(folder.parent / "fig6c_measured.csv")
+    items |= since_1_1(items["take"])
     for name, item in items.items():
         (folder / f"{name.replace(' ', '_')}.pickle").write_bytes(pickle.dumps(item))
     held = {name.replace(" ", "_"): contents(item) for name, item in items.items()}
     (folder / "contents.json").write_text(json.dumps(held) + "\n")
 
+    for name in ("arena", "arena with walls", "arena with lists", "default arena"):
+        items[name].save(folder / f"{name.replace(' ', '_')}.arena")
+    items["gait"].save(folder / "gait.csv")
     items["take"].write(folder / "take.csv")
     items["dynamics"].save(folder / "dynamics.model")
+    header = ["--header", folder / "gait.h", folder / "gait.csv"]
+    subprocess.run([programs / "sskin-gait", *header], stdout=subprocess.DEVNULL, check=True)
+
+    design = ["sskin-design", "--ring-mass=30g,100g", "--set=trials=4", "--set=duration=5"]
     for name, command in {
         "analyzed_trials.csv": ["sskin-analyze"],
         "arena_trials.csv": ["sskin-arena", "drift", "--trials", "3", "--duration", "5"],
+        "design.csv": design,
+        "design_trials.csv": [*design, "--table=trials"],
     }.items():
         subprocess.run([programs / command[0], *command[1:], "-o", folder / name], check=True)
 

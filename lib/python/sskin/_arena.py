@@ -38,6 +38,7 @@ __all__ = ["Arena", "ModelInputs", "Simulation", "SimulationState"]
 _Size = POINTER(c_size_t)
 _copy = checked("arena_copy", c_void_p, c_void_p)
 _follows = plain("arena_follows", c_int, c_void_p, c_char_p)
+_follow = checked("arena_follow", c_void_p, c_char_p)
 _set_gaits = checked("arena_set_gaits", c_void_p, POINTER(c_void_p), c_size_t)
 _get_gait = plain("arena_gait", c_void_p, c_void_p, c_size_t)
 _set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
@@ -73,6 +74,8 @@ _MAX_TRIALS = 10**6
 _UNCERTAINTY_SIZE = 16384
 _LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds", "drive")
 _Drive = ArrayLike | FilePath | None
+# What an older pickle meant by the parameters that it lacks, where that may not be the default.
+_BEFORE_1_2: dict[str, Any] = {"corner_support": 0, "servo_smoothing": 0.06}
 _Gaits = str | Gait | Sequence[str | Gait]
 _State = tuple[dict[str, Any], dict[str, Value]]
 
@@ -337,16 +340,11 @@ class Arena(WholeArena, Parameterized, kind="arena"):
 
     def __setstate__(self, state: _State) -> None:
         scene, parameters = _state_of_1_0(*state) if "_gait" in state[0] else state
-        scene = dict(scene)
-        followers = {name: parameters[name] for name in scene.pop("following")}
-        own = {name: value for name, value in parameters.items() if name not in followers}
-        keywords: dict[str, Any] = scene | own
+        keywords: dict[str, Any] = _BEFORE_1_2 | scene | parameters
+        following = keywords.pop("following")
         Arena.__init__(self, **keywords)
-
-        # One that would now follow to another value keeps the one that it had.
-        for name, value in followers.items():
-            if getattr(self, name) != value:
-                self._table.set(self._handle, name, value)
+        for name in following:
+            _follow(self._handle, name.encode())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Arena):
@@ -358,7 +356,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         return super().__hash__()
 
     def __repr__(self) -> str:
-        words = [self._keywords(**{name: getattr(self, name) for name in self._following()})]
+        usual = Arena(friction=self.friction).ring_friction
+        words = [self._keywords(ring_friction=usual)]
         gait = self.gait
         shown = [_name_of(each) for each in gait] if isinstance(gait, tuple) else _name_of(gait)
         if shown != "square":
