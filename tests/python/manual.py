@@ -30,20 +30,25 @@ def as_script(page, link="$(pkg-config --cflags --libs sskin)"):
 
 
 def run_page(page, top, build, folder):
-    """Run a page with the headers and test data of `top`, on the library in `build`."""
+    """Run a page with the headers and test data of `top`, on the library in `build`.
+
+    Returns what it prints.
+    """
     library = build / "lib/.libs"
     link = f"-I'{top}/include' -L'{library}' -Wl,-rpath,'{library}' -lsskin"
     (folder / "tests").symlink_to(top / "tests")
     (folder / "page.py").write_text(as_script(page, link))
     settings = {"PATH": f"{build / 'examples'}:{os.environ['PATH']}", "MPLBACKEND": "Agg"}
-    subprocess.run(
+    return subprocess.run(
         [sys.executable, "page.py"],
         cwd=folder,
         env=os.environ | settings,
         stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
         timeout=600,
         check=True,
-    )
+    ).stdout
 
 
 if __name__ == "__main__":

@@ -23,10 +23,10 @@ PRINTED = TOP / "tests/data/release-1.1/printed.json.gz"
 # What depends on the arena's mechanics may change with them, so only the rest is compared.
 COMPARED_COMMANDS = [
     "fig6c",
-    "fig6d",
+    "fig6d --trials 100",
     "gait",
     "fit",
-    "fit STORED/analyzed_trials.csv --drift 0.5e-3",
+    "fit STORED/analyzed_trials.csv --free contact_fraction --drift 0.5e-3",
     "analyze",
     "analyze STORED/take.csv",
     "steer",
@@ -63,12 +63,12 @@ def compile_program(source, name, build):
     return source / name
 
 
-def run_program(source, command, build, folder):
+def run_program(source, command, build, folder, plot=True):
     """Its table. Its plot is plot.png in `folder`."""
     name, *arguments = command.split()
     arguments = [word.replace("STORED", str(STORED)) for word in arguments]
     return subprocess.run(
-        [compile_program(source, name, build), *arguments, "--plot", "plot.png"],
+        [compile_program(source, name, build), *arguments, *["--plot=plot.png"] * plot],
         cwd=folder,
         env={"PATH": os.environ["PATH"]},
         stdin=subprocess.DEVNULL,
