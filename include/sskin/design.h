@@ -1,4 +1,4 @@
-/* Sweeps of the arena, and the search for a ring that drifts as wanted. Drift is in m/s, positive
+/* Sweeps of the arena, and searches for a ring or a gait. Drift is in m/s, positive
  * toward the inactive robot, by the "midpoint" rule at 10 Hz unless a name says "start". */
 #ifndef SSKIN_DESIGN_H
 #define SSKIN_DESIGN_H
@@ -53,7 +53,7 @@ typedef enum {
  * swept ring masses. If there are none, it starts from seven, of 0.3 to 6 times a robot's mass. */
 SSKIN_API sskin_status sskin_designer_seek(sskin_designer *designer, sskin_goal goal, double drift);
 
-/* The outcome of a sweep. Its tables live until it is freed. */
+/* The outcome of a sweep, or of sskin_optimize. Its tables live until it is freed. */
 typedef struct sskin_design sskin_design;
 
 /* Runs the sweep, of up to 1e6 trials. If nothing in the arena would stop a robot, robot1 is held.
@@ -64,6 +64,19 @@ typedef struct sskin_design sskin_design;
 SSKIN_API sskin_status sskin_design_new(const sskin_designer *designer, const sskin_arena *arena,
                                         uint64_t seed, unsigned threads, sskin_design **design);
 
+/* Searches for the gait with the best mean of a measure, such as "v_par" for the drift or "v_light"
+ * for phototaxis; robot1 is held or the light lit if these need it. The designer's goal gives the
+ * direction: SSKIN_GOAL_FASTEST_TOWARD for the most, _AWAY for the least, and otherwise the
+ * greatest size. A parameter that is swept over two rising values is searched within that range
+ * too.
+ *
+ * The winner must beat the arena as given on fresh trials, or else that is the result. Unlike other
+ * calls, this one may make its design though it ends with SSKIN_INTERRUPTED: set `*design` to NULL
+ * first. That design has the best so far, unchecked. */
+SSKIN_API sskin_status sskin_optimize(const sskin_designer *designer, const sskin_arena *arena,
+                                      const char *measure, uint64_t seed, unsigned threads,
+                                      sskin_design **design);
+
 /* Frees a design; NULL is allowed. */
 SSKIN_API void sskin_design_free(sskin_design *design);
 
@@ -72,8 +85,16 @@ SSKIN_API void sskin_design_free(sskin_design *design);
  *   "trials"     the drift in each trial.
  *   "rings"      the answers to the goal: ring_mass, from low to high at 95%, and a sentence.
  *   "model"      the kinetic model's curve for each series.
- *   "agreement"  whether that curve agrees with the arena, and a sentence. */
+ *   "agreement"  whether that curve agrees with the arena, and a sentence.
+ * sskin_optimize gives these instead, which doc/optimizing.md describes.
+ *   "result"     one row: the arena to use, its gain, and a sentence. The warnings go with it.
+ *   "check"      the fresh trials of the start and of the winner, summed up.
+ *   "progress"   the leader after each batch of the search. */
 SSKIN_API const sskin_columns *sskin_design_table(const sskin_design *design, const char *name);
+
+/* An arena of sskin_optimize: "start", "winner", or the one of these that is the "result". It lives
+ * until the design is freed. NULL for any other name, and for a sweep. */
+SSKIN_API const sskin_arena *sskin_design_arena(const sskin_design *design, const char *name);
 
 /* Makes the kinetic model for an arena's robots, with their masses, friction and gravity. Its
  * stroke and nudge rate are the paper's, scaled by the arms' reach and by the active robots' steps

@@ -30,6 +30,7 @@ typedef enum {
     SSKIN_STREAM_POLICY = 5,
     SSKIN_STREAM_TRAINING = 6,
     SSKIN_STREAM_TESTS = 7,
+    SSKIN_STREAM_SEARCH = 11,
     SSKIN_STREAM_UNCERTAINTY = 12
 } sskin_stream;
 

@@ -32,6 +32,7 @@ typedef struct {
     void *user;
     int64_t next_report_ns;
     team *team;
+    sskin_stage stage;
 } thread_state;
 
 static _Thread_local thread_state this_thread;
@@ -55,6 +56,21 @@ static int64_t clock_ns(clockid_t clock) {
     return (int64_t)now.tv_sec * NS_PER_S + now.tv_nsec;
 }
 
+static double share_of_whole(sskin_stage stage, double done) {
+    return stage.before + done * (1 - stage.before - stage.after);
+}
+
+sskin_stage sskin_stage_enter(double first, double last) {
+    const sskin_stage outer = this_thread.stage;
+    this_thread.stage =
+        (sskin_stage){share_of_whole(outer, first), 1 - share_of_whole(outer, last)};
+    return outer;
+}
+
+void sskin_stage_leave(sskin_stage outer) {
+    this_thread.stage = outer;
+}
+
 static bool caller_stops(double done) {
     if (this_thread.report == NULL)
         return false;
@@ -65,7 +81,7 @@ static bool caller_stops(double done) {
     /* The function may call the library, which then starts from a clean state. */
     const thread_state outer = this_thread;
     this_thread = (thread_state){0};
-    const bool stop = outer.report(outer.user, fmin(done, 1)) != 0;
+    const bool stop = outer.report(outer.user, share_of_whole(outer.stage, fmin(done, 1))) != 0;
     this_thread = outer;
 
     /* From the end of the report, so that a slow one cannot take all the time. */

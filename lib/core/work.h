@@ -17,6 +17,15 @@ static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t wi
     return sskin_progress((double)row / (double)rows);
 }
 
+/* A part of some work. Between these two calls, this thread's progress from 0 to 1 counts as that
+ * from `first` to `last` of the work around it. Pass to the second what the first returned. */
+typedef struct {
+    double before, after; /* the shares of the whole that lie outside it */
+} sskin_stage;
+
+sskin_stage sskin_stage_enter(double first, double last);
+void sskin_stage_leave(sskin_stage outer);
+
 typedef sskin_status (*sskin_task_fn)(void *context, size_t index);
 
 enum { SSKIN_MAX_THREADS = 1024 };

@@ -33,12 +33,7 @@ size_t sskin_arena_list_length(const sskin_arena *arena, const char *name) {
     return count;
 }
 
-sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
-    if (sskin_arena_value(arena, "ring") == 0)
-        return SSKIN_FAIL(SSKIN_INVALID, "ring is 0; drift is the motion of a ring");
-    if (sskin_arena_value(arena, "ring_fixed") != 0)
-        return SSKIN_FAIL(SSKIN_INVALID, "ring_fixed is 1; drift needs a ring that can move");
-
+sskin_status sskin_stop_a_robot(sskin_arena *arena) {
     const bool lit =
         sskin_arena_value(arena, "light") != 0 || sskin_arena_list_length(arena, "route") > 0;
     const bool held =
@@ -46,6 +41,14 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
     if (lit || held)
         return SSKIN_OK;
     return sskin_arena_set(arena, "inactive", 1);
+}
+
+sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
+    if (sskin_arena_value(arena, "ring") == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "ring is 0; drift is the motion of a ring");
+    if (sskin_arena_value(arena, "ring_fixed") != 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "ring_fixed is 1; drift needs a ring that can move");
+    return sskin_stop_a_robot(arena);
 }
 
 sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,

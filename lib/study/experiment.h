@@ -17,7 +17,10 @@ double sskin_arena_value(const sskin_arena *arena, const char *name);
 /* The number of rows in a list that is known to exist. */
 size_t sskin_arena_list_length(const sskin_arena *arena, const char *name);
 
-/* Readies an arena for a trial of drift: robot1 is held, if nothing else would stop a robot. */
+/* Holds robot1, if nothing else would stop a robot. */
+sskin_status sskin_stop_a_robot(sskin_arena *arena);
+
+/* The same, for an arena that must have a ring that can drift. */
 sskin_status sskin_prepare_for_drift(sskin_arena *arena);
 
 /* The trial of one of the arena's takes, with its drift measured about `rate` times a second. */

@@ -11,8 +11,13 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/runs.c \
   lib/study/calibrate/search.c lib/study/calibrate/search.h \
   lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
+  lib/study/design.c lib/study/design.h \
+  lib/study/designer.c lib/study/designer.h \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \
+  lib/study/optimize/optimize.c \
+  lib/study/optimize/race.c lib/study/optimize/race.h \
+  lib/study/optimize/space.c lib/study/optimize/space.h \
   lib/study/prediction.c lib/study/prediction.h \
   lib/study/runner.h \
   lib/study/runner/executor.c \
@@ -21,12 +26,10 @@ lib_libinternal_la_SOURCES += \
   lib/study/runner/trials.c \
   lib/study/sweep/agreement.c \
   lib/study/sweep/curve.c lib/study/sweep/curve.h \
-  lib/study/sweep/design.c \
-  lib/study/sweep/designer.c lib/study/sweep/designer.h \
   lib/study/sweep/grid.c \
   lib/study/sweep/points.c \
   lib/study/sweep/search.c \
-  lib/study/sweep/sweep.h
+  lib/study/sweep/sweep.c lib/study/sweep/sweep.h
 
 check_PROGRAMS += tests/study/test_curve
 tests_study_test_curve_LDADD = $(SUITE_LIBS)

@@ -82,3 +82,49 @@ void figure_draw(const char *path, const sskin_design *design) {
     plot_include(script, by_mass ? "design/masses.gp" : "design/series.gp");
     plot_end(script, path);
 }
+
+/* The first step comes again at the end, to close the last. */
+static void write_gait(FILE *script, const sskin_design *design, const char *name) {
+    const sskin_gait *gait = sskin_arena_gait(sskin_design_arena(design, name), 0);
+    sskin_columns *steps = NULL;
+    cli_check(sskin_gait_timing(gait, SSKIN_SERVO_SPEED, &steps));
+    const double *first = sskin_columns_numbers(steps, "servo1");
+    const double *second = sskin_columns_numbers(steps, "servo2");
+
+    fprintf(script, "$%s << END\n", name);
+    for (size_t i = 0; i < sskin_columns_rows(steps); i++)
+        TABLE_ROW(script, sskin_columns_numbers(steps, "start")[i], first[i], second[i]);
+    TABLE_ROW(script, sskin_gait_period(gait), first[0], second[0]);
+    fputs("END\n", script);
+    sskin_columns_free(steps);
+}
+
+static void write_pairs(FILE *script, const sskin_design *design, const char *name,
+                        const char *const columns[2], const double scales[2]) {
+    const sskin_columns *table = sskin_design_table(design, name);
+
+    fprintf(script, "$%s << END\n", name);
+    for (size_t i = 0; i < sskin_columns_rows(table); i++)
+        TABLE_ROW(script, scales[0] * sskin_columns_numbers(table, columns[0])[i],
+                  scales[1] * sskin_columns_numbers(table, columns[1])[i]);
+    fputs("END\n", script);
+}
+
+void figure_draw_optimum(const char *path, const sskin_design *design) {
+    const sskin_columns *result = sskin_design_table(design, "result");
+    const char *unit = sskin_columns_unit(result, "mean");
+    const double scale = strcmp(unit, "m/s") == 0 ? 1e3 : 1;
+    FILE *script = plot_begin(path, 10, 3.6);
+
+    write_pairs(script, design, "progress", (const char *[]){"spent", "mean"},
+                (double[]){1, scale});
+    write_pairs(script, design, "check", (const char *[]){"mean", "mean_error"},
+                (double[]){scale, scale});
+    write_gait(script, design, "start");
+    write_gait(script, design, "winner");
+
+    plot_variable(script, "goal", "%s%s%s%s", *sskin_columns_texts(result, "measure"),
+                  unit[0] ? " (" : "", scale > 1 ? "mm/s" : unit, unit[0] ? ")" : "");
+    plot_include(script, "design/optimum.gp");
+    plot_end(script, path);
+}

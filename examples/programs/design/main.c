@@ -4,20 +4,25 @@
 #include "design/figure.h"
 
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_VALUES = 10000, EXAMPLE_TRIALS = 8 };
 
-static const char *const table_names[] = {"points", "trials", "rings", "model", "agreement", NULL};
-static const char *const directions[] = {"either", "toward", "away", NULL};
+/* A sweep's tables, and from FIRST_OF_SEARCH on those of --optimize. */
+enum { FIRST_OF_SEARCH = 5 };
+static const char *const table_names[] = {"points", "trials", "rings",    "model", "agreement",
+                                          "result", "check",  "progress", NULL};
+static const char *const directions[] = {"either", "toward", "away", "most", "least", NULL};
 
 static sskin_designer *designer;
-static const char *arena_path, *gait_list;
+static const char *arena_path, *gait_list, *measure, *header_path, *save_path;
 static double drift = NAN;
 static uint64_t seed, threads;
-static int table, direction = -1;
-static bool fastest;
+static int table = -1, direction = -1;
+static bool fastest, optimize;
+static volatile sig_atomic_t interrupted;
 
 /* The names that --sweep and --ring-mass gave. */
 static const char *swept[CLI_MAX_SETTINGS];
@@ -75,13 +80,17 @@ static const char *read_sweep(const char *text) {
 
 static const cli_program program = {
     .name = "sskin-design",
-    .summary = "Sweep the arena's settings, and find the ring that drifts as wanted.",
+    .summary = "Sweep the arena's settings, and find a ring or a gait that drifts as wanted.",
     .description =
         "Simulates every combination of the swept values, and writes a row for each,\n"
         "which sskin-fit reads. Drift is the true one, by the midpoint rule, in m/s\n"
         "toward the inactive robot. --drift and --fastest search among the ring masses,\n"
         "and add trials where they matter. With nothing to sweep or find, and the\n"
-        "default arena, it shows five rings with 8 trials each.",
+        "default arena, it shows five rings with 8 trials each.\n"
+        "\n"
+        "--optimize searches for the gait that drifts fastest, and checks it against the\n"
+        "arena's own. --ring-mass and --sweep then give ranges to search too, as\n"
+        "LOW,HIGH. It takes minutes; Ctrl-C writes the best so far, unchecked.",
     .options =
         (const cli_option[]){
             {"arena", "FILE", "the arena, as sskin-calibrate saves it", .text = &arena_path},
@@ -95,7 +104,15 @@ static const cli_program program = {
             {"fastest", NULL, "find the fastest ring", .flag = &fastest},
             {"direction", "NAME", "the same, in this direction from the inactive robot",
              .choice = &direction, .choices = directions},
-            {"table", "NAME", "what to write", .choice = &table, .choices = table_names},
+            {"optimize", NULL, "search for a better gait", .flag = &optimize},
+            {"measure", "NAME", "what to optimize in place of the drift, such as v_light",
+             .text = &measure},
+            {"header", "FILE", "save that gait as the firmware's header", .text = &header_path,
+             .writes = CLI_TEXT},
+            {"save", "FILE", "save the arena with that gait", .text = &save_path,
+             .writes = CLI_TEXT},
+            {"table", "NAME", "what to write; by default points, or result", .choice = &table,
+             .choices = table_names},
             {"seed", "N", "seed of the random numbers", .integer = &seed},
             {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
              .max = 1024},
@@ -123,6 +140,7 @@ static void sweep_gaits(void) {
 
 static sskin_goal chosen_goal(void) {
     static const sskin_goal by_direction[] = {SSKIN_GOAL_FASTEST, SSKIN_GOAL_FASTEST_TOWARD,
+                                              SSKIN_GOAL_FASTEST_AWAY, SSKIN_GOAL_FASTEST_TOWARD,
                                               SSKIN_GOAL_FASTEST_AWAY};
     if (!isnan(drift) && (fastest || direction >= 0))
         cli_fail_usage("ask for a drift or for the fastest ring, not both");
@@ -141,12 +159,20 @@ static void configure(const cli_request *request) {
     if (gait_list != NULL)
         sweep_gaits();
 
+    if (table < 0)
+        table = optimize ? FIRST_OF_SEARCH : 0;
+    if (!optimize && (measure || header_path || save_path))
+        cli_fail_usage("--measure, --header and --save need --optimize");
+    if (optimize != (table >= FIRST_OF_SEARCH))
+        cli_fail_usage("the table %s comes only %s --optimize", table_names[table],
+                       optimize ? "without" : "with");
+
     const sskin_goal goal = chosen_goal();
     cli_check_usage(sskin_designer_seek(designer, goal, drift));
-    if (goal != SSKIN_GOAL_NONE && cli_is_set(request, "ring_mass"))
+    if (!optimize && goal != SSKIN_GOAL_NONE && cli_is_set(request, "ring_mass"))
         cli_fail_usage("ring_mass is set, but a search varies it; give its range with --ring-mass");
 
-    const bool own = swept_count > 0 || gait_list != NULL || arena_path != NULL ||
+    const bool own = optimize || swept_count > 0 || gait_list != NULL || arena_path != NULL ||
                      cli_first_set(request, sskin_arena_parameter) != NULL;
     if (!own && goal == SSKIN_GOAL_NONE) {
         read_masses("16g,30g,68g,120g,207g");
@@ -164,13 +190,7 @@ static void note_texts(const sskin_columns *findings) {
             cli_note("%s%s%s", series[row], series[row][0] != '\0' ? ": " : "", text[row]);
 }
 
-int main(int argc, char **argv) {
-    cli_check(sskin_designer_new(&designer));
-    const cli_request *request = cli_start(&program, argc, argv);
-    configure(request);
-    sskin_arena *arena = arena_input_read(request, arena_path);
-
-    FILE *out = cli_output();
+static sskin_design *run_sweep(const sskin_arena *arena) {
     sskin_design *design = NULL;
     cli_check(sskin_design_new(designer, arena, seed, (unsigned)threads, &design));
 
@@ -178,14 +198,60 @@ int main(int argc, char **argv) {
     note_texts(sskin_design_table(design, "points"));
     note_texts(sskin_design_table(design, "agreement"));
     note_texts(sskin_design_table(design, "rings"));
+    return design;
+}
 
-    const sskin_columns *wanted = sskin_design_table(design, table_names[table]);
-    table_write(out, wanted);
+static void note_interrupt(int number) {
+    interrupted = number;
+}
+
+static int report_progress(void *user, double done) {
+    (void)user;
+    cli_progress(done);
+    return interrupted;
+}
+
+static sskin_design *run_search(const sskin_arena *arena) {
+    void (*usual)(int) = signal(SIGINT, note_interrupt);
+    sskin_set_progress(report_progress, NULL);
+
+    sskin_design *design = NULL;
+    const sskin_status status = sskin_optimize(designer, arena, measure ? measure : "v_par", seed,
+                                               (unsigned)threads, &design);
+    sskin_set_progress(NULL, NULL);
+    signal(SIGINT, usual);
+    if (design == NULL)
+        cli_check(status);
+
+    const sskin_columns *result = sskin_design_table(design, "result");
+    cli_warnings(result);
+    cli_note("%s", *sskin_columns_texts(result, "text"));
+
+    const sskin_arena *best = sskin_design_arena(design, "result");
+    if (header_path != NULL)
+        cli_check(sskin_gait_save_stream(sskin_arena_gait(best, 0), SSKIN_GAIT_HEADER,
+                                         cli_create(header_path)));
+    if (save_path != NULL)
+        cli_check(sskin_arena_save_stream(best, cli_create(save_path)));
+    return design;
+}
+
+int main(int argc, char **argv) {
+    cli_check(sskin_designer_new(&designer));
+    const cli_request *request = cli_start(&program, argc, argv);
+    configure(request);
+    sskin_arena *arena = arena_input_read(request, arena_path);
+    if (header_path != NULL && sskin_arena_gait(arena, 1) != NULL)
+        cli_fail_usage("the robots have several gaits, and a header holds one; use --save");
+
+    sskin_design *design = optimize ? run_search(arena) : run_sweep(arena);
+    table_write(cli_output(), sskin_design_table(design, table_names[table]));
     if (request->plot != NULL)
-        figure_draw(request->plot, design);
+        (optimize ? figure_draw_optimum : figure_draw)(request->plot, design);
 
     sskin_design_free(design);
     sskin_arena_free(arena);
     sskin_designer_free(designer);
-    return cli_finish();
+    const int status = cli_finish();
+    return interrupted ? 128 + interrupted : status;
 }

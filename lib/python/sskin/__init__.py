@@ -22,6 +22,7 @@ from . import (
     _model,
     _msd,
     _observables,
+    _optimize,
     _piston,
     _plan,
     _reader,
@@ -50,6 +51,7 @@ from ._library import __version__ as __version__
 from ._model import *
 from ._msd import *
 from ._observables import *
+from ._optimize import *
 from ._piston import *
 from ._plan import *
 from ._reader import *
@@ -78,6 +80,7 @@ __all__ += _library.__all__
 __all__ += _model.__all__
 __all__ += _msd.__all__
 __all__ += _observables.__all__
+__all__ += _optimize.__all__
 __all__ += _piston.__all__
 __all__ += _plan.__all__
 __all__ += _reader.__all__

@@ -189,6 +189,21 @@ def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> Non
         _seek(designer, _GOAL_DRIFT, real("drift", drift))
 
 
+def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Arena, Handle]:
+    base = Arena() if arena is None else arena
+    if not isinstance(base, Arena):
+        raise InputError(f"expected an Arena, not a {type(base).__name__}")
+
+    own = {name: parameters.pop(name) for name in _Designer._table.rows if name in parameters}
+    designer = _Designer(**own)._handle
+    for name, values in parameters.items():
+        if name == "gait":
+            _add_gaits(designer, values)
+        else:
+            _add_values(designer, name, values)
+    return base, designer
+
+
 def design(
     arena: Arena | None = None,
     *,
@@ -199,18 +214,8 @@ def design(
     executor: Executor | None = None,
     **parameters: Any,
 ) -> Design:
-    base = Arena() if arena is None else arena
-    if not isinstance(base, Arena):
-        raise InputError(f"expected an Arena, not a {type(base).__name__}")
-
-    own = {name: parameters.pop(name) for name in _Designer._table.rows if name in parameters}
-    designer = _Designer(**own)._handle
+    base, designer = _prepare(arena, parameters)
     _set_goal(designer, drift, fastest)
-    for name, values in parameters.items():
-        if name == "gait":
-            _add_gaits(designer, values)
-        else:
-            _add_values(designer, name, values)
 
     handle = Handle(_free)
     with using(executor):

@@ -103,7 +103,10 @@ static void put_values(const sskin_group *all, sskin_columns *table) {
 }
 
 static sskin_status run_all(const sskin_group *all, unsigned threads, sskin_columns **result) {
-    SSKIN_TRY(sskin_parallel_for(all->count, threads, look_for_room, (void *)all));
+    const sskin_stage outer = sskin_stage_enter(0, 0);
+    const sskin_status looked = sskin_parallel_for(all->count, threads, look_for_room, (void *)all);
+    sskin_stage_leave(outer);
+    SSKIN_TRY(looked);
     SSKIN_TRY(sskin_run_in_groups(all, threads));
 
     size_t failed = 0;

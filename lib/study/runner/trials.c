@@ -42,7 +42,7 @@ static sskin_status check_size(const sskin_arena *arena, double duration, size_t
     SSKIN_TRY(sskin_arena_last_step(arena, 0, duration, &last_step));
 
     const size_t frames =
-        last_step / (size_t)(value[ARENA_STEP_RATE] / value[ARENA_FRAME_RATE]) + 1;
+        last_step / (size_t)(sskin_arena_step_rate(arena) / value[ARENA_FRAME_RATE]) + 1;
     const size_t bodies = (size_t)(value[ARENA_ROBOTS] + value[ARENA_RING]);
     SSKIN_TRY(sskin_take_check_size(frames, bodies));
 

@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "numeric/distributions.h"
+#include "study/designer.h"
 #include "study/prediction.h"
-#include "study/sweep/designer.h"
 #include "table/columns.h"
 
 /* The most masses from which a search starts. */

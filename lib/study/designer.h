@@ -1,4 +1,4 @@
-/* The settings of a sweep. */
+/* The settings of a sweep, or of a search for a gait. */
 #ifndef SSKIN_STUDY_DESIGNER_H
 #define SSKIN_STUDY_DESIGNER_H
 
@@ -6,7 +6,9 @@
 
 #include <sskin/design.h>
 
-enum { MAX_SWEPT = 16, MAX_POINTS = 10000, LABEL_SIZE = 256 };
+#include <stdbool.h>
+
+enum { MAX_SWEPT = 16, MAX_POINTS = 10000, MAX_SEARCH_STEPS = 16, LABEL_SIZE = 256 };
 
 enum {
     DESIGNER_TRIALS,
@@ -14,6 +16,13 @@ enum {
     DESIGNER_FIRST_TRIAL,
     DESIGNER_CONFIDENCE,
     DESIGNER_ROUNDS,
+    DESIGNER_BUDGET,
+    DESIGNER_STEPS,
+    DESIGNER_MIN_STEP,
+    DESIGNER_MAX_STEP,
+    DESIGNER_MIN_ANGLE,
+    DESIGNER_MAX_ANGLE,
+    DESIGNER_MAX_STALLED,
     DESIGNER_PARAMETER_COUNT
 };
 
@@ -41,5 +50,12 @@ struct sskin_designer {
 
     size_t points;
 };
+
+/* Refuses what was set for a sweep if it is `optimizing`, and the other way round. */
+sskin_status sskin_designer_check(const sskin_designer *designer, bool optimizing);
+
+static inline bool is_directed(const sskin_designer *designer) {
+    return designer->goal == SSKIN_GOAL_FASTEST_TOWARD || designer->goal == SSKIN_GOAL_FASTEST_AWAY;
+}
 
 #endif

@@ -1,4 +1,4 @@
-#include "study/sweep/designer.h"
+#include "study/designer.h"
 
 #include "core/error.h"
 #include "core/number.h"
@@ -12,7 +12,7 @@
 
 /* clang-format off */
 static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
-    [DESIGNER_TRIALS] = {"trials", "", "trials at each point",
+    [DESIGNER_TRIALS] = {"trials", "", "trials at each point, or in the check of a gait",
         40, 2, SSKIN_MAX_JOBS, SSKIN_INTEGER},
     [DESIGNER_DURATION] = {"duration", "s", "length of a trial", SSKIN_PAPER_DURATION, 1, 1e6},
     [DESIGNER_FIRST_TRIAL] = {"first_trial", "", "trials to skip at each point, to split a sweep",
@@ -22,6 +22,16 @@ static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
         0.95, 0.5, 1, SSKIN_OPEN_MIN | SSKIN_OPEN_MAX},
     [DESIGNER_ROUNDS] = {"rounds", "", "times that a search adds as many trials again around each answer",
         4, 0, 100, SSKIN_INTEGER},
+    [DESIGNER_BUDGET] = {"budget", "", "to optimize: the simulated time to spend, in trials",
+        1500, 10, 1e6, SSKIN_INTEGER},
+    [DESIGNER_STEPS] = {"steps", "", "to optimize: steps of the gait; 0 keeps the arena's gait",
+        4, 0, MAX_SEARCH_STEPS, SSKIN_INTEGER},
+    [DESIGNER_MIN_STEP] = {"min_step", "s", "to optimize: shortest step", 0.1, 0.02, 60},
+    [DESIGNER_MAX_STEP] = {"max_step", "s", "to optimize: longest step", 1, 0.02, 60},
+    [DESIGNER_MIN_ANGLE] = {"min_angle", "rad", "to optimize: least servo angle", 0, 0, M_PI},
+    [DESIGNER_MAX_ANGLE] = {"max_angle", "rad", "to optimize: greatest servo angle", M_PI, 0, M_PI},
+    [DESIGNER_MAX_STALLED] = {"max_stalled", "",
+        "to optimize: greatest share of the time for which servos may stall", 1, 0, 1},
 };
 /* clang-format on */
 
@@ -66,6 +76,17 @@ sskin_status sskin_designer_get(const sskin_designer *designer, const char *name
     return sskin_parameters_get(&table, designer->value, name, value);
 }
 
+sskin_status sskin_designer_check(const sskin_designer *designer, bool optimizing) {
+    for (size_t i = DESIGNER_FIRST_TRIAL; i < DESIGNER_PARAMETER_COUNT; i++)
+        if ((i >= DESIGNER_BUDGET) != optimizing && designer->value[i] != rows[i].default_value)
+            return SSKIN_FAIL(SSKIN_INVALID, "%s is set, but it serves only %s", rows[i].name,
+                              optimizing ? "a sweep" : "to optimize a gait");
+
+    if (optimizing && designer->goal == SSKIN_GOAL_DRIFT)
+        return SSKIN_FAIL(SSKIN_INVALID, "only a sweep can look for a given drift");
+    return SSKIN_OK;
+}
+
 static sskin_status check_room(const sskin_designer *designer, const char *name, bool swept,
                                size_t count) {
     if (swept)
@@ -85,10 +106,10 @@ static sskin_status check_values(const sskin_parameter *row, const double *value
         SSKIN_TRY(sskin_parameter_check(row, values[i]));
         for (size_t k = 0; k < i; k++)
             if (values[k] == values[i])
-                return SSKIN_FAIL(SSKIN_INVALID,
-                                  "%s has %s twice, which would repeat the same trials; raise "
-                                  "trials instead",
-                                  row->name, sskin_number(values[i]).text);
+                return SSKIN_FAIL(
+                    SSKIN_INVALID,
+                    "%s has %s twice; the values of a sweep, or the ends of a range, must differ",
+                    row->name, sskin_number(values[i]).text);
     }
     return SSKIN_OK;
 }

@@ -1,0 +1,286 @@
+/* The search for a better gait, and the check of its winner against the start. */
+#include "study/optimize/race.h"
+
+#include "arena/arena.h"
+#include "core/error.h"
+#include "core/work.h"
+#include "numeric/distributions.h"
+#include "study/design.h"
+#include "study/experiment.h"
+#include "study/prediction.h"
+#include "table/columns.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The level of the one-sided test that a winner must pass. */
+static const double LEVEL = 0.01;
+
+/* The check's trials are numbered from here, far above the race's. */
+static const uint64_t FRESH = UINT64_C(1) << 40;
+
+/* The start has so many short trials first, to see that it gives the measure at all. */
+enum { PILOT_TRIALS = 4 };
+
+/* What the check found, for the start and the winner. */
+typedef struct {
+    sskin_prediction goal[2], drift[2], stalled[2], gain;
+    double p_value;
+    bool better, within[2]; /* the bound on stalling */
+} findings;
+
+/* Trials from FRESH on, of one or two arenas at half their step. The rows go arena by arena. */
+static sskin_status run_fresh(const sskin_race *race, sskin_arena *const *arenas, size_t count,
+                              size_t trials, double duration, sskin_columns **results) {
+    sskin_arena *fine[2] = {0};
+    sskin_job *jobs = calloc(count * trials, sizeof *jobs);
+    sskin_status status = jobs != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+        status = sskin_arena_copy(arenas[i], &fine[i]);
+        if (status == SSKIN_OK)
+            status = sskin_arena_set(fine[i], "step_rate", 2 * sskin_arena_step_rate(fine[i]));
+        for (size_t k = 0; k < trials; k++)
+            jobs[i * trials + k] =
+                (sskin_job){fine[i], duration, FRESH + k, SSKIN_PAPER_DRIFT_RATE, true};
+    }
+
+    const char *const measures[] = {race->measure, "v_par", "stalled", NULL};
+    if (status == SSKIN_OK)
+        status = sskin_run_jobs(jobs, count * trials, measures, race->seed, race->threads, results);
+
+    sskin_arena_free(fine[0]);
+    sskin_arena_free(fine[1]);
+    free(jobs);
+    return status;
+}
+
+static sskin_prediction predict(const double *values, size_t trials, bool uncertain) {
+    sskin_sample sample = {0};
+    for (size_t i = 0; i < trials; i++)
+        if (isfinite(values[i]))
+            sskin_sample_add(&sample, FRESH + i, values[i]);
+    return sskin_predict(&sample, uncertain);
+}
+
+static sskin_status try_start(const sskin_race *race, sskin_arena *start) {
+    const double duration = SCREENING_LENGTH * race->designer->value[DESIGNER_DURATION];
+    sskin_columns *results = NULL;
+    SSKIN_TRY(run_fresh(race, &start, 1, PILOT_TRIALS, duration, &results));
+
+    const double *values = sskin_columns_numbers(results, race->measure);
+    const bool defined = !isnan(predict(values, PILOT_TRIALS, false).mean);
+    sskin_columns_free(results);
+    if (!defined)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "%s is undefined in this arena, in trials of a quarter of the duration",
+                          race->measure);
+    return SSKIN_OK;
+}
+
+/* A trial of the winner and the same trial of the start share their draw from the calibration, so
+ * the test is on their differences. With no direction, the start counts in its own better one. */
+static findings judge(const sskin_race *race, sskin_arena *const *arenas, sskin_columns *results) {
+    const double *value = race->designer->value;
+    const size_t trials = (size_t)value[DESIGNER_TRIALS];
+    const double *goal = sskin_columns_numbers(results, race->measure);
+    findings found = {0};
+
+    for (size_t i = START; i <= WINNER; i++) {
+        const bool uncertain = sskin_arena_is_uncertain(arenas[i]);
+        const size_t first = i * trials;
+        found.goal[i] = predict(goal + first, trials, uncertain);
+        found.drift[i] =
+            predict(sskin_columns_numbers(results, "v_par") + first, trials, uncertain);
+        found.stalled[i] =
+            predict(sskin_columns_numbers(results, "stalled") + first, trials, false);
+        found.within[i] = !(found.stalled[i].mean > value[DESIGNER_MAX_STALLED]);
+    }
+
+    const double sign = race->leader.sign;
+    const double start_sign =
+        is_directed(race->designer) ? sign : copysign(1, found.goal[START].mean);
+    sskin_sample gains = {0};
+    for (size_t i = 0; i < trials; i++)
+        if (isfinite(goal[i] + goal[trials + i]))
+            sskin_sample_add(&gains, FRESH + i, sign * goal[trials + i] - start_sign * goal[i]);
+
+    /* Student's t squared is Fisher's F. */
+    found.gain = sskin_predict(&gains, sskin_arena_is_uncertain(arenas[START]));
+    const double t = found.gain.mean != 0 ? found.gain.mean / found.gain.error : 0;
+    const double tail = sskin_f_tail(t * t, 1, found.gain.freedom) / 2;
+    found.p_value = t > 0 ? tail : 1 - tail;
+    found.better = found.p_value < LEVEL && found.within[WINNER];
+    return found;
+}
+
+static void put_arena(sskin_columns *table, const sskin_race *race, const sskin_design *design,
+                      const findings *found, size_t which) {
+    const sskin_prediction *goal = &found->goal[which], *drift = &found->drift[which];
+    const char *unit = "";
+    sskin_job_measure_unit(race->measure, &unit);
+
+    sskin_columns_put_text(table, "arena", which == START ? "start" : "winner");
+    for (size_t i = STEP_AXES * race->space->steps; i < race->space->axes; i++) {
+        const sskin_parameter *row = race->space->axis[i].row;
+        sskin_columns_put(table, row->name, row->unit,
+                          sskin_arena_value(design->arena[which], row->name));
+    }
+
+    sskin_columns_put_text(table, "measure", race->measure);
+    sskin_columns_put(table, "mean", unit, goal->mean);
+    sskin_columns_put(table, "mean_error", unit, sskin_stated(goal, goal->error));
+    sskin_columns_put(table, "calibration_error", unit, sskin_stated(goal, goal->calibration));
+    sskin_columns_put(table, "simulation_error", unit, sskin_stated(goal, goal->simulation));
+    sskin_columns_put(table, "sd", unit, goal->sd);
+    sskin_columns_put(table, "mean_par", "m/s", drift->mean);
+    sskin_columns_put(table, "mean_par_error", "m/s", sskin_stated(drift, drift->error));
+    sskin_columns_put(table, "stalled", "", found->stalled[which].mean);
+}
+
+static const char *verdict(const findings *found) {
+    if (found->better)
+        return "the winner is better than the start";
+    if (!found->within[WINNER])
+        return "the winner stalls for more than max_stalled, so the start is kept";
+    if (!found->within[START])
+        return "the winner is not shown to be better, but only it keeps within max_stalled";
+    return "the winner is not better in a test at the 1% level, so the start is kept";
+}
+
+/* Speeds are said in mm/s. */
+static void say(sskin_columns *table, const sskin_race *race, const findings *found,
+                const char *unit) {
+    const bool speed = strcmp(unit, "m/s") == 0;
+    const double scale = speed ? 1e3 : 1;
+    const sskin_prediction *start = &found->goal[START], *winner = &found->goal[WINNER];
+
+    sskin_say(table,
+              "%s: in fresh simulated trials its %s is %.3g +- %.2g%s%s against %.3g +- %.2g (p = "
+              "%.2g), and its servos stall for %.1f%% of the time against %.1f%%%s",
+              verdict(found), race->measure, scale * winner->mean,
+              scale * sskin_stated(winner, winner->error), unit[0] ? " " : "",
+              speed ? "mm/s" : unit, scale * start->mean, scale * sskin_stated(start, start->error),
+              found->p_value, 100 * found->stalled[WINNER].mean, 100 * found->stalled[START].mean,
+              sskin_caveat_of(race->space->start).text);
+}
+
+/* `checked` is NULL if there was no time for the check. */
+static void report(const sskin_race *race, const findings *checked, sskin_design *design) {
+    const sskin_prediction none = {NAN, NAN, NAN, NAN, NAN, NAN};
+    const findings unchecked = {{none, none}, {none, none}, {none, none}, none, NAN};
+    const findings *found = checked != NULL ? checked : &unchecked;
+    sskin_columns *result = design->table[RESULT], *check = design->table[CHECK];
+
+    for (size_t i = START; i <= WINNER; i++) {
+        put_arena(check, race, design, found, i);
+        sskin_columns_end_row(check);
+    }
+
+    const bool wins = !checked || found->better || (found->within[WINNER] && !found->within[START]);
+    design->chosen = wins ? WINNER : START;
+    put_arena(result, race, design, found, design->chosen);
+
+    const char *unit = "";
+    sskin_job_measure_unit(race->measure, &unit);
+    sskin_columns_put(result, "gain", unit, found->gain.mean);
+    sskin_columns_put(result, "gain_error", unit, sskin_stated(&found->gain, found->gain.error));
+    sskin_columns_put(result, "p_value", "", found->p_value);
+    sskin_columns_put(result, "better", "", checked ? found->better : (double)NAN);
+    if (checked)
+        say(result, race, found, unit);
+    else
+        sskin_say(result, "the search was interrupted: this is its best so far, and is unchecked");
+
+    sskin_columns_end_row(result);
+    for (size_t i = RESULT; i <= PROGRESS; i++)
+        sskin_columns_stamp(design->table[i], race->seed);
+}
+
+static sskin_status check_winner(const sskin_race *race, sskin_design *design) {
+    const double *value = race->designer->value;
+    const size_t trials = (size_t)value[DESIGNER_TRIALS];
+    sskin_columns *results = NULL;
+    SSKIN_TRY(run_fresh(race, design->arena, 2, trials, value[DESIGNER_DURATION], &results));
+
+    const findings found = judge(race, design->arena, results);
+    report(race, &found, design);
+
+    size_t lost = 0;
+    for (size_t i = 0; i < 2 * trials; i++)
+        lost += !isfinite(sskin_columns_numbers(results, race->measure)[i]);
+    if (lost > 0)
+        sskin_columns_warn(design->table[RESULT],
+                           "%zu of the check's %zu trials gave no %s, and are left out", lost,
+                           2 * trials, race->measure);
+
+    sskin_columns_free(results);
+    return SSKIN_OK;
+}
+
+/* The drift needs an inactive robot, and phototaxis a light. */
+static sskin_status prepare(const sskin_race *race, sskin_arena *start, sskin_space *space) {
+    const char *measure = race->measure, *unit = NULL;
+    SSKIN_TRY(sskin_job_measure_unit(measure, &unit));
+    if (strncmp(measure, "v_par", 5) == 0 || strncmp(measure, "v_perp", 6) == 0)
+        SSKIN_TRY(sskin_stop_a_robot(start));
+    if (strcmp(measure, "v_light") == 0)
+        SSKIN_TRY(sskin_arena_set(start, "light", 1));
+
+    SSKIN_TRY(sskin_space_lay_out(race->designer, start, space));
+    SSKIN_TRY(sskin_arena_check_calibration(start));
+    SSKIN_TRY(sskin_race_check_room(race));
+    return try_start(race, start);
+}
+
+static sskin_status search(sskin_race *race, sskin_design *design) {
+    /* The check's trials cost twice as much, for each of two arenas. */
+    const double *value = race->designer->value;
+    const double share = 1 / (1 + 4 * value[DESIGNER_TRIALS] / value[DESIGNER_BUDGET]);
+
+    const sskin_stage outer = sskin_stage_enter(0, share);
+    sskin_status status = sskin_race_run(race);
+    sskin_stage_leave(outer);
+    if (race->leader.score.count > 0)
+        SSKIN_TRY(sskin_space_arena(race->space, race->leader.place, &design->arena[WINNER]));
+    else
+        SSKIN_TRY(sskin_arena_copy(design->arena[START], &design->arena[WINNER]));
+
+    sskin_stage_enter(share, 1);
+    if (status == SSKIN_OK)
+        status = check_winner(race, design);
+    sskin_stage_leave(outer);
+
+    if (status == SSKIN_INTERRUPTED)
+        report(race, NULL, design);
+    for (size_t i = RESULT; i <= PROGRESS; i++)
+        SSKIN_TRY(sskin_columns_status(design->table[i]));
+    return status;
+}
+
+sskin_status sskin_optimize(const sskin_designer *designer, const sskin_arena *arena,
+                            const char *measure, uint64_t seed, unsigned threads,
+                            sskin_design **design) {
+    SSKIN_REQUIRE(designer);
+    SSKIN_REQUIRE(measure);
+    SSKIN_REQUIRE(design);
+    SSKIN_TRY(sskin_designer_check(designer, true));
+
+    sskin_design *made = NULL;
+    SSKIN_TRY(sskin_design_start(RESULT, PROGRESS, &made));
+    sskin_space space;
+    sskin_race race = {designer, &space, measure, seed, threads, made->table[PROGRESS]};
+
+    sskin_status status = sskin_arena_copy(arena, &made->arena[START]);
+    if (status == SSKIN_OK)
+        status = prepare(&race, made->arena[START], &space);
+    if (status == SSKIN_OK)
+        status = search(&race, made);
+
+    if (sskin_columns_rows(made->table[RESULT]) > 0 &&
+        (status == SSKIN_OK || status == SSKIN_INTERRUPTED))
+        *design = made;
+    else
+        sskin_design_free(made);
+    return status;
+}
