@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum { REPORT_EVERY = 1 << 16 };
-
 /* The `start` rule's steps may differ by this much in their logarithm: 10%. */
 static const double STEP_TOLERANCE = 0.1;
 
@@ -73,9 +71,7 @@ static sskin_status copy_summaries(const drift_rows *rows, drift_cell *fault,
     for (drift_cell place = {0}; place.row < rows->count; place.row++) {
         for (place.column = 0; (int)place.column < TABLE_COLUMNS; place.column++)
             SSKIN_TRY(check_cell(rows, place, summary_needs(rows, place), fault));
-
-        if ((place.row + 1) % REPORT_EVERY == 0)
-            SSKIN_TRY(sskin_progress((double)place.row / (double)rows->count));
+        SSKIN_TRY(sskin_row_progress(place.row, rows->count, TABLE_COLUMNS));
     }
 
     SSKIN_TRY(sskin_drift_table_allocate(rows->count, table));
@@ -111,20 +107,14 @@ static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
     if (!needed[COLUMN_RING_MASS] && !needed[COLUMN_MASS_RATIO])
         needed[rows->column[COLUMN_RING_MASS] ? COLUMN_RING_MASS : COLUMN_MASS_RATIO] = true;
 
-    drift_column checked[DRIFT_COLUMNS];
-    size_t count = 0;
-    for (drift_column column = 0; column <= COLUMN_V_PERP; column++)
-        if (needed[column])
-            checked[count++] = column;
-
-    for (size_t row = 0; row < rows->count; row++) {
-        if ((row + 1) % REPORT_EVERY == 0)
-            SSKIN_TRY(sskin_progress((double)row / (double)rows->count));
-        if (has_no_drift(rows, row))
+    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
+        SSKIN_TRY(sskin_row_progress(place.row, rows->count, 1));
+        if (has_no_drift(rows, place.row))
             continue;
 
-        for (size_t i = 0; i < count; i++)
-            SSKIN_TRY(check_cell(rows, (drift_cell){row, checked[i]}, true, fault));
+        for (place.column = 0; place.column <= COLUMN_V_PERP; place.column++)
+            if (needed[place.column])
+                SSKIN_TRY(check_cell(rows, place, true, fault));
     }
     return SSKIN_OK;
 }

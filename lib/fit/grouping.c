@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_GROUPS = 10000, REPORT_EVERY = 1024 };
+/* As many as a fit takes. A new ring may move all the others, so progress is reported often. */
+enum { MAX_GROUPS = 10000, REPORT_EVERY = 512 };
 
 /* Masses that differ by rounding alone, as 0.068 and 68 * 0.001 do, are one ring's. */
 static const double SAME_RING = 1e-9;

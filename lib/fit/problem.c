@@ -96,7 +96,7 @@ static sskin_status check_ring_count(const fit_problem *problem) {
 /* On the paper's seven rings, 2 trials each leave one fit in 25 with no reversal, and intervals
  * cover it in under 92% of all. Rings of 2 do no harm among enough others. */
 static sskin_status check_trial_count(const fit_problem *problem) {
-    enum { LEAST_FREEDOM = 10 };
+    enum { LEAST_FREEDOM = 10 }; /* about what those rings have with 3 and 2 trials in turn */
 
     double trials = 0;
     for (size_t row = 0; row < problem->table->rows; row++)

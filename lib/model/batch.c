@@ -100,13 +100,6 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
     return SSKIN_OK;
 }
 
-static bool repeats_steps(const model_block *block, size_t i) {
-    for (size_t k = 0; k < INPUT_COUNT; k++)
-        if (STEP_INPUTS >> k & 1 && block->input[k][i] != block->input[k][i - 1])
-            return false;
-    return true;
-}
-
 /* Replaces the steps of the points whose solver is the ODE. */
 static sskin_status integrate_block(model_block *block) {
     double *r_a = block->input[INPUT_R_A], *r_b = block->input[INPUT_R_B];
@@ -114,12 +107,6 @@ static sskin_status integrate_block(model_block *block) {
     for (size_t i = 0; i < block->count; i++) {
         if (block->input[MODEL_SOLVER][i] != SSKIN_SOLVER_ODE)
             continue;
-
-        if (i > 0 && repeats_steps(block, i)) {
-            r_a[i] = r_a[i - 1];
-            r_b[i] = r_b[i - 1];
-            continue;
-        }
 
         model_settings model = {.published = false};
         for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)

@@ -1,17 +1,19 @@
 """How often the fit's 95% intervals cover the truth, on trials whose every nudge is drawn."""
 
 import io
+import os
 import subprocess
 import sys
 import warnings
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 from scipy import stats
 
 import sskin
 
-SETS, SEED = 1000, 100
+SETS, SEED = 1000, 7000
 PAPER = sskin.paper_measurements()
 PAIR = ("contact_fraction", "half_angle")
 COLUMNS = ("λ", "Ψ", "reversal", "interval", "ring", "p < 0.01", "refused")
@@ -35,22 +37,24 @@ def data_sets(truth, trials):
 
 def fig6d_sets(trials=50):
     """A run can be split by trial, so one long run gives the sets of many short ones."""
-    command = ["sskin-fig6d", f"--trials={SETS * trials}", f"--seed={SEED}", "--threads=1"]
-    text = subprocess.check_output(command, text=True)
+    program = Path(os.environ["SSKIN_BUILD"]) / "examples/sskin-fig6d"
+    text = subprocess.check_output(
+        [program, f"--trials={SETS * trials}", f"--seed={SEED}"], text=True
+    )
     rows = np.loadtxt(io.StringIO(text), delimiter=",", skiprows=1, usecols=(0, 2))
     for part in rows.reshape(3, SETS, trials, 2).swapaxes(0, 1):
         yield sskin.DriftTable(mass_ratio=part[..., 0].ravel(), v_par=part[..., 1].ravel())
 
 
 def outcomes(table, truth, **options):
-    """One for each of COLUMNS. What is refused, with a reason, is not counted."""
+    """One for each of COLUMNS. A fit with no reversal misses it; what is refused is not counted."""
     try:
         fit = sskin.fit(table, **options)
     except sskin.NotIdentifiableError:
         return [np.nan] * 6 + [True]
 
     held = [abs(fit.values[n] - getattr(truth, n)) < 1.959964 * fit.errors[n] for n in PAIR]
-    held += [np.nan] * 3
+    held += [False, False, np.nan]
     if fit.critical_mass_ratio is not None:
         reversal, (low, high) = truth.critical_mass_ratio(), fit.critical_interval()
         held[2] = abs(fit.critical_mass_ratio - reversal) < 1.959964 * fit.critical_mass_ratio_error
