@@ -4,20 +4,23 @@
 
 #include <sskin/core.h>
 
-/* Philox4x32-10 (Salmon et al., 2011): replaces `counter` by its image under `key`. */
+enum { SSKIN_PHILOX_ROUNDS = 10 };
+
+/* One round of Philox4x32-10 (Salmon et al., 2011). */
+static inline void sskin_philox_round(uint32_t counter[4], uint64_t key, uint32_t round) {
+    const uint64_t first = (uint64_t)0xD2511F53U * counter[0];
+    const uint64_t second = (uint64_t)0xCD9E8D57U * counter[2];
+    counter[0] = (uint32_t)(second >> 32) ^ counter[1] ^ ((uint32_t)key + round * 0x9E3779B9U);
+    counter[1] = (uint32_t)second;
+    counter[2] =
+        (uint32_t)(first >> 32) ^ counter[3] ^ ((uint32_t)(key >> 32) + round * 0xBB67AE85U);
+    counter[3] = (uint32_t)first;
+}
+
+/* Replaces `counter` by its image under `key`. */
 static inline void sskin_philox(uint32_t counter[4], uint64_t key) {
-    uint32_t key0 = (uint32_t)key, key1 = (uint32_t)(key >> 32);
-#pragma GCC unroll 10 /* so that a loop over many counters can be vectorised */
-    for (int round = 0; round < 10; round++) {
-        const uint64_t first = (uint64_t)0xD2511F53U * counter[0];
-        const uint64_t second = (uint64_t)0xCD9E8D57U * counter[2];
-        counter[0] = (uint32_t)(second >> 32) ^ counter[1] ^ key0;
-        counter[1] = (uint32_t)second;
-        counter[2] = (uint32_t)(first >> 32) ^ counter[3] ^ key1;
-        counter[3] = (uint32_t)first;
-        key0 += 0x9E3779B9U;
-        key1 += 0xBB67AE85U;
-    }
+    for (uint32_t round = 0; round < SSKIN_PHILOX_ROUNDS; round++)
+        sskin_philox_round(counter, key, round);
 }
 
 /* Keeps apart the streams that one trial uses for different things. */

@@ -23,7 +23,7 @@ typedef struct {
 } lane_group;
 
 typedef struct {
-    float x[NUDGE_LANES];
+    float x[NUDGE_LANES], square[NUDGE_LANES];
     float step[NUDGE_LANES]; /* in units of R_A, and negative if it goes behind */
 } nudge_row;
 
@@ -43,20 +43,29 @@ nudge_rule sskin_nudge_rule(const model_settings *model, double r_b_over_r_a) {
                         .r_b = (float)r_b_over_r_a};
 }
 
-SSKIN_INLINE void start_lanes(nudge_streams *streams, uint64_t seed, uint64_t trial, bool one_trial,
-                              uint32_t stream) {
-    const uint32_t next_trial = !one_trial, next_stream = one_trial;
+/* A round of Philox must wait for the last, so the sets of streams take turns at each. */
+SSKIN_INLINE void start_lanes(nudge_streams *streams, size_t sets, uint64_t seed, uint64_t trial,
+                              bool one_trial, uint32_t stream) {
+    for (size_t set = 0; set < sets; set++)
+        for (uint32_t lane = 0; lane < NUDGE_LANES; lane++) {
+            const uint32_t place = (uint32_t)set * NUDGE_LANES + lane;
+            const uint32_t low = (uint32_t)trial + place * !one_trial;
+            streams[set].state[0][lane] = low;
+            streams[set].state[1][lane] = (uint32_t)(trial >> 32) + (low < (uint32_t)trial);
+            streams[set].state[2][lane] = SSKIN_STREAM_NUDGES;
+            streams[set].state[3][lane] = stream + place * one_trial;
+        }
 
-    for (uint32_t lane = 0; lane < NUDGE_LANES; lane++) {
-        const uint32_t low = (uint32_t)trial + lane * next_trial, carry = low < (uint32_t)trial;
-        uint32_t words[4] = {low, (uint32_t)(trial >> 32) + carry, SSKIN_STREAM_NUDGES,
-                             stream + lane * next_stream};
-        sskin_philox(words, seed);
-
+    for (uint32_t round = 0; round < SSKIN_PHILOX_ROUNDS; round++)
+        for (size_t set = 0; set < sets; set++)
+            for (size_t lane = 0; lane < NUDGE_LANES; lane++) {
+                uint32_t(*s)[NUDGE_LANES] = streams[set].state;
+                uint32_t words[4] = {s[0][lane], s[1][lane], s[2][lane], s[3][lane]};
+                sskin_philox_round(words, seed, round);
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++)
-            streams->state[i][lane] = words[i];
-    }
+                for (int i = 0; i < 4; i++)
+                    s[i][lane] = words[i];
+            }
 }
 
 /* xoshiro128+ (Blackman and Vigna, 2021). */
@@ -104,6 +113,7 @@ SSKIN_INLINE void make_nudge(nudge_rule rule, uint32_t bits, uint32_t offset, nu
     const float ahead = x * x < rule.shield ? shielded : side;
 
     row->x[lane] = x;
+    row->square[lane] = x * x;
     row->step[lane] = (int32_t)bits < 0 ? behind : ahead;
 }
 
@@ -112,7 +122,7 @@ SSKIN_INLINE void add_row(lane_group group, const nudge_row *row, float_sums *su
     const bool fused = group.fused;
 
     for (size_t lane = 0; lane < group.width; lane++) {
-        const float x = row->x[lane], square = x * x, step = row->step[lane];
+        const float x = row->x[lane], square = row->square[lane], step = row->step[lane];
 
         float sine = multiply_add_float(square + SINE[2], square, SINE[1], fused);
         sine = multiply_add_float(sine, square, SINE[0], fused);
@@ -207,10 +217,10 @@ SSKIN_INLINE void draw_lanes(lane_group group, nudge_streams *streams, size_t co
 #define GROUP_OF(rule) ((lane_group){*(rule), (size_t)4 << path, FUSED})
 
 VECTORISED(sskin_nudges_start,
-           (nudge_streams * streams, uint64_t seed, uint64_t trial, bool one_trial,
+           (nudge_streams * streams, size_t sets, uint64_t seed, uint64_t trial, bool one_trial,
             uint32_t stream),
-           (streams, seed, trial, one_trial, stream),
-           start_lanes(streams, seed, trial, one_trial, stream))
+           (streams, sets, seed, trial, one_trial, stream),
+           start_lanes(streams, sets, seed, trial, one_trial, stream))
 
 VECTORISED(sskin_nudges_sum,
            (const nudge_rule *rule, nudge_streams *streams, size_t count, nudge_sums *sums),

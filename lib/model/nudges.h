@@ -21,20 +21,20 @@ typedef struct {
 
 /* xoshiro128+, whose weak lowest bits hardly count. */
 typedef struct {
-    uint32_t state[4][NUDGE_LANES];
+    _Alignas(64) uint32_t state[4][NUDGE_LANES];
 } nudge_streams;
 
 /* In units of R_A. */
 typedef struct {
-    double par[NUDGE_LANES], perp[NUDGE_LANES];
+    _Alignas(64) double par[NUDGE_LANES], perp[NUDGE_LANES];
 } nudge_sums;
 
 nudge_rule sskin_nudge_rule(const model_settings *model, double r_b_over_r_a);
 
-/* Gives the lanes the first streams of the trials from `trial` on; or, if they serve `one_trial`,
- * its streams from `stream` on. */
-void sskin_nudges_start(nudge_streams *streams, uint64_t seed, uint64_t trial, bool one_trial,
-                        uint32_t stream);
+/* Gives the lanes of each set the first streams of the trials from `trial` on; or, if they serve
+ * `one_trial`, its streams from `stream` on. */
+void sskin_nudges_start(nudge_streams *streams, size_t sets, uint64_t seed, uint64_t trial,
+                        bool one_trial, uint32_t stream);
 
 /* Draws `count` nudges in each lane, from the start of a round, and writes their sums. */
 void sskin_nudges_sum(const nudge_rule *rule, nudge_streams *streams, size_t count,

@@ -27,7 +27,11 @@ enum {
     MAX_PIECES = 512,
 
     /* What starting a stream costs, in nudges. */
-    START_COST = 32
+    START_COST = 32,
+
+    /* Streams that are started together keep the multipliers busy. */
+    SETS_AT_ONCE = 8,
+    TRIALS_AT_ONCE = SETS_AT_ONCE * NUDGE_LANES
 };
 
 typedef struct {
@@ -55,8 +59,9 @@ static double *path_row(const run *job, size_t trial, size_t nudges_done) {
 }
 
 static void write_velocity(const run *job, size_t trial, double par, double perp) {
-    job->velocity[2 * trial] = job->speed * par;
-    job->velocity[2 * trial + 1] = job->speed * perp;
+    const double speed = job->speed;
+    job->velocity[2 * trial] = speed * par;
+    job->velocity[2 * trial + 1] = speed * perp;
 }
 
 /* Writes the row after `row`, and returns it. */
@@ -83,25 +88,30 @@ static void draw_short_paths(const run *job, nudge_streams *streams, size_t firs
     }
 }
 
-static void draw_short_trials(const run *job, size_t first, size_t lanes) {
-    nudge_streams streams;
-    sskin_nudges_start(&streams, job->seed, job->first_trial + first, false, 0);
+/* Up to SETS_AT_ONCE sets of lanes, from the trial `start` on. */
+static void draw_short_trials(const run *job, size_t start, size_t count) {
+    nudge_streams streams[SETS_AT_ONCE], *own = streams;
+    sskin_nudges_start(streams, divide_up(count, NUDGE_LANES), job->seed, job->first_trial + start,
+                       false, 0);
 
-    if (job->velocity == NULL) {
-        draw_short_paths(job, &streams, first, lanes);
-        return;
+    for (size_t first = start; first < start + count; first += NUDGE_LANES, own++) {
+        const size_t lanes = smaller(start + count - first, NUDGE_LANES);
+        if (job->velocity == NULL) {
+            draw_short_paths(job, own, first, lanes);
+            continue;
+        }
+
+        nudge_sums sums;
+        sskin_nudges_sum(&job->rule, own, job->nudges, &sums);
+        for (size_t lane = 0; lane < lanes; lane++)
+            write_velocity(job, first + lane, sums.par[lane], sums.perp[lane]);
     }
-
-    nudge_sums sums;
-    sskin_nudges_sum(&job->rule, &streams, job->nudges, &sums);
-    for (size_t lane = 0; lane < lanes; lane++)
-        write_velocity(job, first + lane, sums.par[lane], sums.perp[lane]);
 }
 
 /* Returns the number of nudges in the piece. Each lane draws a 16th of them, and then the first
  * lanes draw the rest, in a round of their own. */
 static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_streams *streams) {
-    sskin_nudges_start(streams, job->seed, job->first_trial + trial, true,
+    sskin_nudges_start(streams, 1, job->seed, job->first_trial + trial, true,
                        (uint32_t)(piece * NUDGE_LANES));
     return smaller(job->piece_nudges, job->nudges - piece * job->piece_nudges);
 }
@@ -171,8 +181,8 @@ static sskin_status run_trials(void *context, size_t task) {
     const size_t end = smaller(start + job->trials_per_task, job->trials);
 
     if (job->nudges <= LONGEST_SHORT_TRIAL) {
-        for (size_t first = start; first < end; first += NUDGE_LANES)
-            draw_short_trials(job, first, smaller(end - first, NUDGE_LANES));
+        for (size_t first = start; first < end; first += TRIALS_AT_ONCE)
+            draw_short_trials(job, first, smaller(end - first, TRIALS_AT_ONCE));
         return SSKIN_OK;
     }
 

@@ -82,7 +82,7 @@ def results():
     with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
         model, masses = sskin.Model(), np.geomspace(0.01, 0.2, 20)
         v = [model.sample(0.03478 / mass, 10_000, seed)[:, 0] for seed, mass in enumerate(masses)]
-        rows = np.column_stack([np.repeat(masses, 10_000), np.concatenate(v)])
-        np.savetxt(file.name, rows, "%.9g", ",", header="ring_mass,v_par", comments="")
+        rows = np.column_stack([np.repeat(masses, 10_000), np.arange(200_000), np.concatenate(v)])
+        np.savetxt(file.name, rows, "%.9g", ",", header="ring_mass,trial,v_par", comments="")
         seconds = best_times(program("sskin-fit", file.name, "--drift=-1e-4"), rounds=3)
         yield Result("sskin-fit of 200,000 trials, with a plan", *seconds, unit="s")

@@ -75,6 +75,22 @@ START_TEST(every_bit_of_seed_and_trial_counts) {
     }
 }
 
+/* The lanes count their trials in 32 bits, and must carry. */
+START_TEST(each_lane_is_keyed_by_its_own_trial) {
+    const uint64_t first = UINT32_MAX - 20, seed = 0x123456789ABCDEF;
+    nudge_streams streams[2];
+    sskin_cpu_limit(_i);
+    sskin_nudges_start(streams, 2, seed, first, false, 0);
+
+    for (uint64_t i = 0; i < COUNT(streams) * NUDGE_LANES; i++) {
+        uint32_t words[4] = {(uint32_t)(first + i), (uint32_t)((first + i) >> 32),
+                             SSKIN_STREAM_NUDGES, 0};
+        sskin_philox(words, seed);
+        for (int k = 0; k < 4; k++)
+            ck_assert_uint_eq(streams[i / NUDGE_LANES].state[k][i % NUDGE_LANES], words[k]);
+    }
+}
+
 /* xoshiro128+ as its authors define it. */
 static uint32_t next_draw(uint32_t s[4]) {
     const uint32_t draw = s[0] + s[3], shifted = s[1] << 9;
@@ -92,7 +108,7 @@ static void add_stream(const sskin_model *model, prediction p, uint32_t stream, 
                        bool one_more, double sum[2]) {
     const double contact = model->settings.value[MODEL_CONTACT_FRACTION];
     nudge_streams group;
-    sskin_nudges_start(&group, 0, 0, true, stream);
+    sskin_nudges_start(&group, 1, 0, 0, true, stream);
     uint32_t state[] = {group.state[0][0], group.state[1][0], group.state[2][0], group.state[3][0]};
 
     uint32_t low = 0, pair = 0;
@@ -231,6 +247,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, threads_and_splits_change_no_bit, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, the_vector_paths_agree_to_rounding, 1, SSKIN_PATH_COUNT);
     tcase_add_test(tests, every_bit_of_seed_and_trial_counts);
+    tcase_add_loop_test(tests, each_lane_is_keyed_by_its_own_trial, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, rounding_biases_no_mean, 0, SSKIN_PATH_COUNT);
     tcase_add_loop_test(tests, long_trials_keep_their_bits_and_moments, 0, 2);
     tcase_add_loop_test(tests, paths_are_made_of_the_same_nudges, 0, 8);
