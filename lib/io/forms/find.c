@@ -81,15 +81,17 @@ static sskin_status impose_columns(sskin_layout *layout, const sskin_cells *colu
     return sskin_plain_columns(layout);
 }
 
-/* The first cell from `start` on that is this very text, or SSKIN_NO_COLUMN. */
-static size_t find_header(const sskin_cells *row, const char *text, size_t start) {
-    for (size_t column = start; column < row->count; column++) {
-        const char *cell = sskin_cell(row, column);
-        if (strcmp(cell, text) == 0 ||
-            (column == 0 && strcmp(cell + strspn(cell, "# "), text) == 0))
-            return column;
-    }
-    return SSKIN_NO_COLUMN;
+/* NumPy writes "# " before the first header. */
+static bool is_header(const sskin_cells *row, size_t column, const char *text) {
+    const char *cell = sskin_cell(row, column);
+    return strcmp(cell, text) == 0 || (column == 0 && strcmp(cell + strspn(cell, "# "), text) == 0);
+}
+
+static size_t count_header(const sskin_cells *row, const char *text) {
+    size_t count = 0;
+    for (size_t column = 0; column < row->count; column++)
+        count += is_header(row, column, text);
+    return count;
 }
 
 /* A name that states no unit takes that of its header. The 0 in position[0] is none. */
@@ -113,13 +115,12 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
     SSKIN_TRY(sskin_table_use_header(table));
     for (size_t i = 0; i < given->headers.count; i++) {
         const char *text = sskin_cell(&given->headers, i);
-        const size_t column = find_header(&table->header, text, 0);
-        if (column != SSKIN_NO_COLUMN &&
-            find_header(&table->header, text, column + 1) == SSKIN_NO_COLUMN)
+        const size_t count = count_header(&table->header, text);
+        if (count == 1)
             continue;
 
-        sskin_set_error("%s column has the header \"%.100s\"",
-                        column == SSKIN_NO_COLUMN ? "no" : "more than one", text);
+        sskin_set_error("%s column has the header \"%.100s\"", count ? "more than one" : "no",
+                        text);
         sskin_table_blame(table, table->header.line, SSKIN_NO_COLUMN);
         return sskin_advise_columns(&table->header);
     }
@@ -129,7 +130,7 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
     for (size_t column = 0; column < table->header.count; column++) {
         const char *name = "-";
         for (size_t i = 0; i < given->headers.count; i++)
-            if (find_header(&table->header, sskin_cell(&given->headers, i), 0) == column)
+            if (is_header(&table->header, column, sskin_cell(&given->headers, i)))
                 name = sskin_cell(&given->names, i);
         SSKIN_TRY(append_name(table, column, name, labels));
     }
@@ -142,7 +143,7 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
 static bool has_headers(const sskin_cells *row, const sskin_cells *headers) {
     size_t found = 0;
     for (size_t i = 0; i < headers->count; i++)
-        found += find_header(row, sskin_cell(headers, i), 0) != SSKIN_NO_COLUMN;
+        found += count_header(row, sskin_cell(headers, i)) > 0;
     return found >= 2;
 }
 
