@@ -29,6 +29,9 @@ PROGRAMS = {
     "sskin-segment": (["classifier"], ["--set=stride=8"]),
     "sskin-steer": ([], ["--trials=2"]),
 }
+# What some outputs and tables need besides.
+SEARCH = ["--optimize", "--direction=away", "--budget=10"]
+NEEDED = {"sskin-design": SEARCH, "result": SEARCH, "check": SEARCH, "progress": SEARCH}
 every_program = pytest.mark.parametrize(
     ("program", "brief"),
     [
@@ -156,7 +159,7 @@ def outputs_of(run, program):
 @pytest.mark.needs("files", "gnuplot")
 @every_program
 def test_every_output_passes_the_guard(run, data, tmp_path, program, brief):
-    outputs = list(outputs_of(run, program))
+    outputs, brief = list(outputs_of(run, program)), brief + NEEDED.get(program, [])
     assert len(outputs) >= 2
     for option, value, name in outputs:
         shutil.copy(data / "takes/wide.csv", tmp_path / name)
@@ -251,9 +254,11 @@ def test_a_forgotten_output_name_loses_no_input(run, data, tmp_path):
 @pytest.mark.needs("files")
 @every_program
 def test_every_kind_of_result_may_be_replaced(run, program, brief):
-    listed = re.search(r"--table=NAME[^:]*:([^(]*)", run(program, "--help").stdout)
-    for table in re.findall(r"[\w-]+", listed[1])[:6] if listed else [None]:  # the rest need robots
-        run(program, *brief, *(["--table", table] if table else []), "-o", "table.csv")
+    listed = re.search("allowed: (.*)", run(program, "--table=?", status=2).stderr)
+    tables = listed[1].split(", ") if listed else [None]
+    for table in tables[: 6 if program == "sskin-analyze" else None]:  # the rest need more robots
+        chosen = ["--table", table, *NEEDED.get(table, [])] if table else []
+        run(program, *brief, *chosen, "-o", "table.csv")
         run("sskin-gait", "--list", "-o", "table.csv")
 
 
