@@ -24,10 +24,10 @@ static sskin_status check_trades(const sskin_trial *trial) {
     return SSKIN_OK;
 }
 
-/* For each flag, the robot that belies it most in a span; and the mean motion of all robots. */
+/* For each flag, the robot that belies it most in a span; and the motion of all robots. */
 typedef struct {
     const sskin_body *robot[2];
-    double motion[2], mean;
+    double motion[2], mean, most;
 } extremes;
 
 /* A robot counts under a flag if it has that in most of the span. */
@@ -51,6 +51,7 @@ static extremes compare_robots(const sskin_trial *trial, size_t first, size_t en
             continue;
         const double motion = sum[flag] / steps[flag];
         found.mean += (motion - found.mean) / ++count;
+        found.most = fmax(found.most, motion);
         if (flag ? motion > found.motion[1] : motion < found.motion[0]) {
             found.motion[flag] = motion;
             found.robot[flag] = robot;
@@ -73,7 +74,12 @@ static sskin_status check_flags_against_motion(const sskin_trial *trial) {
         const extremes found = compare_robots(trial, first, end);
         any_active |= found.motion[0] < INFINITY;
         any_inactive |= found.robot[1] != NULL;
-        const bool odd = found.motion[1] > fmax(CONTRAST * found.motion[0], found.mean);
+
+        /* An active robot on its own hardly moves, so the flagged one must also be among the
+         * liveliest: one that is pushed moves less than its pusher. */
+        const bool odd = found.motion[1] > fmax(CONTRAST * found.motion[0], found.mean) &&
+                         CONTRAST * found.motion[1] > found.most &&
+                         2 * (trial->time[end - 1] - trial->time[first]) > span;
         at_odds = odd ? at_odds + 1 : 0;
         if (at_odds == 1)
             start = trial->time[first];

@@ -33,6 +33,14 @@ static bool trade_places(const sskin_body *a, const sskin_body *b, size_t from, 
     return 5 * mended < steps;
 }
 
+/* A light ring and a robot near its centre can pass each other by chance, but then each keeps its
+ * own heading. False if one is unknown. */
+static bool keep_headings(const sskin_body *a, const sskin_body *b, size_t from, size_t to) {
+    const double *p = a->heading, *q = b->heading;
+    return square(sskin_wrapped(p[to] - p[from]), sskin_wrapped(q[to] - q[from])) <
+           square(sskin_wrapped(p[to] - q[from]), sskin_wrapped(q[to] - p[from]));
+}
+
 /* Two bodies can lie so close that they trade places at a speed that is allowed. The ring, which
  * is the last body, is tried first. */
 static const sskin_body *find_partner(const sskin_trial *trial, const sskin_body *body, size_t from,
@@ -62,6 +70,8 @@ static sskin_jump measure_step(const sskin_trial *trial, size_t index, size_t fr
 
     if (hypot(dx, dy) > plain_step(seconds))
         step.partner = find_partner(trial, body, from, to);
+    if (step.partner != NULL && !step.moves && keep_headings(body, step.partner, from, to))
+        step.partner = NULL;
     step.moves = step.moves || step.partner != NULL;
     return step;
 }

@@ -4,7 +4,6 @@ import os
 import warnings
 from pathlib import Path
 
-import numpy as np
 from scoring import check, run_parts
 
 import sskin
