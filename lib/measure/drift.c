@@ -4,17 +4,6 @@
 /* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
 static const double LONGEST_BRIDGE = 2;
 
-/* The standard errors come from this many blocks of time. */
-enum { SSKIN_BLOCKS = 16 };
-
-typedef struct {
-    double duration;                       /* s */
-    double sums[2], velocity[2], error[2]; /* along and across: m, m/s, m/s */
-} sskin_drift_measure;
-
-/* With this correlation of neighbours, the 16 blocks are worth about two independent ones. */
-static const double MOST_CORRELATION = 0.8;
-
 /* The arrays that sskin_drift takes, for the robots that are ever anything but active. */
 typedef struct {
     size_t robots;
@@ -117,14 +106,19 @@ sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule, 
     return sum_steps(trial, rule, NULL, velocity, duration);
 }
 
-/* The caller frees `*path`, also after a failure. */
-static sskin_status trace(const sskin_trial *trial, sskin_drift_measure *drift, double **path) {
-    *path = malloc(2 * trial->kept * sizeof **path);
-    if (*path == NULL)
+typedef struct {
+    double *path; /* the running sums at each kept row, along and across (m) */
+    double velocity[2], duration;
+} traced_drift;
+
+/* By the trial's own rule. The caller frees the path, also after a failure. */
+static sskin_status trace(const sskin_trial *trial, traced_drift *drift) {
+    drift->path = malloc(2 * trial->kept * sizeof *drift->path);
+    if (drift->path == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
     const sskin_drift_rule rule = (sskin_drift_rule)trial->value[TRIAL_RULE];
-    return sum_steps(trial, rule, *path, drift->velocity, &drift->duration);
+    return sum_steps(trial, rule, drift->path, drift->velocity, &drift->duration);
 }
 
 /* A step that the drift used adds to the sums, unless the ring stood still in it. */
@@ -139,45 +133,48 @@ static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
            sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from) == trial->stride;
 }
 
-/* The standard deviation of a sum of B blocks, from their excesses e_b over the mean. For
- * independent ones its square is B / (B - 1) sum e_b^2. Robots keep an arrangement for longer than
- * a block, so if neighbours have a correlation r > 0, that is widened by (1 + r) / (1 - r). */
-static double sum_error(const double excess[SSKIN_BLOCKS]) {
-    double squares = excess[0] * excess[0], products = 0;
-    for (size_t b = 1; b < SSKIN_BLOCKS; b++) {
-        squares += excess[b] * excess[b];
-        products += excess[b] * excess[b - 1];
-    }
-
-    const double r = products > 0 ? fmin(products / squares, MOST_CORRELATION) : 0;
-    return sqrt(squares * SSKIN_BLOCKS / (SSKIN_BLOCKS - 1) * (1 + r) / (1 - r));
-}
-
 /* The blocks are equal runs of the steps that were used. */
-static void estimate_errors(const sskin_trial *trial, const double *path,
-                            sskin_drift_measure *drift) {
+static void record_errors(const sskin_trial *trial, const traced_drift *drift,
+                          sskin_columns *found) {
     uint64_t used = 0, rank = 0;
     for (size_t step = 0; step + 1 < trial->kept; step++)
-        used += is_used(trial, path, step);
-
-    drift->error[0] = drift->error[1] = NAN;
-    if (used < SSKIN_BLOCKS)
+        used += is_used(trial, drift->path, step);
+    if (used < SSKIN_BLOCKS) {
+        sskin_columns_warn(found, "the drift has no error, since it has under %d steps",
+                           SSKIN_BLOCKS);
         return;
-
-    const double mean[2] = {drift->sums[0] / (double)used, drift->sums[1] / (double)used};
-    double excess[2][SSKIN_BLOCKS] = {{0}};
-    for (size_t step = 0, block = 0; step + 1 < trial->kept; step++) {
-        if (!is_used(trial, path, step))
-            continue;
-        if (rank++ * SSKIN_BLOCKS >= (block + 1) * used)
-            block++;
-
-        for (size_t axis = 0; axis < 2; axis++)
-            excess[axis][block] += path[2 * step + 2 + axis] - path[2 * step + axis] - mean[axis];
     }
 
-    for (size_t axis = 0; axis < 2; axis++)
-        drift->error[axis] = sum_error(excess[axis]) / drift->duration;
+    double sums[SSKIN_BLOCKS][2] = {{0}}, steps[SSKIN_BLOCKS] = {0};
+    for (size_t step = 0, block = 0; step + 1 < trial->kept; step++) {
+        if (!is_used(trial, drift->path, step))
+            continue;
+        block += rank++ * SSKIN_BLOCKS >= (block + 1) * used;
+
+        steps[block]++;
+        for (size_t axis = 0; axis < 2; axis++)
+            sums[block][axis] += drift->path[2 * step + 2 + axis] - drift->path[2 * step + axis];
+    }
+
+    const double factor =
+        sskin_error_per_scatter(trial, SSKIN_BLOCKS) * (double)used / drift->duration;
+    for (size_t axis = 0; axis < 2; axis++) {
+        sskin_moments blocks = {0};
+        for (size_t block = 0; block < SSKIN_BLOCKS; block++)
+            sskin_moments_add(&blocks, sums[block][axis] / steps[block]);
+        sskin_record(found, axis == 0 ? "v_par_error" : "v_perp_error",
+                     factor * sskin_moments_sd(&blocks));
+    }
+}
+
+/* Where the drift is undefined, its own measure says why. */
+sskin_status sskin_measure_drift_error(const sskin_subject *of, sskin_columns *found) {
+    traced_drift drift;
+    const sskin_status status = trace(of->for_drift, &drift);
+    if (status == SSKIN_OK)
+        record_errors(of->for_drift, &drift, found);
+    free(drift.path);
+    return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
 }
 
 sskin_status sskin_measure_drift(const sskin_subject *of, sskin_columns *found) {
@@ -185,26 +182,19 @@ sskin_status sskin_measure_drift(const sskin_subject *of, sskin_columns *found) 
     if (trial->ring == NULL)
         return SSKIN_OK;
 
-    sskin_drift_measure drift;
-    double *path = NULL;
-    const sskin_status status = trace(trial, &drift, &path);
+    traced_drift drift;
+    const sskin_status status = trace(trial, &drift);
     if (status == SSKIN_OK) {
-        drift.sums[0] = path[2 * trial->kept - 2];
-        drift.sums[1] = path[2 * trial->kept - 1];
-        estimate_errors(trial, path, &drift);
+        sskin_record(found, "duration", drift.duration);
+        sskin_record(found, "s_par", drift.path[2 * trial->kept - 2]);
+        sskin_record(found, "s_perp", drift.path[2 * trial->kept - 1]);
+        sskin_record(found, "v_par", drift.velocity[0]);
+        sskin_record(found, "v_perp", drift.velocity[1]);
     }
-    free(path);
+    free(drift.path);
     if (status == SSKIN_NO_SOLUTION)
         return SSKIN_FAIL(status, "the drift is undefined: %s", sskin_last_error());
     SSKIN_TRY(status);
-
-    sskin_record(found, "duration", drift.duration);
-    sskin_record(found, "s_par", drift.sums[0]);
-    sskin_record(found, "s_perp", drift.sums[1]);
-    sskin_record(found, "v_par", drift.velocity[0]);
-    sskin_record(found, "v_perp", drift.velocity[1]);
-    sskin_record(found, "v_par_error", drift.error[0]);
-    sskin_record(found, "v_perp_error", drift.error[1]);
 
     /* Less than a millionth is the rounding of the times. */
     const double recorded = trial->time[trial->rows - 1] - trial->time[0];
@@ -226,15 +216,15 @@ sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns **table) 
     static const sskin_column_head heads[] = {
         {"rule"}, {"time", "s"}, {"s_par", "m"}, {"s_perp", "m"}, {0}};
 
-    sskin_drift_measure drift;
-    double *path = NULL;
-    const sskin_status status = trace(trial, &drift, &path);
+    traced_drift drift;
+    const sskin_status status = trace(trial, &drift);
 
     sskin_columns *made = sskin_columns_start(heads);
     for (size_t i = 0; i < trial->kept && status == SSKIN_OK; i++)
-        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
+        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], drift.path[2 * i],
+                      drift.path[2 * i + 1]);
     sskin_columns_fill_text(made, "rule", sskin_trial_rule(trial));
 
-    free(path);
+    free(drift.path);
     return sskin_columns_finish(made, status, table);
 }

@@ -7,6 +7,7 @@
 #define SSKIN_MEASURE_LIST_H
 
 #include "measure/measure.h"
+#include "numeric/moments.h"
 #include "trial/trial.h"
 
 struct sskin_subject {
@@ -33,6 +34,10 @@ static inline size_t sskin_keep_defined(double *values, size_t count) {
     return kept;
 }
 
+/* blocks.c: a measure's standard error over its standard deviation among so many blocks. */
+enum { SSKIN_BLOCKS = 16 };
+double sskin_error_per_scatter(const sskin_trial *trial, double blocks);
+
 /* cloud.c */
 sskin_measure_fn sskin_measure_area_fraction, sskin_measure_temperature;
 sskin_table_fn sskin_table_paths, sskin_table_area_fraction, sskin_table_temperature;
@@ -42,7 +47,7 @@ sskin_measure_fn sskin_measure_fingerprint;
 double sskin_trial_fingerprint(const sskin_trial *trial);
 
 /* drift.c */
-sskin_measure_fn sskin_measure_drift, sskin_measure_start_drift;
+sskin_measure_fn sskin_measure_drift, sskin_measure_drift_error, sskin_measure_start_drift;
 sskin_table_fn sskin_table_drift;
 
 /* inactivity.c */

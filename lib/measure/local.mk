@@ -3,6 +3,7 @@ pkginclude_HEADERS += include/sskin/behaviours.h
 lib_libinternal_la_SOURCES += \
   lib/measure/behaviour_graph.c \
   lib/measure/behaviours.c \
+  lib/measure/blocks.c \
   lib/measure/cloud.c \
   lib/measure/copies.c \
   lib/measure/drift.c \

@@ -2,16 +2,15 @@
  * all the robots. A track that is split counts as several. */
 #include "measure/list.h"
 
-#include <gsl/gsl_statistics_double.h>
-#include <string.h>
-
-/* With fewer, the error of the exponent is left undefined. */
-enum { FEWEST_BLOCKS = 4, SSKIN_BLOCKS = 16 };
+/* For the exponent's error, a block must be this many times the last lag, and there must be this
+ * many blocks. */
+static const double BLOCK_LAGS = 1.3;
+enum { FEWEST_BLOCKS = 3 };
 
 typedef struct {
-    double value, error;
+    double value;
     double range[2]; /* the first and last lag used (s) */
-} sskin_exponent_measure;
+} fitted_exponent;
 
 /* The local slope is fitted from half of each lag to twice it. */
 static const double SLOPE_FACTOR = 2;
@@ -152,8 +151,8 @@ static sskin_status note_bins(const curve *msd, sskin_columns *notes) {
 }
 
 static sskin_status fit_exponent(const curve *msd, const double *value, sskin_columns *notes,
-                                 sskin_exponent_measure *exponent) {
-    *exponent = (sskin_exponent_measure){NAN, NAN, {NAN, NAN}};
+                                 fitted_exponent *exponent) {
+    *exponent = (fitted_exponent){NAN, {NAN, NAN}};
     SSKIN_TRY(note_bins(msd, notes));
 
     const sskin_status status =
@@ -180,80 +179,10 @@ static sskin_status short_curve(const sskin_trial *trial, curve *msd) {
     return status;
 }
 
-/* The exponent alone, or NaN. */
-static sskin_status bare_exponent(const sskin_trial *trial, double *exponent) {
-    curve msd = {0};
-    sskin_status status = short_curve(trial, &msd);
-    if (status == SSKIN_OK)
-        status = sskin_msd_exponent(msd.lag, msd.fitted, msd.count, trial->value[TRIAL_MIN_LAG],
-                                    trial->value[TRIAL_MAX_LAG], exponent, NULL);
-    release_curve(&msd);
-
-    if (status != SSKIN_NO_SOLUTION)
-        return status;
-    *exponent = NAN;
-    return SSKIN_OK;
-}
-
-/* Lists the rows of every `stride`th frame in which a tracked body is seen, and counts them. */
-static size_t thin_rows(const sskin_trial *trial, uint64_t stride, size_t *rows) {
-    size_t count = 0;
-    uint64_t next = 0;
-
-    for (size_t i = 0; i < trial->kept; i++) {
-        const size_t row = trial->kept_row[i];
-        if (sskin_trial_frame(trial, row) < next || sskin_trial_frame(trial, row) % stride != 0)
-            continue;
-        next = sskin_trial_frame(trial, row) + stride;
-
-        size_t body = sskin_trial_first_tracked(trial);
-        while (body < trial->body_count && !sskin_is_seen(&trial->bodies[body], row))
-            body++;
-        if (body < trial->body_count)
-            rows[count++] = row;
-    }
-    return count;
-}
-
-/* The jackknife: with each of B blocks left out in turn, var = (B - 1) / B sum (g_b - mean g)^2.
- * `rows` has two places for each kept row. */
-static sskin_status jackknife(const sskin_trial *trial, size_t *rows,
-                              sskin_exponent_measure *exponent) {
-    /* Frames much closer than the lags add nothing but work. */
-    const double kept_step = trial->step * (double)trial->stride;
-    const double wanted =
-        fmin(exponent->range[0] / 4, (exponent->range[1] - exponent->range[0]) / 32);
-    const double thinning = fmax(floor(wanted / kept_step), 1);
-    const size_t count = thin_rows(trial, (uint64_t)thinning * trial->stride, rows);
-
-    /* Blocks of much less than half the last lag would give too small an error. */
-    const double span = (double)count * thinning * kept_step;
-    const size_t blocks = (size_t)fmin(round(2 * span / exponent->range[1]), SSKIN_BLOCKS);
-    if (blocks < FEWEST_BLOCKS || count < 2 * blocks)
-        return SSKIN_OK;
-
-    sskin_trial rest = *trial;
-    rest.kept_row = rows + count;
-    if (thinning > 1 && rest.value[TRIAL_LAG_STEP] < thinning * kept_step)
-        rest.value[TRIAL_LAG_STEP] = 0;
-
-    double found[SSKIN_BLOCKS];
-    for (size_t block = 0; block < blocks; block++) {
-        const size_t start = block * count / blocks, end = (block + 1) * count / blocks;
-        memcpy(rest.kept_row, rows, start * sizeof *rows);
-        memcpy(rest.kept_row + start, rows + end, (count - end) * sizeof *rows);
-        rest.kept = count - (end - start);
-        SSKIN_TRY(bare_exponent(&rest, &found[block]));
-    }
-
-    exponent->error = sqrt(gsl_stats_tss(found, 1, blocks) * (double)(blocks - 1) / (double)blocks);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_measure_exponent(const sskin_subject *of, sskin_columns *found) {
     curve msd = {0};
     sskin_status status = short_curve(of->trial, &msd);
-    sskin_exponent_measure fit = {NAN, NAN, {NAN, NAN}};
+    fitted_exponent fit = {NAN, {NAN, NAN}};
     if (status == SSKIN_OK)
         status = fit_exponent(&msd, of->trial->value, found, &fit);
     release_curve(&msd);
@@ -264,22 +193,43 @@ sskin_status sskin_measure_exponent(const sskin_subject *of, sskin_columns *foun
     return status;
 }
 
+/* Adds the exponent of a trial, unless it has none. */
+static sskin_status add_exponent(const sskin_trial *trial, sskin_moments *exponents) {
+    curve msd = {0};
+    double exponent = NAN;
+    sskin_status status = short_curve(trial, &msd);
+    if (status == SSKIN_OK)
+        status = sskin_msd_exponent(msd.lag, msd.fitted, msd.count, trial->value[TRIAL_MIN_LAG],
+                                    trial->value[TRIAL_MAX_LAG], &exponent, NULL);
+    release_curve(&msd);
+
+    if (status == SSKIN_OK)
+        sskin_moments_add(exponents, exponent);
+    return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
+}
+
 sskin_status sskin_measure_exponent_error(const sskin_subject *of, sskin_columns *found) {
-    if (sskin_columns_unit(found, "exponent") == NULL)
-        SSKIN_TRY(sskin_measure_exponent(of, found));
-    SSKIN_TRY(sskin_columns_status(found));
+    const sskin_trial *trial = of->trial;
+    const double span = (double)trial->kept * (double)trial->stride * trial->step;
+    const double shortest = BLOCK_LAGS * trial->value[TRIAL_MAX_LAG];
+    const size_t count = (size_t)fmin(span / shortest, fmin(SSKIN_BLOCKS, (double)trial->kept));
 
-    sskin_exponent_measure fit = {.error = NAN,
-                                  .range = {*sskin_columns_numbers(found, "first_lag"),
-                                            *sskin_columns_numbers(found, "last_lag")}};
-    if (isnan(fit.range[0]))
-        return SSKIN_OK;
+    sskin_moments exponents = {0};
+    for (size_t i = 0; i < count && count >= FEWEST_BLOCKS; i++) {
+        sskin_trial block = *trial;
+        block.kept_row += i * (trial->kept / count);
+        block.kept = trial->kept / count;
+        SSKIN_TRY(add_exponent(&block, &exponents));
+    }
+    if (exponents.count < FEWEST_BLOCKS)
+        return SSKIN_FAIL(
+            SSKIN_NO_SOLUTION,
+            "the exponent has no error, which needs %.3g s of motion, or a smaller max_lag",
+            FEWEST_BLOCKS * shortest);
 
-    size_t *rows = malloc(2 * of->trial->kept * sizeof *rows);
-    const sskin_status status = rows ? jackknife(of->trial, rows, &fit) : SSKIN_OUT_OF_MEMORY();
-    free(rows);
-    sskin_record(found, "exponent_error", fit.error);
-    return status;
+    sskin_record(found, "exponent_error",
+                 sskin_moments_sd(&exponents) * sskin_error_per_scatter(trial, exponents.count));
+    return SSKIN_OK;
 }
 
 #define CURVE_HEADS                                                                                \
@@ -313,7 +263,7 @@ static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
 static sskin_status add_ensemble(const sskin_trial *const *trials, size_t count,
                                  sskin_columns *table) {
     curve msd = {0};
-    sskin_exponent_measure fit = {0};
+    fitted_exponent fit = {0};
     sskin_status status = whole_curve(trials, count, &msd);
     if (status == SSKIN_OK && msd.count > 0)
         status = fit_exponent(&msd, trials[0]->value, table, &fit);

@@ -3,20 +3,6 @@
 
 #include <string.h>
 
-bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body) {
-    for (size_t row = 0; row < trial->rows; row++)
-        if (!isnan(body->heading[row]))
-            return true;
-    return false;
-}
-
-bool sskin_trial_all_turn(const sskin_trial *trial) {
-    for (size_t i = 0; i < trial->robots; i++)
-        if (!sskin_trial_has_heading(trial, &trial->bodies[i]))
-            return false;
-    return true;
-}
-
 /* Faults of tracking are rare: a few, or up to a tenth of the samples. */
 static bool is_common(size_t faults, size_t samples) {
     return faults > 2 + samples / 10;

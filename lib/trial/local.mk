@@ -2,6 +2,7 @@ pkginclude_HEADERS += include/sskin/trial.h
 
 lib_libinternal_la_SOURCES += \
   lib/trial/analyzer.c lib/trial/analyzer.h \
+  lib/trial/bodies.c \
   lib/trial/checks.c \
   lib/trial/frozen.c \
   lib/trial/glitches.c \

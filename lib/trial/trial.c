@@ -188,20 +188,3 @@ void sskin_trial_free(sskin_trial *trial) {
 const sskin_take *sskin_trial_take(const sskin_trial *trial) {
     return trial != NULL ? trial->take : NULL;
 }
-
-sskin_status sskin_trial_need_flags(const sskin_trial *trial) {
-    for (size_t robot = 0; robot < trial->robots; robot++)
-        if (trial->bodies[robot].inactive != NULL)
-            return SSKIN_OK;
-
-    return SSKIN_FAIL(
-        SSKIN_NO_SOLUTION,
-        "there are no inactive flags; name a robot with --inactive, or inactive=NAME");
-}
-
-bool sskin_trial_is_ever_flagged(const sskin_trial *trial, const sskin_body *robot) {
-    for (size_t row = 0; robot->inactive != NULL && row < trial->rows; row++)
-        if (robot->inactive[row] != 0)
-            return true;
-    return false;
-}

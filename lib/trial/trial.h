@@ -137,6 +137,14 @@ static inline bool sskin_trial_stays_turned(const sskin_trial *trial, const sski
 /* Sets the stride, and gives `kept_row` a new array, for the caller to free. */
 sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride);
 
+/* bodies.c */
+
+/* True if the body has a heading in any frame. */
+bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body);
+
+/* True if every robot has. */
+bool sskin_trial_all_turn(const sskin_trial *trial);
+
 /* Fails with SSKIN_NO_SOLUTION unless some robot has a flag. */
 sskin_status sskin_trial_need_flags(const sskin_trial *trial);
 
@@ -174,11 +182,5 @@ sskin_status sskin_trial_check_recorded(const sskin_trial *trial);
 
 /* What shows only once the glitches are gone. */
 sskin_status sskin_trial_check_identity(const sskin_trial *trial);
-
-/* True if the body has a heading in any frame. */
-bool sskin_trial_has_heading(const sskin_trial *trial, const sskin_body *body);
-
-/* True if every robot has. */
-bool sskin_trial_all_turn(const sskin_trial *trial);
 
 #endif

@@ -256,7 +256,7 @@ static void use_trials(results *out) {
     ASSERT_OK(sskin_trial_table(shared.trial, "trials", &row));
     out->exponent_error = *sskin_columns_numbers(row, "exponent_error");
 
-    ASSERT_OK(sskin_trials_ensemble(&shared.trial, 1, &ensemble));
+    ASSERT_OK(sskin_trials_ensemble((const sskin_trial *[]){own}, 1, &ensemble));
     ASSERT_FAILS(sskin_trials_summary((const sskin_columns *[]){row}, 1, &summary),
                  SSKIN_NO_SOLUTION, "mass");
     sskin_columns_free(ensemble);

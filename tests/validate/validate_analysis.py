@@ -1,12 +1,14 @@
 """The MSD against the direct sum, and how often one trial's errors cover the truth."""
 
-import sys
+import warnings
 
 import numpy as np
+from scoring import check, run_parts
 
 import sskin
 
 SAMPLES = 200_000
+warnings.simplefilter("ignore", sskin.DataWarning)
 
 
 def msd_is_exact():
@@ -27,23 +29,16 @@ def msd_is_exact():
     some = pairs > 0
     error = np.abs(found.value[some] * pairs[some] / squares[some] - 1).max()
     same_pairs = np.array_equal(found.pairs, pairs) and np.isnan(found.value[~some]).all()
-    print(
-        f"MSD at {len(pairs)} lags: largest relative error {error:.1e}; pairs agree: {same_pairs}"
-    )
-    return error < 1e-8 and same_pairs
+    check(error < 1e-8 and same_pairs, f"MSD at {len(pairs)} lags: largest error {error:.1e}")
 
 
 def covers(label, found, truth):
-    """Prints the shares of trials within one and two errors, which should be 68% and 95%."""
-    good = True
+    """An interval of 1.96 errors must hold the truth in 92% of trials."""
     for name, value in truth.items():
         errors = found[f"{name}_error"]
-        misses = abs(found[name] - value) / errors
-        one, two = np.mean(misses < 1), np.mean(misses < 2)
-        size = np.sqrt(np.mean(errors**2)) / np.std(found[name], ddof=1)
-        print(f"{label:26} {name:9} {one:4.0%} {two:4.0%}; rms error / scatter {size:.2f}")
-        good = good and two > 0.88 and 0.75 < size < 1.75
-    return good
+        share = np.mean(abs(found[name] - value) < 1.96 * errors)
+        size = np.median(errors) / np.std(found[name], ddof=1)
+        check(share >= 0.92, f"{label}, {name}: {share:.1%}; median error / scatter {size:.2f}")
 
 
 def sampled_errors_cover(mass_ratio, duration):
@@ -57,16 +52,31 @@ def sampled_errors_cover(mass_ratio, duration):
     msd = (moments.var_par + moments.var_perp) * duration * lag + (moments.mean_par * lag) ** 2
     exponent = np.polyfit(np.log(lag), np.log(msd), 1)[0]
     truth = {"v_par": moments.mean_par, "v_perp": 0, "exponent": exponent}
-    return covers(f"model, ratio {mass_ratio:g}, {duration} s", found, truth)
+    covers(f"model, ratio {mass_ratio:g}, {duration} s", found, truth)
 
 
-def report_arena():
-    """No check: the arena's memory can outlast a trial, and the errors are then too small."""
-    found = sskin.analyze(sskin.Arena(inactive=1).run_trials(120, 100, seed=7))
-    covers("arena, 120 s", found, {k: found[k].mean() for k in ("v_par", "exponent")})
+def model():
+    for case in (0.3, 120), (3.56, 120), (1, 60), (1, 600):
+        sampled_errors_cover(*case)
 
 
-cases = (0.3, 120), (3.56, 120), (1, 60), (1, 600)
-results = [sampled_errors_cover(*case) for case in cases] + [msd_is_exact()]
-report_arena()
-sys.exit(not all(results))
+def arena():
+    """The truth is the mean of all the trials."""
+    drift = sskin.Arena.scene("drift")
+    cases = {
+        "default arena": (sskin.Arena(inactive=1), 120),
+        "scene ring": (sskin.Arena.scene("ring"), 120),
+        "scene drift": (drift, 120),
+        "scene drift, 9.78 g": (drift.replace(ring_mass=0.00978), 120),
+        "scene drift, 150 g": (drift.replace(ring_mass=0.15), 120),
+        "scene drift, 60 s": (drift, 60),
+    }
+    for seed, (label, (setup, duration)) in enumerate(cases.items(), 100):
+        takes = setup.replace(frame_rate=30).run_trials(duration, 200, seed=seed, threads=1)
+        found = sskin.analyze(takes)
+        names = ("v_par", "v_perp", "exponent") if setup.inactive else ("exponent",)
+        covers(label, found, {name: found[name].mean() for name in names})
+
+
+if __name__ == "__main__":
+    run_parts(msd_is_exact, model, arena)

@@ -26,7 +26,7 @@ static const cli_program program = {
         "Writes one row for each trial, which sskin-fit reads as it is, and sums up each\n"
         "ring mass on standard error. --table gives one measure in full, and --plot draws\n"
         "that table. With no FILE it reads a pipe, or else samples paths of the model.\n"
-        "The parameters from rule to strobe_time are options too: --max-lag 10, --keep-jumps.\n"
+        "The analyzer's parameters are options too: --max-lag 10, --keep-jumps.\n"
         "To compare with Fig. 6C use --rule start at 10 Hz: --stride 12 at 120 Hz.\n"
         "\n" TAKE_INPUT_HELP,
     .options =
