@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "core/parameters.h"
 #include "gait/handle.h"
-#include "table/result.h"
+#include "table/columns.h"
 
 static const sskin_parameter speed_row = {"servo_speed", "rad/s", "", SSKIN_SERVO_SPEED, 0.01, 100};
 
@@ -40,40 +40,25 @@ static sskin_status warn_of_short_steps(const sskin_gait *gait, const double *ne
                               servo_speed, count, gait->count);
 }
 
-static sskin_status fill_timing(const sskin_gait *gait, double servo_speed, sskin_columns *timing) {
-    double *start, *end, *servo1, *servo2, *needed;
-    SSKIN_TRY(sskin_columns_add(timing, "start", "s", &start));
-    SSKIN_TRY(sskin_columns_add(timing, "end", "s", &end));
-    SSKIN_TRY(sskin_columns_add(timing, "servo1", "rad", &servo1));
-    SSKIN_TRY(sskin_columns_add(timing, "servo2", "rad", &servo2));
-    SSKIN_TRY(sskin_columns_add(timing, "needed", "s", &needed));
-
-    double ms = 0;
-    for (size_t i = 0; i < gait->count; i++) {
-        const sskin_step *step = &gait->steps[i];
-        start[i] = ms / 1e3;
-        ms += step->duration_ms + step->jitter_ms / 2.0;
-        end[i] = ms / 1e3;
-
-        servo1[i] = sskin_servo_angle(step->pulse_us[0]);
-        servo2[i] = sskin_servo_angle(step->pulse_us[1]);
-        needed[i] = needed_time(gait, i, servo_speed);
-    }
-
-    return warn_of_short_steps(gait, needed, servo_speed, timing);
-}
-
 sskin_status sskin_gait_timing(const sskin_gait *gait, double servo_speed, sskin_columns **timing) {
     SSKIN_REQUIRE(gait);
     SSKIN_REQUIRE(timing);
     SSKIN_TRY(sskin_parameter_check(&speed_row, servo_speed));
 
-    sskin_columns *made = NULL;
-    SSKIN_TRY(sskin_columns_new(gait->count, &made));
-    const sskin_status status = fill_timing(gait, servo_speed, made);
-    if (status == SSKIN_OK)
-        *timing = made;
-    else
-        sskin_columns_free(made);
-    return status;
+    static const sskin_column_head heads[] = {{"start", "s"},    {"end", "s"},    {"servo1", "rad"},
+                                              {"servo2", "rad"}, {"needed", "s"}, {0}};
+    sskin_columns *made = sskin_columns_start(heads);
+    double ms = 0;
+    for (size_t i = 0; i < gait->count; i++) {
+        const sskin_step *step = &gait->steps[i];
+        const double start = ms;
+        ms += step->duration_ms + step->jitter_ms / 2.0;
+        SSKIN_ADD_ROW(made, start / 1e3, ms / 1e3, sskin_servo_angle(step->pulse_us[0]),
+                      sskin_servo_angle(step->pulse_us[1]), needed_time(gait, i, servo_speed));
+    }
+
+    const double *needed = sskin_columns_fill(made, "needed", "s", 0);
+    if (needed != NULL)
+        warn_of_short_steps(gait, needed, servo_speed, made);
+    return sskin_columns_finish(made, SSKIN_OK, timing);
 }

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "table/result.h"
+#include "table/columns.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -260,7 +260,7 @@ sskin_status sskin_take_add_warning(sskin_take *take, const char *text) {
     SSKIN_REQUIRE(text);
 
     if (take->notes == NULL)
-        SSKIN_TRY(sskin_columns_new(0, &take->notes));
+        take->notes = sskin_columns_start(NULL);
     return sskin_columns_warn(take->notes, "%s", text);
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/analysis.h"
 #include "core/error.h"
 #include "core/work.h"
-#include "table/result.h"
+#include "table/columns.h"
 #include "take/take.h"
 #include "trial/analyzer.h"
 

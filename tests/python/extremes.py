@@ -77,6 +77,9 @@ def measures(step=0.1, max_lag=20, min_lag=1, body_area=1e-3, turn_length=0.05, 
     settings = {"stride": stride, "turn_length": turn_length, "max_speed": np.inf}
     yield sskin.temperature(ROBOTS, ROBOTS[..., 0], TIME, **settings)
     yield sskin.moving_mean(TURNS, TIME, window=window)
+    yield np.nan_to_num(
+        sskin.rattling(SERIES, step, 10 * window, stride=stride), posinf=np.inf, neginf=np.inf
+    )
     yield sskin.drift(SERIES, ROBOTS[:, 1], stride=stride).v_par
     yield sskin.msd(SERIES, TIME, step=step, max_lag=max_lag).exponent(min_lag).value
     yield sskin.ensemble_msd([SERIES, 2 * SERIES], TIME, max_lag=max_lag).about_mean[:1]
@@ -97,7 +100,8 @@ def analysis(**parameters):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", sskin.DataWarning)
         row = sskin.analyze(take, inactive="robot0", **parameters)
-        tables = [sskin.analyze(take, table=t, **parameters) for t in ("temperature", "ensemble")]
+        names = "temperature", "ensemble", "strobe"
+        tables = [sskin.analyze(take, table=t, **{"period": 1} | parameters) for t in names]
 
     # A measure may be undefined only with a warning.
     yield [] if row.warnings else [row[name] for name in ("v_par", "exponent", "temperature")]
