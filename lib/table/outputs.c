@@ -70,7 +70,10 @@ static int open_temporary(sskin_job_file *file) {
 static bool keep_owner(const sskin_job_file *file) {
     const int descriptor = fileno(file->stream);
     const struct stat *old = &file->facts;
-    return fchown(descriptor, old->st_uid, old->st_gid) == 0 &&
+    struct stat own;
+    const bool is_same = fstat(descriptor, &own) == 0 && own.st_uid == old->st_uid &&
+                         own.st_gid == old->st_gid; /* some file systems refuse every fchown */
+    return (is_same || fchown(descriptor, old->st_uid, old->st_gid) == 0) &&
            fchmod(descriptor, old->st_mode & 0777) == 0;
 }
 
