@@ -39,10 +39,15 @@ static sskin_columns *start_series(const sskin_trial *trial, size_t count) {
     return made;
 }
 
-/* With those that the times skip. */
-static double kept_frames(const sskin_trial *trial) {
-    const uint64_t frames = (sskin_trial_frames(trial) - 1) / trial->stride + 1;
-    return (double)frames;
+/* Warns unless a measure has a value in all frames, with those that the times skip; or in all
+ * steps between them. */
+static void note_left_out(const sskin_trial *trial, const char *what, const char *column,
+                          bool of_steps, size_t count, sskin_columns *found) {
+    const uint64_t all = (sskin_trial_frames(trial) - 1) / trial->stride + !of_steps;
+    sskin_record(found, column, (double)(all - count));
+    if (count < all)
+        sskin_columns_warn(found, "the %s leaves out %.0f of %.0f %s", what, (double)(all - count),
+                           (double)all, of_steps ? "steps" : "frames");
 }
 
 /* A value for each kept row. `hull` may be NULL. */
@@ -89,11 +94,7 @@ sskin_status sskin_measure_area_fraction(const sskin_subject *of, sskin_columns 
         sskin_record(found, "area_fraction", gsl_stats_median(values, 1, count));
     free(values);
 
-    const double frames = kept_frames(trial), left_out = frames - (double)count;
-    sskin_record(found, "area_fraction_left_out", left_out);
-    if (left_out > 0)
-        sskin_columns_warn(found, "the area fraction leaves out %.0f of %.0f frames", left_out,
-                           frames);
+    note_left_out(trial, "area fraction", "area_fraction_left_out", false, count, found);
     return status;
 }
 
@@ -169,9 +170,6 @@ sskin_status sskin_measure_temperature(const sskin_subject *of, sskin_columns *f
         sskin_record(found, "temperature", sum / (double)count);
     free(values);
 
-    const double steps = kept_frames(trial) - 1, left_out = steps - (double)count;
-    sskin_record(found, "temperature_left_out", left_out);
-    if (left_out > 0)
-        sskin_columns_warn(found, "the temperature leaves out %.0f of %.0f steps", left_out, steps);
+    note_left_out(trial, "temperature", "temperature_left_out", true, count, found);
     return status;
 }

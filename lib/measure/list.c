@@ -46,11 +46,11 @@ static const sskin_measure measures[] = {
     {"v_perp_start", "m/s", sskin_measure_start_drift, 0, "v_perp by that rule"},
     {"v_x", "m/s", sskin_measure_velocity, 0, "mean velocity of the ring, or else of the robots"},
     {"v_y", "m/s", sskin_measure_velocity, 0, "the same along y"},
-    {"ring_msd", "m^2", sskin_measure_ring_msd, LAGGED, "MSD of the ring"},
-    {"ring_turn_msd", "rad^2", sskin_measure_ring_turn_msd, LAGGED, "MSD of its heading"},
-    {"robot_msd", "m^2", sskin_measure_robot_msd, LAGGED, "MSD of the robots, pooled"},
-    {"robot_turn_msd", "rad^2", sskin_measure_robot_turn_msd, LAGGED, "MSD of their headings"},
-    {"centroid_msd", "m^2", sskin_measure_centroid_msd, LAGGED, "MSD of their centroid"},
+    {"ring_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the ring"},
+    {"ring_turn_msd", "rad^2", sskin_measure_motion, LAGGED, "MSD of its heading"},
+    {"robot_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the robots, pooled"},
+    {"robot_turn_msd", "rad^2", sskin_measure_motion, LAGGED, "MSD of their headings"},
+    {"centroid_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of their centroid"},
 
     {"v_light", "m/s", sskin_measure_phototaxis, OF_ARENA,
      "speed of phototaxis: the ring's mean velocity toward a light that stays in place"},
@@ -155,6 +155,7 @@ static sskin_status put_measure(sskin_subject of, const char *name, sskin_column
                                 sskin_columns *table) {
     const sskin_measure *measure = NULL;
     SSKIN_TRY(parse(name, &measure, &of.lag));
+    of.name = measure->name;
     if (sskin_columns_unit(found, name) == NULL)
         SSKIN_TRY(compute(measure, &of, found));
 

@@ -14,6 +14,7 @@ struct sskin_subject {
     const sskin_trial *trial;
     const sskin_trial *for_drift; /* the same, at the drift's stride */
     const sskin_arena *arena;     /* or NULL */
+    const char *name;             /* of the measure that is asked for, without its lag */
     double lag;                   /* s */
 };
 
@@ -72,8 +73,7 @@ const char *sskin_pattern_name(sskin_named_patterns *found, size_t pattern, cons
 sskin_measure_fn sskin_measure_contacts;
 
 /* motion.c */
-sskin_measure_fn sskin_measure_ring_msd, sskin_measure_ring_turn_msd, sskin_measure_robot_msd,
-    sskin_measure_robot_turn_msd, sskin_measure_centroid_msd;
+sskin_measure_fn sskin_measure_motion;
 
 /* nudges.c */
 sskin_measure_fn sskin_measure_nudges;

@@ -64,10 +64,15 @@ static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
     sums->pairs[k] += pairs;
 }
 
-/* Pools the bodies from `first` to before `end`. Between frames the MSD is a power of the lag. */
-static sskin_status record_msd(const sskin_subject *of, const char *name, size_t first, size_t end,
-                               motion kind, sskin_columns *found) {
+/* The measure's name says whose motion it is, and of what kind. Between frames the MSD is taken as
+ * a power of the lag. */
+sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found) {
     const sskin_trial *trial = of->trial;
+    const char *name = of->name;
+    const motion kind = strstr(name, "turn") ? TURNS : strstr(name, "centroid") ? CENTROID : SHIFTS;
+    const size_t first = strstr(name, "ring") ? trial->robots : 0;
+    const size_t end = strstr(name, "ring") ? trial->body_count : trial->robots;
+
     const double rounding = 1e-6, frames = of->lag / trial->step;
     if (frames < 1 - rounding || frames > (double)sskin_trial_frames(trial))
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "%s is undefined: the take has no lag of %g s", name,
@@ -96,24 +101,4 @@ static sskin_status record_msd(const sskin_subject *of, const char *name, size_t
         msd *= pow(sums.squares[1] / sums.pairs[1] / msd, log(frames / below) / log1p(1 / below));
     sskin_record(found, name, msd);
     return status;
-}
-
-sskin_status sskin_measure_ring_msd(const sskin_subject *of, sskin_columns *found) {
-    return record_msd(of, "ring_msd", of->trial->robots, of->trial->body_count, SHIFTS, found);
-}
-
-sskin_status sskin_measure_ring_turn_msd(const sskin_subject *of, sskin_columns *found) {
-    return record_msd(of, "ring_turn_msd", of->trial->robots, of->trial->body_count, TURNS, found);
-}
-
-sskin_status sskin_measure_robot_msd(const sskin_subject *of, sskin_columns *found) {
-    return record_msd(of, "robot_msd", 0, of->trial->robots, SHIFTS, found);
-}
-
-sskin_status sskin_measure_robot_turn_msd(const sskin_subject *of, sskin_columns *found) {
-    return record_msd(of, "robot_turn_msd", 0, of->trial->robots, TURNS, found);
-}
-
-sskin_status sskin_measure_centroid_msd(const sskin_subject *of, sskin_columns *found) {
-    return record_msd(of, "centroid_msd", 0, of->trial->robots, CENTROID, found);
 }

@@ -7,11 +7,6 @@
 static const double BLOCK_LAGS = 1.3;
 enum { FEWEST_BLOCKS = 3 };
 
-typedef struct {
-    double value;
-    double range[2]; /* the first and last lag used (s) */
-} fitted_exponent;
-
 /* The local slope is fitted from half of each lag to twice it. */
 static const double SLOPE_FACTOR = 2;
 
@@ -25,14 +20,6 @@ typedef struct {
     size_t *lengths;
     size_t count, rows;
 } track_set;
-
-typedef struct {
-    size_t count;
-    double *lag, *value, *about_mean, *slope;
-    const double *fitted; /* one of the two kinds of value */
-    uint64_t *pairs;
-    bool binned;
-} curve;
 
 static sskin_status add_tracks(track_set *tracks, const sskin_trial *trial) {
     for (size_t index = sskin_trial_first_tracked(trial); index < trial->body_count; index++) {
@@ -63,149 +50,125 @@ static bool same_ring(const sskin_trial *a, const sskin_trial *b) {
     return a->value[TRIAL_RING_MASS] == b->value[TRIAL_RING_MASS];
 }
 
-/* Pools the trials that have the ring of the first. Release the tracks even after a failure. */
-static sskin_status pool_tracks(const sskin_trial *const *trials, size_t count, track_set *tracks) {
+/* The sums up to `max_lag`, of the trials that have the ring of the first. */
+static sskin_status pool(const sskin_trial *const *trials, size_t count, double max_lag,
+                         sskin_msd **sums) {
     size_t rows = 1, most_tracks = 1;
     for (size_t i = 0; i < count; i++) {
-        if (!same_ring(trials[i], trials[0]))
-            continue;
         const size_t bodies = trials[i]->body_count - sskin_trial_first_tracked(trials[i]);
-        rows += bodies * trials[i]->kept;
+        rows += same_ring(trials[i], trials[0]) ? bodies * trials[i]->kept : 0;
         most_tracks += bodies + trials[i]->jump_count;
     }
 
-    tracks->xy = malloc(3 * rows * sizeof *tracks->xy);
-    tracks->lengths = malloc(most_tracks * sizeof *tracks->lengths);
-    if (tracks->xy == NULL || tracks->lengths == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    tracks->time = tracks->xy + 2 * rows;
-
-    for (size_t i = 0; i < count; i++)
+    track_set tracks = {.xy = malloc(2 * rows * sizeof *tracks.xy),
+                        .time = malloc(rows * sizeof *tracks.time),
+                        .lengths = malloc(most_tracks * sizeof *tracks.lengths)};
+    sskin_status status =
+        tracks.xy && tracks.time && tracks.lengths ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++)
         if (same_ring(trials[i], trials[0]))
-            SSKIN_TRY(add_tracks(tracks, trials[i]));
-    return SSKIN_OK;
+            status = add_tracks(&tracks, trials[i]);
+
+    if (status == SSKIN_OK)
+        status = sskin_msd_new(tracks.xy, tracks.time, tracks.lengths, tracks.count,
+                               trials[0]->value[TRIAL_LAG_STEP], max_lag, sums);
+    free(tracks.xy);
+    free(tracks.time);
+    free(tracks.lengths);
+    return status;
 }
 
-static void release_tracks(track_set *tracks) {
-    free(tracks->xy);
-    free(tracks->lengths);
-}
-
-static void release_curve(curve *msd) {
-    free(msd->lag);
-    free(msd->pairs);
-}
-
-/* Release the curve even after a failure. */
-static sskin_status measure_curve(const track_set *tracks, const double *value, double max_lag,
-                                  curve *msd) {
+/* Fills `curve` with a row for each lag up to `max_lag`. */
+static sskin_status fill_curve(const sskin_trial *const *trials, size_t count, double max_lag,
+                               sskin_columns *curve) {
     sskin_msd *sums = NULL;
-    SSKIN_TRY(sskin_msd_new(tracks->xy, tracks->time, tracks->lengths, tracks->count,
-                            value[TRIAL_LAG_STEP], max_lag, &sums));
+    SSKIN_TRY(pool(trials, count, max_lag, &sums));
 
-    const size_t count = sskin_msd_lag_count(sums);
-    double *room = malloc((4 * count + 1) * sizeof *room);
-    *msd = (curve){.count = count,
-                   .lag = room,
-                   .pairs = malloc((count + 1) * sizeof *msd->pairs),
-                   .binned = sskin_msd_is_binned(sums)};
+    const size_t lags = sskin_msd_lag_count(sums);
+    double *lag = sskin_columns_fill(curve, "lag", "s", lags);
+    double *value = sskin_columns_fill(curve, "msd", "m^2", lags);
+    double *about_mean = sskin_columns_fill(curve, "msd_about_mean", "m^2", lags);
+    double *pairs = sskin_columns_fill(curve, "pairs", "", lags);
+    uint64_t *counts = malloc((lags + 1) * sizeof *counts);
 
-    sskin_status status = SSKIN_OK;
-    if (room != NULL && msd->pairs != NULL) {
-        msd->value = room + count;
-        msd->about_mean = room + 2 * count;
-        msd->slope = room + 3 * count;
-        msd->fitted = value[TRIAL_ABOUT_MEAN] != 0 ? msd->about_mean : msd->value;
-        status = sskin_msd_values(sums, msd->lag, msd->value, msd->about_mean, msd->pairs);
-    } else {
-        status = SSKIN_OUT_OF_MEMORY();
-    }
+    const sskin_status status = pairs && counts
+                                    ? sskin_msd_values(sums, lag, value, about_mean, counts)
+                                    : SSKIN_OUT_OF_MEMORY();
+    for (size_t i = 0; i < lags && status == SSKIN_OK; i++)
+        pairs[i] = (double)counts[i];
+    if (status == SSKIN_OK && lags > 0 && sskin_msd_is_binned(sums))
+        sskin_columns_warn(curve,
+                           "the times are not on the grid of the lags, so the MSD has bins of %g s",
+                           lag[0]);
 
+    free(counts);
     sskin_msd_free(sums);
     return status;
 }
 
-/* The curve at all lags, with its local slope, of the trials that have the ring of the first. */
-static sskin_status whole_curve(const sskin_trial *const *trials, size_t count, curve *msd) {
+static const double *fitted(const sskin_trial *trial, const sskin_columns *curve) {
+    return sskin_columns_numbers(curve,
+                                 trial->value[TRIAL_ABOUT_MEAN] != 0 ? "msd_about_mean" : "msd");
+}
+
+/* The curve at all lags, with its local slope. */
+static sskin_status fill_whole_curve(const sskin_trial *const *trials, size_t count,
+                                     sskin_columns *curve) {
     double reach = trials[0]->value[TRIAL_MAX_LAG];
     for (size_t i = 0; i < count; i++)
         if (same_ring(trials[i], trials[0]))
             reach = fmax(reach, LISTED_SPANS * (double)trials[i]->rows * trials[i]->step);
+    SSKIN_TRY(fill_curve(trials, count, reach, curve));
 
-    track_set tracks = {0};
-    sskin_status status = pool_tracks(trials, count, &tracks);
-    if (status == SSKIN_OK)
-        status = measure_curve(&tracks, trials[0]->value, reach, msd);
-    release_tracks(&tracks);
-
-    SSKIN_TRY(status);
-    return sskin_msd_local_slope(msd->lag, msd->fitted, msd->count, SLOPE_FACTOR, msd->slope);
+    double *slope = sskin_columns_fill(curve, "local_slope", "", 0);
+    SSKIN_TRY(sskin_columns_status(curve));
+    return sskin_msd_local_slope(sskin_columns_numbers(curve, "lag"), fitted(trials[0], curve),
+                                 sskin_columns_rows(curve), SLOPE_FACTOR, slope);
 }
 
-static sskin_status note_bins(const curve *msd, sskin_columns *notes) {
-    if (!msd->binned || msd->count == 0)
-        return SSKIN_OK;
-    return sskin_columns_warn(
-        notes, "the times are not on the grid of the lags, so the MSD has bins of %g s",
-        msd->lag[0]);
+sskin_status sskin_table_msd(const sskin_trial *trial, sskin_columns **table) {
+    sskin_columns *curve = sskin_columns_start(NULL);
+    return sskin_columns_finish(curve, fill_whole_curve(&trial, 1, curve), table);
 }
 
-static sskin_status fit_exponent(const curve *msd, const double *value, sskin_columns *notes,
-                                 fitted_exponent *exponent) {
-    *exponent = (fitted_exponent){NAN, {NAN, NAN}};
-    SSKIN_TRY(note_bins(msd, notes));
-
-    const sskin_status status =
-        sskin_msd_exponent(msd->lag, msd->fitted, msd->count, value[TRIAL_MIN_LAG],
-                           value[TRIAL_MAX_LAG], &exponent->value, exponent->range);
-    if (status == SSKIN_NO_SOLUTION)
-        return sskin_columns_warn(notes, "the exponent is undefined: %s", sskin_last_error());
-    SSKIN_TRY(status);
+/* `fit` gets the exponent and the first and last lag used, or NaN. Warnings go to the curve. */
+static sskin_status fit_exponent(const sskin_trial *trial, sskin_columns *curve, double fit[3]) {
+    const double *value = trial->value;
+    const sskin_status status = sskin_msd_exponent(
+        sskin_columns_numbers(curve, "lag"), fitted(trial, curve), sskin_columns_rows(curve),
+        value[TRIAL_MIN_LAG], value[TRIAL_MAX_LAG], &fit[0], &fit[1]);
+    if (status == SSKIN_NO_SOLUTION) {
+        fit[0] = fit[1] = fit[2] = NAN;
+        return sskin_columns_warn(curve, "the exponent is undefined: %s", sskin_last_error());
+    }
 
     /* The exponent depends strongly on its range. */
-    if (exponent->range[1] < 0.9 * value[TRIAL_MAX_LAG])
-        return sskin_columns_warn(notes, "the exponent has only the lags from %.4g to %.4g s",
-                                  exponent->range[0], exponent->range[1]);
-    return SSKIN_OK;
+    if (status == SSKIN_OK && fit[2] < 0.9 * value[TRIAL_MAX_LAG])
+        sskin_columns_warn(curve, "the exponent has only the lags from %.4g to %.4g s", fit[1],
+                           fit[2]);
+    return status;
 }
 
-/* The curve up to the last lag of the exponent. Release it even after a failure. */
-static sskin_status short_curve(const sskin_trial *trial, curve *msd) {
-    track_set tracks = {0};
-    sskin_status status = pool_tracks(&trial, 1, &tracks);
+/* The same from a trial's own curve. `notes` gets the warnings, unless it is NULL. */
+static sskin_status find_exponent(const sskin_trial *trial, double fit[3], sskin_columns *notes) {
+    sskin_columns *curve = sskin_columns_start(NULL);
+    sskin_status status = fill_curve(&trial, 1, trial->value[TRIAL_MAX_LAG], curve);
     if (status == SSKIN_OK)
-        status = measure_curve(&tracks, trial->value, trial->value[TRIAL_MAX_LAG], msd);
-    release_tracks(&tracks);
+        status = fit_exponent(trial, curve, fit);
+
+    if (notes != NULL)
+        sskin_columns_copy_warnings(notes, curve);
+    sskin_columns_free(curve);
     return status;
 }
 
 sskin_status sskin_measure_exponent(const sskin_subject *of, sskin_columns *found) {
-    curve msd = {0};
-    sskin_status status = short_curve(of->trial, &msd);
-    fitted_exponent fit = {NAN, {NAN, NAN}};
-    if (status == SSKIN_OK)
-        status = fit_exponent(&msd, of->trial->value, found, &fit);
-    release_curve(&msd);
-
-    sskin_record(found, "exponent", fit.value);
-    sskin_record(found, "first_lag", fit.range[0]);
-    sskin_record(found, "last_lag", fit.range[1]);
-    return status;
-}
-
-/* Adds the exponent of a trial, unless it has none. */
-static sskin_status add_exponent(const sskin_trial *trial, sskin_moments *exponents) {
-    curve msd = {0};
-    double exponent = NAN;
-    sskin_status status = short_curve(trial, &msd);
-    if (status == SSKIN_OK)
-        status = sskin_msd_exponent(msd.lag, msd.fitted, msd.count, trial->value[TRIAL_MIN_LAG],
-                                    trial->value[TRIAL_MAX_LAG], &exponent, NULL);
-    release_curve(&msd);
-
-    if (status == SSKIN_OK)
-        sskin_moments_add(exponents, exponent);
-    return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
+    double fit[3] = {0};
+    SSKIN_TRY(find_exponent(of->trial, fit, found));
+    sskin_record(found, "exponent", fit[0]);
+    sskin_record(found, "first_lag", fit[1]);
+    sskin_record(found, "last_lag", fit[2]);
+    return SSKIN_OK;
 }
 
 sskin_status sskin_measure_exponent_error(const sskin_subject *of, sskin_columns *found) {
@@ -219,7 +182,11 @@ sskin_status sskin_measure_exponent_error(const sskin_subject *of, sskin_columns
         sskin_trial block = *trial;
         block.kept_row += i * (trial->kept / count);
         block.kept = trial->kept / count;
-        SSKIN_TRY(add_exponent(&block, &exponents));
+
+        double fit[3] = {0};
+        SSKIN_TRY(find_exponent(&block, fit, NULL));
+        if (!isnan(fit[0]))
+            sskin_moments_add(&exponents, fit[0]);
     }
     if (exponents.count < FEWEST_BLOCKS)
         return SSKIN_FAIL(
@@ -232,26 +199,6 @@ sskin_status sskin_measure_exponent_error(const sskin_subject *of, sskin_columns
     return SSKIN_OK;
 }
 
-#define CURVE_HEADS                                                                                \
-    {"lag", "s"}, {"msd", "m^2"}, {"msd_about_mean", "m^2"}, {"pairs", ""}, {                      \
-        "local_slope", ""                                                                          \
-    }
-
-#define CURVE_CELLS(msd, i)                                                                        \
-    (msd).lag[i], (msd).value[i], (msd).about_mean[i], (double)(msd).pairs[i], (msd).slope[i]
-
-sskin_status sskin_table_msd(const sskin_trial *trial, sskin_columns **table) {
-    curve msd = {0};
-    const sskin_status status = whole_curve(&trial, 1, &msd);
-
-    sskin_columns *made = sskin_columns_start((const sskin_column_head[]){CURVE_HEADS, {0}});
-    for (size_t i = 0; i < msd.count && status == SSKIN_OK; i++)
-        SSKIN_ADD_ROW(made, CURVE_CELLS(msd, i));
-
-    release_curve(&msd);
-    return sskin_columns_finish(made, status, table);
-}
-
 static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
     for (size_t i = index; i-- > 0;)
         if (same_ring(trials[i], trials[index]))
@@ -262,22 +209,29 @@ static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
 /* Adds the rows of the trials that have the ring of the first. */
 static sskin_status add_ensemble(const sskin_trial *const *trials, size_t count,
                                  sskin_columns *table) {
-    curve msd = {0};
-    fitted_exponent fit = {0};
-    sskin_status status = whole_curve(trials, count, &msd);
-    if (status == SSKIN_OK && msd.count > 0)
-        status = fit_exponent(&msd, trials[0]->value, table, &fit);
+    sskin_columns *curve = sskin_columns_start(NULL);
+    double fit[3] = {0};
+    sskin_status status = fill_whole_curve(trials, count, curve);
+    if (status == SSKIN_OK)
+        status = fit_exponent(trials[0], curve, fit);
 
-    for (size_t i = 0; i < msd.count && status == SSKIN_OK; i++)
-        SSKIN_ADD_ROW(table, sskin_trial_mass(trials[0]), CURVE_CELLS(msd, i), fit.value,
-                      fit.range[0], fit.range[1]);
-    release_curve(&msd);
+    for (size_t i = 0; i < sskin_columns_rows(curve) && status == SSKIN_OK; i++) {
+        sskin_columns_put_row(table, curve, i);
+        sskin_columns_put(table, "exponent", "", fit[0]);
+        sskin_columns_put(table, "first_lag", "s", fit[1]);
+        sskin_columns_put(table, "last_lag", "s", fit[2]);
+        SSKIN_ADD_ROW(table, sskin_trial_mass(trials[0]));
+    }
+    sskin_columns_copy_warnings(table, curve);
+    sskin_columns_free(curve);
     return status;
 }
 
 sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t count,
                                    sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"ring_mass", "kg"}, CURVE_HEADS,
+    static const sskin_column_head heads[] = {{"ring_mass", "kg"}, {"lag", "s"},
+                                              {"msd", "m^2"},      {"msd_about_mean", "m^2"},
+                                              {"pairs", ""},       {"local_slope", ""},
                                               {"exponent", ""},    {"first_lag", "s"},
                                               {"last_lag", "s"},   {0}};
     SSKIN_REQUIRE(trials);

@@ -13,43 +13,38 @@ sskin_status sskin_measure_extent(const sskin_subject *of, sskin_columns *found)
     return SSKIN_OK;
 }
 
-/* Area fraction and temperature need every robot. */
-static sskin_status note_fragments(const sskin_trial *trial, sskin_columns *notes) {
-    for (size_t row = 0; row < trial->rows; row++) {
-        size_t seen = 0;
-        while (seen < trial->robots && sskin_is_seen(&trial->bodies[seen], row))
+static bool all_are_ever_seen_at_once(const sskin_trial *trial) {
+    size_t seen = 0;
+    for (size_t row = 0; row < trial->rows && seen < trial->robots; row++)
+        for (seen = 0; seen < trial->robots && sskin_is_seen(&trial->bodies[seen], row);)
             seen++;
-        if (seen == trial->robots)
-            return SSKIN_OK;
-    }
-
-    return sskin_columns_warn(notes,
-                              "the %zu robots are never all seen at once; if the tracks are "
-                              "fragmented, link them again so that each robot keeps its name",
-                              trial->robots);
+    return seen == trial->robots;
 }
 
-static sskin_status count_lost(const sskin_trial *trial, sskin_columns *notes, double *lost) {
+/* Warns of bodies that are missing, since area fraction and temperature need every robot. */
+static double count_lost(const sskin_trial *trial, sskin_columns *notes) {
+    double lost = 0;
     bool all_appear = true;
-
-    for (size_t i = 0; i < trial->body_count; i++) {
-        const sskin_body *body = &trial->bodies[i];
+    for (const sskin_body *body = trial->bodies; body < trial->bodies + trial->body_count; body++) {
         const size_t seen = sskin_trial_seen_count(trial, body);
-        *lost += (double)(sskin_trial_frames(trial) - seen);
-
-        if (seen == 0) {
-            all_appear = false;
-            SSKIN_TRY(sskin_columns_warn(notes, "'%.80s' is never seen; ignore leaves a robot out",
-                                         body->name));
-        }
+        lost += (double)(sskin_trial_frames(trial) - seen);
+        all_appear &= seen > 0;
+        if (seen == 0)
+            sskin_columns_warn(notes, "'%.80s' is never seen; ignore leaves a robot out",
+                               body->name);
     }
-    return all_appear ? note_fragments(trial, notes) : SSKIN_OK;
+
+    if (all_appear && !all_are_ever_seen_at_once(trial))
+        sskin_columns_warn(notes,
+                           "the %zu robots are never all seen at once; if the tracks are "
+                           "fragmented, link them again so that each robot keeps its name",
+                           trial->robots);
+    return lost;
 }
 
 sskin_status sskin_measure_faults(const sskin_subject *of, sskin_columns *found) {
     const sskin_trial *trial = of->trial;
-    double lost = 0;
-    SSKIN_TRY(count_lost(trial, found, &lost));
+    const double lost = count_lost(trial, found);
     sskin_record(found, "lost_samples", lost);
     sskin_record(found, "jumps", (double)trial->jump_count);
     sskin_record(found, "glitch_samples", (double)trial->glitch_samples);
