@@ -80,14 +80,6 @@ SSKIN_INLINE uint32_t next_bits(nudge_streams *streams, size_t lane) {
     return s0 + s3;
 }
 
-/* The law for one region, which the compiler reads. */
-SSKIN_INLINE float step_in(nudge_region region, bool touching, float r_a, float r_b) {
-    const float length[STEP_KINDS] = {[STEP_ALONE] = r_a, [STEP_LOADED] = r_b};
-    const float if_touching = length[sskin_nudge_law(region, true)];
-    const float if_free = length[sskin_nudge_law(region, false)];
-    return touching ? if_touching : if_free;
-}
-
 /* A choice made in bits, since from a branch the compiler would make two copies of what follows. */
 SSKIN_INLINE float by_sign(int32_t w, float if_negative, float otherwise) {
     union {
@@ -99,6 +91,14 @@ SSKIN_INLINE float by_sign(int32_t w, float if_negative, float otherwise) {
     return chosen.real;
 }
 
+/* The law for one region, which the compiler reads. */
+SSKIN_INLINE float step_in(nudge_region region, int32_t w, float r_a, float r_b) {
+    const float length[STEP_KINDS] = {[STEP_ALONE] = r_a, [STEP_LOADED] = r_b};
+    const float if_touching = length[sskin_nudge_law(region, true)];
+    const float if_free = length[sskin_nudge_law(region, false)];
+    return by_sign(w, if_touching, if_free);
+}
+
 /* From the high 16 of `bits`. `offset` is the round's low 16, less rule.touching. */
 SSKIN_INLINE void make_nudge(nudge_rule rule, uint32_t bits, uint32_t offset, nudge_row *row,
                              size_t lane) {
@@ -107,9 +107,9 @@ SSKIN_INLINE void make_nudge(nudge_rule rule, uint32_t bits, uint32_t offset, nu
     /* Never fused, so that every path puts a nudge in the same region. */
     const float x = (float)w * by_sign(w, rule.touching_scale, rule.free_scale) + 0.5F;
 
-    const float behind = step_in(REGION_BEHIND, w < 0, -1, -rule.r_b);
-    const float shielded = step_in(REGION_SHIELDED, w < 0, 1, rule.r_b);
-    const float side = step_in(REGION_SIDE, w < 0, 1, rule.r_b);
+    const float behind = step_in(REGION_BEHIND, w, -1, -rule.r_b);
+    const float shielded = step_in(REGION_SHIELDED, w, 1, rule.r_b);
+    const float side = step_in(REGION_SIDE, w, 1, rule.r_b);
     const float ahead = x * x < rule.shield ? shielded : side;
 
     row->x[lane] = x;
