@@ -2,7 +2,6 @@
 #ifndef SSKIN_ARENA_ARENA_H
 #define SSKIN_ARENA_ARENA_H
 
-#include "arena/trials.h"
 #include "arena/uncertainty.h"
 
 #include <sskin/scenes.h>

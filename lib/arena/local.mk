@@ -30,7 +30,6 @@ lib_libinternal_la_SOURCES += \
   lib/arena/snapshot.c \
   lib/arena/solver.c \
   lib/arena/start.c \
-  lib/arena/trials.c lib/arena/trials.h \
   lib/arena/uncertainty.c lib/arena/uncertainty.h \
   lib/arena/world.c lib/arena/world.h
 

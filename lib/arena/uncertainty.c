@@ -71,6 +71,12 @@ sskin_status sskin_arena_check_calibration(const sskin_arena *arena) {
                       arena->uncertainty->note[NOTE_HELD]);
 }
 
+sskin_status sskin_arena_raise_step_rate(sskin_arena *arena) {
+    const double least = sskin_arena_least_step_rate(arena);
+    return sskin_arena_step_rate(arena) < least ? sskin_arena_set(arena, "step_rate", least)
+                                                : SSKIN_OK;
+}
+
 /* Independent normal deviates, times the square root of the correlations, have those. */
 static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_arena *sample) {
     size_t places[ARENA_MAX_FITTED];
@@ -95,8 +101,7 @@ static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_a
                                   fmin(fmax(value, fitted->low), fitted->high)));
     }
 
-    const double least = sskin_arena_least_step_rate(sample);
-    SSKIN_TRY(sskin_arena_set(sample, "step_rate", fmax(sample->value[ARENA_STEP_RATE], least)));
+    SSKIN_TRY(sskin_arena_raise_step_rate(sample));
     return sskin_arena_attach(sample, NULL);
 }
 
@@ -186,6 +191,8 @@ sskin_status sskin_uncertainty_read(sskin_arena *arena, char *line) {
     for (sskin_arena_note note = 0; note < NOTE_COUNT; note++)
         if (strcmp(name, note_names[note]) == 0) {
             sskin_uncertainty_note(arena->uncertainty, note, rest != NULL ? rest : "");
+            if (arena->uncertainty->note[note][0] == '\0')
+                return SSKIN_FAIL(SSKIN_FORMAT, "the calibration's %s is blank", name);
             return SSKIN_OK;
         }
     return read_fitted(arena->uncertainty, name, &rest);

@@ -52,6 +52,9 @@ double sskin_arena_misfit(const sskin_arena *arena);
 /* Fails if no prediction should rest on this arena, and names the parameters to free. */
 sskin_status sskin_arena_check_calibration(const sskin_arena *arena);
 
+/* Raises a step_rate that was set, if fitted or drawn values need a shorter step. */
+sskin_status sskin_arena_raise_step_rate(sskin_arena *arena);
+
 /* For files: writes its lines, and reads what follows UNCERTAINTY_WORD on one, cutting it up. */
 void sskin_uncertainty_write(const sskin_arena *arena, FILE *stream);
 sskin_status sskin_uncertainty_read(sskin_arena *arena, char *line);

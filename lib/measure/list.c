@@ -51,6 +51,12 @@ static const sskin_measure measures[] = {
     {"robot_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the robots, pooled"},
     {"robot_turn_msd", "rad^2", sskin_measure_motion, LAGGED, "MSD of their headings"},
     {"centroid_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of their centroid"},
+    {"gyration", "m^2", sskin_measure_gyration, 0,
+     "mean square distance of the robots from their centroid, in frames that show them all"},
+    {"robot_noise", "m", sskin_measure_noise, 0, "the tracker's noise in a robot's x or y"},
+    {"robot_turn_noise", "rad", sskin_measure_noise, 0, "that in its heading"},
+    {"ring_noise", "m", sskin_measure_noise, 0, "that in the ring's x or y"},
+    {"ring_turn_noise", "rad", sskin_measure_noise, 0, "that in the ring's heading"},
 
     {"v_light", "m/s", sskin_measure_phototaxis, OF_ARENA,
      "speed of phototaxis: the ring's mean velocity toward a light that stays in place"},

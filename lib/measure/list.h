@@ -51,6 +51,9 @@ double sskin_trial_fingerprint(const sskin_trial *trial);
 sskin_measure_fn sskin_measure_drift, sskin_measure_drift_error, sskin_measure_start_drift;
 sskin_table_fn sskin_table_drift;
 
+/* gyration.c */
+sskin_measure_fn sskin_measure_gyration;
+
 /* inactivity.c */
 sskin_measure_fn sskin_measure_inactivity;
 sskin_table_fn sskin_table_lorenz, sskin_table_patterns, sskin_table_switches;
@@ -74,6 +77,9 @@ sskin_measure_fn sskin_measure_contacts;
 
 /* motion.c */
 sskin_measure_fn sskin_measure_motion;
+
+/* noise.c */
+sskin_measure_fn sskin_measure_noise;
 
 /* nudges.c */
 sskin_measure_fn sskin_measure_nudges;

@@ -4,9 +4,7 @@
 #include "core/number.h"
 #include "core/parameters.h"
 #include "table/columns.h"
-#include "table/result.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -51,33 +49,8 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
     return sskin_stop_a_robot(arena);
 }
 
-sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,
-                                   sskin_trial **trial) {
-    sskin_analyzer *analyzer = NULL;
-    SSKIN_TRY(sskin_arena_analyzer(arena, &analyzer));
-
-    const double stride = round(sskin_arena_value(arena, "frame_rate") / rate);
-    sskin_status status = sskin_analyzer_set(analyzer, "stride", fmax(stride, 1));
-    if (status == SSKIN_OK)
-        status = sskin_trial_new(analyzer, take, trial);
-
-    sskin_analyzer_free(analyzer);
-    return status;
-}
-
 bool sskin_ends_all_trials(sskin_status status) {
     return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
-}
-
-sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed) {
-    char digits[24];
-    snprintf(digits, sizeof digits, "%" PRIu64, seed);
-
-    for (size_t row = 0; row < sskin_columns_rows(table); row++) {
-        SSKIN_TRY(sskin_columns_set_text(table, "seed", row, digits));
-        SSKIN_TRY(sskin_columns_set_text(table, "version", row, sskin_version()));
-    }
-    return SSKIN_OK;
 }
 
 void sskin_say(sskin_columns *table, const char *format, ...) {

@@ -23,15 +23,8 @@ sskin_status sskin_stop_a_robot(sskin_arena *arena);
 /* The same, for an arena that must have a ring that can drift. */
 sskin_status sskin_prepare_for_drift(sskin_arena *arena);
 
-/* The trial of one of the arena's takes, with its drift measured about `rate` times a second. */
-sskin_status sskin_simulated_trial(const sskin_arena *arena, const sskin_take *take, double rate,
-                                   sskin_trial **trial);
-
 /* Whether a trial's failure ends the whole job. After any other, the trial is left out. */
 bool sskin_ends_all_trials(sskin_status status);
-
-/* Fills the columns "seed" and "version". They are texts, since a double cannot hold every seed. */
-sskin_status sskin_stamp_table(sskin_columns *table, uint64_t seed);
 
 /* Writes a sentence in the column "text" of the current row. */
 void sskin_say(sskin_columns *table, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,16 +1,14 @@
 pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h include/sskin/executor.h
 
 lib_libinternal_la_SOURCES += \
-  lib/study/calibrate/box.c lib/study/calibrate/box.h \
   lib/study/calibrate/calibration.c \
   lib/study/calibrate/calibrator.c lib/study/calibrate/calibrator.h \
-  lib/study/calibrate/emulator.c lib/study/calibrate/emulator.h \
-  lib/study/calibrate/estimate.c lib/study/calibrate/estimate.h \
-  lib/study/calibrate/motion.c lib/study/calibrate/motion.h \
-  lib/study/calibrate/problem.c lib/study/calibrate/problem.h \
-  lib/study/calibrate/runs.c \
-  lib/study/calibrate/search.c lib/study/calibrate/search.h \
-  lib/study/calibrate/surface.c lib/study/calibrate/surface.h \
+  lib/study/calibrate/forecasts.c \
+  lib/study/calibrate/posterior.c lib/study/calibrate/posterior.h \
+  lib/study/calibrate/problem.h \
+  lib/study/calibrate/rings.c \
+  lib/study/calibrate/stages.c \
+  lib/study/calibrate/takes.c \
   lib/study/design.c lib/study/design.h \
   lib/study/designer.c lib/study/designer.h \
   lib/study/experiment.c lib/study/experiment.h \
@@ -34,5 +32,5 @@ lib_libinternal_la_SOURCES += \
 check_PROGRAMS += tests/study/test_curve
 tests_study_test_curve_LDADD = $(SUITE_LIBS)
 
-check_PROGRAMS += tests/study/test_estimate
-tests_study_test_estimate_LDADD = $(SUITE_LIBS)
+check_PROGRAMS += tests/study/test_posterior
+tests_study_test_posterior_LDADD = $(SUITE_LIBS)

@@ -1,6 +1,5 @@
 /* The arena's API: rules, repeatability, slices, routes and measures. */
 #include "arena/support.h"
-#include "arena/trials.h"
 
 #include <stdbool.h>
 
@@ -315,44 +314,10 @@ START_TEST(damaged_snapshots_are_refused_or_harmless) {
 }
 END_TEST
 
-typedef struct {
-    sskin_take *expected[3];
-    sskin_status statuses[3];
-    bool same[3], forgiving;
-} outcomes;
-
-static sskin_status compare_outcome(void *context, size_t index, sskin_status status,
-                                    const sskin_take *take) {
-    outcomes *seen = context;
-    seen->statuses[index] = status;
-    seen->same[index] = take != NULL && same_takes(take, seen->expected[index]);
-    return seen->forgiving ? SSKIN_OK : status;
-}
-
-START_TEST(jobs_give_the_takes_of_runs_and_may_fail_singly) {
-    sskin_arena *arenas[3] = {ARENA({"inactive", 1}), ARENA({"robots", 100}), ARENA(LONE)};
-    const sskin_arena_job jobs[3] = {{arenas[0], 1, 7}, {arenas[1], 1, 0}, {arenas[2], 2, 3}};
-    outcomes seen = {.forgiving = true};
-    ASSERT_OK(sskin_arena_run(arenas[0], 1, 9, 7, 1, 1, &seen.expected[0]));
-    ASSERT_OK(sskin_arena_run(arenas[2], 2, 9, 3, 1, 1, &seen.expected[2]));
-
-    ASSERT_OK(sskin_arena_run_jobs(jobs, 3, 9, 2, compare_outcome, &seen));
-    ck_assert(seen.same[0] && seen.statuses[1] == SSKIN_INVALID && seen.same[2]);
-    seen.forgiving = false;
-    ASSERT_FAILS(sskin_arena_run_jobs(jobs, 3, 9, 2, compare_outcome, &seen), SSKIN_INVALID, "fit");
-
-    for (int i = 0; i < 3; i++) {
-        sskin_take_free(seen.expected[i]);
-        sskin_arena_free(arenas[i]);
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_test(tests, lists_are_checked_and_read_back);
     tcase_add_loop_test(tests, a_copy_goes_on_as_the_original_does, 0, 6);
     tcase_add_test(tests, damaged_snapshots_are_refused_or_harmless);
-    tcase_add_test(tests, jobs_give_the_takes_of_runs_and_may_fail_singly);
     tcase_add_loop_test(tests, broken_rules_are_named, 0, 8);
     tcase_add_loop_test(tests, the_default_step_rate_rises_where_it_must, 0, 4);
     tcase_add_test(tests, bad_arguments_are_refused);

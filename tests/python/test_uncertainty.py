@@ -59,6 +59,7 @@ def test_files_and_pickles_keep_it(tmp_path):
     [
         ("friction 0.4", "starts with"),
         ("calibration", "needs a name"),
+        ("calibration seed ", "blank"),
         ("calibration frictoin 0.4 0.1 0 1", "frictoin"),
         ("calibration friction 0.4 nan 0 1", "needs a value"),
         ("calibration friction 0.4 0.1 0.5 1", "needs a value"),

@@ -1,9 +1,9 @@
 #include "calibrate/figure.h"
 
 #include "common/plot.h"
-#include "common/table.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 void figure_draw(const char *path, const sskin_columns *statistics) {
     const double *lag = sskin_columns_numbers(statistics, "lag");
@@ -20,16 +20,7 @@ void figure_draw(const char *path, const sskin_columns *statistics) {
     const bool rings = heaviest > 0;
 
     FILE *script = plot_begin(path, takes && rings ? 10 : 6.4, 4.4);
-    fputs("$statistics << END\n", script);
-    for (size_t row = 0; row < rows; row++) {
-        table_text(script, sskin_columns_texts(statistics, "statistic")[row], ',');
-        TABLE_ROW(script, isnan(lag[row]) ? mass[row] : lag[row],
-                  sskin_columns_numbers(statistics, "measured")[row],
-                  sskin_columns_numbers(statistics, "error")[row],
-                  sskin_columns_numbers(statistics, "simulated")[row]);
-    }
-    fputs("END\n", script);
-
+    plot_columns(script, "statistics", statistics);
     plot_number(script, "takes", takes);
     plot_number(script, "rings", rings);
     plot_number(script, "lightest", lightest);

@@ -16,7 +16,7 @@ static const double HIDDEN_MASS = 0.04, HIDDEN_SPEED = 8, HIDDEN_SECONDS = 10;
 static const char *const table_names[] = {"parameters", "statistics", "fit", NULL};
 
 typedef struct {
-    const char *path;
+    const char *path, *drive;
     double ring_mass; /* 0 if it is the arena's */
     const char *const *inactive;
     size_t inactive_count;
@@ -92,11 +92,18 @@ static const char *read_inactive(const char *name) {
     if (inactive_count == MOST_NAMES)
         return "that is too many names";
     if (!naming)
-        next_file = (recording){NULL, next_file.ring_mass, &inactive[inactive_count], 0};
+        next_file =
+            (recording){NULL, next_file.drive, next_file.ring_mass, &inactive[inactive_count], 0};
 
     inactive[inactive_count++] = name;
     next_file.inactive_count++;
     awaits_file = naming = true;
+    return NULL;
+}
+
+static const char *read_drive(const char *path) {
+    next_file.drive = path;
+    awaits_file = true;
     return NULL;
 }
 
@@ -110,6 +117,7 @@ static const char *read_ignored(const char *name) {
 static const char *add_file(const char *path) {
     next_file.path = path;
     files[file_count++] = next_file;
+    next_file.drive = NULL;
     awaits_file = naming = false;
     return NULL;
 }
@@ -118,13 +126,14 @@ static const cli_program program = {
     .name = "sskin-calibrate",
     .operands = "[FILE]...",
     .summary = "Fit the arena's parameters to recordings, to a table of drifts, or to both.",
-    .description =
-        "Writes each free parameter with its standard error and correlations. --arena\n"
-        "and --set give the first guess and all that is not free. With no data it\n"
-        "recovers the ring mass and servo speed of a simulated arena.\n\n" TAKE_INPUT_HELP,
+    .description = "Writes each free parameter with its standard error and correlations. --arena\n"
+                   "and --set give the first guess and all that is not free. Without --free it\n"
+                   "fits all that a lab cannot weigh or measure. With no data it recovers the\n"
+                   "ring mass and servo speed of a simulated arena.\n\n" TAKE_INPUT_HELP,
     .options =
         (const cli_option[]){
-            {"free", "LIST", "parameters to fit, between commas, each as NAME or NAME=LOW:HIGH",
+            {"free", "LIST",
+             "parameters to fit, between commas: NAME, NAME=LOW:HIGH, or unmeasured",
              .each = read_free},
             {"drift", "FILE", "a table of drifts, as sskin-fit reads; or paper, for the paper's",
              .text = &drift_path},
@@ -137,6 +146,8 @@ static const cli_program program = {
             {"inactive", "BODY",
              "an inactive robot in the files after it, in place of any flags; may be repeated",
              .each = read_inactive},
+            {"drive", "FILE", "the commands that the robots followed in the next file",
+             .each = read_drive},
             {"ring", "BODY", "the body that is the ring; all others are robots", .text = &ring},
             {"no-ring", NULL, "the files have no ring", .flag = &no_ring},
             {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
@@ -203,25 +214,45 @@ static void configure(const cli_request *request) {
     if (file_count == 0 && drift_path == NULL && cli_piped_input("simulated example") != NULL)
         add_file("-");
     if (awaits_file)
-        cli_fail_usage("put --ring-mass and --inactive before the files that they are for");
+        cli_fail_usage(
+            "put --ring-mass, --inactive and --drive before the files that they are for");
     if (file_count == 0)
         take_input_refuse_unused(request);
-    if (!anything_free && (file_count > 0 || drift_path != NULL))
-        cli_fail_usage("name the parameters to fit, as in --free servo_speed,clearance");
 
     CLI_APPLY(request, sskin_calibrator_parameter, sskin_calibrator_set, calibrator);
 }
 
+/* Tells the calibrator the names of the files, and their drives. */
+static void describe_data(void) {
+    char names[1000] = "";
+    for (size_t i = 0; i <= file_count; i++) {
+        const char *name = i < file_count ? files[i].path : drift_path;
+        const size_t length = strlen(names);
+        if (name != NULL)
+            snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", name);
+    }
+    cli_check(sskin_calibrator_name_data(calibrator, names[0] ? names : "simulated example"));
+
+    for (size_t i = 0; i < file_count; i++)
+        if (files[i].drive != NULL) {
+            sskin_arena *driven = NULL;
+            cli_protect(files[i].drive);
+            cli_check(sskin_arena_new(&driven));
+            cli_check(sskin_arena_read_drive(driven, files[i].drive));
+            cli_check(sskin_calibrator_set_drive(calibrator, i, driven));
+            sskin_arena_free(driven);
+        }
+}
+
 static void report(FILE *out, const sskin_calibration *calibration) {
     const sskin_columns *fit = sskin_calibration_table(calibration, "fit");
-    cli_note("chi2 = %.4g for %.0f degrees of freedom, p = %.2g, from %.0f runs",
+    cli_note("chi2 = %.4g for %.0f degrees of freedom, p = %.2g, from %.0f runs; the worst "
+             "statistic is off by a factor of %.3g",
              *sskin_columns_numbers(fit, "chi2"), *sskin_columns_numbers(fit, "degrees_of_freedom"),
-             *sskin_columns_numbers(fit, "p_value"), *sskin_columns_numbers(fit, "runs"));
+             *sskin_columns_numbers(fit, "p_value"), *sskin_columns_numbers(fit, "runs"),
+             *sskin_columns_numbers(fit, "worst_ratio"));
     cli_warnings(sskin_calibration_table(calibration, "parameters"));
-
-    const sskin_columns *wanted = sskin_calibration_table(calibration, table_names[table]);
-    table_header(out, wanted);
-    table_rows(out, wanted);
+    table_write(out, sskin_calibration_table(calibration, table_names[table]));
 }
 
 int main(int argc, char **argv) {
@@ -241,6 +272,7 @@ int main(int argc, char **argv) {
         trials[i] = read_trial(request, &files[i]);
     if (count > file_count)
         simulate_trials(start, trials);
+    describe_data();
 
     FILE *out = cli_output();
     FILE *saved = save_path != NULL ? cli_create(save_path) : NULL;

@@ -1,7 +1,8 @@
 """Fitting the arena to a lab's data."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from ctypes import c_char_p, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
@@ -13,6 +14,7 @@ from ._columns import Columns
 from ._convert import Doubles, encode, floats, thread_count, whole
 from ._design import mass_axis
 from ._errors import DataWarning, Error, InputError
+from ._executor import using
 from ._handle import Handle, Parameterized
 from ._library import __version__, checked, interruptible, plain
 from ._optional import axes
@@ -22,6 +24,8 @@ from ._take import Take
 __all__ = ["Calibration", "calibrate"]
 
 _vary = checked("calibrator_vary", c_void_p, c_char_p, Doubles)
+_name_data = checked("calibrator_name_data", c_void_p, c_char_p)
+_set_drive = checked("calibrator_set_drive", c_void_p, c_size_t, c_void_p)
 _new = interruptible(
     "calibration_new", c_void_p, c_void_p, c_void_p, c_size_t, c_void_p, c_uint64, c_uint, c_void_p
 )
@@ -36,12 +40,15 @@ _FOR_ANALYZER |= {"max_speed", "max_turn_rate", "keep_jumps", "max_step", "check
 
 
 class _Calibrator(Parameterized, kind="calibrator"):
-    """Fit some of an arena's parameters to recordings, to a table of drifts, or to both.
+    """Fit an arena's parameters to recordings, to a table of drifts, or to both.
 
     takes: a Take, a path or a DataFrame, or a list of them. Their inactive flags are replayed.
     drift: a DriftTable, or anything else that `fit` takes
-    free: the names to fit; or a dict from each to its (low, high), or to None for a usual range
+    free: the names to fit; or a dict from each to its (low, high), or to None for a usual range.
+        By default, or for the name "unmeasured", all that a lab cannot weigh or measure.
     arena: the first guess, and everything that is not free
+    drive: the commands that the robots followed, as `Arena` takes them; a list, for a list of takes
+    executor: a `concurrent.futures.Executor` on which to run the trials
 
     The keywords of `read_take` say how to read files. Those of `analyze` that name bodies or find
     jumps apply too, as does `ring_mass` for takes whose rings were weighed and differ.
@@ -54,14 +61,17 @@ class Calibration:
 
     values, errors: the value and the standard error of each free parameter, by name
     correlations: theirs, as a matrix in that order
-    arena: the starting arena with those values
+    arena: the starting arena with those values, their uncertainty, and the takes' ring
     chi2, degrees_of_freedom, p_value: the test of whether chance explains what is left
     misfit: if it does not, the relative error that was allowed the "takes" and the "spreads"
-    statistics: each one as measured, with its error, and as simulated
+    statistics: each one as measured, with its error, as simulated, and the ratio of the two
+    worst_ratio: the largest factor between a simulated statistic and the measured one
     runs: the trials that were simulated for the fit
     warnings: what to know before trusting it; each is also raised as a `DataWarning`
     seed, version: of the run, and of libsskin
     """
+
+    worst_ratio = np.nan  # for a pickle that lacks it
 
     def __init__(self, handle: Handle) -> None:
         self._parameters, self.statistics, fit = (
@@ -80,6 +90,7 @@ class Calibration:
         self.chi2, self.p_value = float(fit["chi2"][0]), float(fit["p_value"][0])
         self.degrees_of_freedom = int(fit["degrees_of_freedom"][0])
         self.misfit = {part: float(fit[f"{part}_misfit"][0]) for part in ("takes", "spreads")}
+        self.worst_ratio = float(fit["worst_ratio"][0])
         self.runs, self.seed = int(fit["runs"][0]), int(fit["seed"][0])
         self.warnings = self._parameters.warnings
         self.version = __version__
@@ -91,45 +102,55 @@ class Calibration:
         return frame
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw the measured statistics as points and the simulated ones as lines.
+        """Draw each statistic of the takes as a ratio of simulated to measured, and the drifts.
 
         With both takes and a drift table, the drifts are an inset. Returns the axes.
         """
         ax = axes(ax)
         has_takes, has_rings = (np.isfinite(self.statistics[x]).any() for x in ("lag", "ring_mass"))
-
         if has_takes:
-            self._draw(ax, "lag", 1, 1)
-            ax.set(xscale="log", yscale="log")
-            ax.set(xlabel="Lag (s)", ylabel="Growth of the MSD (m² or rad²)")
-            corner = "lower left" if has_rings else "lower right"
-            ax.legend(loc=corner, title="Points: measured\nLines: simulated", fontsize=8)
-
+            self._draw_ratios(ax)
+        if has_takes and has_rings:
+            low, high = ax.get_ylim()
+            ax.set_ylim(low - 1.2 * (high - low), high)
         if has_rings:
-            own = ax
-            if has_takes:
-                low, high = ax.get_ylim()
-                ax.set_ylim(low * (low / high) ** 0.7, high)
-                own = ax.inset_axes((0.55, 0.12, 0.43, 0.3))
-            self._draw(own, "ring_mass", 1e3, 1e3)
-            mass_axis(own)
-            own.set_ylabel("Drift (mm/s)")
-            title = None if has_takes else "Points: measured\nLines: simulated"
-            own.legend(title=title, fontsize=8, frameon=False)
+            self._draw_drifts(ax.inset_axes((0.55, 0.12, 0.43, 0.33)) if has_takes else ax)
         return ax
 
-    def _draw(self, ax: Any, along: str, x_scale: float, y_scale: float) -> None:
+    def _by_name(self, of_takes: bool) -> Iterator[tuple[str, dict[str, Any]]]:
         table = self.statistics
-        order = np.argsort(table[along])[: np.isfinite(table[along]).sum()]
+        order = np.argsort(table["lag" if of_takes else "ring_mass"])
+        order = order[np.isnan(table["ring_mass"][order]) == of_takes]
 
         for name in sorted(set(table["statistic"][order])):
             rows = order[table["statistic"][order] == name]
-            x = x_scale * table[along][rows]
-            measured, error, simulated = (
-                y_scale * table[column][rows] for column in ("measured", "error", "simulated")
+            yield name, {column: table[column][rows] for column in table}
+
+    def _draw_ratios(self, ax: Any) -> None:
+        ax.axhline(1, color="gray", linewidth=0.5)
+        for name, rows in self._by_name(of_takes=True):
+            ratio = rows["simulated"] / rows["measured"]
+            if np.isnan(rows["lag"][0]):
+                ax.axhline(ratio[0], color="black", linestyle=":", label=name)
+            else:
+                error = ratio * rows["error"] / rows["measured"]
+                ax.errorbar(rows["lag"], ratio, error, marker="o", markersize=4, label=name)
+
+        ax.set(xscale="log", xlabel="Lag (s)", ylabel="Simulated / measured")
+        ax.legend(loc="lower left", fontsize=8)
+
+    def _draw_drifts(self, ax: Any) -> None:
+        for name, rows in self._by_name(of_takes=False):
+            mass, measured, error, simulated = (
+                1e3 * rows[column] for column in ("ring_mass", "measured", "error", "simulated")
             )
-            (line,) = ax.plot(x, simulated, marker="_", label=name)
-            ax.errorbar(x, measured, error, fmt="o", markersize=4, color=line.get_color())
+            (line,) = ax.plot(mass, simulated, marker="_", label=name)
+            ax.errorbar(mass, measured, error, fmt="o", markersize=4, color=line.get_color())
+
+        mass_axis(ax)
+        ax.set_ylabel("Drift (mm/s)")
+        ax.set_title("Points: measured. Lines: simulated.", fontsize=8)
+        ax.legend(fontsize=8, frameon=False)
 
     def __repr__(self) -> str:
         units = self._parameters["unit"]
@@ -141,6 +162,8 @@ class Calibration:
             f"chi2 = {self.chi2:.4g} for {self.degrees_of_freedom} degrees of freedom, "
             f"p = {self.p_value:.2g}, from {self.runs} runs"
         )
+        if not np.isnan(self.worst_ratio):
+            lines.append(f"the worst statistic is off by a factor of {self.worst_ratio:.3g}")
         return "\n".join(lines + [f"warning: {text}" for text in self.warnings])
 
 
@@ -163,7 +186,7 @@ def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]
 
 def _set_free(calibrator: Handle, free: Any) -> None:
     if isinstance(free, str) or not isinstance(free, Iterable):
-        free = [free]
+        free = [] if free is None else [free]
     if isinstance(free, set | frozenset):  # whose order would differ from run to run
         free = sorted(free, key=str)
 
@@ -171,6 +194,21 @@ def _set_free(calibrator: Handle, free: Any) -> None:
         limits = free[name] if isinstance(free, Mapping) else None
         span = None if limits is None else floats(f"the range of {name}", limits, (2,))
         _vary(calibrator, encode("a free parameter", name), span)
+
+
+def _describe_data(calibrator: Handle, start: Arena, takes: Any, drift: Any, drive: Any) -> None:
+    files = [] if takes is None else [file or "take" for file, _ in _trial._named(takes)]
+    names = files if drift is None else [*files, _trial._file_name(drift, "a drift table")]
+    _name_data(calibrator, encode("the name of a take", ", ".join(names)))
+    if drive is None:
+        return
+
+    drives = [drive] if _trial._is_one(takes) or not isinstance(drive, list | tuple) else drive
+    if len(drives) != len(files):
+        raise InputError(f"there are {len(files)} takes, and {len(drives)} drives; give one each")
+    for index, own in enumerate(drives):
+        if own is not None:
+            _set_drive(calibrator, index, start.replace(drive=own)._handle)
 
 
 def calibrate(
@@ -181,6 +219,8 @@ def calibrate(
     arena: Arena | None = None,
     seed: int = 0,
     threads: int | None = None,
+    drive: Any = None,
+    executor: Executor | None = None,
     **parameters: Any,
 ) -> Calibration:
     start = Arena() if arena is None else arena
@@ -193,6 +233,9 @@ def calibrate(
         raise InputError(f"{min(reading | settings)} is about takes, but none were given")
     calibrator = _Calibrator(**parameters)._handle
     _set_free(calibrator, free)
+    if isinstance(takes, Iterator):
+        takes = list(takes)
+    _describe_data(calibrator, start, takes, drift, drive)
 
     settings.setdefault("ring", "ring" if start.ring else None)
     trials = [] if takes is None else _checked_takes(takes, reading, settings)
@@ -201,7 +244,8 @@ def calibrate(
 
     handle = Handle(_free)
     numbers = whole("seed", seed), thread_count(threads)
-    _new(calibrator, start._handle, pointers, len(trials), table, *numbers, handle.out)
+    with using(executor):
+        _new(calibrator, start._handle, pointers, len(trials), table, *numbers, handle.out)
 
     result = Calibration(handle)
     for text in result.warnings:

@@ -1,22 +1,17 @@
-/* A calibration's result: its arena, tables and warnings. */
-#include "study/calibrate/search.h"
+/* A calibration from end to end, and its result: an arena, tables and warnings. */
+#include "study/calibrate/problem.h"
 
 #include "core/error.h"
+#include "core/number.h"
 #include "study/experiment.h"
-#include "table/result.h"
-#include "table/sheet.h"
-#include "trial/trial.h"
+#include "table/columns.h"
 
+#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A parameter is weak if its error is over half of that of its bare range, in u; or, as in the
- * kinetic fit, over half of its value. */
-static const double WEAK_IN_RANGE = 0.3, WEAK_IN_VALUE = 0.5;
-
-/* So many failed runs may bias the others. */
+/* So large a share of failed trials may bias the others. */
 static const double MANY_FAILURES = 0.1;
 
 struct sskin_calibration {
@@ -24,195 +19,214 @@ struct sskin_calibration {
     sskin_columns *parameters, *statistics, *fit;
 };
 
-typedef struct {
-    const sskin_problem *problem;
-    const sskin_trial *const *takes;
-    sskin_emulator emulator;
-    sskin_estimate estimate;
-} outcome;
-
-static double error_in_u(const outcome *found, size_t axis) {
-    return sqrt(found->estimate.covariance[axis * found->problem->settings.axes + axis]);
+/* Simulated over measured. A mean drift has none, since it may be 0. */
+static double ratio_of(const sskin_problem *problem, size_t k) {
+    const double gap = problem->statistic[k].gap;
+    if (problem->label[k].gap == GAP_OF_MEANS)
+        return NAN;
+    return problem->label[k].gap == GAP_OF_LOGS ? exp(gap) : sqrt(fmax(1 + gap, 0));
 }
 
-static size_t failed_runs(const sskin_problem *problem) {
-    size_t failed = 0;
-    for (size_t i = 0; i < problem->run_count; i++)
-        failed += problem->runs[i].failed;
-    return failed;
-}
-
-static sskin_status add_correlations(const outcome *found, sskin_columns *table) {
-    const sskin_calibrator *settings = &found->problem->settings;
-
-    for (size_t a = 0; a < settings->axes; a++) {
-        char name[80];
-        double *column = NULL;
-        snprintf(name, sizeof name, "corr_%s", settings->axis[a].row->name);
-        SSKIN_TRY(sskin_columns_add(table, name, "", &column));
-
-        for (size_t c = 0; c < settings->axes; c++)
-            column[c] = found->estimate.covariance[a * settings->axes + c] /
-                        (error_in_u(found, a) * error_in_u(found, c));
-        column[a] = 1;
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status list_parameters(const outcome *found, sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"parameter"}, {"value", ""}, {"error", ""}, {"unit"},
-                                              {"start", ""}, {"low", ""},   {"high", ""},  {0}};
-    const sskin_calibrator *settings = &found->problem->settings;
-    sskin_sheet sheet = sskin_sheet_open(heads, settings->axes);
-
-    for (size_t a = 0; a < settings->axes; a++) {
-        const sskin_axis *axis = &settings->axis[a];
-        const double u = found->estimate.u[a];
-        const double error = sskin_axis_slope(axis, u) * error_in_u(found, a);
-
-        sskin_sheet_text(&sheet, "parameter", axis->row->name);
-        sskin_sheet_text(&sheet, "unit", axis->row->unit);
-        SSKIN_SHEET_ROW(&sheet, sskin_axis_value(axis, u), error, axis->start, axis->low,
-                        axis->high);
-    }
-
-    SSKIN_TRY(sskin_sheet_close(&sheet, table));
-    return add_correlations(found, *table);
-}
-
-static void list_block(const sskin_block *block, const sskin_terms *terms, sskin_sheet *sheet) {
-    for (size_t i = 0; i < block->listed; i++) {
-        const sskin_statistic *own = &block->statistic[i];
-        double measured = own->measured, error = sqrt(block->data[i][i]);
-        double simulated = measured + sskin_dot(own->gap, terms->value, block->surface.terms);
-
-        if (own->part != PART_MEANS) {
-            measured = exp(measured);
-            simulated = exp(simulated);
-            error *= measured;
+/* The statistic whose ratio is furthest from 1, either way, and that as a factor of at least 1. */
+static size_t find_worst(const sskin_problem *problem, double *factor) {
+    size_t worst = 0;
+    *factor = NAN;
+    for (size_t k = 0; k < problem->labels; k++) {
+        const double own = fmax(ratio_of(problem, k), 1 / ratio_of(problem, k));
+        if (isnan(*factor) || own > *factor) {
+            *factor = own;
+            worst = k;
         }
-
-        const double fitted = i < block->fitted, none = NAN;
-        sskin_sheet_text(sheet, "statistic", own->name);
-        if (own->part == PART_TAKES)
-            SSKIN_SHEET_ROW(sheet, own->at, none, measured, error, simulated, fitted);
-        else
-            SSKIN_SHEET_ROW(sheet, none, own->at, measured * DRIFT_UNIT, error * DRIFT_UNIT,
-                            simulated * DRIFT_UNIT, fitted);
-    }
-}
-
-static sskin_status list_statistics(const outcome *found, sskin_columns **table) {
-    static const sskin_column_head heads[] = {
-        {"statistic"}, {"lag", "s"},      {"ring_mass", "kg"}, {"measured", ""},
-        {"error", ""}, {"simulated", ""}, {"fitted", ""},      {0}};
-    const sskin_emulator *emulator = &found->emulator;
-    size_t rows = 0;
-    for (size_t b = 0; b < emulator->count; b++)
-        rows += emulator->blocks[b].listed;
-
-    sskin_terms terms;
-    sskin_box_terms(&emulator->box, found->estimate.u, &terms);
-
-    sskin_sheet sheet = sskin_sheet_open(heads, rows);
-    for (size_t b = 0; b < emulator->count; b++)
-        list_block(&emulator->blocks[b], &terms, &sheet);
-    return sskin_sheet_close(&sheet, table);
-}
-
-static sskin_status list_fit(const outcome *found, sskin_columns **table) {
-    static const sskin_column_head heads[] = {{"chi2", ""},           {"degrees_of_freedom", ""},
-                                              {"p_value", ""},        {"takes_misfit", ""},
-                                              {"spreads_misfit", ""}, {"runs", ""},
-                                              {"failed_runs", ""},    {0}};
-    const sskin_estimate *estimate = &found->estimate;
-
-    sskin_sheet sheet = sskin_sheet_open(heads, 1);
-    SSKIN_SHEET_ROW(&sheet, estimate->chi2, estimate->freedom, estimate->p_value,
-                    estimate->misfit[PART_TAKES], estimate->misfit[PART_SPREADS],
-                    (double)found->problem->run_count, (double)failed_runs(found->problem));
-
-    SSKIN_TRY(sskin_sheet_close(&sheet, table));
-    return sskin_stamp_table(*table, found->problem->seed);
-}
-
-static sskin_status warn_of_axis(const outcome *found, size_t a, sskin_columns *notes) {
-    const sskin_axis *axis = &found->problem->settings.axis[a];
-    const char *name = axis->row->name;
-    const double u = found->estimate.u[a], value = sskin_axis_value(axis, u);
-    const double error = error_in_u(found, a);
-
-    if (error > WEAK_IN_RANGE ||
-        (axis->low > 0 && sskin_axis_slope(axis, u) * error > WEAK_IN_VALUE * value))
-        return sskin_columns_warn(notes,
-                                  "the data cannot fix %s, or only weakly, so it leans on its "
-                                  "start and range: free fewer parameters, or add data or runs",
-                                  name);
-    if (fabs(u) == 1)
-        return sskin_columns_warn(notes,
-                                  "%s rests on a bound of its range, %g to %g: the data ask for "
-                                  "more, and its error is only a rough guide",
-                                  name, axis->low, axis->high);
-    return SSKIN_OK;
-}
-
-static sskin_status warn_of_fit(const outcome *found, sskin_columns *notes) {
-    const sskin_estimate *estimate = &found->estimate;
-
-    double x[MAX_AXES];
-    if (sskin_box_locate(&found->emulator.box, estimate->u, x) > 0.99 * BOX_REACH)
-        SSKIN_TRY(sskin_columns_warn(notes, "the values were still moving when the runs were used "
-                                            "up: calibrate again, starting from this result"));
-
-    if (estimate->freedom == 0)
-        return sskin_columns_warn(notes, "there are no more statistics than parameters, so chi2 "
-                                         "cannot test the arena");
-    if (estimate->p_value < REJECTED)
-        return sskin_columns_warn(
-            notes,
-            "the arena differs from the data by more than chance (chi2 = %.4g for %.0f degrees of "
-            "freedom); the errors allow for a misfit of %.2g%% in the MSDs and %.2g%% in the "
-            "spreads, but the values may make up for physics that the arena lacks",
-            estimate->chi2, estimate->freedom,
-            sskin_round_to_digits(100 * estimate->misfit[PART_TAKES], 2),
-            sskin_round_to_digits(100 * estimate->misfit[PART_SPREADS], 2));
-    return SSKIN_OK;
-}
-
-static sskin_status add_warnings(const outcome *found, sskin_columns *notes) {
-    const sskin_problem *problem = found->problem;
-
-    for (size_t i = 0; i < problem->takes; i++) {
-        const char *note = NULL;
-        for (size_t k = 0; (note = sskin_columns_warning(found->takes[i]->notes, k)) != NULL; k++)
-            SSKIN_TRY(sskin_columns_warn(notes, "take %zu: %s", i + 1, note));
     }
 
-    if (problem->rule_guessed)
-        SSKIN_TRY(sskin_columns_warn(notes, "the drift table states no rule, so midpoint was "
-                                            "assumed; if it was start, set drift_rule"));
-
-    const size_t failed = failed_runs(problem);
-    if ((double)failed > MANY_FAILURES * (double)problem->run_count)
-        SSKIN_TRY(sskin_columns_warn(notes,
-                                     "%zu of %zu simulated trials could not be used, which may "
-                                     "bias the fit: narrow the ranges",
-                                     failed, problem->run_count));
-
-    for (size_t a = 0; a < problem->settings.axes; a++)
-        SSKIN_TRY(warn_of_axis(found, a, notes));
-    return warn_of_fit(found, notes);
+    *factor = sskin_round_to_digits(*factor, 3);
+    return worst;
 }
 
-static sskin_status report(const outcome *found, const sskin_arena *start,
-                           sskin_calibration *calibration) {
-    SSKIN_TRY(sskin_arena_copy(start, &calibration->arena));
-    SSKIN_TRY(sskin_problem_apply(found->problem, found->estimate.u, false, calibration->arena));
+static sskin_status list_statistics(const sskin_problem *problem, sskin_columns **result) {
+    sskin_columns *table = sskin_columns_start(NULL);
 
-    SSKIN_TRY(list_parameters(found, &calibration->parameters));
-    SSKIN_TRY(list_statistics(found, &calibration->statistics));
-    SSKIN_TRY(list_fit(found, &calibration->fit));
-    return add_warnings(found, calibration->parameters);
+    for (size_t k = 0; k < problem->labels; k++) {
+        const sskin_label *label = &problem->label[k];
+        const sskin_statistic *found = &problem->statistic[k];
+        const bool is_mean = label->gap == GAP_OF_MEANS;
+        const double unit = is_mean ? DRIFT_UNIT : label->measured / found->size;
+        const double ratio = ratio_of(problem, k);
+
+        sskin_columns_put_text(table, "statistic", label->name);
+        sskin_columns_put(table, "lag", "s", label->lag);
+        sskin_columns_put(table, "ring_mass", "kg", label->ring_mass);
+        sskin_columns_put(table, "measured", "", label->measured);
+        sskin_columns_put(table, "error", "", unit * found->error);
+        sskin_columns_put(table, "simulated", "",
+                          is_mean ? label->measured + unit * found->gap : label->measured * ratio);
+        sskin_columns_put(table, "fitted", "", found->fitted);
+        sskin_columns_put(table, "ratio", "", ratio);
+        sskin_columns_end_row(table);
+    }
+    return sskin_columns_finish(table, SSKIN_OK, result);
+}
+
+static sskin_status list_fit(const sskin_problem *problem, const sskin_posterior *found,
+                             sskin_columns **result) {
+    const bool spreads = problem->rings > 0 && problem->settings.value[CALIBRATOR_SPREADS] != 0;
+    double factor = NAN;
+    find_worst(problem, &factor);
+
+    sskin_columns *table = sskin_columns_start(NULL);
+    sskin_columns_put(table, "chi2", "", found->chi2);
+    sskin_columns_put(table, "degrees_of_freedom", "", found->freedom);
+    sskin_columns_put(table, "p_value", "", found->p_value);
+    sskin_columns_put(table, "takes_misfit", "", problem->takes > 0 ? found->misfit : 0);
+    sskin_columns_put(table, "spreads_misfit", "", spreads ? found->misfit : 0);
+    sskin_columns_put(table, "runs", "", (double)problem->trials);
+    sskin_columns_put(table, "failed_runs", "", (double)problem->failures);
+    sskin_columns_stamp(table, problem->seed);
+    sskin_columns_put(table, "worst_ratio", "", factor);
+    return sskin_columns_finish(table, SSKIN_OK, result);
+}
+
+static void warn_of_rejection(const sskin_problem *problem, const sskin_posterior *found,
+                              sskin_columns *table) {
+    double factor = NAN;
+    const size_t worst = find_worst(problem, &factor);
+    const sskin_label *label = &problem->label[worst];
+
+    char detail[160] = "";
+    if (label->gap == GAP_OF_SQUARES || !isnan(label->lag))
+        snprintf(detail, sizeof detail, " at %s %s",
+                 sskin_number(sskin_round_to_digits(fmax(label->lag, label->ring_mass), 3)).text,
+                 isnan(label->lag) ? "kg" : "s");
+    if (!isnan(factor))
+        sskin_columns_warn(table, "at worst, the simulated %s%s is %.3g times the measured",
+                           label->name, detail, ratio_of(problem, worst));
+
+    const char *held = problem->settings.record.note[NOTE_HELD];
+    sskin_columns_warn(table,
+                       "the arena differs from the data by more than chance (chi2 = %.4g for %.0f "
+                       "degrees of freedom); %s%s",
+                       found->chi2, found->freedom,
+                       *held ? "no design can rest on it until you also free "
+                             : "the errors were grown to cover that, but the values may make up "
+                               "for physics that the arena lacks",
+                       held);
+}
+
+static void add_warnings(const sskin_problem *problem, const sskin_posterior *found,
+                         sskin_columns *table) {
+    sskin_columns_copy_warnings(table, problem->notes);
+    if ((double)problem->failures > MANY_FAILURES * (double)problem->trials)
+        sskin_columns_warn(table,
+                           "%zu of %zu simulated trials could not be used, which may bias the fit: "
+                           "narrow the ranges",
+                           problem->failures, problem->trials);
+
+    /* A bound of the parameter's own, such as no clearance at all, is no fault of the range. */
+    for (size_t a = 0; a < problem->settings.axes; a++) {
+        const sskin_axis *axis = &problem->settings.axis[a];
+        if ((found->u[a] == -1 && axis->low > axis->row->min) ||
+            (found->u[a] == 1 && axis->high < axis->row->max))
+            sskin_columns_warn(table,
+                               "%s rests on a bound of its range, %g to %g: the data ask for more, "
+                               "so calibrate again from this result, or with a wider range",
+                               axis->row->name, axis->low, axis->high);
+    }
+
+    if (found->p_value < REJECTED)
+        warn_of_rejection(problem, found, table);
+}
+
+static sskin_status list_parameters(const sskin_problem *problem, const sskin_posterior *found,
+                                    sskin_columns **result) {
+    const sskin_calibrator *settings = &problem->settings;
+    const sskin_fitted *fitted = settings->record.fitted;
+    sskin_columns *table = sskin_columns_start(NULL);
+
+    for (size_t a = 0; a < settings->axes; a++) {
+        sskin_columns_put_text(table, "parameter", settings->axis[a].row->name);
+        sskin_columns_put(table, "value", "", fitted[a].value);
+        sskin_columns_put(table, "error", "", fitted[a].error);
+        sskin_columns_put_text(table, "unit", settings->axis[a].row->unit);
+        sskin_columns_put(table, "start", "", settings->axis[a].start);
+        sskin_columns_put(table, "low", "", fitted[a].low);
+        sskin_columns_put(table, "high", "", fitted[a].high);
+
+        for (size_t c = 0; c < settings->axes; c++) {
+            char name[80];
+            snprintf(name, sizeof name, "corr_%s", settings->axis[c].row->name);
+            const double other = c < a ? fitted[a].correlation[c] : fitted[c].correlation[a];
+            sskin_columns_put(table, name, "", c == a ? 1 : other);
+        }
+        sskin_columns_end_row(table);
+    }
+
+    add_warnings(problem, found, table);
+    return sskin_columns_finish(table, SSKIN_OK, result);
+}
+
+static sskin_status make_arena(sskin_problem *problem, const sskin_posterior *found,
+                               sskin_arena **arena) {
+    char(*note)[ARENA_NOTE_SIZE] = problem->settings.record.note;
+    if (note[NOTE_DATA][0] == '\0')
+        snprintf(note[NOTE_DATA], sizeof *note, "takes: %zu, rings: %zu", problem->takes,
+                 problem->rings);
+
+    double factor = NAN;
+    find_worst(problem, &factor);
+    snprintf(note[NOTE_SEED], sizeof *note, "%" PRIu64, problem->seed);
+    snprintf(note[NOTE_VERSION], sizeof *note, "%s", sskin_version());
+    snprintf(note[NOTE_VERDICT], sizeof *note, found->p_value < REJECTED ? "rejected" : "accepted");
+    snprintf(note[NOTE_WORST], sizeof *note, "%s", sskin_number(factor).text);
+
+    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, found, problem->arena));
+    SSKIN_TRY(sskin_arena_raise_step_rate(problem->arena));
+    return sskin_arena_copy(problem->arena, arena);
+}
+
+/* Spares a long fit of a parameter that was named, and that no experiment feels. */
+static sskin_status refuse_idle(const sskin_problem *problem, const char *name) {
+    const char *needs = NULL;
+    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
+        needs = sskin_arena_needs(problem->source[i].arena, name);
+        if (strcmp(name, "ring_mass") == 0 && problem->source[i].weighed)
+            needs = "a ring of unknown mass, but the data give the mass of each ring";
+        if (needs == NULL)
+            return SSKIN_OK;
+    }
+    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
+                      "the data cannot fix %s: it changes nothing in these experiments, since it "
+                      "needs %s; hold it fixed",
+                      name, needs);
+}
+
+static sskin_status calibrate(sskin_problem *problem, const sskin_trial *const *takes, size_t count,
+                              const sskin_drift_table *drift, sskin_calibration *calibration) {
+    if (count == 0 && drift == NULL)
+        return SSKIN_FAIL(SSKIN_INVALID, "there are no data; give takes, a drift table, or both");
+    SSKIN_TRY(sskin_arena_check(problem->arena));
+    SSKIN_TRY(sskin_arena_attach(problem->arena, NULL));
+
+    for (size_t i = count; i < MAX_TAKES; i++)
+        if (problem->settings.driven[i] != NULL)
+            return SSKIN_FAIL(SSKIN_INVALID, "take %zu has a drive, but there are %zu takes", i + 1,
+                              count);
+
+    const size_t named = problem->settings.axes;
+    SSKIN_TRY(sskin_calibrator_anchor(&problem->settings, problem->arena));
+    if (count > 0)
+        SSKIN_TRY(sskin_problem_add_takes(problem, takes, count));
+    if (drift != NULL)
+        SSKIN_TRY(sskin_problem_add_rings(problem, drift));
+    for (size_t a = 0; a < named; a++)
+        SSKIN_TRY(refuse_idle(problem, problem->settings.axis[a].row->name));
+
+    sskin_posterior found;
+    SSKIN_TRY(sskin_problem_solve(problem, &found));
+    SSKIN_TRY(make_arena(problem, &found, &calibration->arena));
+
+    SSKIN_TRY(list_parameters(problem, &found, &calibration->parameters));
+    SSKIN_TRY(list_statistics(problem, &calibration->statistics));
+    return list_fit(problem, &found, &calibration->fit);
 }
 
 sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const sskin_arena *start,
@@ -234,16 +248,20 @@ sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const ssk
     problem->settings = *calibrator;
     problem->seed = seed;
     problem->threads = threads;
-    outcome found = {.problem = problem, .takes = takes};
+    problem->notes = sskin_columns_start(NULL);
 
-    sskin_status status = sskin_problem_pose(problem, start, takes, count, drift);
+    sskin_status status = sskin_arena_copy(start, &problem->arena);
     if (status == SSKIN_OK)
-        status = sskin_calibration_search(problem, &found.emulator, &found.estimate);
-    if (status == SSKIN_OK)
-        status = report(&found, start, made);
+        status = calibrate(problem, takes, count, drift, made);
 
-    sskin_emulator_release(&found.emulator);
-    sskin_problem_free(problem);
+    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
+        sskin_arena_free(problem->source[i].arena);
+        sskin_forecaster_free(problem->source[i].forecaster);
+    }
+    sskin_arena_free(problem->arena);
+    sskin_columns_free(problem->notes);
+    free(problem);
+
     if (status == SSKIN_OK)
         *calibration = made;
     else

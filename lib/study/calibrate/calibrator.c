@@ -9,7 +9,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VALUE_DIGITS = 4 };
+/* The arena is chaotic, so a last bit that depended on the linear algebra would change every later
+ * run. What is fitted is therefore rounded to so many digits. */
+enum { VALUE_DIGITS = 4, CORRELATION_DIGITS = 6 };
+
+/* What a lab cannot weigh, or measure with a ruler. */
+static const char *const unmeasured[] = {"friction",          "ring_friction",
+                                         "contact_friction",  "corner_support",
+                                         "clearance",         "servo_speed",
+                                         "servo_torque",      "servo_inertia",
+                                         "servo_gain",        "servo_ramp",
+                                         "servo_smoothing",   "jitter_scale",
+                                         "sensor_half_angle", NULL};
+
+/* By what factor a first guess may be off: a ruler gives a length, and a datasheet a speed. */
+static const double LENGTH_DOUBT = 1.25, SPEED_DOUBT = 2, RING_MASS_DOUBT = 10, USUAL_DOUBT = 3;
+
+/* Screws and wires may take this share of the ring's radius, beyond the first guess. */
+static const double CLEARANCE_DOUBT = 0.06;
 
 static const char *const rules[] = {"stated", "midpoint", "start", NULL};
 
@@ -22,7 +39,7 @@ static const sskin_parameter rows[CALIBRATOR_PARAMETER_COUNT] = {
         1, 0, 1, SSKIN_INTEGER},
     [CALIBRATOR_DRIFT_RULE] = {"drift_rule", "", "the rule of a drift table that states none",
         DRIFT_RULE_STATED, 0, 2, 0, rules},
-    [CALIBRATOR_DRIFT_RATE] = {"drift_rate", "1/s", "steps a second in which that drift was summed",
+    [CALIBRATOR_DRIFT_RATE] = {"drift_rate", "1/s", "steps a second in which the drift was summed, if its table does not say",
         SSKIN_PAPER_DRIFT_RATE, 0.01, 1e6},
 };
 /* clang-format on */
@@ -41,6 +58,8 @@ sskin_status sskin_calibrator_new(sskin_calibrator **calibrator) {
 }
 
 void sskin_calibrator_free(sskin_calibrator *calibrator) {
+    for (size_t i = 0; calibrator != NULL && i < MAX_TAKES; i++)
+        sskin_arena_free(calibrator->driven[i]);
     free(calibrator);
 }
 
@@ -74,18 +93,29 @@ static sskin_status set_range(sskin_axis *axis, const double range[2]) {
     return SSKIN_OK;
 }
 
+bool sskin_calibrator_frees(const sskin_calibrator *calibrator, const char *name) {
+    for (size_t i = 0; i < calibrator->axes; i++)
+        if (strcmp(calibrator->axis[i].row->name, name) == 0)
+            return true;
+    return false;
+}
+
 sskin_status sskin_calibrator_vary(sskin_calibrator *calibrator, const char *name,
                                    const double range[2]) {
     SSKIN_REQUIRE(calibrator);
+    SSKIN_REQUIRE(name);
+    if (strcmp(name, "unmeasured") == 0 && range == NULL) {
+        calibrator->all_unmeasured = true;
+        return SSKIN_OK;
+    }
+
     sskin_axis axis = {.low = NAN, .high = NAN};
     SSKIN_TRY(sskin_arena_find_parameter(name, &axis.row));
-
     if (axis.row->flags & SSKIN_INTEGER || axis.row->choices != NULL)
         return SSKIN_FAIL(SSKIN_INVALID, "%s takes only whole values, so it cannot be fitted",
                           name);
-    for (size_t i = 0; i < calibrator->axes; i++)
-        if (calibrator->axis[i].row == axis.row)
-            return SSKIN_FAIL(SSKIN_INVALID, "%s is free twice; name it once", name);
+    if (sskin_calibrator_frees(calibrator, name))
+        return SSKIN_FAIL(SSKIN_INVALID, "%s is free twice; name it once", name);
     if (calibrator->axes == MAX_AXES)
         return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be free", MAX_AXES);
 
@@ -95,15 +125,32 @@ sskin_status sskin_calibrator_vary(sskin_calibrator *calibrator, const char *nam
     return SSKIN_OK;
 }
 
-/* By what factor a first guess may be off. A ruler gives lengths, and a datasheet a speed. */
+sskin_status sskin_calibrator_name_data(sskin_calibrator *calibrator, const char *names) {
+    SSKIN_REQUIRE(calibrator);
+    SSKIN_REQUIRE(names);
+    sskin_uncertainty_note(&calibrator->record, NOTE_DATA, names);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_calibrator_set_drive(sskin_calibrator *calibrator, size_t take,
+                                        const sskin_arena *driven) {
+    SSKIN_REQUIRE(calibrator);
+    if (take >= MAX_TAKES)
+        return SSKIN_FAIL(SSKIN_LIMIT, "a calibration has at most %d takes", MAX_TAKES);
+
+    sskin_arena *copy = NULL;
+    SSKIN_TRY(sskin_arena_copy(driven, &copy));
+    sskin_arena_free(calibrator->driven[take]);
+    calibrator->driven[take] = copy;
+    return SSKIN_OK;
+}
+
 static double doubt(const sskin_parameter *row) {
     if (strcmp(row->name, "ring_mass") == 0)
-        return 10;
+        return RING_MASS_DOUBT;
     if (strcmp(row->name, "servo_speed") == 0)
-        return 2;
-    if (strcmp(row->unit, "m") == 0)
-        return 1.25;
-    return 4;
+        return SPEED_DOUBT;
+    return strcmp(row->unit, "m") == 0 ? LENGTH_DOUBT : USUAL_DOUBT;
 }
 
 static void choose_range(sskin_axis *axis, const sskin_arena *arena) {
@@ -113,7 +160,10 @@ static void choose_range(sskin_axis *axis, const sskin_arena *arena) {
 
     if (strcmp(row->name, "clearance") == 0) {
         low = 0;
-        high = start + 0.06 * sskin_arena_value(arena, "ring_radius");
+        high = start + CLEARANCE_DOUBT * sskin_arena_value(arena, "ring_radius");
+    } else if (strcmp(row->name, "corner_support") == 0 || strcmp(row->name, "jitter_scale") == 0) {
+        low = 0; /* a share, which may be any */
+        high = 1;
     } else if (row->min < 0) { /* a place, in m */
         low = start - 1;
         high = start + 1;
@@ -125,11 +175,27 @@ static void choose_range(sskin_axis *axis, const sskin_arena *arena) {
     axis->high = fmin(sskin_round_to_digits(high, VALUE_DIGITS), row->max);
 }
 
-void sskin_axis_anchor(sskin_axis *axis, const sskin_arena *start) {
-    axis->start = sskin_arena_value(start, axis->row->name);
-    if (isnan(axis->low))
-        choose_range(axis, start);
-    axis->start = fmin(fmax(axis->start, axis->low), axis->high);
+sskin_status sskin_calibrator_anchor(sskin_calibrator *calibrator, const sskin_arena *start) {
+    const bool all = calibrator->all_unmeasured || calibrator->axes == 0;
+    char *held = calibrator->record.note[NOTE_HELD];
+
+    for (const char *const *name = unmeasured; *name != NULL; name++) {
+        if (sskin_calibrator_frees(calibrator, *name) || sskin_arena_needs(start, *name) != NULL)
+            continue;
+
+        const size_t length = strlen(held);
+        if (all)
+            SSKIN_TRY(sskin_calibrator_vary(calibrator, *name, NULL));
+        else
+            snprintf(held + length, ARENA_NOTE_SIZE - length, "%s%s", length ? ", " : "", *name);
+    }
+
+    for (sskin_axis *axis = calibrator->axis; axis < calibrator->axis + calibrator->axes; axis++) {
+        axis->start = sskin_arena_value(start, axis->row->name);
+        if (isnan(axis->low))
+            choose_range(axis, start);
+    }
+    return SSKIN_OK;
 }
 
 double sskin_axis_coordinate(const sskin_axis *axis, double value) {
@@ -138,17 +204,47 @@ double sskin_axis_coordinate(const sskin_axis *axis, double value) {
     return 2 * (value - axis->low) / (axis->high - axis->low) - 1;
 }
 
-double sskin_axis_value(const sskin_axis *axis, double u) {
-    const double share = (u + 1) / 2;
-    double value = axis->low + share * (axis->high - axis->low);
-    if (axis->low > 0)
-        value = exp((1 - share) * log(axis->low) + share * log(axis->high));
+/* The value and the error of a coordinate and its error. */
+static sskin_fitted fitted_at(const sskin_axis *axis, double u, double error) {
+    const double low = axis->low, high = axis->high;
+    const double span = low > 0 ? log(high) - log(low) : high - low, along = span * (u + 1) / 2;
+    const double value = low > 0 ? exp(log(low) + along) : low + along;
 
-    return fmin(fmax(sskin_round_to_digits(value, VALUE_DIGITS), axis->low), axis->high);
+    return (sskin_fitted){
+        (size_t)(axis->row - sskin_arena_parameter(0)),
+        fmin(fmax(sskin_round_to_digits(value, VALUE_DIGITS), low), high),
+        sskin_round_to_digits((low > 0 ? value : 1) * span / 2 * error, VALUE_DIGITS), low, high};
 }
 
-double sskin_axis_slope(const sskin_axis *axis, double u) {
-    if (axis->low > 0)
-        return sskin_axis_value(axis, u) * (log(axis->high) - log(axis->low)) / 2;
-    return (axis->high - axis->low) / 2;
+sskin_status sskin_calibrator_apply(sskin_calibrator *calibrator, const sskin_posterior *posterior,
+                                    sskin_arena *arena) {
+    sskin_uncertainty *record = &calibrator->record;
+    const size_t axes = record->count = calibrator->axes;
+    const double *covariance = posterior->covariance;
+
+    for (size_t a = 0; a < axes; a++) {
+        const double error = sqrt(covariance[a * axes + a]);
+        sskin_fitted *fitted = &record->fitted[a];
+        *fitted = fitted_at(&calibrator->axis[a], posterior->u[a], error);
+        SSKIN_TRY(sskin_arena_set(arena, calibrator->axis[a].row->name, fitted->value));
+
+        for (size_t c = 0; c < a; c++)
+            fitted->correlation[c] = sskin_round_to_digits(
+                covariance[a * axes + c] / (error * sqrt(covariance[c * axes + c])),
+                CORRELATION_DIGITS);
+    }
+    return sskin_arena_attach(arena, record);
+}
+
+sskin_status sskin_calibrator_imitate(const sskin_calibrator *calibrator,
+                                      const sskin_arena *experiment, bool weighed,
+                                      const sskin_arena *drawn, sskin_arena **arena) {
+    SSKIN_TRY(sskin_arena_copy(experiment, arena));
+
+    for (size_t a = 0; a < calibrator->axes; a++) {
+        const sskin_parameter *row = calibrator->axis[a].row;
+        if (!weighed || row != sskin_arena_parameter(ARENA_RING_MASS))
+            SSKIN_TRY(sskin_arena_set(*arena, row->name, sskin_arena_value(drawn, row->name)));
+    }
+    return sskin_arena_raise_step_rate(*arena);
 }

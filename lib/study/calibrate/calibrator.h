@@ -2,11 +2,9 @@
 #ifndef SSKIN_STUDY_CALIBRATOR_H
 #define SSKIN_STUDY_CALIBRATOR_H
 
+#include "study/calibrate/posterior.h"
+
 #include <sskin/calibrate.h>
-
-#include <stdbool.h>
-
-enum { MAX_AXES = 12 };
 
 enum {
     CALIBRATOR_RUNS,
@@ -15,6 +13,8 @@ enum {
     CALIBRATOR_DRIFT_RATE,
     CALIBRATOR_PARAMETER_COUNT
 };
+
+enum { MAX_TAKES = 100 };
 
 enum { DRIFT_RULE_STATED, DRIFT_RULE_MIDPOINT, DRIFT_RULE_START };
 
@@ -30,18 +30,26 @@ struct sskin_calibrator {
     double value[CALIBRATOR_PARAMETER_COUNT];
     sskin_axis axis[MAX_AXES];
     size_t axes;
+    bool all_unmeasured;            /* they are free too, beside the axes that were named */
+    sskin_uncertainty record;       /* what the fitted arena will carry */
+    sskin_arena *driven[MAX_TAKES]; /* with each take's drive, or NULL */
 };
 
-/* Takes the axis's start from an arena, and gives it a range around that if it has none. */
-void sskin_axis_anchor(sskin_axis *axis, const sskin_arena *start);
+/* Settles the free parameters and their ranges for a first guess, and notes those that are held. */
+sskin_status sskin_calibrator_anchor(sskin_calibrator *calibrator, const sskin_arena *start);
+
+bool sskin_calibrator_frees(const sskin_calibrator *calibrator, const char *name);
 
 double sskin_axis_coordinate(const sskin_axis *axis, double value);
 
-/* Rounded to four digits. The arena is chaotic, so a last bit that depended on the linear algebra's
- * threads would change every later run. */
-double sskin_axis_value(const sskin_axis *axis, double u);
+/* Puts a posterior in the record, and gives an arena its values and the record. */
+sskin_status sskin_calibrator_apply(sskin_calibrator *calibrator, const sskin_posterior *posterior,
+                                    sskin_arena *arena);
 
-/* d value / d u. */
-double sskin_axis_slope(const sskin_axis *axis, double u);
+/* A copy of an experiment with the free parameters of `drawn`, but for a ring that was weighed. The
+ * caller frees it, also after a failure. */
+sskin_status sskin_calibrator_imitate(const sskin_calibrator *calibrator,
+                                      const sskin_arena *experiment, bool weighed,
+                                      const sskin_arena *drawn, sskin_arena **arena);
 
 #endif

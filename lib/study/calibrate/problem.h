@@ -1,71 +1,100 @@
-/* A calibration's data, each with the experiment that imitates it, and the runs made so far. */
+/* A calibration's data as statistics, and the experiments that imitate them. */
 #ifndef SSKIN_STUDY_PROBLEM_H
 #define SSKIN_STUDY_PROBLEM_H
 
+#include "measure/measure.h"
 #include "study/calibrate/calibrator.h"
-#include "study/calibrate/motion.h"
 
-enum { MAX_TAKES = 100, MAX_RINGS = 100 };
+enum { MAX_RINGS = 100, RING_STATISTICS = 3 };
+enum { MAX_LABELS = MAX_BLOCK + RING_STATISTICS * MAX_RINGS };
 
-/* Drifts are held in this unit (m/s), so that all statistics are of order 1. */
+/* The numbers that are forecast in each run. For three robots they are those of 166 moves. */
+enum { MAX_CHANGES = 1500 };
+
+/* How a simulated measure is compared with the measured one. */
+typedef enum {
+    GAP_OF_LOGS,   /* ln(simulated / measured) */
+    GAP_OF_MEANS,  /* the difference, in DRIFT_UNIT */
+    GAP_OF_SQUARES /* (deviation / measured spread)^2 - 1, whose mean compares the variances */
+} sskin_gap;
+
+/* In m/s. It makes the gaps of drifts of order 1, as the others are. */
 #define DRIFT_UNIT 1e-3
 
-enum { ALONG, ACROSS };
+/* What a statistic is. */
+typedef struct {
+    const char *name;
+    char measure[64]; /* the name to ask of a trial */
+    sskin_gap gap;
+    double lag, ring_mass; /* NaN if it has none */
+    double measured;       /* for takes, the geometric mean */
+    double centre;         /* from which a deviation is taken */
+} sskin_label;
 
 /* A take, or a row of the drift table. */
 typedef struct {
-    sskin_arena *arena; /* with the free parameters at their starts */
-    double duration;    /* s */
-    bool weighed;       /* the data give its ring's mass, so a free ring_mass is not its own */
+    sskin_arena *arena;
+    double duration; /* s */
+    bool weighed;    /* the data give its ring's mass, so a free ring_mass is not its own */
 
-    sskin_motion_lags lags; /* of a take */
-    double motion[MOTION_STATISTICS];
-
-    double trials, mean, spread[2]; /* of a ring; a spread may be NaN */
+    /* For each statistic of a take: its value, and what the tracker adds to a simulated one. */
+    double measured[MAX_BLOCK], noise[MAX_BLOCK];
+    sskin_forecaster *forecaster; /* if it has a drive */
 } sskin_source;
 
-/* One simulated trial. */
 typedef struct {
-    size_t source;
-    double u[MAX_AXES];
-    bool failed;
-    double value[MOTION_STATISTICS]; /* a take's statistics, or a ring's drift ALONG and ACROSS */
-} sskin_run;
-
-typedef struct {
-    sskin_calibrator settings; /* with every axis anchored */
+    sskin_calibrator settings;
+    sskin_arena *arena; /* the first guess, with the takes' ring */
     uint64_t seed;
     unsigned threads;
+    sskin_columns *notes; /* only its warnings are used */
 
     size_t takes, rings;
     sskin_source source[MAX_TAKES + MAX_RINGS]; /* the takes come first */
-    sskin_drift_rule rule;
-    bool rule_guessed;
+    double drift_rate;                          /* 1/s */
 
-    /* The statistics that every take has. */
-    size_t statistic[MOTION_STATISTICS], statistics;
+    /* The takes share the first block. Then each ring has one, and then each forecast change. */
+    sskin_evidence evidence;
+    sskin_block block[1 + MAX_RINGS + MAX_CHANGES];
+    sskin_statistic statistic[MAX_LABELS + MAX_CHANGES];
+    sskin_label label[MAX_LABELS]; /* of all but the forecasts */
+    size_t labels;
 
-    sskin_run *runs;
-    size_t run_count;
+    size_t trials, failures; /* simulated so far */
 } sskin_problem;
 
-/* problem.c. Fills in the sources; `settings` must be set. Free the problem even after a failure.
- */
-sskin_status sskin_problem_pose(sskin_problem *problem, const sskin_arena *start,
-                                const sskin_trial *const *takes, size_t count,
-                                const sskin_drift_table *drift);
+/* Starts a block, and appends a statistic to the last one. */
+static inline void problem_add_block(sskin_problem *problem, sskin_part part, double trials) {
+    problem->block[problem->evidence.blocks++] =
+        (sskin_block){part, problem->evidence.statistics, .trials = trials};
+}
 
-void sskin_problem_free(sskin_problem *problem);
+static inline void problem_add(sskin_problem *problem, const sskin_label *label,
+                               sskin_statistic errors, bool usable) {
+    if (label != NULL)
+        problem->label[problem->labels++] = *label;
+    problem->statistic[problem->evidence.statistics++] = errors;
+    problem->block[problem->evidence.blocks - 1].count++;
+    problem->block[problem->evidence.blocks - 1].usable += usable;
+}
 
-/* runs.c. Sets the free parameters, and raises step_rate if they need it. ring_mass is left alone
- * if the ring was `weighed`. */
-sskin_status sskin_problem_apply(const sskin_problem *problem, const double *u, bool weighed,
-                                 sskin_arena *arena);
+/* takes.c and rings.c, in this order. Each adds sources and their statistics. */
+sskin_status sskin_problem_add_takes(sskin_problem *problem, const sskin_trial *const *takes,
+                                     size_t count);
+sskin_status sskin_problem_add_rings(sskin_problem *problem, const sskin_drift_table *table);
 
-/* Simulates and measures runs whose source and place are set. They get the trial numbers from
- * `first_trial` on or, if `alike`, all that one. A run that breaks down is marked as failed, unless
- * all do, which is an error. */
-sskin_status sskin_problem_simulate(const sskin_problem *problem, sskin_run *runs, size_t count,
-                                    uint64_t first_trial, bool alike);
+/* forecasts.c. Readies the forecasts of a source whose arena has a drive on the take's clock. */
+sskin_status sskin_problem_add_forecasts(sskin_problem *problem, sskin_source *source,
+                                         const sskin_take *take, size_t takes);
+
+/* Writes the gaps of all forecasts with the free parameters of `drawn`, and counts them. */
+sskin_status sskin_problem_forecast(const sskin_problem *problem, const sskin_arena *drawn,
+                                    double *gaps, size_t *count);
+
+/* Sets the errors of those statistics from the runs so far. */
+void sskin_problem_weigh_forecasts(sskin_problem *problem);
+
+/* stages.c. Simulates and fits, and leaves the results of each statistic in the problem. */
+sskin_status sskin_problem_solve(sskin_problem *problem, sskin_posterior *posterior);
 
 #endif

@@ -1,0 +1,229 @@
+/* The simulations of a calibration. A run draws one arena, and in it imitates one of the takes and
+ * every ring. Each stage draws its runs about the estimate of the stage before. */
+#include "study/calibrate/problem.h"
+
+#include "core/error.h"
+#include "study/experiment.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The first stage draws from the priors. It only finds the neighbourhood, so its takes are cut to
+ * this length (s), and it is forgotten. The later stages are pooled. */
+enum { STAGES = 3 };
+static const double FIRST_DURATION = 30;
+
+/* The usual runs in a stage. With these their own noise adds about a fifth to the errors. */
+enum { BASE_RUNS = 70, RUNS_PER_AXIS = 3 };
+
+/* Far from the trials that a user runs, so that those are independent of the fit. */
+static const uint64_t FIRST_TRIAL = UINT64_C(1) << 62;
+
+typedef struct {
+    size_t count;
+    double longest_take;     /* s */
+    sskin_arena **drawn;     /* for each run */
+    sskin_arena **imitation; /* for each run, in the present block */
+    sskin_job *jobs;
+} stage;
+
+/* The trials in a run. Each has a block of its own. */
+static size_t trials_per_run(const sskin_problem *problem) {
+    return (problem->takes > 0) + problem->rings;
+}
+
+static double gap_of(const sskin_problem *problem, const sskin_source *source, size_t k,
+                     double simulated) {
+    const sskin_label *label = &problem->label[k];
+    if (label->gap == GAP_OF_LOGS)
+        return log((simulated + source->noise[k]) / source->measured[k]);
+    if (label->gap == GAP_OF_MEANS)
+        return (simulated - label->measured) / DRIFT_UNIT;
+    return pow((simulated - label->centre) / label->measured, 2) - 1;
+}
+
+/* The source that a block imitates in one row of the evidence. */
+static const sskin_source *source_of(const sskin_problem *problem, size_t block, size_t row) {
+    if (problem->block[block].part == PART_TAKES)
+        return &problem->source[problem->evidence.take[row]];
+    return &problem->source[problem->takes + block - (problem->takes > 0)];
+}
+
+/* Writes one block's gaps in the rows after those that the evidence counts. */
+static sskin_status run_block(sskin_problem *problem, const stage *runs, size_t b) {
+    const sskin_evidence *evidence = &problem->evidence;
+    const sskin_block *block = &problem->block[b];
+
+    for (size_t i = 0; i < runs->count; i++) {
+        const sskin_source *source = source_of(problem, b, evidence->runs + i);
+        sskin_arena_free(runs->imitation[i]);
+        runs->imitation[i] = NULL;
+        SSKIN_TRY(sskin_calibrator_imitate(&problem->settings, source->arena, source->weighed,
+                                           runs->drawn[i], &runs->imitation[i]));
+
+        sskin_job *job = &runs->jobs[i];
+        *job = (sskin_job){runs->imitation[i], source->duration, FIRST_TRIAL + problem->trials++};
+        if (block->part == PART_TAKES)
+            job->duration = fmin(job->duration, runs->longest_take);
+        else
+            job->drift_rate = problem->drift_rate;
+    }
+
+    const char *measures[MAX_BLOCK + 1] = {0};
+    for (size_t k = 0; k < block->count; k++)
+        measures[k] = problem->label[block->first + k].measure;
+
+    sskin_columns *table = NULL;
+    SSKIN_TRY(
+        sskin_run_jobs(runs->jobs, runs->count, measures, problem->seed, problem->threads, &table));
+
+    for (size_t k = block->first; k < block->first + block->count; k++) {
+        const double *simulated = sskin_columns_numbers(table, problem->label[k].measure);
+        for (size_t i = 0, row = evidence->runs; i < runs->count; i++, row++)
+            evidence->gaps[row * evidence->statistics + k] =
+                gap_of(problem, source_of(problem, b, row), k, simulated[i]);
+    }
+    sskin_columns_free(table);
+    return SSKIN_OK;
+}
+
+static sskin_status run_forecasts(const sskin_problem *problem, const stage *runs) {
+    const sskin_evidence *evidence = &problem->evidence;
+
+    for (size_t i = 0, count = 0; i < runs->count && evidence->statistics > problem->labels; i++) {
+        double *gaps = &evidence->gaps[(evidence->runs + i) * evidence->statistics];
+        const sskin_status status =
+            sskin_problem_forecast(problem, runs->drawn[i], gaps + problem->labels, &count);
+        if (sskin_ends_all_trials(status))
+            return status;
+        if (status != SSKIN_OK)
+            gaps[0] = NAN;
+    }
+    return SSKIN_OK;
+}
+
+/* Adds to the evidence the runs in which no trial failed. */
+static void keep_runs(sskin_problem *problem, const stage *runs) {
+    sskin_evidence *evidence = &problem->evidence;
+    const size_t width = evidence->statistics, first = evidence->runs;
+
+    for (size_t i = 0; i < runs->count; i++) {
+        const size_t row = evidence->runs;
+        evidence->take[row] = evidence->take[first + i];
+
+        for (size_t a = 0; a < evidence->axes; a++) {
+            const sskin_axis *axis = &problem->settings.axis[a];
+            evidence->u[row * evidence->axes + a] =
+                sskin_axis_coordinate(axis, sskin_arena_value(runs->drawn[i], axis->row->name));
+        }
+
+        bool whole = true;
+        for (size_t k = 0; k < width; k++) {
+            evidence->gaps[row * width + k] = evidence->gaps[(first + i) * width + k];
+            whole = whole && isfinite(evidence->gaps[row * width + k]);
+        }
+        evidence->runs += whole;
+        problem->failures += whole ? 0 : trials_per_run(problem);
+    }
+}
+
+static sskin_status run_stage(sskin_problem *problem, const sskin_posterior *around,
+                              const stage *runs) {
+    sskin_evidence *evidence = &problem->evidence;
+    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, around, problem->arena));
+
+    for (size_t i = 0; i < runs->count; i++) {
+        sskin_arena_free(runs->drawn[i]);
+        runs->drawn[i] = NULL;
+        SSKIN_TRY(sskin_arena_sample(problem->arena, problem->seed,
+                                     FIRST_TRIAL + problem->trials + i, &runs->drawn[i]));
+        evidence->take[evidence->runs + i] = i % evidence->takes;
+    }
+
+    for (size_t b = 0; b < trials_per_run(problem); b++)
+        SSKIN_TRY(run_block(problem, runs, b));
+    SSKIN_TRY(run_forecasts(problem, runs));
+
+    keep_runs(problem, runs);
+    sskin_problem_weigh_forecasts(problem);
+    return SSKIN_OK;
+}
+
+static sskin_status run_stages(sskin_problem *problem, size_t stages, stage *runs,
+                               sskin_posterior *posterior) {
+    sskin_evidence *evidence = &problem->evidence;
+    *posterior = (sskin_posterior){0};
+    for (size_t a = 0; a < evidence->axes; a++)
+        posterior->covariance[a * evidence->axes + a] = PRIOR_ERROR * PRIOR_ERROR;
+
+    for (size_t left = stages; left > 0; left--) {
+        runs->longest_take = left == STAGES ? FIRST_DURATION : (double)INFINITY;
+        SSKIN_TRY(run_stage(problem, posterior, runs));
+        SSKIN_TRY(sskin_find_posterior(evidence, left > 1, posterior));
+        if (left == STAGES)
+            evidence->runs = 0;
+    }
+    return SSKIN_OK;
+}
+
+/* A small budget has only the later stages. */
+static sskin_status plan(const sskin_problem *problem, size_t *stages, size_t *runs) {
+    const sskin_evidence *evidence = &problem->evidence;
+    const size_t budget = (size_t)problem->settings.value[CALIBRATOR_RUNS];
+    const size_t least = sskin_least_runs(evidence->axes, evidence->takes);
+    const size_t usual = BASE_RUNS + RUNS_PER_AXIS * evidence->axes + evidence->takes;
+
+    const size_t trials = trials_per_run(problem);
+    const size_t all = budget > 0 ? budget / trials : STAGES * usual;
+    if (all < least)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "runs is %zu; these data and parameters need at least %zu, and about %zu "
+                          "for a good fit",
+                          budget, least * trials, STAGES * usual * trials);
+
+    *stages = (size_t)fmin(fmax((double)all / (double)(2 * least), 1), STAGES);
+    *runs = all / *stages;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_problem_solve(sskin_problem *problem, sskin_posterior *posterior) {
+    sskin_evidence *evidence = &problem->evidence;
+    evidence->axes = problem->settings.axes;
+    evidence->takes = problem->takes > 0 ? problem->takes : 1;
+    evidence->statistic = problem->statistic;
+    evidence->block = problem->block;
+
+    /* The first guess shows how many changes are forecast. */
+    double unused[MAX_CHANGES];
+    size_t changes = 0;
+    SSKIN_TRY(sskin_problem_forecast(problem, problem->arena, unused, &changes));
+    for (size_t i = 0; i < changes; i++) {
+        problem_add_block(problem, PART_FORECASTS, INFINITY);
+        problem_add(problem, NULL, (sskin_statistic){0}, true);
+    }
+
+    size_t stages = 0, count = 0;
+    SSKIN_TRY(plan(problem, &stages, &count));
+
+    const size_t rows = stages * count;
+    evidence->u = calloc(rows, evidence->axes * sizeof *evidence->u);
+    evidence->gaps = calloc(rows, evidence->statistics * sizeof *evidence->gaps);
+    evidence->take = calloc(rows, sizeof *evidence->take);
+    sskin_arena **arenas = (sskin_arena **)calloc(2 * count, sizeof *arenas);
+    sskin_job *jobs = calloc(count, sizeof *jobs);
+
+    const sskin_status status =
+        evidence->u && evidence->gaps && evidence->take && arenas && jobs
+            ? run_stages(problem, stages, &(stage){count, 0, arenas, arenas + count, jobs},
+                         posterior)
+            : SSKIN_OUT_OF_MEMORY();
+
+    for (size_t i = 0; arenas != NULL && i < 2 * count; i++)
+        sskin_arena_free(arenas[i]);
+    free((void *)arenas);
+    free(jobs);
+    free(evidence->u);
+    free(evidence->gaps);
+    free(evidence->take);
+    return status;
+}

@@ -1,0 +1,266 @@
+/* A lab's takes as statistics: how far five things move in six spans of time, and how far apart the
+ * robots keep. None depends on which way a marker points. */
+#include "study/calibrate/problem.h"
+
+#include "core/error.h"
+#include "core/number.h"
+#include "study/experiment.h"
+#include "table/columns.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Simulations are recorded at this rate (1/s), the paper's, whatever the lab's. */
+static const double FRAME_RATE = 120;
+
+/* From a fraction of a stroke to five periods of the paper's gait (s), the most telling first. */
+static const double LAGS[] = {0.075, 0.8, 0.25, 0.025, 2.5, 8};
+
+/* A take must hold this many of a lag, for the logarithm of its MSD to be near normal. */
+static const double LEAST_SPANS = 8;
+
+/* The relative error of an MSD that comes from the camera's scale and clock; and that of the
+ * gyration, which comes from markers a few millimetres off the robots' centres. */
+static const double CAMERA_ERROR = 0.003, MARKER_ERROR = 0.02;
+
+/* The tracker's noise is known to this share at best. With this long between frames (s) it cannot
+ * be told from motion at all. */
+static const double LEAST_NOISE_ERROR = 0.2, BLIND_STEP = 0.05;
+
+typedef struct {
+    const char *name, *noise;
+    double coordinates;
+    double least; /* less than a tracker resolves; it tames the logarithm when a ring sticks */
+} motion;
+
+enum { ROBOT_TURNS, RING, ROBOTS, RING_TURNS, CENTROID, GYRATION };
+
+static const motion motions[] = {[ROBOT_TURNS] = {"robot_turn_msd", "robot_turn_noise", 1, 3e-4},
+                                 [RING] = {"ring_msd", "ring_noise", 2, 3e-5},
+                                 [ROBOTS] = {"robot_msd", "robot_noise", 2, 3e-5},
+                                 [RING_TURNS] = {"ring_turn_msd", "ring_turn_noise", 1, 3e-4},
+                                 [CENTROID] = {"centroid_msd", "robot_noise", 2, 3e-5},
+                                 [GYRATION] = {"gyration", "robot_noise", 1, 3e-5}};
+
+static double cell(const sskin_columns *row, const char *name) {
+    return *sskin_columns_numbers(row, name);
+}
+
+/* The number of robots, from the first on, that the holds never let go. */
+static size_t always_held(const sskin_arena *arena) {
+    const double *rows = NULL;
+    size_t count = 0, width = 0, held = (size_t)sskin_arena_value(arena, "robots");
+    sskin_arena_get_list(arena, "holds", &rows, &count, &width);
+
+    for (size_t i = 0; i < count; i++) {
+        const size_t robot = (size_t)rows[i * width + 1];
+        if (rows[i * width + 2] == 0 && robot < held)
+            held = robot;
+    }
+    return held;
+}
+
+/* Fills a take with the same bodies, but with the ring called "ring" whatever the lab calls it. */
+static sskin_status rename_ring(const sskin_take *take, size_t robots, sskin_take **renamed) {
+    SSKIN_TRY(sskin_take_new(sskin_take_time(take), sskin_take_frame_count(take), renamed));
+
+    for (size_t i = 0; i < sskin_take_body_count(take); i++)
+        SSKIN_TRY(sskin_take_add_body(*renamed, i < robots ? sskin_take_body_name(take, i) : "ring",
+                                      sskin_take_xy(take, i), sskin_take_heading(take, i),
+                                      sskin_take_inactive(take, i), NULL));
+    return SSKIN_OK;
+}
+
+/* Recorded flags take the place of whatever else would stop a robot. */
+static sskin_status replay(sskin_problem *problem, sskin_source *source, const sskin_take *take,
+                           size_t robots, size_t takes) {
+    sskin_arena *arena = source->arena;
+    const sskin_arena *given = problem->settings.driven[problem->takes - 1];
+    const double *drive = NULL;
+    size_t commands = 0;
+    SSKIN_TRY(
+        sskin_arena_get_list(given ? given : problem->arena, "drive", &drive, &commands, NULL));
+    SSKIN_TRY(sskin_arena_set_list(arena, "drive", drive, commands));
+    if (commands > 0)
+        SSKIN_TRY(sskin_problem_add_forecasts(problem, source, take, takes));
+
+    bool flagged = false;
+    for (size_t i = 0; i < robots; i++)
+        flagged = flagged || sskin_take_inactive(take, i) != NULL;
+    if (flagged || commands > 0)
+        SSKIN_TRY(sskin_arena_replay(arena, take));
+    if (!flagged)
+        return SSKIN_OK;
+
+    SSKIN_TRY(sskin_arena_set(arena, "inactive", (double)always_held(arena)));
+    SSKIN_TRY(sskin_arena_set(arena, "light", 0));
+    return sskin_arena_set_list(arena, "route", NULL, 0);
+}
+
+static sskin_status imitate(sskin_source *source, const sskin_take *take,
+                            const sskin_columns *facts) {
+    sskin_arena *arena = source->arena;
+    const double robots = cell(facts, "robots");
+    if (robots > 0 && robots != sskin_arena_value(arena, "robots"))
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "it has %.0f robots, and the arena %.0f; set robots, or ignore the "
+                          "bodies that are no robots",
+                          robots, sskin_arena_value(arena, "robots"));
+    if ((double)sskin_take_body_count(take) > robots && sskin_arena_value(arena, "ring") == 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "it has a ring, but the arena's ring is 0");
+
+    source->duration = cell(facts, "recorded");
+    source->weighed = !isnan(cell(facts, "ring_mass"));
+    if (source->weighed)
+        SSKIN_TRY(sskin_arena_set(arena, "ring_mass", cell(facts, "ring_mass")));
+
+    SSKIN_TRY(sskin_arena_set(arena, "frame_rate", FRAME_RATE));
+    const double steps = sskin_arena_value(arena, "step_rate");
+    return sskin_arena_set(arena, "step_rate", FRAME_RATE * ceil(steps / FRAME_RATE));
+}
+
+static sskin_status add_source(sskin_problem *problem, const sskin_trial *trial, size_t takes,
+                               sskin_columns **facts) {
+    static const char *const names[] = {"robots",      "recorded",         "frames",
+                                        "ring_mass",   "ring_noise",       "ring_turn_noise",
+                                        "robot_noise", "robot_turn_noise", NULL};
+    SSKIN_TRY(sskin_trial_measure(trial, names, facts));
+
+    const char *note = NULL;
+    for (size_t k = 0; (note = sskin_columns_warning(*facts, k)) != NULL; k++)
+        SSKIN_TRY(sskin_columns_warn(problem->notes, "take %zu: %s", problem->takes + 1, note));
+
+    sskin_source *source = &problem->source[problem->takes++];
+    SSKIN_TRY(sskin_arena_copy(problem->arena, &source->arena));
+    SSKIN_TRY(imitate(source, sskin_trial_take(trial), *facts));
+
+    const size_t robots = (size_t)cell(*facts, "robots");
+    sskin_take *take = NULL;
+    sskin_status status = rename_ring(sskin_trial_take(trial), robots, &take);
+    if (status == SSKIN_OK)
+        status = replay(problem, source, take, robots, takes);
+    sskin_take_free(take);
+    return status;
+}
+
+static double step_of(const sskin_columns *facts) {
+    return cell(facts, "recorded") / fmax(cell(facts, "frames") - 1, 1);
+}
+
+/* Adds a statistic if every take has it. White noise adds twice its variance to the MSD of each
+ * coordinate, at any lag. The more of a measured value is noise, the less sure the rest is. */
+static sskin_status add_statistic(sskin_problem *problem, const sskin_trial *const *takes,
+                                  sskin_columns *const *facts, int kind, double lag) {
+    const motion *what = &motions[kind];
+    sskin_label label = {what->name, "", GAP_OF_LOGS, lag, NAN, 1};
+    snprintf(label.measure, sizeof label.measure, kind == GYRATION ? "%s" : "%s(%s)", what->name,
+             sskin_number(lag).text);
+
+    const size_t k = problem->labels;
+    const double count = (double)problem->takes, least = what->least * what->least;
+    double variance = pow(kind == GYRATION ? MARKER_ERROR : CAMERA_ERROR, 2), shared = 0;
+
+    for (size_t i = 0; i < problem->takes; i++) {
+        sskin_columns *row = NULL;
+        SSKIN_TRY(sskin_trial_measure(takes[i], (const char *[]){label.measure, NULL}, &row));
+        sskin_source *source = &problem->source[i];
+        source->measured[k] = cell(row, label.measure) + least;
+        sskin_columns_free(row);
+
+        const double pooled = kind == CENTROID ? cell(facts[i], "robots") : 1;
+        const double noise = fmax(cell(facts[i], what->noise), 0);
+        const double added = 2 * what->coordinates * noise * noise / pooled;
+        const double share = fmin(added / source->measured[k], 1);
+        source->noise[k] = added + least;
+
+        label.measured *= pow(source->measured[k], 1 / count);
+        variance += 4 * share / cell(facts[i], "frames") / (count * count);
+        shared += share * fmin(fmax(step_of(facts[i]) / BLIND_STEP, LEAST_NOISE_ERROR), 1) / count;
+    }
+
+    if (!isnan(label.measured))
+        problem_add(problem, &label, (sskin_statistic){kind, sqrt(variance), shared, 0, 1}, true);
+    return SSKIN_OK;
+}
+
+/* Whether a kind tells anything in this arena. With no ring the gyration depends on the start. */
+static bool is_telling(const sskin_arena *arena, int kind) {
+    const double *value = sskin_arena_values(arena);
+    if (kind == RING || kind == RING_TURNS)
+        return value[ARENA_RING_FIXED] == 0;
+    if (kind == GYRATION && value[ARENA_RING] == 0)
+        return false;
+    return kind < CENTROID || value[ARENA_ROBOTS] > 1;
+}
+
+/* Each lag is a whole number of the slowest camera's frames. */
+static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *const *takes,
+                                   sskin_columns *const *facts) {
+    double step = 1 / FRAME_RATE, shortest = INFINITY;
+    for (size_t i = 0; i < problem->takes; i++) {
+        step = fmax(step, step_of(facts[i]));
+        shortest = fmin(shortest, problem->source[i].duration);
+    }
+
+    problem_add_block(problem, PART_TAKES, (double)problem->takes);
+    for (size_t i = 0; i < sizeof LAGS / sizeof *LAGS; i++) {
+        const double lag = step * round(LAGS[i] / step);
+        bool usable = lag > 0 && lag * LEAST_SPANS <= shortest;
+        for (size_t k = 0; k < problem->labels; k++)
+            usable = usable && problem->label[k].lag != lag;
+
+        const int last = problem->labels == 0 ? GYRATION : CENTROID;
+        for (int kind = 0; usable && kind <= last; kind++)
+            if (is_telling(problem->arena, kind))
+                SSKIN_TRY(add_statistic(problem, takes, facts, kind,
+                                        kind == GYRATION ? (double)NAN : lag));
+    }
+
+    if (problem->labels == 0)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "a take is too short or too coarse to compare: the takes need a lag in "
+                          "common between 0.025 and 8 s, and each must last 8 times that");
+    return SSKIN_OK;
+}
+
+/* No two recordings agree to the last bit. */
+static sskin_status refuse_repeats(const sskin_problem *problem) {
+    const size_t size = problem->labels * sizeof(double);
+    for (size_t i = 0; i < problem->takes; i++)
+        for (size_t j = 0; j < i; j++)
+            if (memcmp(problem->source[i].measured, problem->source[j].measured, size) == 0)
+                return SSKIN_FAIL(SSKIN_INVALID,
+                                  "takes %zu and %zu are the same, which would make the errors too "
+                                  "small; give it once",
+                                  j + 1, i + 1);
+    return SSKIN_OK;
+}
+
+sskin_status sskin_problem_add_takes(sskin_problem *problem, const sskin_trial *const *takes,
+                                     size_t count) {
+    if (count > MAX_TAKES)
+        return SSKIN_FAIL(SSKIN_LIMIT, "there are %zu takes; the limit is %d", count, MAX_TAKES);
+    SSKIN_REQUIRE(takes);
+
+    sskin_columns *facts[MAX_TAKES] = {0};
+    sskin_status status = SSKIN_OK;
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+        status = add_source(problem, takes[i], count, &facts[i]);
+        if (status != SSKIN_OK)
+            sskin_set_error("take %zu of %zu: %s", i + 1, count, sskin_last_error());
+    }
+    if (status == SSKIN_OK)
+        status = add_statistics(problem, takes, facts);
+
+    for (size_t i = 0; i < count; i++)
+        sskin_columns_free(facts[i]);
+    SSKIN_TRY(status);
+    SSKIN_TRY(refuse_repeats(problem));
+
+    /* The result has the ring of the first take that was not weighed, or else of the first. */
+    for (size_t i = 0; i < count; i++)
+        if (!problem->source[i].weighed)
+            return SSKIN_OK;
+    return sskin_arena_set(problem->arena, "ring_mass",
+                           sskin_arena_value(problem->source[0].arena, "ring_mass"));
+}
