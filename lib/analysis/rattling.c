@@ -10,6 +10,9 @@
 /* A sum runs in this many independent lanes, which vectors fill. */
 enum { LANES = 16 };
 
+/* The most values in a window, whose work cannot be interrupted. */
+enum { MOST_VALUES = 4000000 };
+
 /* A coordinate that the others explain to this share of its variance is a rounding error away from
  * a singular covariance. */
 static const double LEAST_PIVOT = 1e-13;
@@ -151,6 +154,8 @@ sskin_status sskin_rattling(const double *q, const double *time, size_t frames, 
                           "samples is %zu; it must be above the %zu coordinates, for a covariance "
                           "with a determinant, and at most the %zu frames",
                           samples, coordinates, frames);
+    if (samples > MOST_VALUES / coordinates)
+        return SSKIN_FAIL(SSKIN_LIMIT, "samples times coordinates must be at most %d", MOST_VALUES);
 
     sskin_clock clock;
     SSKIN_TRY(sskin_check_clock(time, frames, coordinates, &clock));

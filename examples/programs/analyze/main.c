@@ -89,12 +89,15 @@ static void check_for(const char *name, sskin_status status) {
         cli_fail("%s: %s", name, sskin_last_error());
 }
 
-static sskin_columns *table_of(const sskin_trial *trial, const char *name, const char *table) {
+static sskin_columns *table_of(size_t index, const char *table) {
     sskin_columns *columns = NULL;
-    check_for(name, sskin_trial_table(trial, table, &columns));
-    for (size_t i = 0; sskin_columns_warning(columns, i) != NULL; i++)
-        cli_note("%s: %s", name, sskin_columns_warning(columns, i));
+    check_for(sources[index].name, sskin_trial_table(trials[index], table, &columns));
     return columns;
+}
+
+static void note_warnings(size_t index, const sskin_columns *table) {
+    for (size_t i = 0; sskin_columns_warning(table, i) != NULL; i++)
+        cli_note("%s: %s", sources[index].name, sskin_columns_warning(table, i));
 }
 
 static void write_table(size_t index, const sskin_columns *table) {
@@ -112,6 +115,7 @@ static void write_measures(size_t index) {
 
     sskin_columns *row = NULL;
     cli_check_usage(sskin_trial_measure(trials[index], names, &row));
+    note_warnings(index, row);
     write_table(index, row);
     sskin_columns_free(row);
     free(names);
@@ -191,17 +195,21 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < source_count; i++) {
         cli_progress((double)i / (double)source_count);
         trials[i] = make_trial(request, i);
-        rows[i] = table_of(trials[i], sources[i].name, "trials");
+        rows[i] = table_of(i, "trials");
         fingerprints[i] = *NUMBERS(rows[i], "fingerprint");
         files[i] = sources[i].name;
         cli_check(sskin_check_copy(fingerprints, files, i));
 
-        if (measures.count > 0) {
+        if (measures.count > 0)
             write_measures(i);
-        } else if (strcmp(table, "trials") == 0) {
+        else
+            note_warnings(i, rows[i]);
+
+        if (measures.count == 0 && strcmp(table, "trials") == 0) {
             write_table(i, rows[i]);
-        } else if (!sums && !pools) {
-            sskin_columns *full = table_of(trials[i], sources[i].name, table);
+        } else if (chosen_table != 0 && !sums && !pools) {
+            sskin_columns *full = table_of(i, table);
+            note_warnings(i, full);
             write_table(i, full);
             sskin_columns_free(full);
         }
@@ -212,7 +220,8 @@ int main(int argc, char **argv) {
             sskin_trial_free(trials[i]);
     }
 
-    note_settings();
+    if (measures.count == 0)
+        note_settings();
     summarize(sums);
     if (pools)
         cli_check(sskin_trials_ensemble((const void *)trials, source_count, &ensemble));
