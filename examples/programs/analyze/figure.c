@@ -204,7 +204,8 @@ void figure_add(size_t index, const sskin_trial *added, const sskin_columns *row
     trial = added;
     number = index + 1;
     const double step = *NUMBERS(row, "recorded") / (*NUMBERS(row, "frames") - 1);
-    long_gap = (SSKIN_HELD_FRAMES + *NUMBERS(row, "stride")) * step;
+    long_gap = is("rattling strobe ") ? (double)INFINITY
+                                      : (SSKIN_HELD_FRAMES + *NUMBERS(row, "stride")) * step;
     set_text("file", number, short_name(sources[index].name));
     set_numbers(row, 0);
 
