@@ -4,41 +4,28 @@
 
 #include <math.h>
 
-/* A bracket is cut at this many points at once, which costs about as much as one. */
-enum { CUTS = 8 };
-
-/* The drift at `count` ratios, or with `slope` its derivative by the ratio at up to CUTS. */
-static void evaluate(const drift_curve *curve, const double *ratio, size_t count, bool slope,
-                     double *values) {
-    if (!slope) {
-        sskin_model_outputs(&curve->model, ratio, count,
-                            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = values});
-        return;
-    }
-
-    double rows[PREDICTION_OUTPUTS * CUTS];
-    sskin_model_slopes(&curve->model, ratio, count, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
-    for (size_t i = 0; i < count; i++)
-        values[i] = rows[OUTPUT_MEAN_PAR * count + i];
+/* The drift at a ratio, or with `slope` its derivative by the ratio. */
+static double evaluate(const drift_curve *curve, double ratio, bool slope) {
+    double rows[PREDICTION_OUTPUTS];
+    if (slope)
+        sskin_model_slopes(&curve->model, &ratio, 1, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
+    else
+        sskin_model_outputs(
+            &curve->model, &ratio, 1,
+            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = rows + OUTPUT_MEAN_PAR});
+    return rows[OUTPUT_MEAN_PAR];
 }
 
-/* Narrows a bracket of the place where the drift or its slope passes `level`, down to neighbouring
+/* Bisects a bracket of the place where the drift or its slope passes `level`, down to neighbouring
  * doubles. `above` says on which side of the level it is at `low`. */
 static double narrow(const drift_curve *curve, bool slope, double level, bool above, double low,
                      double high) {
     while (nextafter(low, high) < high) {
-        double ratio[CUTS], values[CUTS];
-        for (size_t i = 0; i < CUTS; i++) {
-            const double cut = low + (high - low) * ((double)(i + 1) / (CUTS + 1));
-            ratio[i] = cut > low && cut < high ? cut : nextafter(low, high);
-        }
-        evaluate(curve, ratio, CUTS, slope, values);
-
-        size_t passed = 0;
-        while (passed < CUTS && (values[passed] > level) == above)
-            low = fmax(low, ratio[passed++]);
-        if (passed < CUTS)
-            high = ratio[passed];
+        const double middle = 0.5 * (low + high);
+        if ((evaluate(curve, middle, slope) > level) == above)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }
@@ -52,7 +39,8 @@ void sskin_curve_trace(const model_settings *model, drift_curve *curve) {
         curve->ratio[i] = factor * curve->ratio[i - 1];
     curve->ratio[CURVE_POINTS - 1] = MODEL_LARGEST;
 
-    evaluate(curve, curve->ratio, CURVE_POINTS, false, curve->drift);
+    sskin_model_outputs(model, curve->ratio, CURVE_POINTS,
+                        (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = curve->drift});
 }
 
 /* The sign of the slope finds the place far more exactly than values on the flat top could. */
@@ -65,7 +53,7 @@ void sskin_curve_mark_turns(drift_curve *curve) {
             continue;
 
         ratio[i] = narrow(curve, true, 0, rising, ratio[i - 1], ratio[i + 1]);
-        evaluate(curve, &ratio[i], 1, false, &drift[i]);
+        drift[i] = evaluate(curve, ratio[i], false);
     }
 }
 

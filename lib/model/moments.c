@@ -100,45 +100,45 @@ SSKIN_INLINE double blend(double p, double x, double q, double y, bool fused) {
     return multiply_add(p, x, q * y, fused);
 }
 
-/* The weights of a robot that is free with probability p, and touches with probability q. */
-SSKIN_INLINE weights mix(const integrals *of, double p, double q, double published, bool fused) {
-    const weights x = weights_given(of, false, published), y = weights_given(of, true, published);
+typedef struct {
+    double mean, par, perp, slip;
+} moments;
+
+/* R_A and R_B with their squares; or the derivatives of those four. */
+typedef struct {
+    double a, b, a_squared, b_squared;
+} step_powers;
+
+SSKIN_INLINE moments weigh(weights w, step_powers steps, bool fused) {
+    return (moments){w.mean_a * steps.a +
+                         w.mean_b * steps.b, /* not fused, so that it can cancel to 0 */
+                     blend(w.par_a, steps.a_squared, w.par_b, steps.b_squared, fused),
+                     blend(w.perp_a, steps.a_squared, w.perp_b, steps.b_squared, fused), w.slip};
+}
+
+/* The mean and the mean squares, if the robot is free with probability p and touches with q. They
+ * are linear in each argument. The probabilities come in last, so a sweep of lambda repeats little.
+ */
+SSKIN_INLINE moments raw_moments(const integrals *of, double p, double q, step_powers steps,
+                                 double published, bool fused) {
+    const moments x = weigh(weights_given(of, false, published), steps, fused);
+    const moments y = weigh(weights_given(of, true, published), steps, fused);
     p *= M_1_PI;
     q *= M_1_PI;
 
-    return (weights){blend(p, x.mean_a, q, y.mean_a, fused), blend(p, x.mean_b, q, y.mean_b, fused),
-                     blend(p, x.par_a, q, y.par_a, fused),   blend(p, x.par_b, q, y.par_b, fused),
-                     blend(p, x.perp_a, q, y.perp_a, fused), blend(p, x.perp_b, q, y.perp_b, fused),
-                     blend(p, x.slip, q, y.slip, fused)};
+    return (moments){blend(p, x.mean, q, y.mean, fused), blend(p, x.par, q, y.par, fused),
+                     blend(p, x.perp, q, y.perp, fused), blend(p, x.slip, q, y.slip, fused)};
 }
 
-typedef struct {
-    double mean, par, perp;
-} moments;
-
-/* The mean and the mean squares. */
-SSKIN_INLINE moments weigh(weights w, double a, double b, bool fused) {
-    return (moments){w.mean_a * a + w.mean_b * b, /* not fused, so that it can cancel to 0 */
-                     blend(w.par_a, a * a, w.par_b, b * b, fused),
-                     blend(w.perp_a, a * a, w.perp_b, b * b, fused)};
-}
-
-/* The mean and the variances of one nudge. Lambda comes in last, so its sweep repeats little. */
+/* The mean and the variances of one nudge. */
 SSKIN_INLINE moments nudge_moments(const integrals *of, double contact, double a, double b,
                                    double published, bool fused) {
-    const weights free = weights_given(of, false, published);
-    const weights touching = weights_given(of, true, published);
-    const moments x = weigh(free, a, b, fused), y = weigh(touching, a, b, fused);
-
-    const double p = (1 - contact) * M_1_PI, q = contact * M_1_PI;
-    const double mean = blend(p, x.mean, q, y.mean, fused);
-    const double slip = blend(p, free.slip, q, touching.slip, fused);
-    const double par =
-        multiply_add(-1 - slip, mean * mean, blend(p, x.par, q, y.par, fused), fused);
-    const double perp = blend(p, x.perp, q, y.perp, fused);
+    const moments raw =
+        raw_moments(of, 1 - contact, contact, (step_powers){a, b, a * a, b * b}, published, fused);
+    const double par = multiply_add(-1 - raw.slip, raw.mean * raw.mean, raw.par, fused);
 
     /* Rounding can take a variance of 0 below it. */
-    return (moments){mean, par > 0 ? par : 0, perp > 0 ? perp : 0};
+    return (moments){raw.mean, par > 0 ? par : 0, raw.perp > 0 ? raw.perp : 0, raw.slip};
 }
 
 /* What `one_law` or `one_nudge` holds fixed, the compiler takes out of the loop. */
@@ -194,64 +194,47 @@ SSKIN_INLINE void find_toward(model_block *block, bool fused) {
         block->toward[i] = 0.5 * erfc(-block->toward[i] * M_SQRT1_2);
 }
 
-/* The derivatives of a nudge's moments, from those of its weights (dw) and its steps (da, db). */
-SSKIN_INLINE moments nudge_slopes(weights w, weights dw, double a, double da, double b, double db) {
-    const double d = w.mean_a * a + w.mean_b * b;
-    const double mean = w.mean_a * da + w.mean_b * db + dw.mean_a * a + dw.mean_b * b;
+/* The derivatives of raw_moments. As they are linear, each comes from that of one argument. */
+SSKIN_INLINE moments raw_slopes(const model_block *block, size_t by, size_t i, double published,
+                                bool fused) {
+    const double contact = block->input[MODEL_CONTACT_FRACTION][i];
+    const double a = block->input[INPUT_R_A][i], da = block->slope[OUTPUT_R_A][i];
+    const double b = block->input[INPUT_R_B][i], db = block->slope[OUTPUT_R_B][i];
+    const step_powers steps = {a, b, a * a, b * b}, changes = {da, db, 2 * a * da, 2 * b * db};
+    const integrals of =
+        by == MODEL_HALF_ANGLE ? integral_slopes_at(block, i) : integrals_at(block, i);
 
-    const double par = a * (2 * w.par_a * da + dw.par_a * a) +
-                       b * (2 * w.par_b * db + dw.par_b * b) -
-                       d * (2 * (1 + w.slip) * mean + dw.slip * d);
-    const double perp =
-        a * (2 * w.perp_a * da + dw.perp_a * a) + b * (2 * w.perp_b * db + dw.perp_b * b);
-    return (moments){mean, par, perp};
-}
+    if (by == MODEL_CONTACT_FRACTION)
+        return raw_moments(&of, -1, 1, steps, published, fused);
+    if (by == MODEL_HALF_ANGLE)
+        return raw_moments(&of, 1 - contact, contact, steps, published, fused);
 
-SSKIN_INLINE weights weight_slopes(const model_block *block, size_t by, size_t i, double published,
-                                   bool fused) {
-    if (by == MODEL_CONTACT_FRACTION) {
-        const integrals of = integrals_at(block, i);
-        return mix(&of, -1, 1, published, fused);
-    }
-
-    if (by == MODEL_HALF_ANGLE) {
-        const double contact = block->input[MODEL_CONTACT_FRACTION][i];
-        const integrals of = integral_slopes_at(block, i);
-        return mix(&of, 1 - contact, contact, published, fused);
-    }
-    return (weights){0};
+    const moments slope = raw_moments(&of, 1 - contact, contact, changes, published, fused);
+    return (moments){slope.mean, slope.par, slope.perp, 0}; /* the slip holds no step */
 }
 
 SSKIN_INLINE void write_slopes(model_block *block, size_t by, bool fused) {
     const double published = block->published;
 
     for (size_t i = 0; i < block->count; i++) {
-        const double rate = block->input[MODEL_NUDGE_RATE][i];
-        const double per_time = 1 / block->input[MODEL_DURATION][i];
-        const double a = block->input[INPUT_R_A][i], da = block->slope[OUTPUT_R_A][i];
-        const double b = block->input[INPUT_R_B][i], db = block->slope[OUTPUT_R_B][i];
-
-        const double contact = block->input[MODEL_CONTACT_FRACTION][i];
         const integrals of = integrals_at(block, i);
-        const weights w = mix(&of, 1 - contact, contact, published, fused);
-        moments slope =
-            nudge_slopes(w, weight_slopes(block, by, i, published, fused), a, da, b, db);
-        double mean_factor = rate, variance_factor = rate * per_time;
+        const moments nudge =
+            nudge_moments(&of, block->input[MODEL_CONTACT_FRACTION][i], block->input[INPUT_R_A][i],
+                          block->input[INPUT_R_B][i], published, fused);
+        moments slope = raw_slopes(block, by, i, published, fused);
+        slope.par -= nudge.mean * (2 * (1 + nudge.slip) * slope.mean + slope.slip * nudge.mean);
 
         /* The mean goes as f, and the variances as f / T. */
-        if (by == MODEL_NUDGE_RATE || by == MODEL_DURATION)
-            slope = nudge_moments(&of, contact, a, b, published, fused);
-        if (by == MODEL_NUDGE_RATE) {
-            mean_factor = 1;
-            variance_factor = per_time;
-        } else if (by == MODEL_DURATION) {
-            slope.mean = 0;
-            variance_factor *= -per_time;
-        }
+        const double per_time = 1 / block->input[MODEL_DURATION][i];
+        const double rate = by == MODEL_NUDGE_RATE ? 1 : block->input[MODEL_NUDGE_RATE][i];
+        if (by == MODEL_NUDGE_RATE)
+            slope = nudge;
+        else if (by == MODEL_DURATION)
+            slope = (moments){0, -per_time * nudge.par, -per_time * nudge.perp};
 
-        block->slope[OUTPUT_MEAN_PAR][i] = mean_factor * slope.mean;
-        block->slope[OUTPUT_VAR_PAR][i] = variance_factor * slope.par;
-        block->slope[OUTPUT_VAR_PERP][i] = variance_factor * slope.perp;
+        block->slope[OUTPUT_MEAN_PAR][i] = rate * slope.mean;
+        block->slope[OUTPUT_VAR_PAR][i] = rate * per_time * slope.par;
+        block->slope[OUTPUT_VAR_PERP][i] = rate * per_time * slope.perp;
     }
 }
 

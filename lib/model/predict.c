@@ -72,10 +72,6 @@ static sskin_status check_values(const sskin_parameter *row, const double *value
 }
 
 static double value_at(const batch_input *input, size_t point) {
-    if (input->count == 1)
-        return input->values[0];
-    if (input->repeat == 1 && point < input->count)
-        return input->values[point];
     return input->values[point / input->repeat % input->count];
 }
 
@@ -86,8 +82,7 @@ static sskin_status check_masses(const model_batch *batch) {
         return sskin_check_masses(robot->values[0], arm->values[0]);
 
     for (size_t i = 0; i < batch->points; i++) {
-        if ((i + 1) % CHECK_SLICE == 0)
-            SSKIN_TRY(sskin_progress(0));
+        SSKIN_TRY(sskin_row_progress(i, batch->points, 1));
         if (sskin_check_masses(value_at(robot, i), value_at(arm, i)) != SSKIN_OK)
             return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", i, sskin_last_error());
     }

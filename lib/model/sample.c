@@ -132,23 +132,6 @@ static void sum_piece(const run *job, size_t trial, size_t piece, double sum[2])
     }
 }
 
-static sskin_status draw_long_velocity(const run *job, size_t trial) {
-    double par = 0, perp = 0;
-
-    for (size_t piece = 0; piece < job->pieces; piece++) {
-        if (piece > 0)
-            SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
-
-        double sum[2];
-        sum_piece(job, trial, piece, sum);
-        par += sum[0];
-        perp += sum[1];
-    }
-
-    write_velocity(job, trial, par, perp);
-    return SSKIN_OK;
-}
-
 static sskin_status draw_long_path(const run *job, size_t trial) {
     double *row = path_row(job, trial, 0);
     row[0] = row[1] = 0;
@@ -187,10 +170,14 @@ static sskin_status run_trials(void *context, size_t task) {
     }
 
     for (size_t trial = start; trial < end; trial++) {
-        if (job->velocity != NULL)
-            SSKIN_TRY(draw_long_velocity(job, trial));
-        else
+        if (job->velocity == NULL) {
             SSKIN_TRY(draw_long_path(job, trial));
+            continue;
+        }
+
+        double sum[2];
+        sum_piece(job, trial, 0, sum);
+        write_velocity(job, trial, sum[0], sum[1]);
     }
     return SSKIN_OK;
 }
@@ -201,7 +188,7 @@ static sskin_status run_piece(void *context, size_t task) {
     return SSKIN_OK;
 }
 
-/* For too few trials to give each thread its own. */
+/* Trials of several pieces may be too few to give each thread its own. */
 static sskin_status share_pieces(run *job, unsigned threads) {
     job->piece_sums = calloc(job->trials * job->pieces, 2 * sizeof(double));
     if (job->piece_sums == NULL)
@@ -228,8 +215,7 @@ static sskin_status share_work(run *job, unsigned threads) {
     job->piece_nudges = TASK_NUDGES * divide_up(divide_up(job->nudges, MAX_PIECES), TASK_NUDGES);
     job->pieces = divide_up(job->nudges, job->piece_nudges);
 
-    const bool few = job->trials > 0 && job->trials < SSKIN_MAX_THREADS;
-    if (few && job->pieces > 1 && job->velocity != NULL)
+    if (job->trials > 0 && job->pieces > 1 && job->velocity != NULL)
         return share_pieces(job, threads);
 
     job->trials_per_task = divide_up(TASK_NUDGES, job->nudges + START_COST);

@@ -92,7 +92,8 @@ def numba_sample(r_a, r_b, contact, angle, nudges, trials):
         for _ in range(nudges):
             for i in range(len(par)):
                 bits, s0[i], s1[i], s2[i], s3[i] = next_bits(s0[i], s1[i], s2[i], s3[i])
-                x = float32(int32(uint32(bits & 0xFFFF0000) | uint32(0x8000))) * float32(np.pi / 2**32)
+                high = int32(uint32(bits & 0xFFFF0000) | uint32(0x8000))
+                x = float32(high) * float32(np.pi / 2**32)
                 touching, behind = uint32(bits & 0x7FFF) < limit, uint32(bits & 0x8000) != 0
                 shielded, back = b if touching else float32(0), -b if touching else -a
                 ahead = shielded if abs(x) < edge else a
