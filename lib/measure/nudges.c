@@ -13,8 +13,8 @@ static const double SHORTEST_STEP = 0.99 / 120;
  * alone then makes under FALSE_RATE nudges a second. */
 static const double LEAST_STEP = 2, LEAST_NUDGE = 6, FALSE_RATE = 0.1;
 
-/* The most by which a count is raised for the nudges that the noise hides. */
-static const double MOST_HIDDEN = 4;
+/* If twice the noise divides the count by more than this, too little is left to extrapolate. */
+static const double MOST_HIDDEN = 3;
 
 /* The tracker's noise in one coordinate (m). Third differences have 20 times its variance, and
  * little of smooth motion. They are summed over blocks, and the block at the quietest twentieth is
@@ -86,8 +86,8 @@ static nudge_sums sum_nudges(const sskin_trial *trial, double least_speed, doubl
 }
 
 /* Noise hides the small nudges. So they are also counted as if it were twice as large, and the
- * logarithm of the count is extrapolated to no noise, in the manner of SIMEX (Cook and Stefanski,
- * JASA 89, 1994). The hidden ones add little to the length that is slid. */
+ * logarithm of the count is extrapolated to a noise that hides none, in the manner of SIMEX (Cook
+ * and Stefanski, JASA 89, 1994). The hidden ones add little to the length that is slid. */
 sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found) {
     if (of->trial->ring == NULL)
         return SSKIN_OK;
@@ -95,7 +95,8 @@ sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found)
     const double least_speed = sskin_arena_values(of->arena)[ARENA_NUDGE_SPEED];
     double noise = 0;
     SSKIN_TRY(find_noise(of->trial, &noise));
-    if (LEAST_NUDGE * noise < least_speed * SHORTEST_STEP)
+    const double harmless = least_speed * SHORTEST_STEP / LEAST_NUDGE;
+    if (noise < harmless)
         noise = 0;
 
     nudge_sums sums = sum_nudges(of->trial, least_speed, noise);
@@ -112,7 +113,7 @@ sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found)
                               "the tracker's noise of %.2g m hides most nudges, so their rate and "
                               "size are undefined",
                               noise);
-        sums.count *= factor;
+        sums.count *= pow(factor, 1 - harmless / noise);
     }
 
     sskin_record(found, "nudge_rate", sums.count / sums.time);
