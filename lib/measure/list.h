@@ -81,6 +81,10 @@ sskin_measure_fn sskin_measure_motion;
 /* noise.c */
 sskin_measure_fn sskin_measure_noise;
 
+/* The root mean square noise of some bodies, in x or y or else in the heading; NaN if unseen. */
+sskin_status sskin_find_noise(const sskin_trial *trial, const sskin_body *bodies, size_t count,
+                              bool of_heading, double *noise);
+
 /* nudges.c */
 sskin_measure_fn sskin_measure_nudges;
 

@@ -3,8 +3,7 @@
  * collisions and glitches. A slow camera's estimate is too high, since it holds some motion. */
 #include "measure/list.h"
 
-#include "core/sort.h"
-#include "numeric/moments.h"
+#include <gsl/gsl_statistics_double.h>
 
 /* The lower quartile of the size of a normal deviate. */
 static const double QUARTILE = 0.3186393639643752;
@@ -18,8 +17,8 @@ static double step_into(const sskin_body *body, int coordinate, size_t row) {
 }
 
 /* Adds the variance of one coordinate's noise to a mean, if it is ever seen in four frames. */
-static sskin_status add_variance(const sskin_trial *trial, const sskin_body *body, int coordinate,
-                                 double *sizes, sskin_moments *variance) {
+static void add_variance(const sskin_trial *trial, const sskin_body *body, int coordinate,
+                         double *sizes, sskin_moments *variance) {
     size_t count = 0;
     for (size_t row = 3; row < trial->rows; row++) {
         sizes[count] =
@@ -28,27 +27,39 @@ static sskin_status add_variance(const sskin_trial *trial, const sskin_body *bod
         count += !isnan(sizes[count]) && sskin_clock_frames(trial->clock, row - 3, row) == 3;
     }
 
-    SSKIN_TRY(sskin_sort(sizes, count, sizeof *sizes, sskin_double_before, NULL));
     if (count > 0)
-        sskin_moments_add(variance, pow(sizes[count / 4] / QUARTILE, 2) / 20);
-    return SSKIN_OK;
+        sskin_moments_add(variance,
+                          pow(gsl_stats_select(sizes, 1, count, count / 4) / QUARTILE, 2) / 20);
 }
 
-sskin_status sskin_measure_noise(const sskin_subject *of, sskin_columns *found) {
-    const sskin_trial *trial = of->trial;
+sskin_status sskin_find_noise(const sskin_trial *trial, const sskin_body *bodies, size_t count,
+                              bool of_heading, double *noise) {
     double *sizes = malloc(trial->rows * sizeof *sizes);
     sskin_status status = sizes != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
 
-    sskin_moments variance[2][2] = {0}; /* of the ring or not, and of a heading or not */
-    for (size_t i = 0; i < trial->body_count; i++)
-        for (int coordinate = X; coordinate <= HEADING && status == SSKIN_OK; coordinate++)
-            status = add_variance(trial, &trial->bodies[i], coordinate, sizes,
-                                  &variance[i == trial->robots][coordinate == HEADING]);
-    free(sizes);
+    sskin_moments variance = {0};
+    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+        add_variance(trial, &bodies[i], of_heading ? HEADING : X, sizes, &variance);
+        if (!of_heading)
+            add_variance(trial, &bodies[i], Y, sizes, &variance);
+        status = sskin_progress((double)i / (double)count);
+    }
 
-    sskin_record(found, "robot_noise", sqrt(sskin_moments_mean(&variance[0][0])));
-    sskin_record(found, "robot_turn_noise", sqrt(sskin_moments_mean(&variance[0][1])));
-    sskin_record(found, "ring_noise", sqrt(sskin_moments_mean(&variance[1][0])));
-    sskin_record(found, "ring_turn_noise", sqrt(sskin_moments_mean(&variance[1][1])));
+    free(sizes);
+    *noise = sqrt(sskin_moments_mean(&variance));
     return status;
+}
+
+sskin_status sskin_measure_noise(const sskin_subject *of, sskin_columns *found) {
+    static const char *const names[] = {"robot_noise", "robot_turn_noise", "ring_noise",
+                                        "ring_turn_noise"};
+    const sskin_trial *trial = of->trial;
+
+    for (size_t i = 0; i < (trial->body_count > trial->robots ? 4 : 2); i++) {
+        double noise = NAN;
+        SSKIN_TRY(sskin_find_noise(trial, i < 2 ? trial->bodies : trial->ring,
+                                   i < 2 ? trial->robots : 1, i % 2, &noise));
+        sskin_record(found, names[i], noise);
+    }
+    return SSKIN_OK;
 }

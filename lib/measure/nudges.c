@@ -3,8 +3,6 @@
 
 #include "arena/arena.h"
 
-#include <gsl/gsl_statistics_double.h>
-
 /* A faster camera sees more and smaller nudges, so they are always counted in steps of 1/120 s, or
  * the shortest above that, with room for a clock's jitter. */
 static const double SHORTEST_STEP = 0.99 / 120;
@@ -13,34 +11,9 @@ static const double SHORTEST_STEP = 0.99 / 120;
  * alone then makes under FALSE_RATE nudges a second. */
 static const double LEAST_STEP = 2, LEAST_NUDGE = 6, FALSE_RATE = 0.1;
 
-/* If twice the noise divides the count by more than this, too little is left to extrapolate. */
-static const double MOST_HIDDEN = 3;
-
-/* The tracker's noise in one coordinate (m). Third differences have 20 times its variance, and
- * little of smooth motion. They are summed over blocks, and the block at the quietest twentieth is
- * taken to be of a ring at rest. For pure noise, its root mean square is QUIET of the whole's. */
-static sskin_status find_noise(const sskin_trial *trial, double *noise) {
-    enum { BLOCK = 8 };
-    const double QUIET = 0.6;
-    double *squares = malloc((trial->rows / BLOCK + 1) * sizeof *squares);
-    if (squares == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    size_t count = 0;
-    for (size_t first = 0; first + BLOCK + 3 <= trial->rows; first += BLOCK) {
-        double sum = 0;
-        for (const double *x = trial->ring->xy + 2 * first, *end = x + 2 * BLOCK; x < end; x++) {
-            const double third = x[6] - x[0] - 3 * (x[4] - x[2]);
-            sum += third * third;
-        }
-        squares[count] = sum / (2 * BLOCK * 20);
-        count += !isnan(sum);
-    }
-
-    *noise = count > 0 ? sqrt(gsl_stats_select(squares, 1, count, count / 20)) / QUIET : 0;
-    free(squares);
-    return SSKIN_OK;
-}
+/* The extrapolation below holds while twice the noise divides the count by at most MOST_HIDDEN, and
+ * the noise is at most MOST_NOISE times a harmless one. Beyond that, it overshoots in the arena. */
+static const double MOST_HIDDEN = 3, MOST_NOISE = 10;
 
 typedef struct {
     double time, count, sizes;
@@ -94,9 +67,9 @@ sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found)
 
     const double least_speed = sskin_arena_values(of->arena)[ARENA_NUDGE_SPEED];
     double noise = 0;
-    SSKIN_TRY(find_noise(of->trial, &noise));
+    SSKIN_TRY(sskin_find_noise(of->trial, of->trial->ring, 1, false, &noise));
     const double harmless = least_speed * SHORTEST_STEP / LEAST_NUDGE;
-    if (noise < harmless)
+    if (!(noise >= harmless))
         noise = 0;
 
     nudge_sums sums = sum_nudges(of->trial, least_speed, noise);
@@ -108,11 +81,12 @@ sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found)
         sskin_columns_warn(found, "no nudge stands out of the tracker's noise of %.2g m", noise);
     } else if (noise > 0) {
         const double factor = sums.count / sum_nudges(of->trial, least_speed, 2 * noise).count;
-        if (factor > MOST_HIDDEN)
-            return SSKIN_FAIL(SSKIN_NO_SOLUTION,
-                              "the tracker's noise of %.2g m hides most nudges, so their rate and "
-                              "size are undefined",
-                              noise);
+        if (factor > MOST_HIDDEN || noise > MOST_NOISE * harmless)
+            return SSKIN_FAIL(
+                SSKIN_NO_SOLUTION,
+                "the tracker's noise of %.2g m hides too many nudges, so their rate and "
+                "size are undefined",
+                noise);
         sums.count *= pow(factor, 1 - harmless / noise);
     }
 
