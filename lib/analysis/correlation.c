@@ -1,6 +1,6 @@
 #include "analysis/correlation.h"
 
-#include "analysis/large_memory.h"
+#include "core/memory.h"
 
 #include <float.h>
 
@@ -79,7 +79,7 @@ sskin_status sskin_correlation_open(sskin_track track, size_t lags, size_t margi
 
     fit_scale(job, fit_line(job), margin);
 
-    job->room = sskin_calloc_large(4 * sets * pitch(job), sizeof *job->room);
+    job->room = sskin_allocate(4 * sets * pitch(job), sizeof *job->room);
     if (job->room == NULL)
         return SSKIN_OUT_OF_MEMORY();
     job->found = sskin_correlation_signals(job, 0);

@@ -1,7 +1,7 @@
 /* Correlating a track on a grid. */
 #include "analysis/correlation.h"
 
-#include "analysis/large_memory.h"
+#include "core/memory.h"
 
 #include <string.h>
 
@@ -140,7 +140,7 @@ sskin_status sskin_correlate_grid(sskin_track track, size_t lags, sskin_correlat
     if (!find_runs(job, &runs))
         return correlate_scattered(job);
 
-    terms *before = sskin_calloc_large((size_t)sskin_track_span(track) + 2, sizeof *before);
+    terms *before = sskin_allocate((size_t)sskin_track_span(track) + 2, sizeof *before);
     if (before == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

@@ -11,7 +11,6 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/hull.c \
   lib/analysis/inactivity.c \
   lib/analysis/input.c lib/analysis/input.h \
-  lib/analysis/large_memory.h \
   lib/analysis/lost.c \
   lib/analysis/motion.c \
   lib/analysis/moving_mean.c \

@@ -1,7 +1,7 @@
 /* The MSD of tracks as they are given: their order, their grid and their lags. */
 
-#include "analysis/large_memory.h"
 #include "analysis/msd_track.h"
+#include "core/memory.h"
 #include "core/number.h"
 #include "core/sort.h"
 
@@ -170,7 +170,7 @@ static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time,
     SSKIN_TRY(read_times(given, time, step, &msd->grid));
     SSKIN_TRY(count_lags(given, msd->grid.step, max_lag, &msd->lags));
 
-    msd->sums = sskin_calloc_large(msd->lags, sizeof *msd->sums);
+    msd->sums = sskin_allocate(msd->lags, sizeof *msd->sums);
     if (msd->sums == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

@@ -1,8 +1,8 @@
 #include "analysis/msd_track.h"
 
-#include "analysis/large_memory.h"
 #include "analysis/msd_direct.h"
 #include "analysis/msd_fourier.h"
+#include "core/memory.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -171,7 +171,7 @@ static sskin_status add_seen(sample_list samples, bool on_grid, size_t lags,
 
 static sskin_status add_one(sskin_track track, bool on_grid, size_t lags,
                             sskin_displacements *sums) {
-    double *room = sskin_calloc_large(3 * track.count, sizeof *room);
+    double *room = sskin_allocate(3 * track.count, sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

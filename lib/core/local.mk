@@ -6,6 +6,7 @@ lib_libinternal_la_SOURCES += \
   lib/core/clock.c lib/core/clock.h \
   lib/core/cpu.c lib/core/cpu.h \
   lib/core/error.c lib/core/error.h \
+  lib/core/memory.c lib/core/memory.h \
   lib/core/number.c lib/core/number.h \
   lib/core/parameters.c lib/core/parameters.h \
   lib/core/parts.c lib/core/parts.h \

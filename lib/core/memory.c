@@ -1,12 +1,9 @@
-/* calloc that asks for huge pages: faults on small ones would double the time of an hour's MSD. */
-#ifndef SSKIN_ANALYSIS_LARGE_MEMORY_H
-#define SSKIN_ANALYSIS_LARGE_MEMORY_H
+#include "core/memory.h"
 
-#include <stdint.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
-static inline void *sskin_calloc_large(size_t count, size_t size) {
+/* Faults on small pages would double the time of an hour's MSD. */
+void *sskin_allocate(size_t count, size_t size) {
     char *memory = calloc(count > 0 ? count : 1, size);
 
 #ifdef MADV_HUGEPAGE
@@ -17,4 +14,6 @@ static inline void *sskin_calloc_large(size_t count, size_t size) {
     return memory;
 }
 
-#endif
+void sskin_free_at(void *address) {
+    free(*(void **)address);
+}
