@@ -58,8 +58,7 @@ struct sskin_fit {
 /* search.c. Finds every minimum of chi^2. */
 sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search);
 
-/* Moves `at` downhill, but for the axis `held`, if there is such an axis. `done` is the progress.
- */
+/* Moves `at` downhill along every axis but `held`, which may be MAX_FREE. It reports `done`. */
 sskin_status sskin_fit_descend(const fit_problem *problem, size_t held, double done,
                                fit_minimum *at);
 

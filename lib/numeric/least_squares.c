@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/work.h"
+#include "numeric/lapack.h"
 #include "numeric/symmetric.h"
 
 #include <math.h>
@@ -70,7 +71,11 @@ static double propose(descent *run, const double *x, double damping) {
     memcpy(run->step, run->gradient, n * sizeof *run->step);
     for (size_t i = 0; i < n; i++)
         run->matrix[i * n + i] += damping;
-    if (!sskin_symmetric_solve(run->matrix, n, run->step))
+
+    const int size = (int)n, one = 1;
+    int failed = 0;
+    dposv_("L", &size, &one, run->matrix, &size, run->step, &size, &failed, 1);
+    if (failed != 0)
         return NAN;
 
     for (size_t i = 0; i < n; i++)

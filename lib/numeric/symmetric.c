@@ -1,7 +1,6 @@
 #include "numeric/symmetric.h"
 
 #include "core/error.h"
-#include "numeric/lapack.h"
 
 #include <gsl/gsl_eigen.h>
 #include <math.h>
@@ -43,12 +42,4 @@ sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, doubl
 
     free(vectors);
     return SSKIN_OK;
-}
-
-bool sskin_symmetric_solve(double *matrix, size_t n, double *vector) {
-    const int size = (int)n, one = 1;
-    int failed = 0;
-    if (n > 0)
-        dposv_("L", &size, &one, matrix, &size, vector, &size, &failed, 1);
-    return failed == 0;
 }

@@ -4,15 +4,9 @@
 
 #include <sskin/core.h>
 
-#include <stdbool.h>
-
 /* Raises an n by n matrix, with no gaps between its rows, to a power in place. Eigenvalues below
  * `least` count as that, so that even a singular matrix has an inverse. */
 sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, double least);
-
-/* Replaces `vector` by the solution of matrix x = vector, and spoils the matrix. False if that is
- * not positive definite. */
-bool sskin_symmetric_solve(double *matrix, size_t n, double *vector);
 
 static inline double sskin_dot(const double *a, const double *b, size_t count) {
     double sum = 0;

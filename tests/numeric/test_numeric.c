@@ -61,16 +61,11 @@ START_TEST(the_trials_to_show_are_the_fewest_with_that_power) {
     ck_assert_double_lt(share_shown(effects[_i], trials - 1), 0.955);
 }
 
-START_TEST(a_power_and_a_solution_undo_the_matrix) {
-    double matrix[] = {4, 1, 1, 3}, inverse[] = {4, 1, 1, 3}, vector[] = {6, 7};
-    ck_assert(sskin_symmetric_solve(matrix, 2, vector));
-    ASSERT_NEAR(vector[0], 1, 1e-14);
-    ASSERT_NEAR(vector[1], 2, 1e-14);
-
+START_TEST(the_power_of_minus_one_is_the_inverse) {
+    double inverse[] = {4, 1, 1, 3};
     ASSERT_OK(sskin_symmetric_power(inverse, 2, -1, 0));
     ASSERT_NEAR(inverse[0], 3.0 / 11, 1e-14);
     ASSERT_NEAR(inverse[1], -1.0 / 11, 1e-14);
-    ck_assert(!sskin_symmetric_solve((double[]){1, 2, 2, 1}, 2, vector));
 }
 
 /* Rosenbrock's valley times *context, with a third unknown that has no effect. */
@@ -106,6 +101,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, moments_keep_a_spread_far_from_zero);
     tcase_add_test(tests, tails_match_closed_forms_and_survive_anything);
     tcase_add_loop_test(tests, the_trials_to_show_are_the_fewest_with_that_power, 0, 5);
-    tcase_add_test(tests, a_power_and_a_solution_undo_the_matrix);
+    tcase_add_test(tests, the_power_of_minus_one_is_the_inverse);
     tcase_add_loop_test(tests, least_squares_end_at_the_minimum_or_on_the_bound, 0, 4);
 }

@@ -68,7 +68,7 @@ _batch_as_is: Any = plain("model_batch", c_int)
 _batch_as_is.argtypes = None
 _join = bytearray().join
 _SIZES = [c_size_t.from_param(size) for size in range(32)]
-_NUMBERS = frozenset((float, np.float64))
+_NUMBERS = frozenset((float, int, np.float64))
 
 Result = TypeVar("Result", bound="_Outputs")
 
@@ -296,12 +296,15 @@ class Model(Parameterized, kind="model"):
         """
         given: dict[str, Any] = {"mass_ratio": mass_ratio, **parameters}
 
-        # Floats need no copy. Anything else, or any failure, goes the general way.
+        # Plain numbers need no copy. Anything else, or any failure, goes the general way.
         inputs = b""
         for name, value in given.items():
-            if type(value) not in _NUMBERS or name not in _ADDRESSES:
+            if type(value) not in _NUMBERS:
                 break
-            inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
+            try:
+                inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
+            except (KeyError, struct.error):
+                break
         else:
             rows, handle, count = np.empty(5), self._handle._as_parameter_, _SIZES[len(given)]
             if not _batch_as_is(handle, inputs, count, _SIZES[1], _PREDICTION, borrow(rows)):
