@@ -28,6 +28,7 @@ static sskin_status check_trades(const sskin_trial *trial) {
 typedef struct {
     const sskin_body *robot[2];
     double motion[2], mean, most;
+    size_t flagged;
 } extremes;
 
 /* A robot counts under a flag if it has that in most of the span. */
@@ -51,6 +52,7 @@ static extremes compare_robots(const sskin_trial *trial, size_t first, size_t en
             continue;
         const double motion = sum[flag] / steps[flag];
         found.mean += (motion - found.mean) / ++count;
+        found.flagged += flag;
         found.most = fmax(found.most, motion);
         if (flag ? motion > found.motion[1] : motion < found.motion[0]) {
             found.motion[flag] = motion;
@@ -75,11 +77,12 @@ static sskin_status check_flags_against_motion(const sskin_trial *trial) {
         any_active |= found.motion[0] < INFINITY;
         any_inactive |= found.robot[1] != NULL;
 
-        /* An active robot on its own hardly moves, so the flagged one must also be among the
-         * liveliest: one that is pushed moves less than its pusher. */
-        const bool odd = found.motion[1] > fmax(CONTRAST * found.motion[0], found.mean) &&
-                         CONTRAST * found.motion[1] > found.most &&
-                         2 * (trial->time[end - 1] - trial->time[first]) > span;
+        /* An active robot on its own hardly moves. So the flagged one must also be among the
+         * liveliest, and with no ring to keep them together, most must be flagged. */
+        const bool can_tell = (trial->ring != NULL || 2 * found.flagged > trial->robots) &&
+                              2 * (trial->time[end - 1] - trial->time[first]) > span;
+        const bool odd = can_tell && CONTRAST * found.motion[1] > found.most &&
+                         found.motion[1] > fmax(CONTRAST * found.motion[0], found.mean);
         at_odds = odd ? at_odds + 1 : 0;
         if (at_odds == 1)
             start = trial->time[first];

@@ -25,6 +25,7 @@ ARENAS = {
     "wide ring": {"inactive": 1, "ring_radius": 0.13, "ring_mass": 0.03},
     "twelve robots": {"robots": 12, "inactive": 2, "ring_radius": 0.15},
     "slippery": {"inactive": 1, "friction": 0.1},
+    "steady phases": {"inactive": 1, "jitter_scale": 0.25},
     "weak servos": {"inactive": 1, "servo_torque": 0.01},
     "diamond gait": {"inactive": 1, "gait": "diamond"},
     "no ring": {"robots": 7, "ring": 0, "start": "grid", "inactive": 1},
