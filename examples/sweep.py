@@ -1,6 +1,6 @@
 """Spread trials over a grid of ring masses across processes or a Dask cluster.
 
-Writes ring_mass,trial,duration,v_par,v_perp,rule, which sskin-fit reads. Finished chunks are kept
+Writes ring_mass,trial,duration,v_par,v_perp,rule, which sskin-fit reads. Finished tasks are kept
 in --folder, so the same command picks up again after an interruption. Needs tqdm.
 """
 
@@ -8,63 +8,64 @@ import argparse
 import hashlib
 import os
 import sys
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
-from dataclasses import dataclass
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from tqdm import tqdm
 
 import sskin
 
 
-@dataclass(frozen=True)
-class Chunk:
-    """Consecutive trials with one ring. These fields alone decide its result."""
+class Resuming(Executor):
+    """Wraps an executor, and keeps its results in a folder so that no task runs twice."""
 
-    kind: str
-    ring_mass: float
-    trials: range
-    duration: float
-    seed: int
+    def __init__(self, executor: Executor, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.executor, self.folder = executor, folder
 
-    def run(self) -> NDArray[np.float64]:
-        """A row of v_par and v_perp for each trial."""
-        if self.kind == "sample":
-            model = sskin.Model(duration=self.duration)
-            ratio = model.robot_mass / self.ring_mass
-            return model.sample(ratio, len(self.trials), self.seed, 1, self.trials.start)
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Future[Any]:
+        """The task alone decides its file, so another sweep's results are never taken for it."""
+        task = repr((sskin.__version__, function.__name__, arguments, named))
+        file = self.folder / f"{hashlib.sha256(task.encode()).hexdigest()[:32]}.npy"
 
-        arena = sskin.Arena(ring_mass=self.ring_mass, inactive=1)
-        rows = arena.measure_trials(
-            self.duration, len(self.trials), self.seed, 1, self.trials.start
+        def keep(done: Future[Any]) -> None:
+            if not done.cancelled() and done.exception() is None:
+                np.save(unfinished := file.with_suffix(f".{os.getpid()}.npy"), done.result())
+                unfinished.replace(file)
+
+        future: Future[Any] = Future()
+        if file.exists():
+            future.set_result(np.load(file).tolist())
+        else:
+            future = self.executor.submit(function, *arguments, **named)
+            future.add_done_callback(keep)
+        return future
+
+
+def sample(ring_mass: float, duration: float, seed: int, trials: range) -> Any:
+    """The kinetic model's v_par and v_perp in each of these trials."""
+    model = sskin.Model(duration=duration)
+    return model.sample(model.robot_mass / ring_mass, len(trials), seed, 1, trials.start)
+
+
+def drifts(executor: Executor, options: argparse.Namespace, mass: float, trials: range) -> Any:
+    """A row of v_par and v_perp for each trial of one ring."""
+    if options.kind == "arena":
+        rows = sskin.Arena(ring_mass=mass, inactive=1).measure_trials(
+            options.duration, len(trials), options.seed, first_trial=trials.start, executor=executor
         )
         return np.column_stack([rows["v_par"], rows["v_perp"]])
 
-    def file(self, folder: Path) -> Path:
-        """Where the result is kept: another sweep's chunks are never taken for it."""
-        key = hashlib.sha256(f"{self!r} {sskin.__version__}".encode()).hexdigest()
-        return folder / f"{key[:32]}.npy"
-
-
-def sweep(executor: Executor, chunks: list[Chunk], folder: Path) -> list[NDArray[np.float64]]:
-    """The result of each chunk. The executor runs those that `folder` lacks."""
-    folder.mkdir(parents=True, exist_ok=True)
-    missing = [chunk for chunk in chunks if not chunk.file(folder).exists()]
-    running = {executor.submit(chunk.run): chunk.file(folder) for chunk in missing}
-    done = len(chunks) - len(missing)
-
-    try:
-        for future in tqdm(as_completed(running), initial=done, total=len(chunks), disable=None):
-            partial = running[future].with_suffix(f".{os.getpid()}.npy")
-            np.save(partial, future.result())
-            partial.replace(running[future])
-    finally:
-        for future in running:
-            future.cancel()
-
-    return [np.load(chunk.file(folder)) for chunk in chunks]
+    size = options.chunk
+    chunks = [
+        executor.submit(sample, mass, options.duration, options.seed, trials[i : i + size])
+        for i in range(0, len(trials), size)
+    ]
+    return np.concatenate([chunk.result() for chunk in chunks])
 
 
 def granted_processors() -> int | None:
@@ -85,7 +86,7 @@ def main() -> None:
     parser.add_argument("kind", choices=("sample", "arena"), help="the kinetic model, or the arena")
     parser.add_argument("ring_mass", type=positive, nargs="+", help="in kg")
     parser.add_argument("--trials", type=int, default=40, help="for each ring (default 40)")
-    parser.add_argument("--chunk", type=int, default=4, help="trials in a job (default 4)")
+    parser.add_argument("--chunk", type=int, default=4, help="sampled trials in a task (default 4)")
     parser.add_argument("--duration", type=positive, default=120.0, help="in s (default 120)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--folder", type=Path, default=Path("sweep"), help="(default sweep)")
@@ -97,28 +98,23 @@ def main() -> None:
     if min(options.trials, options.chunk) < 1 or len({*options.ring_mass}) < len(options.ring_mass):
         parser.error("--trials and --chunk must be at least 1, and no ring mass may come twice")
 
-    chunks = []
-    for place, mass in enumerate(options.ring_mass):
-        # Each ring has trial numbers of its own, so that a fit sees independent rows.
-        trials = range(place * options.trials, (place + 1) * options.trials)
-        parts = (trials[i : i + options.chunk] for i in range(0, len(trials), options.chunk))
-        chunks += [
-            Chunk(options.kind, mass, part, options.duration, options.seed) for part in parts
-        ]
+    lines = ["ring_mass,trial,duration,v_par,v_perp,rule"]
+    with ExitStack() as stack:
+        if options.dask:
+            from distributed import Client
 
-    if options.dask:
-        from distributed import Client
+            workers = stack.enter_context(Client(options.dask)).get_executor()
+        else:
+            workers = ProcessPoolExecutor(granted_processors())
+            stack.callback(workers.shutdown, cancel_futures=True)
 
-        with Client(options.dask) as client:
-            results = sweep(client.get_executor(), chunks, options.folder)
-    else:
-        with ProcessPoolExecutor(granted_processors()) as executor:
-            results = sweep(executor, chunks, options.folder)
-
-    print("ring_mass,trial,duration,v_par,v_perp,rule")
-    for chunk, rows in zip(chunks, results, strict=True):
-        for trial, (v_par, v_perp) in zip(chunk.trials, rows.tolist(), strict=True):
-            print(chunk.ring_mass, trial, chunk.duration, v_par, v_perp, "midpoint", sep=",")
+        for place, mass in enumerate(tqdm(options.ring_mass, disable=None)):
+            # Each ring has trial numbers of its own, so that a fit sees independent rows.
+            trials = range(place * options.trials, (place + 1) * options.trials)
+            rows = drifts(Resuming(workers, options.folder), options, mass, trials).tolist()
+            for trial, (v_par, v_perp) in zip(trials, rows, strict=True):
+                lines.append(f"{mass},{trial},{options.duration},{v_par},{v_perp},midpoint")
+    print("\n".join(lines))
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ if HAVE_SIMAVR
 tests_gait_test_firmware_SOURCES = \
   tests/gait/test_firmware.c tests/gait/simulator.c tests/gait/simulator.h
 tests_gait_test_firmware_LDADD = $(SUITE_LIBS) -lsimavr
-EXTRA_tests_gait_test_firmware_DEPENDENCIES = tests/gait/default.hex tests/gait/rewired.hex
+EXTRA_tests_gait_test_firmware_DEPENDENCIES = tests/gait/default.hex tests/gait/rewired.hex \
+  tests/gait/winner.hex
 else
 tests_gait_test_firmware_SOURCES = tests/gait/no_simulator.c
 endif
@@ -31,6 +32,11 @@ tests/gait/default.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) Makefile
 tests/gait/rewired.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) tests/gait/long_gait.h Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(MAKE_FIRMWARE) HEX=$@ GAIT=$(srcdir)/tests/gait/long_gait.h \
 	  SERVO1=D5 SERVO2=A2 SENSOR1=A0 SENSOR2=A7 SEED=7
+tests/gait/winner.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) examples/sskin-design$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && examples/sskin-design --optimize --measure temperature \
+	  --direction least --budget 20 --trials 8 --duration 4 --header $(@D)/winner.h >/dev/null
+	$(AM_V_at)$(MAKE_FIRMWARE) HEX=$@ GAIT=$(@D)/winner.h SEED=7
+CLEANFILES += tests/gait/winner.h tests/gait/winner.hex tests/gait/winner.elf
 CLEANFILES += tests/gait/default.hex tests/gait/default.elf \
   tests/gait/rewired.hex tests/gait/rewired.elf
 

@@ -1,4 +1,5 @@
 /* The firmware's .hex files, measured at the pins of a simulated chip. */
+#include "gait/gait.h"
 #include "gait/long_gait.h"
 #include "gait/sequencer.h"
 #include "gait/simulator.h"
@@ -125,6 +126,27 @@ START_TEST(the_chip_does_what_the_library_does) {
 }
 END_TEST
 
+/* The build found this gait with sskin-design --optimize. */
+START_TEST(the_winner_of_a_search_is_walked) {
+    sskin_gait *gait = NULL;
+    ASSERT_OK(sskin_gait_open("tests/gait/winner.h", &gait));
+    ck_assert_ptr_null(sskin_gait_known_name(gait));
+
+    sim_board board = standard;
+    board.hex = "tests/gait/winner.hex";
+    const sim_run *run = simulate(&board, NULL, 0, 10100);
+
+    sskin_sequencer robot;
+    sskin_sequencer_start(&robot, sskin_gait_step_list(gait), sskin_gait_step_count(gait), 7, 0);
+    for (uint32_t ms = 0; ms < 10000; ms++) {
+        sskin_sequencer_advance(&robot, ms, 0, 0);
+        if (ms % 20 == 0)
+            assert_frame(run, ms / 20, (double[]){robot.pulse_us[0], robot.pulse_us[1]});
+    }
+    sskin_gait_free(gait);
+}
+END_TEST
+
 START_TEST(robots_with_one_firmware_fall_out_of_step) {
     /* Chips whose watchdogs differ by 0.1%, and then sensors that differ by one count. */
     const struct {
@@ -185,6 +207,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, two_lit_readings_stop_it_and_five_dark_ones_restart_it, 0, 2);
     tcase_add_test(tests, one_lit_reading_stops_it_at_power_up);
     tcase_add_test(tests, the_chip_does_what_the_library_does);
+    tcase_add_test(tests, the_winner_of_a_search_is_walked);
     tcase_add_test(tests, robots_with_one_firmware_fall_out_of_step);
     tcase_add_loop_test(tests, it_needs_under_4_kb_of_flash_and_256_bytes_of_ram, 0, 2);
 }

@@ -196,6 +196,12 @@ def design(ring_mass=0.02, drift=0.0, **parameters):
     yield from (made[name] for name in ("mean_par", "mean_par_error", "mean_par_model"))
 
 
+def optimize(low=0.02, high=0.1, **parameters):
+    settings = {"trials": 2, "duration": 1, "budget": 10, "steps": 2} | parameters
+    made = sskin.optimize(sskin.Arena(robots=2), ring_mass=(low, high), **settings)
+    yield [made[name] for name in ("mean_par", "mean_par_error", "gain", "stalled")]
+
+
 def calibrate(low=0.1, high=0.5, mean_par=1e-4, sd_par=1e-3, trials=9, duration=0.5, **parameters):
     table = {"mean_par": mean_par, "sd_par": sd_par, "trials": trials, "duration": duration}
     table |= {"ring_mass": 0.02, "rule": "start"}
@@ -208,6 +214,7 @@ def calibrate(low=0.1, high=0.5, mean_par=1e-4, sd_par=1e-3, trials=9, duration=
 
 TABLES = {
     design: _Designer,
+    optimize: _Designer,
     calibrate: _Calibrator,
     model: sskin.Model,
     plan: sskin.Model,

@@ -1,4 +1,4 @@
-"""examples/sweep.py gives a single process's results, however the work is spread."""
+"""Studies and examples/sweep.py give a single process's results, however the work is spread."""
 
 import csv
 import multiprocessing
@@ -49,13 +49,6 @@ def example(monkeypatch):
     return __import__("sweep")
 
 
-def chunks_of(example, kind):
-    return [
-        example.Chunk(kind, MASSES[trial // TRIALS], range(trial, trial + 1), DURATION, SEED)
-        for trial in range(len(MASSES) * TRIALS)
-    ]
-
-
 @pytest.fixture(scope="module")
 def scheduler(tmp_path_factory):
     from distributed import LocalCluster
@@ -71,32 +64,51 @@ def scheduler(tmp_path_factory):
 
 
 @every_kind
-def test_workers_forked_after_threaded_work(example, tmp_path, kind):
+def test_an_interrupted_command_runs_only_what_is_left(tmp_path, kind):
     expected = in_one_process(kind)
-    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as executor:
-        results = example.sweep(executor, chunks_of(example, kind), tmp_path)
-    assert np.concatenate(results).tolist() == expected
     assert by_command(kind, tmp_path) == expected
 
+    lost, *kept = sorted((tmp_path / "sweep").iterdir())
+    lost.unlink()
+    written = [file.stat().st_mtime_ns for file in kept]
+    assert by_command(kind, tmp_path) == expected
+    assert lost.exists()
+    assert [file.stat().st_mtime_ns for file in kept] == written
 
-def test_an_interrupted_sweep_runs_only_what_is_left(example, tmp_path, monkeypatch):
-    chunks, ran, run, save = chunks_of(example, "sample"), [], example.Chunk.run, np.save
 
-    def save_four(path, rows):
-        if len(list(tmp_path.iterdir())) == 4:
-            path.write_text("cut off")
-            raise KeyboardInterrupt
-        save(path, rows)
+def studies(**how):
+    """Every number of a design and a search, with a calibrated arena."""
+    text = "calibration friction 0.4 0.04 0.1 1.6\n"
+    arena = sskin.Arena(robots=3, ring_mass=0.02, friction=0.4, uncertainty=text)
+    swept = sskin.design(arena, robots=[3, 4], trials=8, duration=1, **how)
+    found = sskin.optimize(arena, budget=10, trials=8, duration=1, **how)
+    tables = swept.trials, swept, found.check, found.progress
+    return [{name: column.tolist() for name, column in t.items()} for t in tables], found.winner
 
-    with ThreadPoolExecutor(1) as executor, monkeypatch.context() as patch:
-        patch.setattr(np, "save", save_four)
-        with pytest.raises(KeyboardInterrupt):
-            example.sweep(executor, chunks, tmp_path)
-    monkeypatch.setattr(example.Chunk, "run", lambda chunk: ran.append(chunk) or run(chunk))
-    with ThreadPoolExecutor(1) as executor:
-        results = example.sweep(executor, chunks, tmp_path)
-    assert len(ran) == len(chunks) - 4
-    assert np.concatenate(results).tolist() == in_one_process("sample")
+
+def test_workers_forked_after_threaded_work():
+    expected = studies(threads=2)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("fork")) as executor:
+        np.testing.assert_equal(studies(executor=executor), expected)
+
+
+@pytest.mark.needs("distributed")
+def test_studies_on_a_dask_cluster(scheduler):
+    from distributed import Client
+
+    with Client(scheduler) as client:
+        np.testing.assert_equal(studies(executor=client.get_executor()), studies())
+
+
+def test_an_executors_failure_is_raised_and_it_is_not_used_again():
+    with ThreadPoolExecutor(1) as closed:
+        pass
+    with pytest.raises(RuntimeError, match="after shutdown"):
+        sskin.design(trials=2, duration=1, executor=closed)
+    assert sskin.design(trials=2, duration=1)["trials"] == 2
+
+    with pytest.raises(sskin.InputError, match="must be a concurrent"):
+        sskin.design(executor=4)
 
 
 def test_it_starts_a_worker_for_each_processor_that_it_was_granted(example):

@@ -85,6 +85,7 @@ def calls(file):
     crowd = [[0.06 * (i % 30), 0.09 * (i // 30), 0] for i in range(900)]
     yield "arms that fit", lambda: sskin.Arena(poses=crowd, ring=0).run(0.1)
     yield "design", lambda: sskin.design(robots=[2, 3], fastest=True, trials=2, duration=20)
+    yield "optimize", lambda: sskin.optimize(budget=40, trials=4)
     takes = sskin.Arena(ring_mass=0.03).run_trials(10, 2)
     yield "calibrate", lambda: sskin.calibrate(takes, free=("ring_mass", "servo_speed"))
     yield "train", lambda: plant.train(4e6)

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator, Mapping
+from concurrent.futures import Executor
 from ctypes import POINTER, Structure, c_char_p, c_double, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from . import _take
 from ._columns import Columns, columns_handle
 from ._convert import FilePath, encode, file_path, floats, real, thread_count, whole
 from ._errors import DataWarning, InputError
+from ._executor import using
 from ._handle import Handle
 from ._library import checked, decode, interruptible, listed, plain
 from ._optional import optional
@@ -166,12 +168,17 @@ class WholeArena:
         seed: int = 0,
         threads: int | None = None,
         first_trial: int = 0,
+        executor: Executor | None = None,
     ) -> Columns:
-        """The columns of sskin-arena, with a row for each trial. No takes are kept."""
+        """The columns of sskin-arena, with a row for each trial. No takes are kept.
+
+        executor: a concurrent.futures.Executor to run the trials, in place of the threads
+        """
         numbers = whole("seed", seed), whole("first_trial", first_trial), whole("trials", trials)
         rows = columns_handle()
         seconds = real("duration", duration)
-        _measure_trials(self._handle, seconds, *numbers, thread_count(threads), rows.out)
+        with using(executor):
+            _measure_trials(self._handle, seconds, *numbers, thread_count(threads), rows.out)
         return Columns(rows)
 
     def measure(self, take: Take, markers: Markers = None, **settings: Any) -> ModelInputs:
