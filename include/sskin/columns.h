@@ -34,6 +34,10 @@ SSKIN_API const char *const *sskin_columns_texts(const sskin_columns *columns, c
 /* Warning `index`, a sentence for the user, or NULL past the last. */
 SSKIN_API const char *sskin_columns_warning(const sskin_columns *columns, size_t index);
 
+/* Gives every row the columns "seed" and "version", to say how random trials were made. They are
+ * texts, since a double cannot hold every seed. */
+SSKIN_API sskin_status sskin_columns_stamp(sskin_columns *columns, uint64_t seed);
+
 /* The mean of a column, which may come in batches. Start it as {0}. */
 typedef struct {
     double count;   /* of the values so far that were not NaN */

@@ -85,8 +85,9 @@ SSKIN_API sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_anal
 SSKIN_API sskin_status sskin_arena_measure_run(const sskin_arena *arena, const sskin_take *take,
                                                uint64_t trial, sskin_columns **row);
 
-/* Runs up to 1e6 trials as sskin_arena_run does, and gives such a row for each. It keeps no takes.
- */
+/* Runs up to 1e6 trials as sskin_arena_run does, and gives such a row for each, with the seed and
+ * the version. It keeps no takes, and raises frame_rate to a multiple of 10 and step_rate as
+ * needed. The trials' numbers, here and above, may reach 2^53. */
 SSKIN_API sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duration,
                                                   uint64_t seed, uint64_t first_trial,
                                                   size_t trials, unsigned threads,

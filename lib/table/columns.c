@@ -235,12 +235,14 @@ void sskin_columns_add_row(sskin_columns *table, const double *values, size_t co
     sskin_columns_end_row(table);
 }
 
-void sskin_columns_stamp(sskin_columns *table, uint64_t seed) {
+sskin_status sskin_columns_stamp(sskin_columns *columns, uint64_t seed) {
+    SSKIN_REQUIRE(columns);
     char digits[24];
     snprintf(digits, sizeof digits, "%" PRIu64, seed);
 
-    sskin_columns_fill_text(table, "seed", digits);
-    sskin_columns_fill_text(table, "version", sskin_version());
+    sskin_columns_fill_text(columns, "seed", digits);
+    sskin_columns_fill_text(columns, "version", sskin_version());
+    return sskin_columns_status(columns);
 }
 
 sskin_status sskin_columns_warn(sskin_columns *table, const char *format, ...) {

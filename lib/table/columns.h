@@ -47,9 +47,6 @@ double *sskin_columns_fill(sskin_columns *table, const char *name, const char *u
 /* Gives every row so far the same text. */
 void sskin_columns_fill_text(sskin_columns *table, const char *name, const char *text);
 
-/* Fills the columns "seed" and "version". They are texts, since a double cannot hold every seed. */
-void sskin_columns_stamp(sskin_columns *table, uint64_t seed);
-
 /* Adds a warning, and gives the table's status. */
 sskin_status sskin_columns_warn(sskin_columns *table, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

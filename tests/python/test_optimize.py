@@ -60,6 +60,12 @@ def test_with_no_steps_it_searches_the_parameters_alone():
     assert result["servo_speed"] == result.arena.servo_speed < 3
 
 
+def test_too_many_robots_are_left_out_of_their_range():
+    small = sskin.Arena(robots=1, ring_radius=0.06)
+    result = sskin.optimize(small, steps=0, robots=(1, 1000), measure="robots", **BRIEF)
+    assert 2 <= result.winner.robots < 10
+
+
 def test_a_fixed_ring_keeps_the_start():
     fixed = ARENA.replace(ring_fixed=1, inactive=1)
     result = sskin.optimize(fixed, direction="away", **BRIEF)

@@ -141,7 +141,7 @@ def test_the_measures_of_trials_are_those_of_their_takes(run):
     printed = rows_of(run("sskin-arena", "drift", *options))
     assert list(printed.dtype.names) == list(table)
     for name, column in table.items():
-        np.testing.assert_array_equal(printed[name], column)
+        np.testing.assert_array_equal(printed[name].astype(column.dtype), column)
 
 
 def test_a_route_counts_only_in_its_order():
@@ -274,7 +274,7 @@ def test_a_split_run_has_the_same_rows(run):
     assert lines("--trials", 20, "--threads", 3) == parts
     assert lines("--trials", 20, "--threads", 1, "--takes", "t") == parts
     assert float(lines("--trials", 1, "--first-trial", 2**53)[0].split(",")[0]) == 2**53
-    assert "up to 2^53" in run("sskin-arena", "--first-trial", 2**53 + 1, status=1).stderr
+    assert "2^53" in run("sskin-arena", "--first-trial", 2**53 + 1, status=2).stderr
 
 
 @pytest.mark.needs("files")

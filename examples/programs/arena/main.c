@@ -160,6 +160,7 @@ static size_t run_with_takes(const sskin_arena *arena, uint64_t first, uint64_t 
     for (size_t i = 0; i < count; i++) {
         sskin_columns *row = NULL;
         cli_check(sskin_arena_measure_run(arena, takes[i], first + i, &row));
+        cli_check(sskin_columns_stamp(row, seed));
         write_rows(sums, row);
         use_take(arena, takes[i], first + i, sweep);
         sskin_take_free(takes[i]);
@@ -195,8 +196,8 @@ int main(int argc, char **argv) {
         choose_scene("ring");
     duration = isnan(duration) ? scene->duration : duration;
     trials = trials > 0 ? trials : scene->trials;
-    if (trials - 1 > UINT64_MAX - first_trial)
-        cli_fail_usage("--first-trial and --trials reach past trial 2^64 - 1");
+    if (first_trial > UINT64_C(1) << 53 || trials - 1 > (UINT64_C(1) << 53) - first_trial)
+        cli_fail_usage("--first-trial and --trials reach past trial 2^53; use another seed");
     if (gif == NULL && !isnan(gif_step))
         cli_fail_usage("--gif-step needs --gif");
 

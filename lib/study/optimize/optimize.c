@@ -227,9 +227,10 @@ static sskin_status prepare(const sskin_race *race, sskin_arena *start, sskin_sp
     if (strcmp(measure, "v_light") == 0)
         SSKIN_TRY(sskin_arena_set(start, "light", 1));
 
-    SSKIN_TRY(sskin_space_lay_out(race->designer, start, space));
     SSKIN_TRY(sskin_arena_check_calibration(start));
-    SSKIN_TRY(sskin_race_check_room(race));
+    SSKIN_TRY(sskin_check_room(start));
+    SSKIN_TRY(sskin_space_lay_out(race->designer, start, space));
+    SSKIN_TRY(sskin_space_find_room(space));
     return try_start(race, start);
 }
 

@@ -22,9 +22,6 @@ enum { MOST_CLIMBS = 8, LEAST_NEIGHBOURS = 16 };
 /* Bounds the memory of a batch, which has an arena for each trial. */
 enum { MOST_BATCH = 8192 };
 
-/* If none of so many candidates has room, the space is taken to have none. */
-enum { ROOM_TRIES = 32 };
-
 /* How far neighbours lie on each axis, in the first and the last round of climbing. */
 static const double FIRST_REACH = 0.15, LAST_REACH = 0.08;
 
@@ -61,24 +58,6 @@ static sskin_candidate draw_candidate(const sskin_race *race, size_t index) {
     const bool toward = race->designer->goal == SSKIN_GOAL_FASTEST_TOWARD;
     candidate.sign = (is_directed(race->designer) ? toward : index % 2 == 0) ? 1 : -1;
     return candidate;
-}
-
-sskin_status sskin_race_check_room(const sskin_race *race) {
-    SSKIN_TRY(sskin_check_room(race->space->start));
-
-    for (size_t i = 0; i < ROOM_TRIES; i++) {
-        const sskin_candidate candidate = draw_candidate(race, i);
-        sskin_arena *arena = NULL;
-        sskin_status status = sskin_space_arena(race->space, candidate.place, &arena);
-        if (status == SSKIN_OK)
-            status = sskin_check_room(arena);
-
-        sskin_arena_free(arena);
-        if (status == SSKIN_OK || sskin_ends_all_trials(status))
-            return status;
-    }
-    return SSKIN_FAIL(SSKIN_INVALID, "no arena within the ranges can be run: %s",
-                      sskin_last_error());
 }
 
 /* Each second offset mirrors the one before, so that the pair shows the slope alone. */

@@ -25,9 +25,6 @@ typedef struct {
     sskin_candidate leader;  /* the best so far; its score has a count of 0 while there is none */
 } sskin_race;
 
-/* Fails if the start has no room for its robots, or if the ranges seem to have none anywhere. */
-sskin_status sskin_race_check_room(const sskin_race *race);
-
 /* Spends the budget, on trials numbered from 0. The leader stays good if it is interrupted. */
 sskin_status sskin_race_run(sskin_race *race);
 

@@ -1,5 +1,6 @@
 #include "study/optimize/space.h"
 
+#include "arena/arena.h"
 #include "core/error.h"
 #include "core/number.h"
 #include "study/experiment.h"
@@ -115,6 +116,55 @@ sskin_status sskin_space_arena(const sskin_space *space, const double *place, ss
             sskin_arena_set(*arena, space->axis[i].row->name, value_at(&space->axis[i], place[i])));
 
     return space->steps > 0 ? set_gait(space, place, *arena) : SSKIN_OK;
+}
+
+static sskin_status check_room(const sskin_space *space, const double *place) {
+    sskin_arena *arena = NULL;
+    sskin_status status = sskin_space_arena(space, place, &arena);
+    if (status == SSKIN_OK)
+        status = sskin_check_room(arena);
+
+    sskin_arena_free(arena);
+    return status;
+}
+
+/* By bisection, since each arena that is just too full takes a second to give up on. */
+static sskin_status limit_robots(sskin_space *space, double *place, size_t axis) {
+    sskin_range *range = &space->axis[axis];
+    double fitting = value_at(range, place[axis]), too_many = range->high + 1;
+
+    for (place[axis] = 1; fitting + 1 < too_many;) {
+        range->high = floor((fitting + too_many) / 2);
+        const sskin_status status = check_room(space, place);
+        if (sskin_ends_all_trials(status))
+            return status;
+        *(status == SSKIN_OK ? &fitting : &too_many) = range->high;
+    }
+
+    range->high = fitting;
+    return SSKIN_OK;
+}
+
+/* There is most room in the widest ring, with the least of all else. That corner can break another
+ * rule, such as by having fewer robots than are inactive, so the others then move up by quarters.
+ */
+sskin_status sskin_space_find_room(sskin_space *space) {
+    const sskin_parameter *radius = sskin_arena_parameter(ARENA_RING_RADIUS);
+    double place[MAX_AXES] = {0};
+
+    sskin_status status = SSKIN_INVALID;
+    for (int quarter = 0; quarter < 4 && status == SSKIN_INVALID; quarter++) {
+        for (size_t i = 0; i < space->axes; i++)
+            place[i] = space->axis[i].row == radius ? 1 : quarter / 4.0;
+        status = check_room(space, place);
+    }
+    if (status != SSKIN_OK)
+        return SSKIN_FAIL(status, "no arena within the ranges can be run: %s", sskin_last_error());
+
+    for (size_t i = 0; i < space->axes; i++)
+        if (space->axis[i].row == sskin_arena_parameter(ARENA_ROBOTS))
+            return limit_robots(space, place, i);
+    return SSKIN_OK;
 }
 
 bool sskin_space_start(const sskin_space *space, double *place) {

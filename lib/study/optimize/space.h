@@ -32,6 +32,9 @@ sskin_status sskin_space_lay_out(const sskin_designer *designer, const sskin_are
 /* The arena at a place, whose coordinates are cut to 0 to 1. Free it even after a failure. */
 sskin_status sskin_space_arena(const sskin_space *space, const double *place, sskin_arena **arena);
 
+/* Refuses a space with no room for its robots, and cuts their range to the most that fit. */
+sskin_status sskin_space_find_room(sskin_space *space);
+
 /* The place that is nearest to the start. False if its gait has another number of steps. */
 bool sskin_space_start(const sskin_space *space, double *place);
 

@@ -4,6 +4,7 @@
 #include "arena/arena.h"
 #include "core/error.h"
 #include "core/random.h"
+#include "study/experiment.h"
 #include "table/columns.h"
 #include "take/take.h"
 
@@ -14,13 +15,15 @@
 #include <unistd.h>
 
 /* The columns of a row, after "trial". The time "recorded" is called its duration. */
-static const char *const MEASURES[] = {
-    "ring_mass",        "recorded",     "v_x",        "v_y",
-    "v_par_start",      "v_perp_start", "v_par",      "v_perp",
-    "contact_fraction", "half_angle",   "nudge_rate", "nudge_size",
-    "area_fraction",    "temperature",  "arrived",    NULL};
+#define USUAL_MEASURES                                                                             \
+    "ring_mass", "recorded", "v_x", "v_y", "v_par_start", "v_perp_start", "v_par", "v_perp",       \
+        "contact_fraction", "half_angle", "nudge_rate", "nudge_size", "area_fraction",             \
+        "temperature", "arrived"
 
-enum { WIDTH = sizeof MEASURES / sizeof *MEASURES - 1 };
+static const char *const WALKING[] = {USUAL_MEASURES, NULL};
+static const char *const DRIVEN[] = {USUAL_MEASURES, "rattling", NULL};
+
+enum { MOST_MEASURES = sizeof DRIVEN / sizeof *DRIVEN - 1 };
 
 /* `all` lacks only its jobs, which are `first` and those with the next trial numbers. */
 static sskin_status run_from(sskin_job first, sskin_group all, unsigned threads) {
@@ -106,17 +109,25 @@ static sskin_status check_numbers(uint64_t first, size_t trials) {
     return SSKIN_OK;
 }
 
-static void put_row(sskin_columns *table, uint64_t trial, const double *values) {
+static const char *const *measures_of(const sskin_arena *arena) {
+    const bool driven = sskin_arena_values(arena)[ARENA_PATTERN] != 0 ||
+                        sskin_arena_list_length(arena, "drive") > 0;
+    return driven ? DRIVEN : WALKING;
+}
+
+static void put_row(sskin_columns *table, uint64_t trial, const char *const *measures,
+                    const double *values) {
     sskin_columns_put(table, "trial", "", (double)trial);
 
-    for (size_t i = 0; i < WIDTH; i++) {
-        const char *unit = "", *name = MEASURES[i];
+    for (size_t i = 0; measures[i] != NULL; i++) {
+        const char *unit = "", *name = measures[i];
         sskin_job_measure_unit(name, &unit);
         sskin_columns_put(table, strcmp(name, "recorded") == 0 ? "duration" : name, unit,
                           values[i]);
     }
 
     sskin_columns_put_text(table, "rule", "midpoint");
+    sskin_columns_put(table, "drift_rate", "1/s", SSKIN_PAPER_DRIFT_RATE);
     sskin_columns_end_row(table);
 }
 
@@ -139,10 +150,10 @@ sskin_status sskin_arena_measure_run(const sskin_arena *arena, const sskin_take 
                           "drift is taken",
                           rate, job.drift_rate);
 
-    double values[WIDTH];
-    SSKIN_TRY(sskin_job_measure(&job, take, NAN, MEASURES, values));
+    double values[MOST_MEASURES];
+    SSKIN_TRY(sskin_job_measure(&job, take, NAN, measures_of(arena), values));
     sskin_columns *table = sskin_columns_start(NULL);
-    put_row(table, trial, values);
+    put_row(table, trial, measures_of(arena), values);
     return sskin_columns_finish(table, SSKIN_OK, row);
 }
 
@@ -153,15 +164,19 @@ sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duratio
     SSKIN_REQUIRE(rows);
     SSKIN_TRY(check_numbers(first_trial, trials));
 
-    double *values = calloc(trials * WIDTH, sizeof *values);
+    const char *const *measures = measures_of(arena);
+    const size_t width = MOST_MEASURES - (measures != DRIVEN);
+    double *values = calloc(trials * width, sizeof *values);
     if (values == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    const sskin_group all = {NULL, trials, seed, MEASURES, WIDTH, values};
+    const sskin_group all = {NULL, trials, seed, measures, width, values};
     const sskin_status status = run_from(job_of(arena, duration, first_trial), all, threads);
 
     sskin_columns *table = sskin_columns_start(NULL);
     for (size_t i = 0; i < trials && status == SSKIN_OK; i++)
-        put_row(table, first_trial + i, &values[i * WIDTH]);
+        put_row(table, first_trial + i, measures, &values[i * width]);
+    sskin_columns_stamp(table, seed);
+
     free(values);
     return sskin_columns_finish(table, status, rows);
 }
