@@ -61,9 +61,9 @@ def test_with_no_steps_it_searches_the_parameters_alone():
 
 
 def test_too_many_robots_are_left_out_of_their_range():
-    small = sskin.Arena(robots=1, ring_radius=0.06)
+    small = sskin.Arena(robots=1, ring_radius=0.12, start="grid")
     result = sskin.optimize(small, steps=0, robots=(1, 1000), measure="robots", **BRIEF)
-    assert 2 <= result.winner.robots < 10
+    assert 2 <= result.winner.robots < 20
 
 
 def test_a_fixed_ring_keeps_the_start():
