@@ -1,14 +1,16 @@
-/* Gait files, as a table or as a header for the firmware. open.c reads the table. */
+/* Gait files, as a table or as a header for the firmware. */
 #include "core/error.h"
 #include "core/number.h"
 #include "gait/handle.h"
 #include "table/input.h"
 #include "table/outputs.h"
+#include "table/read/table.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define MACRO "#define SSKIN_GAIT_CUSTOM"
 
@@ -113,26 +115,78 @@ static sskin_status parse_header(char *text, sskin_gait *gait) {
     return SSKIN_OK;
 }
 
-/* A pipe can be read only once, so it is taken for a table. */
-bool sskin_gait_is_header(const char *path) {
+/* The text of a file that is C, and so meant as a firmware header; otherwise NULL. A pipe can be
+ * read only once, so it is taken for a table. */
+static char *header_text(const char *path) {
     struct stat kind;
     char *text = NULL;
-    if (stat(path, &kind) != 0 || !S_ISREG(kind.st_mode) ||
-        sskin_read_small_file(path, MAX_HEADER_BYTES, &text) != SSKIN_OK)
-        return false;
+    if (stat(path, &kind) == 0 && S_ISREG(kind.st_mode) &&
+        sskin_read_small_file(path, MAX_HEADER_BYTES, &text) == SSKIN_OK && strstr(text, "#define"))
+        return text;
 
-    const bool found = strstr(text, "#define") != NULL;
     free(text);
-    return found;
+    return NULL;
 }
 
-sskin_status sskin_gait_read_header(const char *path, sskin_gait *gait) {
-    char *text = NULL;
-    SSKIN_TRY(sskin_read_small_file(path, MAX_HEADER_BYTES, &text));
+enum { STEP_CELLS = 4 };
 
-    const sskin_status status = parse_header(text, gait);
-    free(text);
-    if (status != SSKIN_OK)
-        return SSKIN_FAIL(SSKIN_FORMAT, "%s: %s", path, sskin_last_error());
+static const char *const names[] = {"servo1_us", "servo2_us", "duration_ms", "jitter_ms", NULL};
+
+static sskin_status read_step(sskin_table *file, const size_t *columns, sskin_gait *gait) {
+    double numbers[STEP_CELLS];
+    for (size_t i = 0; i < STEP_CELLS; i++) {
+        SSKIN_TRY(sskin_table_number(file, columns[i], &numbers[i]));
+        if (isnan(numbers[i]))
+            return SSKIN_TABLE_FAIL(file, columns[i], "a step needs a number here");
+    }
+
+    if (sskin_gait_append(gait, numbers) != SSKIN_OK)
+        return SSKIN_TABLE_FAIL(file, SSKIN_NO_COLUMN, "%s", sskin_last_error());
     return SSKIN_OK;
+}
+
+/* Every column is required, so that a misspelt jitter_ms cannot pass for no jitter. */
+static sskin_status read_steps(sskin_table *file, sskin_gait *gait) {
+    size_t columns[STEP_CELLS];
+    SSKIN_TRY(sskin_table_find_header(file, names));
+    for (size_t i = 0; i < STEP_CELLS; i++)
+        SSKIN_TRY(sskin_table_require(file, names[i], &columns[i]));
+
+    for (bool more;;) {
+        SSKIN_TRY(sskin_table_next(file, &more));
+        if (!more)
+            return SSKIN_OK;
+        SSKIN_TRY(read_step(file, columns, gait));
+    }
+}
+
+static sskin_status read_file(const char *path, sskin_gait *gait) {
+    char *text = header_text(path);
+    if (text != NULL) {
+        const sskin_status status = parse_header(text, gait);
+        free(text);
+        return status == SSKIN_OK ? status
+                                  : SSKIN_FAIL(SSKIN_FORMAT, "%s: %s", path, sskin_last_error());
+    }
+
+    sskin_table *file = NULL;
+    SSKIN_TRY(sskin_table_open(path, &file));
+
+    const sskin_status status = read_steps(file, gait);
+    sskin_table_close(file);
+    return status;
+}
+
+sskin_status sskin_gait_open(const char *name, sskin_gait **gait) {
+    const sskin_status named = sskin_gait_new_named(name, gait);
+    if (named != SSKIN_UNKNOWN_NAME)
+        return named;
+
+    /* A bare word that is no file is more likely a misspelt name. */
+    if (strpbrk(name, "./") == NULL && strcmp(name, "-") != 0 && access(name, F_OK) != 0)
+        return named;
+
+    sskin_gait made = {0};
+    SSKIN_TRY(read_file(name, &made));
+    return sskin_gait_clone(&made, gait);
 }

@@ -8,7 +8,7 @@ ROBOT_FILES = \
 
 lib_libinternal_la_SOURCES += $(ROBOT_FILES) \
   lib/gait/file.c lib/gait/gait.c lib/gait/gait.h lib/gait/handle.h lib/gait/named.c \
-  lib/gait/open.c lib/gait/play.c lib/gait/timing.c
+  lib/gait/play.c lib/gait/timing.c
 
 include examples/firmware/local.mk
 

@@ -2,7 +2,6 @@
 #include "core/error.h"
 #include "gait/handle.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define STEPS(...)                                                                                 \
@@ -34,14 +33,10 @@ const char *sskin_gait_name(size_t index) {
 }
 
 static sskin_status unknown_gait(const char *name) {
-    char known[SSKIN_MESSAGE_SIZE] = "";
-    for (size_t i = 0; i < GAIT_COUNT; i++) {
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", i > 0 ? ", " : "", gaits[i].name);
-    }
-
-    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "no gait is named \"%.100s\"; there are: %s", name,
-                      known);
+    sskin_set_error("no gait is named \"%.100s\"; there are:", name);
+    for (size_t i = 0; i < GAIT_COUNT; i++)
+        sskin_set_error("%s%s %s", sskin_last_error(), i > 0 ? "," : "", gaits[i].name);
+    return SSKIN_UNKNOWN_NAME;
 }
 
 sskin_status sskin_gait_new_named(const char *name, sskin_gait **gait) {

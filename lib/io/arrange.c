@@ -1,10 +1,10 @@
 /* From rows in any order to a take. */
+#include "core/clock.h"
+#include "core/memory.h"
 #include "core/number.h"
 #include "core/sort.h"
 #include "core/work.h"
 #include "io/samples.h"
-
-#include <stdlib.h>
 
 /* A take has room for every body at every time, so it may have far more samples than the file has
  * rows. These are allowed. */
@@ -111,41 +111,29 @@ static sskin_status add_bodies(const arrangement *all, size_t index, size_t owne
     return SSKIN_OK;
 }
 
-static sskin_status arrange(arrangement *all, size_t owners, sskin_take **take) {
-    const sskin_layout *layout = all->layout;
-    SSKIN_TRY(find_frames(all, owners));
+sskin_status sskin_arrange_rows(const sskin_layout *layout, sskin_row *rows, size_t count,
+                                const sskin_take *ids, sskin_take **take) {
+    const size_t owners = ids != NULL ? sskin_take_body_count(ids) : 1;
+    SSKIN_TEMPORARY(size_t, lists, 3 * owners);
+    SSKIN_TEMPORARY(double, time, count);
+    arrangement all = {
+        layout, rows, count, ids, time, 0, lists, lists + owners, lists + 2 * owners};
+
+    SSKIN_TRY(sskin_sort(rows, count, sizeof *rows, sskin_double_before, NULL));
+    SSKIN_TRY(find_frames(&all, owners));
     const double rates[] = {layout->rates[0] != 0 ? layout->rates[0] : layout->frame_rate,
                             layout->rates[1]};
     if (layout->time != SSKIN_NO_COLUMN)
-        SSKIN_TRY(sskin_grid_restore(all->time, all->frames, layout->seconds, rates));
-    SSKIN_TRY(sskin_take_new(all->time, all->frames, take));
+        SSKIN_TRY(sskin_grid_restore(all.time, all.frames, layout->seconds, rates));
+    SSKIN_TRY(sskin_take_new(all.time, all.frames, take));
 
     for (size_t i = 0; i < owners; i++)
-        all->order[i] = i;
-    SSKIN_TRY(sskin_sort(all->order, owners, sizeof *all->order, name_before, all->ids));
+        all.order[i] = i;
+    SSKIN_TRY(sskin_sort(all.order, owners, sizeof *all.order, name_before, all.ids));
     for (size_t i = 0; i < layout->body_count; i++)
-        SSKIN_TRY(add_bodies(all, i, owners, *take));
+        SSKIN_TRY(add_bodies(&all, i, owners, *take));
 
     for (size_t i = 0; sskin_take_warning(layout->names, i) != NULL; i++)
         SSKIN_TRY(sskin_take_add_warning(*take, sskin_take_warning(layout->names, i)));
     return SSKIN_OK;
-}
-
-sskin_status sskin_arrange_rows(const sskin_layout *layout, sskin_row *rows, size_t count,
-                                const sskin_take *ids, sskin_take **take) {
-    SSKIN_TRY(sskin_sort(rows, count, sizeof *rows, sskin_double_before, NULL));
-
-    const size_t owners = ids != NULL ? sskin_take_body_count(ids) : 1;
-    size_t *lists = calloc(3 * owners, sizeof *lists);
-    double *time = malloc(count * sizeof *time);
-    sskin_status status = lists != NULL && time != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-    if (status == SSKIN_OK) {
-        arrangement all = {
-            layout, rows, count, ids, time, 0, lists, lists + owners, lists + 2 * owners};
-        status = arrange(&all, owners, take);
-    }
-
-    free(lists);
-    free(time);
-    return status;
 }

@@ -1,5 +1,6 @@
 /* Writing the wide form. */
 #include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "io/forms/names.h"
 #include "table/outputs.h"
@@ -63,23 +64,18 @@ static sskin_status write_take(const void *content, FILE *stream) {
     const sskin_take *take = content;
     const size_t frames = sskin_take_frame_count(take), bodies = sskin_take_body_count(take);
     SSKIN_TRY(write_header(take, stream));
-    char *block = malloc(BLOCK + (TAKE_FIELDS * bodies + 2) * SSKIN_NUMBER_SIZE);
-    if (block == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(char, block, BLOCK + (TAKE_FIELDS * bodies + 2) * SSKIN_NUMBER_SIZE);
 
-    sskin_status status = SSKIN_OK;
-    for (size_t frame = 0; frame < frames && status == SSKIN_OK;) {
+    for (size_t frame = 0; frame < frames;) {
         char *end = block;
         while (frame < frames && end < block + BLOCK)
             end = format_frame(take, frame++, end);
 
         if (fwrite(block, (size_t)(end - block), 1, stream) != 1 || fflush(stream) != 0)
-            status = SSKIN_FAIL(SSKIN_IO, "cannot write the take: %s", strerror(errno));
-        else
-            status = sskin_progress((double)frame / (double)frames);
+            return SSKIN_FAIL(SSKIN_IO, "cannot write the take: %s", strerror(errno));
+        SSKIN_TRY(sskin_progress((double)frame / (double)frames));
     }
-    free(block);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream) {

@@ -15,7 +15,7 @@ lib_libinternal_la_SOURCES += \
   lib/table/input.c lib/table/input.h
 
 if HAVE_LIBCSV
-lib_libinternal_la_SOURCES += lib/table/read/lines.c lib/table/read/lines.h lib/table/read/split.c
+lib_libinternal_la_SOURCES += lib/table/read/split.c
 check_PROGRAMS += tests/table/test_table
 else
 lib_libinternal_la_SOURCES += lib/table/read/split_missing.c

@@ -10,10 +10,8 @@ struct sskin_take {
     size_t body_count;
     size_t body_capacity;
     sskin_body *bodies;
-    uint32_t *slots; /* a hash table of 2 * body_capacity entries: a body's index + 1, or 0 */
-
-    _Atomic(sskin_clock *) clock; /* NULL until sskin_take_clock has found it */
-    sskin_columns *notes;         /* a result with only warnings, or NULL */
+    uint32_t *slots;      /* a hash table of 2 * body_capacity entries: a body's index + 1, or 0 */
+    sskin_columns *notes; /* a result with only warnings, or NULL */
 };
 
 #endif

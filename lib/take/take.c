@@ -73,11 +73,6 @@ void sskin_take_free(sskin_take *take) {
     for (size_t i = 0; i < take->body_count; i++)
         sskin_body_release(&take->bodies[i]);
 
-    sskin_clock *clock = take->clock;
-    if (clock != NULL)
-        sskin_clock_release(clock);
-
-    free(clock);
     sskin_columns_free(take->notes);
     free(take->bodies);
     free(take->slots);

@@ -2,8 +2,6 @@
 #ifndef SSKIN_TAKE_TAKE_H
 #define SSKIN_TAKE_TAKE_H
 
-#include "core/clock.h"
-
 #include <sskin/columns.h>
 #include <sskin/take.h>
 
@@ -22,11 +20,6 @@ typedef struct {
 
 /* The bodies, sskin_take_body_count of them. Only the take's owner may change their samples. */
 sskin_body *sskin_take_bodies(const sskin_take *take);
-
-/* The clock of the take's times, which must not change afterwards. It is found on the first call,
- * and lives as long as the take. Threads may call at once. Reading accepts times that no measure
- * can use, so this can fail. */
-sskin_status sskin_take_clock(const sskin_take *take, const sskin_clock **clock);
 
 /* sskin_take_add_warning, with a format. */
 sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)

@@ -1,38 +1,10 @@
-/* A take as the measures want it: its clock, and its bodies frame by frame. */
+/* A take's bodies, frame by frame. */
 #include "take/handle.h"
 
 #include "core/error.h"
 #include "core/work.h"
 
 #include <math.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-
-static void free_clock(sskin_clock *clock) {
-    sskin_clock_release(clock);
-    free(clock);
-}
-
-sskin_status sskin_take_clock(const sskin_take *take, const sskin_clock **clock) {
-    /* Keeping the clock changes nothing that a holder of the take can see. */
-    _Atomic(sskin_clock *) *kept = &((sskin_take *)take)->clock;
-    *clock = atomic_load(kept);
-    if (*clock != NULL)
-        return SSKIN_OK;
-
-    sskin_clock *found = malloc(sizeof *found);
-    if (found == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    const sskin_status status = sskin_clock_read(take->time, take->frames, found);
-
-    /* Of threads that come at once, the first keeps its clock. */
-    sskin_clock *none = NULL;
-    if (status != SSKIN_OK || !atomic_compare_exchange_strong(kept, &none, found))
-        free_clock(found);
-
-    *clock = atomic_load(kept);
-    return status;
-}
 
 /* A body's samples of one field, and what stands in for them if it has none. */
 typedef struct {

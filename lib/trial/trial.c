@@ -118,7 +118,7 @@ static sskin_status number_frames(sskin_trial *trial) {
     const size_t last = sskin_take_frame_count(trial->take) - 1;
     trial->rows = last + 1;
     trial->time = sskin_take_time(trial->take);
-    SSKIN_TRY(sskin_take_clock(trial->take, &trial->clock));
+    SSKIN_TRY(sskin_clock_read(trial->time, trial->rows, trial->clock));
 
     if (last > 0)
         trial->step = (trial->time[last] - trial->time[0]) / (double)sskin_trial_frame(trial, last);
@@ -179,6 +179,7 @@ void sskin_trial_free(sskin_trial *trial) {
         return;
 
     sskin_take_free(trial->take);
+    sskin_clock_release(trial->clock);
     sskin_columns_free(trial->notes);
     free(trial->kept_row);
     free(trial->jumps);

@@ -3,6 +3,7 @@
 #define SSKIN_TRIAL_TRIAL_H
 
 #include "analysis/analysis.h"
+#include "core/clock.h"
 #include "core/error.h"
 #include "core/work.h"
 #include "table/columns.h"
@@ -35,8 +36,8 @@ struct sskin_trial {
 
     size_t rows;
     const double *time;
-    const sskin_clock *clock;
-    double step; /* the mean time from frame to frame (s) */
+    sskin_clock clock[1]; /* an array, so that it reads as a pointer */
+    double step;          /* the mean time from frame to frame (s) */
     size_t stride;
     size_t kept;      /* the number of rows that the stride keeps */
     size_t *kept_row; /* and which they are */

@@ -105,28 +105,19 @@ START_TEST(views_by_frame_hold_each_bodys_samples) {
 }
 END_TEST
 
-START_TEST(a_take_keeps_its_clock_and_its_warnings) {
+START_TEST(a_take_keeps_its_warnings) {
     sskin_take *take;
-    const sskin_clock *clock, *again;
     ASSERT_OK(sskin_take_new(times, 3, &take));
-    ASSERT_OK(sskin_take_clock(take, &clock));
-    ASSERT_OK(sskin_take_clock(take, &again));
-    ck_assert(clock == again && clock->grid.step == 0.5 && sskin_clock_frame(clock, 2) == 4);
-
     ASSERT_OK(sskin_take_warn(take, "%d of %g frames", 3, 9.5));
     ck_assert_str_eq(sskin_take_warning(take, 0), "3 of 9.5 frames");
     ck_assert(!sskin_take_warning(take, 1) && !sskin_take_warning(NULL, 0));
-    sskin_take_free(take);
-
-    ASSERT_OK(sskin_take_new((double[]){0, 1e-40}, 2, &take));
-    ASSERT_FAILS(sskin_take_clock(take, &clock), SSKIN_INVALID, "shortest step");
     sskin_take_free(take);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, views_by_frame_hold_each_bodys_samples);
-    tcase_add_test(tests, a_take_keeps_its_clock_and_its_warnings);
+    tcase_add_test(tests, a_take_keeps_its_warnings);
     tcase_add_test(tests, a_take_gives_back_its_bodies);
     tcase_add_test(tests, an_exact_name_comes_before_one_in_another_case);
     tcase_add_test(tests, bad_input_leaves_the_take_as_it_was);

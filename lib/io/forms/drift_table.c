@@ -1,4 +1,5 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
+#include "core/memory.h"
 #include "core/resize.h"
 #include "fit/fit.h"
 #include "table/read/table.h"
@@ -84,25 +85,20 @@ static uint64_t hash_row(drift_reader *reader) {
 
 static sskin_status check_copies(const drift_reader *reader) {
     const size_t size = 2 * reader->rows + 1;
-    uint32_t *slots = calloc(size, sizeof *slots); /* a hash table of rows, plus 1 */
-    if (slots == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(uint32_t, slots, size); /* a hash table of rows, plus 1 */
 
-    size_t row = 0, earlier = 0;
-    for (; row < reader->rows && earlier == 0; row++) {
+    for (size_t row = 0; row < reader->rows; row++) {
         size_t slot = reader->hash[row] % size;
         while (slots[slot] > 0 && reader->hash[slots[slot] - 1] != reader->hash[row])
             slot = (slot + 1) % size;
-        earlier = reader->hash[row] != 0 ? slots[slot] : 0;
+        if (slots[slot] > 0 && reader->hash[row] != 0)
+            return SSKIN_TABLE_FAIL_AT(
+                reader->file, reader->line[row], SSKIN_NO_COLUMN,
+                "the row is the same as line %zu, and would count twice; remove it",
+                reader->line[slots[slot] - 1]);
         slots[slot] = (uint32_t)row + 1;
     }
-
-    free(slots);
-    if (earlier == 0)
-        return SSKIN_OK;
-    return SSKIN_TABLE_FAIL_AT(reader->file, reader->line[row - 1], SSKIN_NO_COLUMN,
-                               "the row is the same as line %zu, and would count twice; remove it",
-                               reader->line[earlier - 1]);
+    return SSKIN_OK;
 }
 
 static sskin_status read_row(drift_reader *reader) {

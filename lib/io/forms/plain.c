@@ -1,5 +1,6 @@
 /* A plain table, whose labels say what its columns hold. It is wide, with columns for each body, or
  * long, with a column that names the body of each row. */
+#include "core/memory.h"
 #include "io/forms/layout.h"
 
 #include <stdlib.h>
@@ -180,21 +181,16 @@ static sskin_status warn_of_missed(const header *head) {
 sskin_status sskin_plain_columns(sskin_layout *layout) {
     const sskin_cells *labels = &layout->table->header;
     const bool quaternions = sskin_has_ending(labels, "w", QUATERNIONS);
-    header head = {layout, labels, calloc(labels->count, sizeof *head.meanings), NAMING_BARE};
-    if (head.meanings == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_meaning, meanings, labels->count);
+    header head = {layout, labels, meanings, NAMING_BARE};
     for (size_t column = 0; column < labels->count; column++)
         head.meanings[column] = sskin_meaning_of(labels, column, quaternions);
     head.naming = find_naming(&head);
 
-    sskin_status status = assign_all(&head);
-    if (status == SSKIN_OK)
-        status = warn_of_missed(&head);
+    SSKIN_TRY(assign_all(&head));
     for (size_t column = 0; layout->is_unread != NULL && column < labels->count; column++)
         layout->is_unread[column] = is_unread(&head, column);
-
-    free(head.meanings);
-    return status;
+    return warn_of_missed(&head);
 }
 
 sskin_status sskin_plain_head(sskin_layout *layout) {

@@ -1,6 +1,6 @@
-/* Lines into cells, by libcsv. */
+/* A file into lines, and lines into cells by libcsv. */
 #include "core/error.h"
-#include "table/read/lines.h"
+#include "table/input.h"
 #include "table/read/source.h"
 
 #include <csv.h>
@@ -8,9 +8,71 @@
 #include <stdlib.h>
 
 enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
+enum { BLOCK = 1 << 18, MIB = 1 << 20, MAX_ROW = 64 * MIB }; /* bytes */
 
 typedef struct {
-    sskin_lines lines;
+    const char *name;
+    sskin_input *file;
+    char *buffer; /* bytes `begin` to `end` are unread, and a NUL follows them */
+    size_t begin, end;
+    bool is_drained;
+
+    const char *text; /* the current line, with its line end */
+    size_t length;    /* 0 at the end of the file */
+    size_t number;
+    bool is_unended;
+} line_reader;
+
+static sskin_status refill(line_reader *lines) {
+    const size_t kept = lines->end - lines->begin, wanted = kept + BLOCK;
+    if (kept >= MAX_ROW)
+        return SSKIN_FAIL(SSKIN_LIMIT, "%s, line %zu: the row is longer than the limit of %d MiB",
+                          lines->name, lines->number + 1, MAX_ROW / MIB);
+
+    if (kept > 0)
+        memmove(lines->buffer, lines->buffer + lines->begin, kept);
+    char *buffer = realloc(lines->buffer, kept + wanted + 1);
+    if (buffer == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    lines->buffer = buffer;
+
+    size_t got = 0;
+    SSKIN_TRY(sskin_input_read(lines->file, buffer + kept, wanted, &got));
+    lines->begin = 0;
+    lines->end = kept + got;
+    lines->is_drained = got < wanted;
+    buffer[lines->end] = '\0';
+    return SSKIN_OK;
+}
+
+static sskin_status next_line(line_reader *lines) {
+    /* One byte past the line's end must be at hand, since CR may be followed by LF. */
+    size_t length;
+    while (length = strcspn(lines->buffer + lines->begin, "\r\n"),
+           lines->begin + length + 1 >= lines->end && !lines->is_drained)
+        SSKIN_TRY(refill(lines));
+
+    const char *text = lines->buffer + lines->begin;
+    lines->number++;
+    lines->is_unended = lines->begin + length == lines->end;
+    if (!lines->is_unended && text[length] == '\0')
+        return SSKIN_FAIL(SSKIN_FORMAT,
+                          "%s, line %zu: there is a NUL byte, as in a workbook, UTF-16 text or a "
+                          "damaged file; save it as CSV in UTF-8",
+                          lines->name, lines->number);
+    length += text[length] == '\r';
+    length += text[length] == '\n';
+    lines->begin += length;
+
+    /* Files that were joined have a byte-order mark on later lines too. */
+    const size_t mark = strncmp(text, "\uFEFF", 3) == 0 ? 3 : 0;
+    lines->text = text + mark;
+    lines->length = length - mark;
+    return SSKIN_OK;
+}
+
+typedef struct {
+    line_reader lines;
     struct csv_parser parser;
     sskin_cells *row; /* what the parser is filling */
     bool row_has_ended;
@@ -31,7 +93,7 @@ static void on_row_end(int terminator, void *context) {
 
 /* False if the quotes are not as RFC 4180 has them. */
 static bool feed_line(splitter *split) {
-    const sskin_lines *line = &split->lines;
+    const line_reader *line = &split->lines;
     struct csv_parser *parser = &split->parser;
     return csv_parse(parser, line->text, line->length, on_cell, on_row_end, split) ==
                line->length &&
@@ -58,10 +120,10 @@ static sskin_status start_row(splitter *split) {
 
 /* For a cell whose quotes span lines. */
 static sskin_status finish_row(splitter *split) {
-    sskin_lines *line = &split->lines;
+    line_reader *line = &split->lines;
     for (size_t bytes = line->length; !split->row_has_ended; bytes += line->length) {
-        SSKIN_TRY(sskin_lines_next(line));
-        if (line->length == 0 || bytes > SSKIN_MAX_ROW || !feed_line(split))
+        SSKIN_TRY(next_line(line));
+        if (line->length == 0 || bytes > MAX_ROW || !feed_line(split))
             return SSKIN_FAIL(SSKIN_FORMAT,
                               "%s, line %zu, column %zu: a quote is opened and not closed; it may "
                               "be a ditto mark, or the file may be cut off",
@@ -76,7 +138,7 @@ static sskin_status next_row(void *state, sskin_cells *row) {
     row->follows_gap = false;
 
     for (;;) {
-        SSKIN_TRY(sskin_lines_next(&split->lines));
+        SSKIN_TRY(next_line(&split->lines));
         SSKIN_TRY(start_row(split));
         SSKIN_TRY(finish_row(split));
         row->last_line = split->lines.number;
@@ -90,14 +152,14 @@ static sskin_status next_row(void *state, sskin_cells *row) {
 /* Splits the first lines, and counts the numbers that come out. Cells count where none do. */
 static sskin_status score_separator(splitter *split, char separator, double *score) {
     enum { SAMPLE_BYTES = 1 << 13, SAMPLE_LINES = 24 };
-    sskin_lines *line = &split->lines;
-    const sskin_lines start = *line;
+    line_reader *line = &split->lines;
+    const line_reader start = *line;
     size_t numbers = 0, cells = 0;
 
     csv_set_delim(&split->parser, (unsigned char)separator);
     line->is_drained = true;
     while (line->begin < line->end && (line->number < SAMPLE_LINES || line->begin < SAMPLE_BYTES)) {
-        SSKIN_TRY(sskin_lines_next(line));
+        SSKIN_TRY(next_line(line));
         SSKIN_TRY(start_row(split));
         csv_fini(&split->parser, on_cell, on_row_end, split);
         numbers += split->row->count > 1 ? sskin_cells_numbers(split->row) : 0;
@@ -129,7 +191,8 @@ static sskin_status find_separator(splitter *split, char *best) {
 
 static void close_file(void *state) {
     splitter *split = state;
-    sskin_lines_close(&split->lines);
+    sskin_input_close(split->lines.file);
+    free(split->lines.buffer);
     csv_free(&split->parser);
     free(split);
 }
@@ -142,7 +205,9 @@ sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
 
     csv_init(&split->parser, OPTIONS);
     csv_set_blk_size(&split->parser, 1 << 16); /* a long cell grows by this much at a time */
-    SSKIN_TRY(sskin_lines_open(&split->lines, path));
+    split->lines.name = source->name;
+    SSKIN_TRY(sskin_input_open(path, &split->lines.file));
+    SSKIN_TRY(refill(&split->lines));
 
     sskin_cells sample = {0};
     split->row = &sample;
