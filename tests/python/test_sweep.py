@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
@@ -77,13 +78,17 @@ def test_an_interrupted_command_runs_only_what_is_left(tmp_path, kind):
 
 
 def studies(**how):
-    """Every number of a design and a search, with a calibrated arena."""
+    """Every number of a design, a search and a calibration, from a calibrated arena."""
     text = "calibration friction 0.4 0.04 0.1 1.6\n"
     arena = sskin.Arena(robots=3, ring_mass=0.02, friction=0.4, uncertainty=text)
     swept = sskin.design(arena, robots=[3, 4], trials=8, duration=1, **how)
     found = sskin.optimize(arena, budget=10, trials=8, duration=1, **how)
-    tables = swept.trials, swept, found.check, found.progress
-    return [{name: column.tolist() for name, column in t.items()} for t in tables], found.winner
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", sskin.DataWarning)
+        fitted = sskin.calibrate(arena.run(2.5), free="ring_mass", arena=arena, runs=24, **how)
+
+    tables = [dict(table) for table in (swept.trials, swept, found.check, found.progress)]
+    return tables, found.winner, fitted.values, fitted.errors
 
 
 def test_workers_forked_after_threaded_work():

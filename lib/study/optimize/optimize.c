@@ -2,7 +2,7 @@
 #include "study/optimize/race.h"
 
 #include "arena/arena.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "numeric/distributions.h"
 #include "study/design.h"
@@ -10,7 +10,6 @@
 #include "study/prediction.h"
 #include "table/columns.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The level of the one-sided test that a winner must pass. */
@@ -33,8 +32,8 @@ typedef struct {
 static sskin_status run_fresh(const sskin_race *race, sskin_arena *const *arenas, size_t count,
                               size_t trials, double duration, sskin_columns **results) {
     sskin_arena *fine[2] = {0};
-    sskin_job *jobs = calloc(count * trials, sizeof *jobs);
-    sskin_status status = jobs != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_job, jobs, count * trials);
+    sskin_status status = SSKIN_OK;
 
     for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
         status = sskin_arena_copy(arenas[i], &fine[i]);
@@ -51,7 +50,6 @@ static sskin_status run_fresh(const sskin_race *race, sskin_arena *const *arenas
 
     sskin_arena_free(fine[0]);
     sskin_arena_free(fine[1]);
-    free(jobs);
     return status;
 }
 

@@ -5,7 +5,7 @@
  * favours gaits that forgive a servo's errors. */
 #include "study/optimize/race.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/random.h"
 #include "core/work.h"
 #include "study/experiment.h"
@@ -32,7 +32,7 @@ static const double OVERSHOOT = 0.5;
 typedef struct {
     sskin_race *race;
     sskin_random random;
-    sskin_candidate *candidates;
+    sskin_candidate candidates[MOST_BATCH];
     size_t count;
     uint64_t next_trial;
     double spent; /* in trials of full length */
@@ -40,9 +40,9 @@ typedef struct {
     /* The present batch: `each` trials of each candidate, which lie `reach` from it. */
     size_t each;
     double length, reach;
-    sskin_job *jobs;
-    double *offsets; /* [trials][axes], in units of the reach */
-    double *scores;
+    sskin_job jobs[MOST_BATCH];
+    double offsets[MOST_BATCH * MAX_AXES]; /* [trials][axes], in units of the reach */
+    double scores[MOST_BATCH];
 } field;
 
 static sskin_candidate draw_candidate(const sskin_race *race, size_t index) {
@@ -100,7 +100,7 @@ static void score_trials(field *all, const sskin_columns *results) {
 }
 
 /* The step is the mean of the offsets, weighted by their scores in standard deviations. */
-static void climb(const field *all, size_t index) {
+static void climb(field *all, size_t index) {
     sskin_candidate *candidate = &all->candidates[index];
     const size_t axes = all->race->space->axes, first = index * all->each;
 
@@ -170,17 +170,11 @@ static sskin_status try_all(field *all, size_t trials) {
 
 static sskin_status run_batch(field *all) {
     const size_t trials = all->count * all->each;
-    all->jobs = calloc(trials, sizeof *all->jobs);
-    all->offsets = calloc(trials * all->race->space->axes, sizeof *all->offsets);
-    all->scores = calloc(trials, sizeof *all->scores);
-    const sskin_status status =
-        all->jobs && all->offsets && all->scores ? try_all(all, trials) : SSKIN_OUT_OF_MEMORY();
+    memset(all->jobs, 0, trials * sizeof *all->jobs);
+    const sskin_status status = try_all(all, trials);
 
-    for (size_t i = 0; all->jobs != NULL && i < trials; i++)
+    for (size_t i = 0; i < trials; i++)
         sskin_arena_free((sskin_arena *)all->jobs[i].arena);
-    free(all->jobs);
-    free(all->offsets);
-    free(all->scores);
     return status;
 }
 
@@ -211,20 +205,15 @@ static sskin_status run_round(field *all, int round) {
 sskin_status sskin_race_run(sskin_race *race) {
     const double budget = race->designer->value[DESIGNER_BUDGET];
     const double entrants = fmin(floor(budget / ROUNDS / SCREENING_LENGTH), MOST_BATCH);
-    field all = {race, sskin_random_stream(race->seed, 0, SSKIN_STREAM_SEARCH),
-                 calloc((size_t)entrants, sizeof *all.candidates), (size_t)entrants};
-    if (all.candidates == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(field, all, 1);
+    all->race = race;
+    all->random = sskin_random_stream(race->seed, 0, SSKIN_STREAM_SEARCH);
+    for (size_t i = 0; i < (size_t)entrants; i++)
+        all->candidates[i] = draw_candidate(race, i);
 
-    for (size_t i = 0; i < all.count; i++)
-        all.candidates[i] = draw_candidate(race, i);
-
-    sskin_status status = SSKIN_OK;
-    for (int round = 0; round < ROUNDS && status == SSKIN_OK; round++) {
-        all.count = (size_t)lround(pow(entrants, 1 - (double)round / (ROUNDS - 1)));
-        status = run_round(&all, round);
+    for (int round = 0; round < ROUNDS; round++) {
+        all->count = (size_t)lround(pow(entrants, 1 - (double)round / (ROUNDS - 1)));
+        SSKIN_TRY(run_round(all, round));
     }
-
-    free(all.candidates);
-    return status;
+    return SSKIN_OK;
 }

@@ -6,7 +6,7 @@
 #include "study/runner/group.h"
 
 #include "arena/arena.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/number.h"
 #include "core/work.h"
 
@@ -124,9 +124,8 @@ static sskin_status read_answer(char *answer, const sskin_group *group) {
 sskin_status sskin_run_task(const char *task, char answer[SSKIN_ANSWER_SIZE]) {
     SSKIN_REQUIRE(task);
     SSKIN_REQUIRE(answer);
-    char *text = strdup(task);
-    if (text == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(char, text, strlen(task) + 1);
+    stpcpy(text, task);
 
     sskin_job jobs[MAX_GROUP] = {0};
     const char *measures[SSKIN_MAX_JOB_MEASURES + 1] = {0};
@@ -144,17 +143,15 @@ sskin_status sskin_run_task(const char *task, char answer[SSKIN_ANSWER_SIZE]) {
         sskin_arena_free((sskin_arena *)jobs[i].arena);
         free(failures[i]);
     }
-    free(text);
     return status;
 }
 
-static sskin_status exchange(const sskin_group *groups, size_t count, char **tasks,
-                             char **answers) {
+static sskin_status exchange(const sskin_group *groups, size_t count, char **tasks) {
+    SSKIN_TEMPORARY(char, room, count *SSKIN_ANSWER_SIZE);
+    char *answers[MOST_TASKS];
     for (size_t i = 0; i < count; i++) {
         SSKIN_TRY(write_task(&groups[i], &tasks[i]));
-        answers[i] = calloc(1, SSKIN_ANSWER_SIZE);
-        if (answers[i] == NULL)
-            return SSKIN_OUT_OF_MEMORY();
+        answers[i] = room + i * SSKIN_ANSWER_SIZE;
     }
 
     if (executor.run(executor.user, count, (const char *const *)tasks, answers) != 0)
@@ -166,13 +163,11 @@ static sskin_status exchange(const sskin_group *groups, size_t count, char **tas
 }
 
 static sskin_status send(const sskin_group *groups, size_t count) {
-    char *tasks[MOST_TASKS] = {0}, *answers[MOST_TASKS] = {0};
-    const sskin_status status = exchange(groups, count, tasks, answers);
+    char *tasks[MOST_TASKS] = {0};
+    const sskin_status status = exchange(groups, count, tasks);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         free(tasks[i]);
-        free(answers[i]);
-    }
     return status;
 }
 

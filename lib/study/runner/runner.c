@@ -2,7 +2,7 @@
 #include "study/runner/group.h"
 
 #include "arena/arena.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "table/columns.h"
 
@@ -75,9 +75,7 @@ static sskin_group group_at(const sskin_group *all, size_t first) {
 }
 
 sskin_status sskin_run_in_groups(const sskin_group *all, unsigned threads) {
-    sskin_group *groups = calloc(all->count, sizeof *groups);
-    if (groups == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_group, groups, all->count);
 
     size_t count = 0;
     for (size_t first = 0; first < all->count;) {
@@ -85,9 +83,7 @@ sskin_status sskin_run_in_groups(const sskin_group *all, unsigned threads) {
         first += groups[count].count > 0 ? groups[count++].count : 1;
     }
 
-    const sskin_status status = sskin_groups_run(groups, count, threads);
-    free(groups);
-    return status;
+    return sskin_groups_run(groups, count, threads);
 }
 
 static void put_values(const sskin_group *all, sskin_columns *table) {
@@ -133,15 +129,13 @@ sskin_status sskin_run_jobs(const sskin_job *jobs, size_t count, const char *con
         return SSKIN_FAIL(SSKIN_LIMIT, "%zu trials of %zu measures; allowed: 1 to %d, of 1 to %d",
                           count, all.width, SSKIN_MAX_JOBS, SSKIN_MAX_JOB_MEASURES);
 
-    all.values = calloc(count * all.width, sizeof *all.values);
-    all.failures = (char **)calloc(count, sizeof *all.failures);
-    const sskin_status status = all.values != NULL && all.failures != NULL
-                                    ? run_all(&all, threads, table)
-                                    : SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, values, count *all.width);
+    SSKIN_TEMPORARY(char *, failures, count);
+    all.values = values;
+    all.failures = failures;
+    const sskin_status status = run_all(&all, threads, table);
 
-    for (size_t i = 0; all.failures != NULL && i < count; i++)
-        free(all.failures[i]);
-    free((void *)all.failures);
-    free(all.values);
+    for (size_t i = 0; i < count; i++)
+        free(failures[i]);
     return status;
 }

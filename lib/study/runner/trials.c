@@ -2,7 +2,7 @@
 #include "study/runner/group.h"
 
 #include "arena/arena.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/random.h"
 #include "study/experiment.h"
 #include "table/columns.h"
@@ -10,7 +10,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,16 +26,12 @@ enum { MOST_MEASURES = sizeof DRIVEN / sizeof *DRIVEN - 1 };
 
 /* `all` lacks only its jobs, which are `first` and those with the next trial numbers. */
 static sskin_status run_from(sskin_job first, sskin_group all, unsigned threads) {
-    sskin_job *jobs = calloc(all.count, sizeof *jobs);
-    if (jobs == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_job, jobs, all.count);
     for (size_t i = 0; i < all.count; i++, first.trial++)
         jobs[i] = first;
 
     all.jobs = jobs;
-    const sskin_status status = sskin_run_in_groups(&all, threads);
-    free(jobs);
-    return status;
+    return sskin_run_in_groups(&all, threads);
 }
 
 static sskin_status check_size(const sskin_arena *arena, double duration, size_t trials) {
@@ -82,9 +77,7 @@ sskin_status sskin_arena_run(const sskin_arena *arena, double duration, uint64_t
         return SSKIN_OK;
     SSKIN_REQUIRE(takes);
 
-    sskin_take **made = (sskin_take **)calloc(trials, sizeof(sskin_take *));
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_take *, made, trials);
     const sskin_group all = {.count = trials, .seed = seed, .takes = made};
     const sskin_status status = run_from((sskin_job){arena, duration, first_trial}, all, threads);
 
@@ -94,7 +87,6 @@ sskin_status sskin_arena_run(const sskin_arena *arena, double duration, uint64_t
         else
             sskin_take_free(made[i]);
     }
-    free((void *)made);
     return status;
 }
 
@@ -166,17 +158,13 @@ sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duratio
 
     const char *const *measures = measures_of(arena);
     const size_t width = MOST_MEASURES - (measures != DRIVEN);
-    double *values = calloc(trials * width, sizeof *values);
-    if (values == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, values, trials *width);
     const sskin_group all = {NULL, trials, seed, measures, width, values};
-    const sskin_status status = run_from(job_of(arena, duration, first_trial), all, threads);
+    SSKIN_TRY(run_from(job_of(arena, duration, first_trial), all, threads));
 
     sskin_columns *table = sskin_columns_start(NULL);
-    for (size_t i = 0; i < trials && status == SSKIN_OK; i++)
+    for (size_t i = 0; i < trials; i++)
         put_row(table, first_trial + i, measures, &values[i * width]);
     sskin_columns_stamp(table, seed);
-
-    free(values);
-    return sskin_columns_finish(table, status, rows);
+    return sskin_columns_finish(table, SSKIN_OK, rows);
 }

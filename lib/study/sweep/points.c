@@ -1,10 +1,10 @@
 /* Running a sweep's trials, and the tables of trials and points. sskin-fit reads either. */
 #include "study/sweep/sweep.h"
 
+#include "core/memory.h"
 #include "study/experiment.h"
 #include "study/runner.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The robots' MSD is kept only as a fingerprint, which tells a trial that repeats another. */
@@ -115,9 +115,7 @@ sskin_status sskin_sweep_run(sskin_sweep *sweep) {
         return SSKIN_FAIL(SSKIN_LIMIT, "the sweep has %zu trials; the limit is %d, so split it",
                           count, SSKIN_MAX_JOBS);
 
-    sskin_job *jobs = calloc(count, sizeof *jobs);
-    if (jobs == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_job, jobs, count);
     list_jobs(sweep, jobs);
 
     sskin_columns *results = NULL;
@@ -129,7 +127,6 @@ sskin_status sskin_sweep_run(sskin_sweep *sweep) {
         sskin_set_error("no trial gave a drift: %s", sskin_last_error());
 
     sskin_columns_free(results);
-    free(jobs);
     return status;
 }
 

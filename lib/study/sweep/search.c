@@ -1,6 +1,7 @@
 /* The search for a ring: rounds of trials around each answer, and the answers in words. */
 #include "study/sweep/curve.h"
 
+#include "core/memory.h"
 #include "core/work.h"
 #include "study/experiment.h"
 
@@ -159,8 +160,11 @@ static int by_mass(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static sskin_status seek(search *state, sskin_columns *rings) {
-    sskin_sweep *sweep = state->sweep;
+sskin_status sskin_sweep_search(sskin_sweep *sweep, sskin_columns *rings) {
+    SSKIN_TEMPORARY(search, state, 1);
+    state->sweep = sweep;
+    state->given = sweep->series[0].count;
+
     for (int round = 0; round < (int)sweep->designer->value[DESIGNER_ROUNDS]; round++)
         SSKIN_TRY(run_round(state));
 
@@ -170,16 +174,4 @@ static sskin_status seek(search *state, sskin_columns *rings) {
         qsort(sweep->series[i].points, sweep->series[i].count, sizeof(sskin_point), by_mass);
     }
     return SSKIN_OK;
-}
-
-sskin_status sskin_sweep_search(sskin_sweep *sweep, sskin_columns *rings) {
-    search *state = calloc(1, sizeof *state);
-    if (state == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    state->sweep = sweep;
-    state->given = sweep->series[0].count;
-
-    const sskin_status status = seek(state, rings);
-    free(state);
-    return status;
 }
