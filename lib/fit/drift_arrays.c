@@ -1,9 +1,8 @@
 /* Drift tables from a caller's arrays, and the paper's own. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/parameters.h"
 #include "fit/drift_table.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static sskin_status build(const drift_rows *rows, sskin_drift_table **table) {
@@ -62,13 +61,6 @@ static sskin_status place_column(drift_rows *given, const char *name, const doub
     return SSKIN_OK;
 }
 
-static sskin_status parse_rules(const char *const *texts, size_t rows, double *rules) {
-    for (size_t row = 0; row < rows; row++)
-        if (sskin_drift_rule_parse(texts[row], &rules[row]) != SSKIN_OK)
-            return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", row, sskin_last_error());
-    return SSKIN_OK;
-}
-
 sskin_status sskin_drift_table_new_named(const char *const *names, const double *const *columns,
                                          size_t count, const char *const *rules, size_t rows,
                                          sskin_drift_table **table) {
@@ -81,16 +73,13 @@ sskin_status sskin_drift_table_new_named(const char *const *names, const double 
     if (rules == NULL || rows == 0 || rows > MAX_DRIFT_ROWS)
         return build(&given, table);
 
-    double *parsed = malloc(rows * sizeof *parsed);
-    if (parsed == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    given.column[COLUMN_RULE] = parsed;
+    SSKIN_TEMPORARY(double, parsed, rows);
+    for (size_t row = 0; row < rows; row++)
+        if (sskin_drift_rule_parse(rules[row], &parsed[row]) != SSKIN_OK)
+            return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", row, sskin_last_error());
 
-    sskin_status status = parse_rules(rules, rows, parsed);
-    if (status == SSKIN_OK)
-        status = build(&given, table);
-    free(parsed);
-    return status;
+    given.column[COLUMN_RULE] = parsed;
+    return build(&given, table);
 }
 
 /* Measured by Savoie et al. for Fig. 6C: github.com/wsavoie/ArduinoSmarticle. */

@@ -1,11 +1,10 @@
 /* Single trials, summed up for each ring. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/number.h"
 #include "core/work.h"
 #include "fit/drift_table.h"
 #include "numeric/moments.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* As many as a fit takes. A new ring may move all the others, so progress is reported often. */
@@ -94,36 +93,27 @@ static void write_group(const ring_group *group, sskin_drift_table *table, size_
         table->column[column][row] = values[column];
 }
 
-static sskin_status group_into(const drift_rows *trials, ring_list *rings, drift_cell *fault,
-                               sskin_drift_table **table) {
+sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
+                                sskin_drift_table **table) {
+    SSKIN_TEMPORARY(ring_group, groups, trials->count < MAX_GROUPS ? trials->count : MAX_GROUPS);
+    ring_list rings = {groups};
+
     size_t left_out = 0;
     for (size_t row = 0; row < trials->count; row++) {
         if (isnan(trials->column[COLUMN_V_PAR][row]))
             left_out++;
         else
-            SSKIN_TRY(add_trial(trials, row, rings, fault));
+            SSKIN_TRY(add_trial(trials, row, &rings, fault));
 
         if ((row + 1) % REPORT_EVERY == 0)
             SSKIN_TRY(sskin_progress((double)row / (double)trials->count));
     }
-    if (rings->count == 0)
+    if (rings.count == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "no trial has a v_par; drift needs an inactive robot");
 
-    SSKIN_TRY(sskin_drift_table_allocate(rings->count, table));
+    SSKIN_TRY(sskin_drift_table_allocate(rings.count, table));
     (*table)->left_out = left_out;
-    for (size_t row = 0; row < rings->count; row++)
-        write_group(&rings->group[row], *table, row);
+    for (size_t row = 0; row < rings.count; row++)
+        write_group(&rings.group[row], *table, row);
     return SSKIN_OK;
-}
-
-sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
-                                sskin_drift_table **table) {
-    const size_t room = trials->count < MAX_GROUPS ? trials->count : MAX_GROUPS;
-    ring_list rings = {calloc(room, sizeof *rings.group)};
-    if (rings.group == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_status status = group_into(trials, &rings, fault, table);
-    free(rings.group);
-    return status;
 }

@@ -1,9 +1,8 @@
 #include "model/batch.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Points between reports of progress, in closed form: a few milliseconds at most. */
@@ -205,7 +204,7 @@ static batch_input pattern_of_steps(const model_batch *batch, unsigned varied) {
 }
 
 /* For a grid: finds each distinct pair of steps once, and then takes them as inputs. */
-static sskin_status predict_grid(const model_batch *batch, batch_input pattern, double *steps,
+static sskin_status predict_grid(const model_batch *batch, batch_input pattern,
                                  double *const output[OUTPUT_COUNT]) {
     model_batch distinct = *batch;
     distinct.points = pattern.count;
@@ -216,6 +215,7 @@ static sskin_status predict_grid(const model_batch *batch, batch_input pattern, 
             distinct.input[k].repeat /= pattern.repeat;
     }
 
+    SSKIN_TEMPORARY(double, steps, 2 * pattern.count);
     double *const found[OUTPUT_COUNT] = {steps, steps + pattern.count};
     SSKIN_TRY(predict_blocks(&distinct, found));
 
@@ -234,14 +234,7 @@ sskin_status sskin_batch_predict(const model_batch *batch, double *const output[
     const batch_input pattern = pattern_of_steps(batch, varied);
     if (pattern.count == batch->points)
         return predict_blocks(batch, output);
-
-    double *steps = calloc(pattern.count, 2 * sizeof *steps);
-    if (steps == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_status status = predict_grid(batch, pattern, steps, output);
-    free(steps);
-    return status;
+    return predict_grid(batch, pattern, output);
 }
 
 sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,

@@ -3,14 +3,13 @@
  * A short trial has one random stream, and 16 trials go abreast. A long one is cut into pieces,
  * each of which deals its nudges in turn to 16 streams. The cuts depend on the trial's length
  * alone, and pieces are added in their order, so the number of trials or threads changes no bit. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/random.h"
 #include "core/work.h"
 #include "model/handle.h"
 #include "model/nudges.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Seconds of work for a trial, an hour for a call, and 160 GB of output. */
@@ -190,15 +189,12 @@ static sskin_status run_piece(void *context, size_t task) {
 
 /* Trials of several pieces may be too few to give each thread its own. */
 static sskin_status share_pieces(run *job, unsigned threads) {
-    job->piece_sums = calloc(job->trials * job->pieces, 2 * sizeof(double));
-    if (job->piece_sums == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, sums, 2 * job->trials * job->pieces);
+    job->piece_sums = sums;
+    SSKIN_TRY(sskin_parallel_for(job->trials * job->pieces, threads, run_piece, job));
 
-    const sskin_status status =
-        sskin_parallel_for(job->trials * job->pieces, threads, run_piece, job);
-
-    const double *sum = job->piece_sums;
-    for (size_t trial = 0; status == SSKIN_OK && trial < job->trials; trial++) {
+    const double *sum = sums;
+    for (size_t trial = 0; trial < job->trials; trial++) {
         double par = 0, perp = 0;
         for (size_t piece = 0; piece < job->pieces; piece++, sum += 2) {
             par += sum[0];
@@ -206,9 +202,7 @@ static sskin_status share_pieces(run *job, unsigned threads) {
         }
         write_velocity(job, trial, par, perp);
     }
-
-    free(job->piece_sums);
-    return status;
+    return SSKIN_OK;
 }
 
 static sskin_status share_work(run *job, unsigned threads) {

@@ -3,13 +3,12 @@
  * gsl_multifit_nlinear takes no bounds, and aborts the host on slopes that are huge or tiny. */
 #include "numeric/least_squares.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "numeric/lapack.h"
 #include "numeric/symmetric.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A descent takes 10 to 30 steps; only one along a flat valley takes hundreds. */
@@ -118,9 +117,7 @@ static sskin_status descend(descent *run, double done, double *x, sskin_descent 
 sskin_status sskin_least_squares_solve(const sskin_least_squares *problem, double done, double *x,
                                        sskin_descent *end) {
     const size_t n = problem->unknowns, rows = problem->residuals;
-    double *room = calloc(rows * (n + 1) + n * (2 * n + 3) + 1, sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, room, rows *(n + 1) + n * (2 * n + 3));
 
     descent run = {problem, .residuals = room, .slopes = room + rows};
     run.gradient = run.slopes + rows * n;
@@ -132,7 +129,5 @@ sskin_status sskin_least_squares_solve(const sskin_least_squares *problem, doubl
     for (size_t i = 0; i < n; i++)
         x[i] = within(problem, i, x[i]);
     *end = (sskin_descent){0};
-    const sskin_status status = descend(&run, done, x, end);
-    free(room);
-    return status;
+    return descend(&run, done, x, end);
 }

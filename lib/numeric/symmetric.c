@@ -1,10 +1,9 @@
 #include "numeric/symmetric.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 
 #include <gsl/gsl_eigen.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Jacobi's method calls no BLAS. GSL's faster one wakes OpenBLAS's threads even for a 2 by 2, which
  * on a busy machine takes a thousand times as long. It converges quadratically, in under ten. */
@@ -18,9 +17,7 @@ sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, doubl
     if (n == 0)
         return SSKIN_OK;
 
-    double *vectors = malloc((n + 1) * n * sizeof *vectors);
-    if (vectors == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, vectors, (n + 1) * n);
     double *values = vectors + n * n;
 
     gsl_matrix_view given = gsl_matrix_view_array(matrix, n, n);
@@ -40,6 +37,5 @@ sskin_status sskin_symmetric_power(double *matrix, size_t n, double power, doubl
             matrix[i * n + j] = sum;
         }
 
-    free(vectors);
     return SSKIN_OK;
 }

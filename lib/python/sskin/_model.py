@@ -66,7 +66,7 @@ _pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
 _FEW_POINTS = 4096
 _batch_as_is: Any = plain("model_batch", c_int)
 _batch_as_is.argtypes = None
-_join = bytearray().join
+_join: Any = bytearray().join
 _SIZES = [c_size_t.from_param(size) for size in range(32)]
 _NUMBERS = frozenset((float, int, np.float64))
 
