@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* One of the paper's experiments. The library owns it, and may add fields at its end. */
+/* One of the two papers' experiments. The library owns it, and may add fields at its end. */
 typedef struct {
     const char *name;
     double duration; /* of a trial, s */
@@ -75,6 +75,10 @@ SSKIN_API sskin_status sskin_arena_sample(const sskin_arena *arena, uint64_t see
 SSKIN_API sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take,
                                         double time, sskin_columns **picture);
 
+/* Makes the take to draw for a recording: with its markers aligned, if it shows any to be askew. */
+SSKIN_API sskin_status sskin_arena_prepare_drawing(const sskin_arena *arena, const sskin_take *take,
+                                                   sskin_take **prepared);
+
 /* Makes the analyzer for this arena's own takes: it has the ring's mass and the robots' size, and
  * looks for no faults of tracking. */
 SSKIN_API sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **analyzer);
@@ -101,7 +105,8 @@ typedef struct {
 } sskin_marker;
 
 /* The next three calls check a recording and leave out its glitches, as sskin_trial_new does with
- * this analyzer, which may be NULL. It must have a ring. */
+ * this analyzer, which may be NULL. It must have a ring, unless the arena's is fixed: that is then
+ * at "ring_pose", or the origin. */
 
 /* Estimates the markers from the times at which inactive robots lie straight against the ring. A
  * row is a "robot" with its "x", "y" and "heading", which is known only modulo pi. They are 0 if

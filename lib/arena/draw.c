@@ -1,12 +1,8 @@
 /* A frame of a take as filled polygons, so that every plotting tool shows the same picture. */
-#include "arena/handle.h"
+#include "arena/robot.h"
 #include "core/error.h"
-#include "table/result.h"
+#include "table/columns.h"
 #include "take/take.h"
-
-#include <sskin/scenes.h>
-
-#include <string.h>
 
 enum {
     FLOOR_COLOUR = 0xFFFFFF,
@@ -19,7 +15,7 @@ enum {
 };
 
 /* Enough for a picture some hundreds of pixels wide. */
-enum { CIRCLE_SIDES = 60, TRAIL_PIECES = 150, VIEW_FRAMES = 500 };
+enum { CIRCLE_SIDES = 60, TRAIL_PIECES = 150, VIEW_FRAMES = 500, ROUNDS_INWARD = 8 };
 
 typedef struct {
     const sskin_arena *arena;
@@ -28,18 +24,22 @@ typedef struct {
     size_t frame;
     double low[2], high[2]; /* the corners of the view, m */
 
-    double *shape, *x, *y, *colour; /* NULL while the corners are only counted */
-    size_t shapes, corners;
+    sskin_columns *picture;
+    size_t shapes;
 } canvas;
 
 static void add_corner(canvas *sheet, double x, double y, int colour) {
-    if (sheet->shape != NULL) {
-        sheet->shape[sheet->corners] = (double)sheet->shapes;
-        sheet->x[sheet->corners] = x;
-        sheet->y[sheet->corners] = y;
-        sheet->colour[sheet->corners] = colour;
-    }
-    sheet->corners++;
+    SSKIN_ADD_ROW(sheet->picture, (double)sheet->shapes, x, y, colour);
+}
+
+/* Where the ring's centre is in one frame, or NULL if there is no ring. One that is fixed need not
+ * have been tracked. */
+static const double *ring_centre(const canvas *sheet, size_t frame) {
+    const double *value = sheet->arena->value;
+    if (sheet->ring != NULL)
+        return &sheet->ring->xy[2 * frame];
+    const bool fixed = value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0;
+    return fixed ? sskin_arena_ring_centre(sheet->arena) : NULL;
 }
 
 /* A rectangle about the line between two points. A lost point draws nothing. */
@@ -68,33 +68,64 @@ static void add_disc(canvas *sheet, const double *centre, double radius, int col
     sheet->shapes++;
 }
 
-static void step_from(const double *point, double angle, double distance, double end[2]) {
-    end[0] = point[0] + distance * cos(angle);
-    end[1] = point[1] + distance * sin(angle);
+/* A link, with square corners. */
+static void add_link(canvas *sheet, const sskin_box *link, int colour) {
+    const vec2 half = vec_scale(link->axis, link->half_length + link->radius);
+    const vec2 from = vec_sub(link->centre, half), to = vec_add(link->centre, half);
+    add_bar(sheet, (double[]){from.x, from.y}, (double[]){to.x, to.y},
+            2 * (link->half_width + link->radius), colour);
 }
 
-/* Without joint angles, an inactive robot is straight and an active one shows no arms. Without a
- * heading, a robot is a disc. */
-static void add_robot(canvas *sheet, const sskin_body *robot) {
-    const double *value = sheet->arena->value, *centre = &robot->xy[2 * sheet->frame];
-    const double heading = robot->heading[sheet->frame];
-    const bool inactive = robot->inactive != NULL && robot->inactive[sheet->frame] == 1;
-    const int colour = inactive ? INACTIVE_COLOUR : ACTIVE_COLOUR;
-    if (isnan(heading))
-        add_disc(sheet, centre, value[ARENA_BODY_WIDTH] / 2, colour);
+/* A tracker's errors can put a robot's first so many links a little way into the ring, and it is
+ * then moved back inside. False, with nothing moved, if it is further out than they explain. */
+static bool keep_inside(const canvas *sheet, sskin_robot *robot, int links) {
+    const double *value = sheet->arena->value, *ring = ring_centre(sheet, sheet->frame);
+    for (int round = 0; ring != NULL && round < ROUNDS_INWARD; round++) {
+        const vec2 centre = {ring[0], ring[1]}, out = vec_sub(robot_centre(robot), centre);
+        double beyond = 0;
+        for (int link = 0; link < links; link++)
+            beyond = fmax(beyond, sskin_box_furthest(&robot->links[link], centre) -
+                                      value[ARENA_RING_RADIUS]);
+        if (beyond == 0 || beyond > value[ARENA_BODY_WIDTH] / (links > 1 ? 2 : 1))
+            return beyond == 0;
 
-    double from[2], to[2];
-    step_from(centre, heading, -value[ARENA_BODY_LENGTH] / 2, from);
-    step_from(centre, heading, value[ARENA_BODY_LENGTH] / 2, to);
-    add_bar(sheet, from, to, value[ARENA_BODY_WIDTH], colour);
-
-    for (size_t arm = 0; arm < 2 && (robot->joints != NULL || inactive); arm++) {
-        const double outward = heading + M_PI * (double)arm;
-        const double joint = robot->joints ? robot->joints[2 * sheet->frame + arm] : 0;
-        step_from(centre, outward, value[ARENA_PIVOT_OFFSET], from);
-        step_from(from, outward + joint, value[ARENA_ARM_REACH], to);
-        add_bar(sheet, from, to, value[ARENA_ARM_THICKNESS], colour);
+        const vec2 back = vec_scale(out, -beyond / fmax(vec_length(out), beyond));
+        for (int link = 0; link < LINK_COUNT; link++)
+            robot->links[link].centre = vec_add(robot->links[link].centre, back);
     }
+    return true;
+}
+
+/* Without joint angles, an active robot shows no arms, and an inactive one is straight once that
+ * fits. Without a heading, a robot is a disc. */
+static void add_robot(canvas *sheet, const sskin_body *body) {
+    const size_t frame = sheet->frame;
+    const bool inactive = body->inactive != NULL && body->inactive[frame] == 1;
+    const int colour = inactive ? INACTIVE_COLOUR : ACTIVE_COLOUR;
+
+    sskin_robot robot;
+    sskin_robot_init(&robot, sheet->arena->value);
+    robot.position[DOF_TURN] = remainder(body->heading[frame], 2 * M_PI);
+    for (size_t k = 0; k < 2; k++) {
+        robot.position[DOF_X + k] = body->xy[2 * frame + k];
+        robot.position[DOF_JOINT + k] = body->joints ? body->joints[2 * frame + k] : 0;
+    }
+    sskin_robot_pose(&robot, sheet->arena->value);
+
+    sskin_box *middle = &robot.links[LINK_BODY];
+    if (isnan(body->heading[frame])) {
+        *middle =
+            (sskin_box){middle->centre, {1, 0}, .radius = middle->half_width + middle->radius};
+        keep_inside(sheet, &robot, 1);
+        add_disc(sheet, (double[]){middle->centre.x, middle->centre.y}, middle->radius, colour);
+        return;
+    }
+
+    const bool fits = (body->joints != NULL || inactive) && keep_inside(sheet, &robot, LINK_COUNT);
+    if (!fits)
+        keep_inside(sheet, &robot, 1);
+    for (int link = 0; link < (fits || body->joints != NULL ? LINK_COUNT : 1); link++)
+        add_link(sheet, &robot.links[link], colour);
 }
 
 static double view_size(const canvas *sheet) {
@@ -130,8 +161,8 @@ static void add_all(canvas *sheet) {
     add_bar(sheet, (double[]){sheet->low[0], middle}, (double[]){sheet->high[0], middle},
             sheet->high[1] - sheet->low[1], FLOOR_COLOUR);
 
-    if (sheet->ring != NULL) {
-        const double *centre = &sheet->ring->xy[2 * sheet->frame];
+    const double *centre = ring_centre(sheet, sheet->frame);
+    if (centre != NULL) {
         add_disc(sheet, centre, value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS],
                  RING_COLOUR);
         add_disc(sheet, centre, value[ARENA_RING_RADIUS], FLOOR_COLOUR);
@@ -172,9 +203,10 @@ static void find_view(canvas *sheet) {
 
     for (size_t i = 0; i < sskin_take_frame_count(take);
          i += sskin_take_frame_count(take) / VIEW_FRAMES + 1) {
-        if (sheet->ring != NULL)
-            widen_view(sheet, &sheet->ring->xy[2 * i], ring);
-        for (size_t body = 0; sheet->ring == NULL && body < sskin_take_body_count(take); body++)
+        const double *centre = ring_centre(sheet, i);
+        if (centre != NULL)
+            widen_view(sheet, centre, ring);
+        for (size_t body = 0; centre == NULL && body < sskin_take_body_count(take); body++)
             widen_view(sheet, &sskin_take_xy(take, body)[2 * i], robot);
     }
 
@@ -198,17 +230,6 @@ static size_t nearest_frame(const sskin_take *take, double time) {
     return low;
 }
 
-static sskin_status fill_picture(canvas *sheet, sskin_columns *picture) {
-    SSKIN_TRY(sskin_columns_add(picture, "shape", "", &sheet->shape));
-    SSKIN_TRY(sskin_columns_add(picture, "x", "m", &sheet->x));
-    SSKIN_TRY(sskin_columns_add(picture, "y", "m", &sheet->y));
-    SSKIN_TRY(sskin_columns_add(picture, "colour", "", &sheet->colour));
-
-    sheet->shapes = sheet->corners = 0;
-    add_all(sheet);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, double time,
                               sskin_columns **picture) {
     SSKIN_REQUIRE(arena);
@@ -228,13 +249,9 @@ sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, 
     if (!(view_size(&sheet) > 0 && view_size(&sheet) < 1e6 * ARENA_EXTENT))
         return SSKIN_FAIL(SSKIN_INVALID, "the take has no positions that can be drawn");
 
+    static const sskin_column_head heads[] = {
+        {"shape", ""}, {"x", "m"}, {"y", "m"}, {"colour", ""}, {0}};
+    sheet.picture = sskin_columns_start(heads);
     add_all(&sheet);
-    sskin_columns *made = NULL;
-    SSKIN_TRY(sskin_columns_new(sheet.corners, &made));
-    const sskin_status status = fill_picture(&sheet, made);
-    if (status == SSKIN_OK)
-        *picture = made;
-    else
-        sskin_columns_free(made);
-    return status;
+    return sskin_columns_finish(sheet.picture, SSKIN_OK, picture);
 }

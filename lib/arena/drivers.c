@@ -134,6 +134,21 @@ static void walk_to_phase(sskin_simulation *simulation, size_t robot) {
         advance(simulation, robot, firmware->began_ms + firmware->length_ms, 0, 0);
 }
 
+/* A servo has been aiming at what the drive told it before time 0, or else at nothing known. */
+static void recall_aims(sskin_simulation *simulation) {
+    sskin_world *world = &simulation->world;
+    for (size_t i = 0; i < 2 * world->robot_count; i++)
+        MOVER(world, i / 2, aim[i % 2]) = NAN;
+
+    const sskin_list *drive = &simulation->arena->lists[ARENA_DRIVE];
+    for (size_t i = 0; i < drive->count && drive->rows[i * DRIVE_WIDTH + CUE_TIME] < 0; i++) {
+        const double *row = &drive->rows[i * DRIVE_WIDTH];
+        const size_t robot = (size_t)row[CUE_ROBOT];
+        for (int joint = 0; joint < 2 && !simulation->drivers[robot].held; joint++)
+            MOVER(world, robot, aim[joint]) = row[DRIVE_JOINT + joint];
+    }
+}
+
 void sskin_drivers_start(sskin_simulation *simulation) {
     if (arena_has_pattern(simulation->arena))
         simulation->pattern = sskin_pattern_start(&simulation->random);
@@ -147,6 +162,7 @@ void sskin_drivers_start(sskin_simulation *simulation) {
     for (const double *row; (row = take_due_hold(simulation)) != NULL;)
         simulation->drivers[(size_t)row[CUE_ROBOT]].held = row[HOLD_FLAG] != 0;
     follow_drive(simulation);
+    recall_aims(simulation);
 
     for (size_t i = 0; i < world->robot_count; i++) {
         aim_servos(simulation, i);

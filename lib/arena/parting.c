@@ -12,10 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PULLS = 12, SWEEPS_PER_PULL = 3, LOOSE_SWEEPS = 20, STIFF_SWEEPS = 200 };
+enum { PULLS = 30, SWEEPS_PER_PULL = 3, LOOSE_SWEEPS = 20, STIFF_SWEEPS = 200 };
 
 /* Guessed angles need more starts than measured or commanded ones. */
-enum { STARTS = 6, STARTS_WITH_GUESSES = 60 };
+enum { STARTS = 6, STARTS_WITH_GUESSES = 150 };
 
 /* A turn counts as a shift by this share of the robot's span. For the heading that is about how
  * far its points move. An arm counts for much less, since it stops short of its command wherever
@@ -66,9 +66,12 @@ static double end_stop(const parting *work, const sskin_robot *robot, int k) {
 static double slope(const parting *work, sskin_robot *robot, int k, const sskin_intrusion *found) {
     const double nudge = 1e-7 * work->span, at = robot->position[k];
     const sskin_robot before = *robot;
-    robot->position[k] += nudge / lever(work, robot, k);
-    sskin_robot_pose(robot, work->crowd.value);
-    const double rise = crowd_depth(&work->crowd, found->link, found->box) - found->deepest;
+    double rise = 0;
+    for (int side = -1; side <= 1; side += 2) {
+        robot->position[k] = at + side * nudge / lever(work, robot, k);
+        sskin_robot_pose(robot, work->crowd.value);
+        rise += side * crowd_depth(&work->crowd, found->link, found->box) / 2;
+    }
     *robot = before;
 
     const bool stopped = k >= DOF_JOINT && fabs(at) >= end_stop(work, robot, k) && rise * at < 0;
@@ -186,6 +189,25 @@ static bool has_twins(const parting *work) {
     return false;
 }
 
+static void keep(const sskin_crowd *crowd, sskin_stance *best) {
+    for (size_t i = 0; i < crowd->count; i++)
+        memcpy(best[i], crowd->robots[i].position, sizeof *best);
+}
+
+/* Puts the first so many coordinates back exactly as measured, if a simulation can start so. */
+static void prefer_measured(const parting *work, int coordinates, sskin_stance *best) {
+    const sskin_crowd *crowd = &work->crowd;
+    for (size_t i = 0; i < crowd->count; i++) {
+        for (int k = 0; k < DOF_COUNT; k++) {
+            const bool measured = k < coordinates && !isnan(work->wanted[i][k]);
+            crowd->robots[i].position[k] = measured ? work->wanted[i][k] : best[i][k];
+        }
+        sskin_robot_pose(&crowd->robots[i], crowd->value);
+    }
+    if (sskin_crowd_is_clear(crowd))
+        keep(crowd, best);
+}
+
 static sskin_status search(parting *work, sskin_stance *best) {
     const sskin_crowd *crowd = &work->crowd;
     for (size_t i = 0; i < crowd->count; i++) {
@@ -203,8 +225,8 @@ static sskin_status search(parting *work, sskin_stance *best) {
     for (int start = 0; start < (work->guessed ? STARTS_WITH_GUESSES : STARTS); start++) {
         SSKIN_TRY(settle(work));
         const double change = judge(work);
-        for (size_t i = 0; change < least && i < crowd->count; i++)
-            memcpy(best[i], crowd->robots[i].position, sizeof *best);
+        if (change < least)
+            keep(crowd, best);
 
         least = fmin(least, change);
         if (least <= small * crowd->value[ARENA_ARM_THICKNESS])
@@ -212,7 +234,12 @@ static sskin_status search(parting *work, sskin_stance *best) {
         pull(work, DOF_COUNT, 1);
         SSKIN_TRY(sskin_crowd_shake(crowd, work->wanted, &random));
     }
-    return isfinite(least) ? SSKIN_OK : refuse(work);
+    if (!isfinite(least))
+        return refuse(work);
+
+    prefer_measured(work, DOF_JOINT, best);
+    prefer_measured(work, DOF_COUNT, best);
+    return SSKIN_OK;
 }
 
 static sskin_status set_start(sskin_arena *arena, const double *ring, const sskin_stance *stances,

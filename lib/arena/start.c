@@ -255,13 +255,14 @@ sskin_status sskin_world_place(sskin_world *world, const sskin_arena *arena, ssk
     else
         SSKIN_TRY(place_at_random(world, random));
 
-    /* All is at rest, and each servo has been aiming at where it is. */
+    /* All is at rest, and a servo with no aim of its own has been aiming at where it is. */
     for (size_t i = 0; i < world_body_count(world); i++) {
         const double *position = world->shapes[i].position;
         for (int k = 0; k < DOF_COUNT; k++)
             MOVER(world, i, position[k]) = position[k];
         for (int joint = 0; joint < 2; joint++)
-            MOVER(world, i, aim[joint]) = position[DOF_JOINT + joint];
+            if (isnan(MOVER(world, i, aim[joint])))
+                MOVER(world, i, aim[joint]) = position[DOF_JOINT + joint];
     }
     sskin_world_pose(world);
     return SSKIN_OK;

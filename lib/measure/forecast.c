@@ -16,6 +16,10 @@ enum { POSE_SIZE = 3, MAX_MOVES = 1000 };
 /* A forecast needs its own commands, and those before and after, to be more certain than this. */
 static const double CERTAIN = 0.9;
 
+/* A jam can keep one or two arms a right angle from their command. If more than this share of
+ * recorded ones are so far off, the drive is not the one that moved them. */
+static const double MOST_ASTRAY = 0.25;
+
 /* Forecasts that follow each other are alike, so errors come from this many blocks of them. */
 enum { BLOCKS = 16 };
 
@@ -23,6 +27,7 @@ struct sskin_forecaster {
     sskin_take *take;
     sskin_cast cast;
     size_t moves; /* in a forecast */
+    bool astray;  /* the take's joints do not follow the drive */
 
     double (*commands)[DRIVE_WIDTH]; /* a row for every robot at each move */
     size_t move_count;
@@ -110,6 +115,32 @@ static bool can_start(const sskin_forecaster *f, size_t move) {
     return seen;
 }
 
+/* The joint angles that the move before sent a robot to. */
+static const double *sent_before(const sskin_forecaster *f, size_t move, size_t robot) {
+    return &f->commands[(move - 1) * f->cast.count + robot][DRIVE_JOINT];
+}
+
+static sskin_status check_joints(sskin_forecaster *f) {
+    const size_t robots = f->cast.count;
+    double astray = 0;
+    for (size_t i = 0; i < f->count * robots; i++) {
+        const double *sent = sent_before(f, f->starts[i / robots], i % robots);
+        sskin_stance real;
+        stance_at_move(f, f->cast.robots[i % robots], f->starts[i / robots], real);
+        for (int joint = 0; joint < 2; joint++)
+            astray += fabs(real[POSE_SIZE + joint] - sent[joint]) > M_PI / 2;
+    }
+
+    const double share = astray / (double)(2 * f->count * robots);
+    f->astray = share > MOST_ASTRAY;
+    if (!f->astray)
+        return SSKIN_OK;
+    return sskin_take_warn(f->take,
+                           "%.0f%% of the take's joint angles are far from the drive's, and none "
+                           "was used; is it this take's drive, with the robots in their order?",
+                           100 * share);
+}
+
 static sskin_status prepare(sskin_forecaster *f, const sskin_arena *arena, const sskin_take *take,
                             size_t most) {
     SSKIN_TRY(sskin_square_take(arena, take, true, &f->take));
@@ -137,7 +168,7 @@ static sskin_status prepare(sskin_forecaster *f, const sskin_arena *arena, const
     f->count = usable < most ? usable : most;
     for (size_t i = 0; i < f->count; i++)
         f->starts[i] = f->starts[i * usable / f->count];
-    return SSKIN_OK;
+    return check_joints(f);
 }
 
 sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *take, size_t moves,
@@ -191,14 +222,14 @@ static void enter_change(double *const *columns, size_t row, const double *from,
     columns[2][row] = remainder(to[2] - from[2], 2 * M_PI);
 }
 
-/* Gives the arena the commands from one move on, with that as time 0. */
+/* Gives the arena the commands from the move before this one on, with this as time 0. */
 static sskin_status set_commands(const sskin_forecaster *f, size_t move, sskin_arena *arena) {
-    const size_t count = f->moves * f->cast.count;
+    const size_t count = (f->moves + 1) * f->cast.count;
     double(*rows)[DRIVE_WIDTH] = malloc(count * sizeof *rows);
     if (rows == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    memcpy(rows, &f->commands[move * f->cast.count], count * sizeof *rows);
+    memcpy(rows, &f->commands[(move - 1) * f->cast.count], count * sizeof *rows);
     for (size_t i = 0; i < count; i++)
         rows[i][CUE_TIME] -= move_time(f, move);
     const sskin_status status = sskin_arena_set_list(arena, "drive", *rows, count);
@@ -226,12 +257,11 @@ static sskin_status forecast_in(sskin_arena *arena, const batch *work, size_t in
         ring[2] = 0;
     }
 
-    /* Arms are taken to be where the last move sent them. A camera does not see them, and so a take
-     * that has them is scored in the same way. */
+    /* Arms that were not recorded are taken to be where the last move sent them. */
     for (size_t i = 0; i < robots; i++) {
         stance_at_move(f, f->cast.robots[i], move, real[i]);
-        memcpy(&real[i][POSE_SIZE], &f->commands[(move - 1) * robots + i][DRIVE_JOINT],
-               2 * sizeof(double));
+        if (f->astray || isnan(real[i][POSE_SIZE] + real[i][POSE_SIZE + 1]))
+            memcpy(&real[i][POSE_SIZE], sent_before(f, move, i), 2 * sizeof(double));
 
         stance_at_move(f, f->cast.robots[i], move + f->moves, later);
         work->columns[TIME][first + i] = move_time(f, move);

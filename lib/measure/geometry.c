@@ -209,6 +209,12 @@ sskin_status sskin_square_take(const sskin_arena *arena, const sskin_take *take,
     return give_take(&found, status, squared);
 }
 
+sskin_status sskin_arena_prepare_drawing(const sskin_arena *arena, const sskin_take *take,
+                                         sskin_take **prepared) {
+    SSKIN_REQUIRE(prepared);
+    return sskin_square_take(arena, take, false, prepared);
+}
+
 static sskin_status note_markers(const survey *found, sskin_columns *notes) {
     size_t usable = 0, misfits = 0;
 

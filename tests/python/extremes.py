@@ -138,6 +138,15 @@ def programmed(pose=0.0, joint=0.1, phase=0.5, moment=0.05, angle=0.2, light=0.5
     yield from made.start_from(take, frame).replay(take).run(0.1).bodies.values()
 
 
+def driven(duration=2.0, moment=0.0, angle=1.0, shift=0.0, moves=1, **parameters):
+    made = sskin.Arena.scene("rattling-a", **parameters)
+    take, drive = made.run(2), made.drive_of(duration)
+    drive[0, [0, 2]] = moment, angle
+    take.bodies["robot1"][:] += shift
+    yield from made.replay(take, drive).start_from(take, 1).run(0.1).bodies.values()
+    yield made.forecast(take, drive, moves)["parted"]
+
+
 def scenes(duration=0.2, trials=1, step=0.1, marker=0.0, **parameters):
     made = sskin.Arena(**{"inactive": 1} | parameters)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
@@ -226,6 +235,7 @@ TABLES = {
     reader: _Reader,
     arena: sskin.Arena,
     programmed: None,
+    driven: sskin.Arena,
     scenes: sskin.Arena,
     segmenter: sskin.Segmenter,
     behaviours: sskin.Segmenter,

@@ -188,7 +188,8 @@ def test_bad_programs(settings, words):
 
 
 def test_a_replay_has_the_flags_of_the_take():
-    lit = sskin.Arena(robots=4, light=1, sensor_half_angle=1.2).run(60)
+    holds = [[time, time % 3, time // 3 % 2 == 0] for time in range(1, 60, 7)]
+    lit = sskin.Arena(robots=4, light=1, sensor_half_angle=1.2, holds=holds).run(60)
     flags = np.array(list(lit.inactive.values()))
     assert np.abs(np.diff(flags)).sum() > 4
 

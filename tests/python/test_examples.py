@@ -91,3 +91,11 @@ def test_joints_follow_a_gait_of_ones_own_and_then_a_command():
     lowest, highest, *commanded = numbers(script("own_gaits.py"))
     assert [lowest, highest] == pytest.approx([-60, 60], abs=8)
     assert commanded == pytest.approx([30, -30], abs=3)
+
+
+@pytest.mark.needs("matplotlib")
+def test_rattling_falls_only_under_the_periodic_drive(tmp_path):
+    first, last, random_first, random_last = numbers(script("rattling.py", tmp_path / "r.png"))
+    assert last < first - 5
+    assert random_last == pytest.approx(random_first, abs=2)
+    assert (tmp_path / "r.png").stat().st_size > 0

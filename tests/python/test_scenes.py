@@ -11,6 +11,7 @@ import sskin
 from sskin import Arena, Gait
 
 SCENES = ["lone", "cloud", "apart", "ring", "drift", "phototaxis", "maze"]
+RATTLING = ["rattling-a", "rattling-mixed", "rattling-random"]
 POSES = [[0, -0.04, 0], [0, 0, 0], [0, 0.04, 0]]
 
 
@@ -43,7 +44,7 @@ def random_arena(random):
 
 def test_any_arena_comes_back_from_its_file(tmp_path):
     random = np.random.default_rng(0)
-    for arena in [*map(Arena.scene, SCENES), *(random_arena(random) for _ in range(30))]:
+    for arena in [*map(Arena.scene, SCENES + RATTLING), *(random_arena(random) for _ in range(30))]:
         arena.save(tmp_path / "a")
         assert Arena.load(tmp_path / "a") == arena
 
@@ -75,8 +76,8 @@ def test_a_typed_file(data, tmp_path, change):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("sskin-arena 1", "time,x", "line 1: an arena file starts with"),
-        ("sskin-arena 1", "sskin-arena 2", "version 2"),
+        ("sskin-arena 2", "time,x", "line 1: an arena file starts with"),
+        ("sskin-arena 2", "sskin-arena 3", "version 3"),
         ("ring_mass=", "ringmass=", "line 4: .*no parameter 'ringmass'"),
         ("0.03 ", "0,03", "line 4: .*plain number"),
         ("0.03 ", "30 g", "line 4: .*no unit"),
@@ -108,7 +109,7 @@ def test_a_file_that_is_cut_short_anywhere_is_refused(data, tmp_path):
 
 
 def test_a_scene_keeps_the_users_robots():
-    assert list(Arena.scenes()) == SCENES
+    assert list(Arena.scenes()) == SCENES + RATTLING
     maze = Arena.scene(
         "maze", Arena(robot_mass=0.05, gait="z"), wall_thickness=0.02, ring_mass=0.02
     )
@@ -347,7 +348,8 @@ def test_the_cloud_spreads_and_its_baseline_does_not(run):
 
 @pytest.mark.needs("gnuplot")
 @pytest.mark.parametrize(
-    "scene", [*SCENES, "--set=ring_fixed=1", "--gait=straight", "drift --gait=straight"]
+    "scene",
+    [*SCENES, RATTLING[1], "--set=ring_fixed=1", "--gait=straight", "drift --gait=straight"],
 )
 def test_every_scene_is_drawn(run, tmp_path, scene):
     options = "--duration", 0.4, "--trials", 2, "--plot", "plot.svg", "--gif", "movie.gif"

@@ -51,6 +51,13 @@ def calls(file):
     holds = np.column_stack([TIME[: 10**6], np.zeros(10**6), np.ones(10**6)])
     yield "save an arena", lambda: sskin.Arena(holds=holds).save(file)
     yield "load an arena", lambda: sskin.Arena.load(file)
+    rattling = sskin.Arena.scene("rattling-random", frame_rate=10)
+    driven, drive = rattling.run(3000), rattling.drive_of(3000)
+    yield "forecast", lambda: rattling.forecast(driven, drive, moves=10)
+    rows = {f"robot{i + 1}": [[i % 30 * 0.05, i // 30 * 0.02, 0]] for i in range(900)}
+    yield "start_from", lambda: sskin.Arena(ring=0).start_from(sskin.Take([0], rows))
+    Path(file).write_text("time,robot1_joint1,robot1_joint2\n" + "1,0.5,0.5\n" * 9_000_000)
+    yield "read a drive", lambda: sskin.Arena().replace(drive=file)
     yield "write a take", lambda: TAKE.write(file)
     yield "read a take", lambda: sskin.read_take(file)
     frame = pandas.DataFrame({"frame": RANDOM.permutation(len(LONG)), "x": LONG[:, 0], "y": 0.0})

@@ -7,21 +7,25 @@
 #include <string.h>
 
 enum { MAX_PATHS = 20, PATH_POINTS = 600, POINTS = 120 };
-enum { USUAL_FRAMES = 300, MAX_FRAMES = 10000, PIXELS = 420 };
-static const double FRAME_SECONDS = 0.08;
 
-static enum { NONE, PATHS, MSD, CLOUD, DRIFT } kind;
-static const char *const kind_names[] = {"", "paths", "msd", "cloud", "drift"};
+/* A curve of rattling needs a few of its windows of 8 s. */
+enum { LEAST_RATTLING_SECONDS = 20 };
+
+static enum { NONE, PATHS, MSD, CLOUD, DRIFT, RATTLING } kind;
+static const char *const kind_names[] = {"", "paths", "msd", "cloud", "drift", "rattling"};
 
 static FILE *script; /* its data block $data is open until the end */
 static double trials, abscissa[POINTS], sums[2][POINTS];
 
-void figure_begin(const char *path, const sskin_arena *arena, bool prefer_drift) {
+void figure_begin(const char *path, const sskin_arena *arena, double duration, bool prefer_drift) {
+    const bool driven = arena_value(arena, "pattern") != 0 || arena_rows(arena, "drive", NULL) > 0;
     const bool free_ring = arena_value(arena, "ring") != 0 && arena_value(arena, "ring_fixed") == 0;
     if (free_ring && prefer_drift && arena_value(arena, "inactive") > 0)
         kind = DRIFT;
     else if (free_ring && arena_value(arena, "light") == 0 && arena_rows(arena, "route", NULL) == 0)
         kind = MSD;
+    else if (!free_ring && driven && duration >= LEAST_RATTLING_SECONDS)
+        kind = RATTLING;
     else if (!free_ring && arena_value(arena, "robots") > 2)
         kind = CLOUD;
     else
@@ -38,7 +42,13 @@ bool figure_needs_takes(void) {
 /* Against time, each point is a mean over its share of the rows. Lags are even on a log axis. */
 static void add_curve(const sskin_trial *trial, const char *name, const char *column, double *sum) {
     sskin_columns *table = NULL;
-    cli_check(sskin_trial_table(trial, name, &table));
+    if (sskin_trial_table(trial, name, &table) != SSKIN_OK) {
+        cli_note("warning: the plot has no %s: %s", name, sskin_last_error());
+        for (size_t k = 0; k < POINTS; k++)
+            sum[k] = NAN;
+        return;
+    }
+
     const double *x = sskin_columns_numbers(table, kind == MSD ? "lag" : "time");
     const double *y = sskin_columns_numbers(table, column);
     const size_t rows = sskin_columns_rows(table);
@@ -76,6 +86,8 @@ void figure_add_take(const sskin_arena *arena, const sskin_take *take) {
     cli_check(sskin_trial_new(analyzer, take, &trial));
     if (kind == MSD)
         add_curve(trial, "msd", "msd", sums[0]);
+    if (kind == RATTLING)
+        add_curve(trial, "rattling", "rattling", sums[0]);
     if (kind == CLOUD) {
         add_curve(trial, "area-fraction", "area_fraction", sums[0]);
         add_curve(trial, "temperature", "temperature", sums[1]);
@@ -143,49 +155,4 @@ void figure_end(const char *path, const sskin_arena *arena, const sskin_drift_ta
     plot_number(script, "trials", trials);
     plot_include(script, "arena/figure.gp");
     plot_end(script, path);
-}
-
-/* The first shape of a picture is the floor, with opposite corners in rows 1 and 3. */
-static FILE *begin_animation(const double *x, const double *y) {
-    const double width = x[3] - x[1], height = y[3] - y[1], scale = PIXELS / sqrt(width * height);
-    FILE *film =
-        plot_begin_animation((int)ceil(scale * width), (int)ceil(scale * height), FRAME_SECONDS);
-    fprintf(film,
-            "unset border; unset tics; unset key; set margins 0,0,0,0\n"
-            "set style fill solid noborder; set xrange [%g:%g]; set yrange [%g:%g]\n",
-            x[1], x[3], y[1], y[3]);
-    return film;
-}
-
-void animate(const char *path, const sskin_arena *arena, const sskin_take *take, double step) {
-    const double duration = sskin_take_time(take)[sskin_take_frame_count(take) - 1];
-    if (isnan(step))
-        step = fmax(FRAME_SECONDS, duration / USUAL_FRAMES);
-    const size_t frames = (size_t)(duration / step + 1e-9) + 1;
-    if (frames > MAX_FRAMES)
-        cli_fail_usage("--gif-step %g asks for %zu frames; the limit is %d", step, frames,
-                       MAX_FRAMES);
-
-    FILE *film = NULL;
-    for (size_t frame = 0; frame < frames; frame++) {
-        sskin_columns *picture = NULL;
-        cli_check(sskin_arena_draw(arena, take, (double)frame * step, &picture));
-        const double *x = sskin_columns_numbers(picture, "x");
-        const double *y = sskin_columns_numbers(picture, "y");
-        const double *shape = sskin_columns_numbers(picture, "shape");
-        const double *colour = sskin_columns_numbers(picture, "colour");
-
-        if (film == NULL)
-            film = begin_animation(x, y);
-        fprintf(film,
-                "set label 1 '%.1f s' at screen 0,1 offset 1,-1 front\n"
-                "plot '-' using 1:2:3 with filledcurves closed lc rgb variable\n",
-                (double)frame * step);
-        for (size_t i = 0; i < sskin_columns_rows(picture); i++)
-            fprintf(film, "%s%.5f,%.5f,%.0f\n", i > 0 && shape[i] != shape[i - 1] ? "\n" : "", x[i],
-                    y[i], colour[i]);
-        fputs("e\n", film);
-        sskin_columns_free(picture);
-    }
-    plot_end(film, path);
 }

@@ -1,4 +1,4 @@
-# `kind` is 'paths', 'msd' (beside the paths), 'cloud' or 'drift'. The data are in SI units.
+# `kind` is 'paths', 'msd' (beside the paths), 'cloud', 'rattling' or 'drift'. Data are in SI units.
 mm(k) = 1e3 * column(k)
 mean = sprintf('Mean of %d trial%s', trials, trials > 1 ? 's' : '')
 
@@ -51,6 +51,12 @@ if (kind eq 'cloud') {
     plot $curves using 1:2 with lines lt 1 notitle
     set ylabel 'Granular temperature (mm²/s²)'
     plot $curves using 1:(1e6 * $3) with lines lt 2 notitle
+}
+
+if (kind eq 'rattling') {
+    set xlabel 'Time (s)'
+    set ylabel 'Rattling'
+    plot $curves using 1:2 with lines lt 1 title mean
 }
 
 if (kind eq 'drift') {

@@ -21,7 +21,8 @@ static const char *choose_scene(const char *name) {
     for (size_t i = 0; (scene = sskin_scene_at(i)) != NULL; i++)
         if (strcmp(scene->name, name) == 0)
             return NULL;
-    return "the scenes are lone, cloud, apart, ring, drift, phototaxis and maze";
+    return "the scenes are lone, cloud, apart, ring, drift, phototaxis, maze, rattling-a, "
+           "rattling-mixed and rattling-random";
 }
 
 static const cli_option options[] = {
@@ -37,12 +38,22 @@ static const cli_option options[] = {
     {"poses", "X,Y,HEADING,...", "each robot's start, in m and rad", .text = &setup.poses},
     {"start-from", "TAKE", "start from a frame of a take", .text = &setup.start_from},
     {"frame", "N", "that frame, from 0", .integer = &setup.frame},
-    {"replay", "TAKE", "replay a take's inactive flags", .text = &setup.replay},
+    {"replay", "TAKE", "replay a take's inactive flags, and its drive", .text = &setup.replay},
+    {"drive", "FILE", "timed joint angles: time,robot1_joint1,robot1_joint2,...",
+     .text = &setup.drive},
+    {"forecast", "TAKE", "run no trials, but score forecasts of this take from its drive",
+     .text = &setup.forecast},
+    {"moves", "N", "moves of the drive in each forecast; otherwise 1", .integer = &setup.moves,
+     .min = 1, .max = 1000},
+    {"changes", "FILE", "also write each real and forecast change", .text = &setup.changes,
+     .writes = CLI_TEXT},
     {"at", "SECONDS,ROBOT,GAIT", "then give robot 1, 2... a gait, or joint angles: RAD,RAD",
      .each = cue_add},
     {"takes", "PREFIX", "write PREFIX-TRIAL.csv, or in a sweep PREFIX-GRAMSg-TRIAL.csv",
      .text = &takes_prefix, .writes = CLI_PREFIX},
-    {"gif", "FILE", "animate the first trial as a .gif; in a sweep, that of the lightest ring",
+    {"gif", "FILE",
+     "animate the first trial (in a sweep, of the lightest ring) as a .gif, beside "
+     "any take that it replays",
      .text = &gif, .writes = CLI_FILMS},
     {"gif-step", "SECONDS",
      "time between its frames; 0.08 is real time, the default for short trials",
@@ -54,18 +65,23 @@ static const cli_program program = {
     .name = "sskin-arena",
     .operands = "[SCENE]",
     .summary = "Run the paper's experiments, or your own, on simulated smarticles.",
-    .description = "Writes a row of measures for each trial, in SI units, and tells their means.\n"
-                   "A row depends on the seed and its trial number alone. The scenes, with the\n"
-                   "number and length of their trials:\n\n"
-                   "  lone        one robot; 1 of 120 s\n"
-                   "  cloud       seven packed robots and no ring (Fig. 3); 10 of 180 s\n"
-                   "  apart       seven too far apart to touch, the cloud's baseline; 1 of 180 s\n"
-                   "  ring        five active robots in a ring (Fig. 4), or --arena; 4 of 120 s\n"
-                   "  drift       one of them inactive (Figs. 5, 6C); 20 of 120 s for each of the\n"
-                   "              seven measured rings, or for the ring_mass that is set\n"
-                   "  phototaxis  the lightest ring, lit from 1 m away (Fig. 7); 10 of 120 s\n"
-                   "  maze        that ring led by a moving light (Fig. 8E); 2 of up to 3600 s\n\n"
-                   "The default is ring. A scene changes --arena, and the options change both.",
+    .description =
+        "Writes a row of measures for each trial, in SI units, and tells their means.\n"
+        "A row depends on the seed and its trial number alone. The scenes, with the\n"
+        "number and length of their trials:\n\n"
+        "  lone        one robot; 1 of 120 s\n"
+        "  cloud       seven packed robots and no ring (Fig. 3); 10 of 180 s\n"
+        "  apart       seven too far apart to touch, the cloud's baseline; 1 of 180 s\n"
+        "  ring        five active robots in a ring (Fig. 4), or --arena; 4 of 120 s\n"
+        "  drift       one of them inactive (Figs. 5, 6C); 20 of 120 s for each of the\n"
+        "              seven measured rings, or for the ring_mass that is set\n"
+        "  phototaxis  the lightest ring, lit from 1 m away (Fig. 7); 10 of 120 s\n"
+        "  maze        that ring led by a moving light (Fig. 8E); 2 of up to 3600 s\n\n"
+        "Three robots in a fixed ring, driven in step (Chvykov et al., Science 2021):\n\n"
+        "  rattling-a       by three moves, repeated; 10 of 300 s\n"
+        "  rattling-mixed   by two such patterns in turn; 3 of 600 s\n"
+        "  rattling-random  by random moves; 3 of 600 s\n\n"
+        "The default is ring. A scene changes --arena, and the options change both.",
     .options = options,
     .operand = choose_scene,
     .tables = {sskin_arena_parameter},
@@ -189,24 +205,10 @@ static void run_trials(const sskin_arena *arena, bool sweep) {
     sskin_columns_free(sums.rows);
 }
 
-int main(int argc, char **argv) {
-    const cli_request *request = cli_start(&program, argc, argv);
-    const bool own = scene == NULL && setup.arena != NULL;
-    if (scene == NULL)
-        choose_scene("ring");
-    duration = isnan(duration) ? scene->duration : duration;
-    trials = trials > 0 ? trials : scene->trials;
-    if (first_trial > UINT64_C(1) << 53 || trials - 1 > (UINT64_C(1) << 53) - first_trial)
-        cli_fail_usage("--first-trial and --trials reach past trial 2^53; use another seed");
-    if (gif == NULL && !isnan(gif_step))
-        cli_fail_usage("--gif-step needs --gif");
-
+static void run_rings(const cli_request *request, sskin_arena *arena, bool own) {
     const bool drift = strcmp(scene->name, "drift") == 0;
-    sskin_arena *arena = setup_arena(request, scene->name);
-    if (save != NULL)
-        cli_check(sskin_arena_save_stream(arena, cli_create(save)));
     if (request->plot != NULL)
-        figure_begin(request->plot, arena, drift || own);
+        figure_begin(request->plot, arena, duration, drift || own);
 
     sskin_drift_table *paper = NULL;
     cli_check(sskin_drift_table_new_paper(&paper));
@@ -225,6 +227,35 @@ int main(int argc, char **argv) {
     if (request->plot != NULL)
         figure_end(request->plot, arena, paper);
     sskin_drift_table_free(paper);
+}
+
+int main(int argc, char **argv) {
+    const cli_request *request = cli_start(&program, argc, argv);
+    const bool of_trials = !isnan(duration) || trials > 0 || cue_count > 0 || takes_prefix || gif ||
+                           setup.start_from || setup.replay || setup.poses || setup.phases;
+    if (setup.forecast != NULL ? of_trials : setup.moves > 0 || setup.changes != NULL)
+        cli_fail_usage(
+            "--moves and --changes need --forecast, and the options of trials exclude it");
+
+    const bool own = scene == NULL && setup.arena != NULL;
+    if (scene == NULL)
+        choose_scene("ring");
+    duration = isnan(duration) ? scene->duration : duration;
+    trials = trials > 0 ? trials : scene->trials;
+    if (first_trial > UINT64_C(1) << 53 || trials - 1 > (UINT64_C(1) << 53) - first_trial)
+        cli_fail_usage("--first-trial and --trials reach past trial 2^53; use another seed");
+    if (gif == NULL && !isnan(gif_step))
+        cli_fail_usage("--gif-step needs --gif");
+
+    sskin_arena *arena = setup_arena(request, own ? NULL : scene->name);
+    if (save != NULL)
+        cli_check(sskin_arena_save_stream(arena, cli_create(save)));
+    if (setup.forecast != NULL)
+        forecast(request, arena, (unsigned)threads);
+    else
+        run_rings(request, arena, own);
+
+    sskin_take_free(setup.recording);
     sskin_arena_free(arena);
     return cli_finish();
 }

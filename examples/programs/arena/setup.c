@@ -1,5 +1,4 @@
 #include "arena/program.h"
-#include "common/take_input.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,20 +40,52 @@ static void set_gaits(sskin_arena *arena, cli_list names) {
     free((void *)gaits);
 }
 
+/* Makes that time of the drive its time 0. */
+static void advance_drive(sskin_arena *arena, double time) {
+    const double *rows = NULL;
+    size_t count = 0, width = 0;
+    cli_check(sskin_arena_get_list(arena, "drive", &rows, &count, &width));
+
+    double *shifted = cli_allocate(count, width * sizeof *shifted);
+    for (size_t i = 0; i < count * width; i++)
+        shifted[i] = rows[i] - (i % width == 0 ? time : 0);
+    cli_check(sskin_arena_set_list(arena, "drive", shifted, count));
+    free(shifted);
+}
+
+/* A drive that is given with a take is on that take's clock. */
+static void start_from(const cli_request *request, sskin_arena *arena) {
+    sskin_take *take = take_input_read(request, setup.start_from);
+    const bool replayed = setup.drive != NULL && setup.replay == NULL;
+    if (replayed && setup.frame < sskin_take_frame_count(take)) {
+        setup.recording = take;
+        setup.recording_start = sskin_take_time(take)[setup.frame];
+        advance_drive(arena, setup.recording_start);
+    }
+
+    sskin_columns *changes = NULL;
+    cli_check(sskin_arena_start_at(arena, take, setup.frame, &changes));
+    cli_warnings(changes);
+    sskin_columns_free(changes);
+    if (!replayed)
+        sskin_take_free(take);
+}
+
 static void set_robots(const cli_request *request, sskin_arena *arena) {
     if (setup.start_from == NULL ? setup.frame > 0 : setup.poses != NULL)
         cli_fail_usage("--frame needs --start-from, and --poses excludes it");
 
-    if (setup.start_from != NULL) {
-        sskin_take *take = take_input_read(request, setup.start_from);
-        cli_check(sskin_arena_start_from(arena, take, setup.frame));
-        sskin_take_free(take);
+    if (setup.drive != NULL) {
+        cli_protect(setup.drive);
+        cli_check(sskin_arena_read_drive(arena, setup.drive));
     }
     if (setup.replay != NULL) {
-        sskin_take *take = take_input_read(request, setup.replay);
-        cli_check(sskin_arena_replay(arena, take));
-        sskin_take_free(take);
+        setup.recording = take_input_read(request, setup.replay);
+        setup.recording_start = sskin_take_time(setup.recording)[0];
+        cli_check(sskin_arena_replay(arena, setup.recording));
     }
+    if (setup.start_from != NULL)
+        start_from(request, arena);
 
     if (setup.phases != NULL)
         set_list(arena, "phases", setup.phases, 1);
@@ -64,18 +95,21 @@ static void set_robots(const cli_request *request, sskin_arena *arena) {
         set_gaits(arena, setup.gaits);
 }
 
-/* --set comes first, since the maze depends on wall_thickness, and last, so that it wins. */
+/* --set comes first, since the maze depends on wall_thickness. It comes again after each step that
+ * could undo it, so that it wins, and so that a start is fitted to the sizes that it gives. */
 sskin_arena *setup_arena(const cli_request *request, const char *scene) {
     sskin_arena *arena = arena_input_read(request, setup.arena);
-    cli_check(sskin_arena_set_scene(arena, scene));
+    if (scene != NULL)
+        cli_check(sskin_arena_set_scene(arena, scene));
+    CLI_APPLY(request, sskin_arena_parameter, sskin_arena_set, arena);
     set_robots(request, arena);
     CLI_APPLY(request, sskin_arena_parameter, sskin_arena_set, arena);
 
     arena_input_check(request, arena);
     const bool ringed = arena_value(arena, "ring") != 0;
-    if (!ringed && strcmp(scene, "drift") == 0)
+    if (!ringed && scene != NULL && strcmp(scene, "drift") == 0)
         cli_fail_usage("ring=0 needs a scene other than drift");
-    if (ringed && fmod(arena_value(arena, "frame_rate"), 10) != 0)
+    if (ringed && setup.forecast == NULL && fmod(arena_value(arena, "frame_rate"), 10) != 0)
         cli_fail_usage("frame_rate must be a multiple of 10, the rate at which drift is taken");
     return arena;
 }

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from ctypes import POINTER, Structure, c_char_p, c_double, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
@@ -43,6 +43,7 @@ _needs = plain("arena_needs", c_char_p, c_void_p, c_char_p)
 _batch_size = plain("arena_batch_size", c_size_t, c_void_p, c_double, c_uint)
 _save = interruptible("arena_save", c_void_p, c_char_p)
 _load = interruptible("arena_load", c_char_p, c_void_p)
+_prepare_drawing = interruptible("arena_prepare_drawing", *[c_void_p] * 3)
 _draw = checked("arena_draw", c_void_p, c_void_p, c_double, c_void_p)
 _measure_trials = interruptible(
     "arena_measure_trials", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, c_void_p
@@ -91,19 +92,22 @@ def _given(markers: Markers) -> tuple[Any, int]:
     return (_Marker * len(rows))(*rows), len(rows)
 
 
-def _paint(picture: Columns, label: str) -> Any:
-    """A Pillow image of sskin_arena_draw's polygons, the first of which is the floor."""
-    corners = np.column_stack([picture["x"], -picture["y"]])
-    low, size = corners[:4].min(axis=0), np.ptp(corners[:4], axis=0)
-    scale = _PIXELS / np.sqrt(size.prod())
+def _paint(pictures: list[Columns], labels: list[str]) -> Any:
+    """A Pillow image of sskin_arena_draw's polygons, side by side and to one scale."""
+    corners = [np.column_stack([picture["x"], -picture["y"]]) for picture in pictures]
+    sizes = np.array([np.ptp(each[:4], axis=0) for each in corners])  # of the floors
+    size = np.array([sizes[:, 0].sum(), sizes[:, 1].max()])
+    scale = _PIXELS * np.sqrt(len(pictures) / size.prod())
     image = optional("PIL.Image").new("P", tuple(np.ceil(scale * size).astype(int)), (255,) * 3)
     pen = optional("PIL.ImageDraw").Draw(image)
 
-    starts = np.flatnonzero(np.diff(picture["shape"], prepend=-1))
-    shapes = np.split(scale * (corners - low), starts[1:])
-    for shape, colour in zip(shapes, picture["colour"][starts], strict=True):
-        pen.polygon(shape.ravel().tolist(), fill=tuple(int(colour).to_bytes(3, "big")))
-    pen.text((8, 6), label, fill=(0, 0, 0))
+    lefts = scale * (np.cumsum(sizes[:, 0]) - sizes[:, 0])
+    for picture, points, left, label in zip(pictures, corners, lefts, labels, strict=True):
+        starts = np.flatnonzero(np.diff(picture["shape"], prepend=-1))
+        shapes = np.split(scale * (points - points[:4].min(axis=0)) + (left, 0), starts[1:])
+        for shape, colour in zip(shapes, picture["colour"][starts], strict=True):
+            pen.polygon(shape.ravel().tolist(), fill=tuple(int(colour).to_bytes(3, "big")))
+        pen.text((left + 8, 6), label, fill=(0, 0, 0))
     return image
 
 
@@ -114,12 +118,12 @@ class WholeArena:
 
     @staticmethod
     def scenes() -> dict[str, float]:
-        """The names of the paper's experiments, each with the length of its trials in s."""
+        """The names of the papers' experiments, each with the length of its trials in s."""
         return {decode(scene[0].name): scene[0].duration for scene in listed(_scene_at)}
 
     @classmethod
     def scene(cls: Any, name: str, base: "Arena | None" = None, **changes: Any) -> "Arena":
-        """One of the paper's experiments, with the robots of `base`, and then any other changes."""
+        """One of the papers' experiments, with the robots of `base`, and then any other changes."""
         if not isinstance(base, cls | None):
             raise InputError(f"base must be an Arena, not a {type(base).__name__}")
 
@@ -210,22 +214,39 @@ class WholeArena:
             warnings.warn(text, DataWarning, stacklevel=2)
         return aligned
 
-    def animate(self, take: Take, path: FilePath, step: float | None = None) -> None:
-        """Write a GIF of a take, with a frame for each `step` seconds. It needs Pillow.
+    def _picture(self, take: Handle, time: float) -> Columns:
+        picture = columns_handle()
+        _draw(self._handle, take, time, picture.out)
+        return Columns(picture)
 
-        0.08 is real time. By default there are at most about 300 frames.
+    def animate(
+        self, take: Take | Sequence[Take], path: FilePath, step: float | None = None
+    ) -> None:
+        """Write a GIF of a take, or of several side by side, each from its own first frame.
+
+        It has a frame for each `step` seconds of the shortest. 0.08 is real time, and by default
+        there are at most about 300. Markers are aligned first. It needs Pillow.
         """
-        handle, target = _take.to_handle(take), Path(decode(file_path(path)))
-        span = take.time[-1] - take.time[0]
+        target = Path(decode(file_path(path)))
+        if target.suffix.lower() != ".gif":
+            raise InputError(f"cannot animate to '{target}': the name must end in .gif")
+
+        takes: list[Any] = list(take) if isinstance(take, Sequence) and len(take) > 0 else [take]
+        handles = [_take.empty_handle() for _ in takes]
+        for each, handle in zip(takes, handles, strict=True):
+            _prepare_drawing(self._handle, _take.to_handle(each), handle.out)
+
+        starts = np.array([each.time[0] for each in takes])
+        span = min(np.ptp(each.time) for each in takes)
         step = max(_FRAME_SECONDS, span / _USUAL_FRAMES) if step is None else real("step", step)
         if not span / _MAX_FRAMES < step < np.inf:
             raise InputError(f"step is {step}; allowed: above {span / _MAX_FRAMES:g} s")
 
         images = []
-        for time in take.time[0] + step * np.arange(int(span / step + 1e-9) + 1):
-            picture = columns_handle()
-            _draw(self._handle, handle, time, picture.out)
-            images.append(_paint(Columns(picture), f"{time:.2f} s"))
+        for frame in range(int(span / step + 1e-9) + 1):
+            times = starts + frame * step
+            pictures = list(map(self._picture, handles, times))
+            images.append(_paint(pictures, [f"{time:.2f} s" for time in times]))
 
         film = io.BytesIO()
         options = {"append_images": images[1:], "duration": 1e3 * _FRAME_SECONDS, "loop": 0}
