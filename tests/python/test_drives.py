@@ -215,8 +215,10 @@ def test_a_blocked_arm_is_bent_and_the_body_stays():
         started = arena.start_from(frame_of([0, 0, 0]))
 
     tip = arena.arm_thickness / 2
-    touching = np.arcsin((0.05 - arena.wall_thickness / 2 - tip) / (arena.arm_reach - tip))
-    assert started.joints[0] == pytest.approx([touching, 0], abs=0.06)
+    (_, y, heading), (bent, other) = started.poses[0], started.joints[0]
+    y += arena.pivot_offset * np.sin(heading) + (arena.arm_reach - tip) * np.sin(heading + bent)
+    assert y + tip == pytest.approx(0.05 - arena.wall_thickness / 2, abs=1e-4)
+    assert (bent < Q - 0.3, other) == (True, 0)
     assert np.abs(started.poses[0, :2]).max() < 1e-3
 
 

@@ -90,7 +90,7 @@ def _read_list(arena: Handle, name: str) -> Floats:
 def _write_list(arena: Handle, name: str, values: Any) -> int:
     """Returns the number of rows."""
     width = _read_list(arena, name).shape[1]
-    if name == "drive" and isinstance(values, str | bytes | os.PathLike):
+    if name == "drive" and isinstance(values, str | os.PathLike):
         _read_drive(arena, file_path(values))
         return len(_read_list(arena, name))
 
