@@ -1,139 +1,132 @@
-"""Calibration at full size. About 40 minutes of CPU; exit status 1 on a miss.
+"""Whether a calibrated arena's error bars hold the truth. Exit status 1 on a miss.
 
-Usage: validate_calibration.py [hidden] [defaults] [held_out]. The last two need the real trial, in
-SSKIN_REFERENCE_DATA. "defaults" is the fit that gave the arena its default values.
+Usage: validate_calibration.py [hidden] [wrong] [public]. The last needs the real trial, in
+SSKIN_REFERENCE_DATA. Every call has its default settings. About 20 minutes of CPU.
 """
 
 import os
-import sys
+import tempfile
 import time
 import warnings
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from scipy import stats
-from scoring import PAPER, check, finish, score
+from scoring import check, run_parts
 
 import sskin
 
-# The first guess: sourced values where there are any. Each range is one that a real robot could
-# have. ring_mass is that of the real trial, which its authors do not give.
-SOURCED = sskin.Arena(
-    servo_speed=8.72,
-    servo_torque=0.0325,
-    servo_inertia=2e-4,
-    friction=0.37,
-    contact_friction=0.4,
-    ring_friction=0.37,
-    ring_thickness=0.0025,
-    clearance=0.002,
-)
-RANGES = {
-    "ring_mass": (0.03, 0.15),
-    "servo_speed": (5.5, 9.5),
-    "servo_torque": (0.025, 0.08),
-    "servo_inertia": (5e-5, 1e-3),
-    "friction": (0.3, 0.9),
-    "contact_friction": (0.08, 0.6),
-    "ring_friction": (0.2, 0.8),
-    "clearance": (0, 0.006),
+MASSES = [0.14, 0.3]
+TRUE_TRIALS = 60
+NOISE = 1e-4, 1e-4, 0.005  # of the tracker: m, m, rad
+GUESS = sskin.Arena()
+
+# How far a hidden arena may be from the guess: by a factor, or anywhere in a range.
+FACTORS = dict.fromkeys(("friction", "ring_friction", "contact_friction", "servo_torque"), 1.6)
+FACTORS |= dict.fromkeys(("servo_inertia", "servo_gain", "servo_ramp", "servo_smoothing"), 2)
+FACTORS |= {"servo_speed": 1.3}
+RANGES = {"clearance": (0, 0.006), "corner_support": (0.3, 1), "jitter_scale": (0.1, 1)}
+
+# Physics that no free parameter expresses, and that the guess does not know of.
+SQUARE = sskin.Gait.named("square")
+WRONG = {
+    "arms 10% longer": {"arm_reach": 1.1 * GUESS.arm_reach},
+    "arms 10% shorter": {"arm_reach": 0.9 * GUESS.arm_reach},
+    "bodies 20% wider": {"body_width": 1.2 * GUESS.body_width},
+    "robots 30% heavier": {"robot_mass": 1.3 * GUESS.robot_mass},
+    "strokes of 80%": {"gait": sskin.Gait(0.8 * SQUARE.angles, SQUARE.duration, SQUARE.jitter)},
 }
-HELD_OUT = np.isin(PAPER.ring_mass, (0.12, 0.068, 0.016))
-CASES = 20
 
 
-def hidden_case(case):
-    """The error of each parameter, in standard errors and as a share; the p-value; the CPU time."""
-    random = np.random.default_rng(case)
-    truth = {
-        "ring_mass": np.exp(random.uniform(np.log(0.012), np.log(0.18))),
-        "servo_speed": random.uniform(5.5, 9.5),
-    }
-    takes = sskin.Arena(inactive=case % 2, **truth).run_trials(120, 3, seed=1000 + case)
+def hide(random):
+    scaled = {name: getattr(GUESS, name) * f ** random.uniform(-1, 1) for name, f in FACTORS.items()}
+    ranged = {name: random.uniform(*limits) for name, limits in RANGES.items()}
+    return GUESS.replace(inactive=1, **scaled, **ranged)
+
+
+def tracked(take, random):
+    bodies = {name: pose + random.normal(0, NOISE, pose.shape) for name, pose in take.bodies.items()}
+    return sskin.Take(take.time, bodies, take.inactive)
+
+
+def design_through_a_file(arena, seed):
+    with tempfile.TemporaryDirectory() as folder:
+        arena.save(Path(folder) / "fitted.arena")
+        loaded = sskin.Arena.load(Path(folder) / "fitted.arena")
+    sweep = sskin.design(loaded, ring_mass=MASSES, seed=seed)
+    return 1e3 * sweep["mean_par"], 1e3 * sweep["mean_par_error"]
+
+
+def one_case(label, seed, **physics):
+    """Each mass's miss and error in mm/s, whether the data rejected the fit, and its CPU time."""
+    random = np.random.default_rng(seed)
+    arena = hide(random).replace(**physics)
+    takes = [tracked(take, random) for take in arena.run_trials(120, 3, seed=seed)]
 
     started = time.process_time()
-    result = sskin.calibrate(takes, free=tuple(truth), seed=case)
+    result = sskin.calibrate(takes, arena=GUESS, seed=seed + 1)
     seconds = time.process_time() - started
 
-    found = [f"{truth[k]:.4g} as {result.values[k]:.4g} ± {result.errors[k]:.2g}" for k in truth]
-    print(f"  {case:2}: {'; '.join(found)}; p = {result.p_value:.2f}", *result.warnings, flush=True)
-    z = [(result.values[name] - value) / result.errors[name] for name, value in truth.items()]
-    shares = [result.values[name] / value - 1 for name, value in truth.items()]
-    return *z, *shares, result.p_value, seconds
+    drift, error = design_through_a_file(result.arena, seed + 2)
+    truth = 1e3 * sskin.design(arena, ring_mass=MASSES, trials=TRUE_TRIALS, seed=seed + 3)["mean_par"]
+    found = [f"{t:+.3f} as {d:+.3f} ± {e:.3f}" for t, d, e in zip(truth, drift, error, strict=True)]
+    print(
+        f"  {label}: {'; '.join(found)}; p = {result.p_value:.2g}, "
+        f"worst ratio {result.worst_ratio}, {seconds:.0f} s",
+        flush=True,
+    )
+    return drift - truth, error, result.p_value < 0.01, seconds
 
 
-def judge_hidden(cases):
-    z, shares, p_values, seconds = cases[:, :2], cases[:, 2:4], cases[:, 4], cases[:, 5]
-    check(abs(shares).max() < 0.15, f"the worst is off by {abs(shares).max():.1%}")
-    check(seconds.max() < 2 * 180, f"the longest takes {seconds.max():.0f} s of CPU")
-
-    # Of 40 normal deviates, one is past 3 a tenth of the time, and two hardly ever.
-    beyond = np.count_nonzero(abs(z) > 3)
-    check(beyond <= 1, f"{beyond} of {z.size} are off by over 3 s.e.; at most {abs(z).max():.1f}")
-    low, high = np.sqrt(np.divide(stats.chi2.interval(0.99, z.size), z.size))
-    spread = np.sqrt(np.mean(z**2))
-    check(low < spread < high, f"r.m.s. error {spread:.2f} s.e. (honest: {low:.2f} to {high:.2f})")
-    print(f"{np.count_nonzero(abs(z) < 1.96)} of {z.size} intervals of 95% hold the truth")
-    rejected = np.count_nonzero(p_values < 0.01)
-    check(rejected <= 1, f"the true arena gets p < 0.01 in {rejected} of {len(cases)}")
+def summarise(cases):
+    """The noise of the true drift is not allowed for, so it can only lower the count."""
+    misses, errors, rejected, seconds = map(np.array, zip(*cases, strict=True))
+    held = np.count_nonzero(abs(misses) < 1.96 * errors)
+    print(
+        f"{held} of {misses.size} intervals of 95% hold the truth; r.m.s. miss "
+        f"{np.sqrt(np.mean((misses / errors) ** 2)):.2f} errors; median errors "
+        f"{np.median(errors, axis=0).round(3)} mm/s; {rejected.sum()} fits rejected"
+    )
+    return held, np.median(errors[:, -1]), seconds
 
 
 def hidden():
-    print("Ring mass and servo speed, from three takes of 120 s")
-    judge_hidden(np.array([hidden_case(case) for case in range(CASES)]))
+    print(f"Drifts (mm/s) of rings of {MASSES} kg, from three takes of 120 s in a ring of 68 g")
+    held, error, seconds = summarise([one_case(case, 7000 + 10 * case) for case in range(20)])
+    check(held >= 35, f"{held} of 40 intervals hold the truth")
+    check(error < 0.04, f"the median error at 300 g is {error:.3f} mm/s")
+    check(seconds.max() < 120, f"a fit takes {np.median(seconds):.0f} s, at most {seconds.max():.0f}")
 
 
-def rings(chosen):
-    names = "ring_mass", "trials", "duration", "mean_par", "sd_par", "sd_perp"
-    return sskin.DriftTable(rule="start", **{name: getattr(PAPER, name)[chosen] for name in names})
+def wrong():
+    print("The same, with physics that the fit cannot express")
+    cases = enumerate(WRONG.items())
+    summarise([one_case(label, 8000 + 10 * i, **physics) for i, (label, physics) in cases])
 
 
-def calibrated(table):
+def public():
+    if not os.environ.get("SSKIN_REFERENCE_DATA"):
+        print("SKIP: public, which needs SSKIN_REFERENCE_DATA")
+        return
+
+    print("The public trial, whose ring's mass is not known, from three first guesses")
     take = Path(os.environ["SSKIN_REFERENCE_DATA"]) / "trial" / "take.csv"
-    result = sskin.calibrate(take, table, free=RANGES, arena=SOURCED)
-    print(result, flush=True)
-    return result
+    guesses = [
+        GUESS.replace(ring_mass=0.05),
+        GUESS.replace(ring_mass=0.03, friction=0.6, contact_friction=0.4, servo_speed=7),
+        GUESS.replace(ring_mass=0.08, friction=0.25, clearance=0, servo_torque=0.05),
+    ]
 
+    designs = []
+    for seed, guess in enumerate(guesses):
+        result = sskin.calibrate(take, free=("unmeasured", "ring_mass"), arena=guess, seed=seed)
+        designs.append(design_through_a_file(result.arena, seed))
+        print(result, "drifts {} ± {} mm/s".format(*np.round(designs[-1], 3)), sep="\n", flush=True)
 
-def defaults():
-    print("The real trial and all seven rings")
-    result, arena = calibrated(PAPER), sskin.Arena()
-
-    # The runs are chaotic, so another build repeats the fit only within its errors.
-    for name, value in result.values.items():
-        default = getattr(arena, name)
-        check(abs(value - default) < 3 * result.errors[name], f"{name} has the default {default}")
-
-
-def held_out():
-    print("Without the 120, 68 and 16 g rings; and then those three, predicted")
-    result = calibrated(rings(~HELD_OUT))
-    means, spreads = score(result.arena, seed=2, chosen=HELD_OUT)
-    print(f"arena: means {means:.1f}, spreads {spreads:.2f}")
-
-    for free, with_spreads in (
-        (("contact_fraction", "half_angle"), False),
-        (("contact_fraction", "half_angle", "nudge_rate"), True),
-    ):
-        model = sskin.fit(rings(~HELD_OUT), free=free, spreads=with_spreads).model
-        table = rings(HELD_OUT)
-        predicted = model.predict(model.robot_mass / table.ring_mass, duration=table.duration)
-        means = np.sum((predicted.mean_par - table.mean_par) ** 2 / table.sd_par**2 * table.trials)
-        ratios = np.sqrt([predicted.var_par, predicted.var_perp]) / [table.sd_par, table.sd_perp]
-        print(
-            f"kinetic model fitted to means{' and spreads' * with_spreads}: "
-            f"{np.round(1e3 * predicted.mean_par, 3)} mm/s; means {means:.1f}, "
-            f"spreads {np.sqrt(np.mean(np.log(ratios) ** 2)):.2f}"
-        )
+    apart = max(max(abs(a - b) / np.hypot(e, f)) for (a, e), (b, f) in combinations(designs, 2))
+    check(apart < 1.96, f"the designs differ by at most {apart:.2f} errors")
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", sskin.DataWarning)  # each result prints its own
-    for part in (hidden, defaults, held_out):
-        if part.__name__ not in (sys.argv[1:] or [part.__name__]):
-            continue
-        if part is hidden or os.environ.get("SSKIN_REFERENCE_DATA"):
-            part()
-        else:
-            print(f"SKIP: {part.__name__}, which needs SSKIN_REFERENCE_DATA")
-    finish()
+    warnings.simplefilter("ignore", sskin.DataWarning)
+    run_parts(hidden, wrong, public)
