@@ -34,7 +34,8 @@ typedef enum {
     SSKIN_STREAM_TRAINING = 6,
     SSKIN_STREAM_TESTS = 7,
     SSKIN_STREAM_SEARCH = 11,
-    SSKIN_STREAM_UNCERTAINTY = 12
+    SSKIN_STREAM_UNCERTAINTY = 12,
+    SSKIN_STREAM_TRACKER = 13
 } sskin_stream;
 
 /* xoshiro256++ (Blackman and Vigna, 2021), seeded by Philox. */

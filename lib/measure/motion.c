@@ -1,15 +1,17 @@
-/* How far the ring and the robots move and turn in one lag: their MSDs there, by direct sums over
- * every frame. None depends on where a marker points, since only changes of heading count. */
+/* How far the ring and the robots move and turn in one lag: their MSDs or mean shifts there, by
+ * direct sums over every frame. None depends on where a marker points, since only changes of
+ * heading count. */
 #include "measure/list.h"
 
 #include <string.h>
 
-typedef enum { SHIFTS, TURNS, CENTROID } motion;
+typedef enum { SHIFTS, TURNS, CENTROID, INACTIVE_SHIFTS } motion;
 
 /* The sums at the two whole numbers of frames about the lag, and room for one track. */
 typedef struct {
     uint64_t frames;
-    double squares[2], pairs[2];
+    bool squared;
+    double total[2], pairs[2];
     double *xy;
     bool *breaks; /* for each row: no pair spans the step into it */
 } lag_sums;
@@ -33,6 +35,11 @@ static sskin_status trace(const sskin_trial *trial, size_t first, size_t count, 
         for (size_t i = 0; kind != TURNS && i < 2 * trial->rows; i++)
             sums->xy[i] += trial->bodies[body].xy[i] / (double)count;
     }
+
+    const double *flags = trial->bodies[first].inactive;
+    for (size_t row = 0; kind == INACTIVE_SHIFTS && row < trial->rows; row++)
+        if (flags == NULL || flags[row] != 1)
+            sums->xy[2 * row] = NAN;
     if (kind != TURNS)
         return SSKIN_OK;
 
@@ -46,7 +53,7 @@ static sskin_status trace(const sskin_trial *trial, size_t first, size_t count, 
 
 static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
     const double *xy = sums->xy;
-    double squares = 0, pairs = 0;
+    double total = 0, pairs = 0;
 
     for (size_t from = 0, to = 0; to < trial->rows; to++) {
         if (sums->breaks[to])
@@ -56,20 +63,23 @@ static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
 
         const double dx = xy[2 * to] - xy[2 * from], dy = xy[2 * to + 1] - xy[2 * from + 1];
         if (sskin_clock_frames(trial->clock, from, to) == sums->frames + k && !isnan(dx)) {
-            squares += dx * dx + dy * dy;
+            total += sums->squared ? dx * dx + dy * dy : sqrt(dx * dx + dy * dy);
             pairs++;
         }
     }
-    sums->squares[k] += squares;
+    sums->total[k] += total;
     sums->pairs[k] += pairs;
 }
 
-/* The measure's name says whose motion it is, and of what kind. Between frames the MSD is taken as
+/* The measure's name says whose motion it is, and of what kind. Between frames it is taken as
  * a power of the lag. */
 sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found) {
     const sskin_trial *trial = of->trial;
     const char *name = of->name;
-    const motion kind = strstr(name, "turn") ? TURNS : strstr(name, "centroid") ? CENTROID : SHIFTS;
+    const motion kind = strstr(name, "turn")       ? TURNS
+                        : strstr(name, "centroid") ? CENTROID
+                        : strstr(name, "inactive") ? INACTIVE_SHIFTS
+                                                   : SHIFTS;
     const size_t first = strstr(name, "ring") ? trial->robots : 0;
     const size_t end = strstr(name, "ring") ? trial->body_count : trial->robots;
 
@@ -81,6 +91,7 @@ sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found)
     const double below = floor(frames + rounding);
     const bool between = frames - below > rounding;
     lag_sums sums = {.frames = (uint64_t)below,
+                     .squared = strstr(name, "msd") != NULL,
                      .xy = malloc(2 * trial->rows * sizeof *sums.xy),
                      .breaks = malloc(trial->rows * sizeof *sums.breaks)};
     sskin_status status = sums.xy && sums.breaks ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
@@ -96,9 +107,9 @@ sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found)
     free(sums.xy);
     free(sums.breaks);
 
-    double msd = sums.squares[0] / sums.pairs[0];
-    if (between && msd > 0)
-        msd *= pow(sums.squares[1] / sums.pairs[1] / msd, log(frames / below) / log1p(1 / below));
-    sskin_record(found, name, msd);
+    double mean = sums.total[0] / sums.pairs[0];
+    if (between && mean > 0)
+        mean *= pow(sums.total[1] / sums.pairs[1] / mean, log(frames / below) / log1p(1 / below));
+    sskin_record(found, name, mean);
     return status;
 }

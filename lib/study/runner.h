@@ -28,6 +28,10 @@ typedef struct {
 
     /* It runs in an arena drawn from the calibration's uncertainty, if there is any. */
     bool drawn;
+
+    /* A tracker's noise, added to every sample before it is measured: the standard deviation of a
+     * robot's x or y (m) and of its heading (rad), and then the ring's. */
+    double noise[4];
 } sskin_job;
 
 /* Runs the jobs on this thread's executor, or else on `threads` threads, with step_rate raised

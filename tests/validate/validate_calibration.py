@@ -39,13 +39,17 @@ WRONG = {
 
 
 def hide(random):
-    scaled = {name: getattr(GUESS, name) * f ** random.uniform(-1, 1) for name, f in FACTORS.items()}
+    scaled = {
+        name: getattr(GUESS, name) * f ** random.uniform(-1, 1) for name, f in FACTORS.items()
+    }
     ranged = {name: random.uniform(*limits) for name, limits in RANGES.items()}
     return GUESS.replace(inactive=1, **scaled, **ranged)
 
 
 def tracked(take, random):
-    bodies = {name: pose + random.normal(0, NOISE, pose.shape) for name, pose in take.bodies.items()}
+    bodies = {
+        name: pose + random.normal(0, NOISE, pose.shape) for name, pose in take.bodies.items()
+    }
     return sskin.Take(take.time, bodies, take.inactive)
 
 
@@ -68,7 +72,9 @@ def one_case(label, seed, **physics):
     seconds = time.process_time() - started
 
     drift, error = design_through_a_file(result.arena, seed + 2)
-    truth = 1e3 * sskin.design(arena, ring_mass=MASSES, trials=TRUE_TRIALS, seed=seed + 3)["mean_par"]
+    truth = (
+        1e3 * sskin.design(arena, ring_mass=MASSES, trials=TRUE_TRIALS, seed=seed + 3)["mean_par"]
+    )
     found = [f"{t:+.3f} as {d:+.3f} ± {e:.3f}" for t, d, e in zip(truth, drift, error, strict=True)]
     print(
         f"  {label}: {'; '.join(found)}; p = {result.p_value:.2g}, "
@@ -95,7 +101,9 @@ def hidden():
     held, error, seconds = summarise([one_case(case, 7000 + 10 * case) for case in range(20)])
     check(held >= 35, f"{held} of 40 intervals hold the truth")
     check(error < 0.04, f"the median error at 300 g is {error:.3f} mm/s")
-    check(seconds.max() < 120, f"a fit takes {np.median(seconds):.0f} s, at most {seconds.max():.0f}")
+    check(
+        seconds.max() < 120, f"a fit takes {np.median(seconds):.0f} s, at most {seconds.max():.0f}"
+    )
 
 
 def wrong():

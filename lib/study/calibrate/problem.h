@@ -28,7 +28,7 @@ typedef struct {
     sskin_gap gap;
     double lag, ring_mass; /* NaN if it has none */
     double measured;       /* for takes, the geometric mean */
-    double centre;         /* from which a deviation is taken */
+    double offset;         /* added to a value before its logarithm or square is taken */
 } sskin_label;
 
 /* A take, or a row of the drift table. */
@@ -37,8 +37,9 @@ typedef struct {
     double duration; /* s */
     bool weighed;    /* the data give its ring's mass, so a free ring_mass is not its own */
 
-    /* For each statistic of a take: its value, and what the tracker adds to a simulated one. */
-    double measured[MAX_BLOCK], noise[MAX_BLOCK];
+    bool holds_a_robot;           /* throughout a take */
+    double noise[4];              /* of a take's tracker, as a job has it */
+    double measured[MAX_BLOCK];   /* each statistic of a take, with its label's offset */
     sskin_forecaster *forecaster; /* if it has a drive */
 } sskin_source;
 

@@ -63,7 +63,7 @@ static void add_statistics(sskin_problem *problem, const sskin_drift_table *tabl
             continue;
 
         label = (sskin_label){
-            name, "", GAP_OF_SQUARES, NAN, mass, fmax(spread, LEAST_DRIFT), across ? 0 : mean};
+            name, "", GAP_OF_SQUARES, NAN, mass, fmax(spread, LEAST_DRIFT), across ? 0 : -mean};
         snprintf(label.measure, sizeof label.measure, across ? "v_perp%s" : "v_par%s", suffix);
         problem_add(problem, &label,
                     (sskin_statistic){1, LEAST_DRIFT / label.measured,

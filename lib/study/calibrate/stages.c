@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The first stage draws from the priors. It only finds the neighbourhood, so its takes are cut to
  * this length (s), and it is forgotten. The later stages are pooled. */
@@ -14,7 +15,7 @@ enum { STAGES = 3 };
 static const double FIRST_DURATION = 30;
 
 /* The usual runs in a stage. With these their own noise adds about a fifth to the errors. */
-enum { BASE_RUNS = 70, RUNS_PER_AXIS = 3 };
+enum { BASE_RUNS = 100, RUNS_PER_AXIS = 3 };
 
 /* Far from the trials that a user runs, so that those are independent of the fit. */
 static const uint64_t FIRST_TRIAL = UINT64_C(1) << 62;
@@ -36,10 +37,10 @@ static double gap_of(const sskin_problem *problem, const sskin_source *source, s
                      double simulated) {
     const sskin_label *label = &problem->label[k];
     if (label->gap == GAP_OF_LOGS)
-        return log((simulated + source->noise[k]) / source->measured[k]);
+        return log((simulated + label->offset) / source->measured[k]);
     if (label->gap == GAP_OF_MEANS)
         return (simulated - label->measured) / DRIFT_UNIT;
-    return pow((simulated - label->centre) / label->measured, 2) - 1;
+    return pow((simulated + label->offset) / label->measured, 2) - 1;
 }
 
 /* The source that a block imitates in one row of the evidence. */
@@ -63,6 +64,7 @@ static sskin_status run_block(sskin_problem *problem, const stage *runs, size_t 
 
         sskin_job *job = &runs->jobs[i];
         *job = (sskin_job){runs->imitation[i], source->duration, FIRST_TRIAL + problem->trials++};
+        memcpy(job->noise, source->noise, sizeof job->noise);
         if (block->part == PART_TAKES)
             job->duration = fmin(job->duration, runs->longest_take);
         else

@@ -1,4 +1,4 @@
-/* A lab's takes as statistics: how far five things move in six spans of time, and how far apart the
+/* A lab's takes as statistics: how far things move in five spans of time, and how far apart the
  * robots keep. None depends on which way a marker points. */
 #include "study/calibrate/problem.h"
 
@@ -14,7 +14,7 @@
 static const double FRAME_RATE = 120;
 
 /* From a fraction of a stroke to five periods of the paper's gait (s), the most telling first. */
-static const double LAGS[] = {0.075, 0.8, 0.25, 0.025, 2.5, 8};
+static const double LAGS[] = {0.075, 0.25, 0.8, 0.025, 8};
 
 /* A take must hold this many of a lag, for the logarithm of its MSD to be near normal. */
 static const double LEAST_SPANS = 8;
@@ -23,40 +23,43 @@ static const double LEAST_SPANS = 8;
  * gyration, which comes from markers a few millimetres off the robots' centres. */
 static const double CAMERA_ERROR = 0.003, MARKER_ERROR = 0.02;
 
-/* The tracker's noise is known to this share at best. With this long between frames (s) it cannot
- * be told from motion at all. */
-static const double LEAST_NOISE_ERROR = 0.2, BLIND_STEP = 0.05;
+/* The variance of the tracker's noise is known to this share at best. The error grows as the square
+ * of the time between frames, until at this time (s) noise cannot be told from motion at all. */
+static const double LEAST_NOISE_ERROR = 0.1, BLIND_STEP = 1.0 / 30;
+
+/* In the order of a job's noise. */
+enum { ROBOT, ROBOT_TURN, RING, RING_TURN, NOISES };
+
+/* Less than a tracker resolves (m, rad). It tames the logarithm when a ring sticks. */
+static const double LEAST_SHIFT = 3e-5, LEAST_TURN = 3e-4;
 
 typedef struct {
-    const char *name, *noise;
-    double coordinates;
-    double least; /* less than a tracker resolves; it tames the logarithm when a ring sticks */
+    const char *name;
+    int noise;   /* that it feels */
+    int power;   /* of a length or an angle */
+    size_t lags; /* at which it is taken, from the first on; 0 if it has none */
 } motion;
 
-enum { ROBOT_TURNS, RING, ROBOTS, RING_TURNS, CENTROID, GYRATION };
-
-static const motion motions[] = {[ROBOT_TURNS] = {"robot_turn_msd", "robot_turn_noise", 1, 3e-4},
-                                 [RING] = {"ring_msd", "ring_noise", 2, 3e-5},
-                                 [ROBOTS] = {"robot_msd", "robot_noise", 2, 3e-5},
-                                 [RING_TURNS] = {"ring_turn_msd", "ring_turn_noise", 1, 3e-4},
-                                 [CENTROID] = {"centroid_msd", "robot_noise", 2, 3e-5},
-                                 [GYRATION] = {"gyration", "robot_noise", 1, 3e-5}};
+/* Beside an MSD, a mean shift tells how much of the time a body is stuck. That, and how the
+ * inactive robot is pushed about, say the most about a heavy ring's drift. */
+static const motion motions[] = {
+    {"robot_turn_msd", ROBOT_TURN, 2, 5}, {"ring_msd", RING, 2, 5},
+    {"robot_msd", ROBOT, 2, 5},           {"gyration", ROBOT, 2, 0},
+    {"ring_shift", RING, 1, 1},           {"robot_shift", ROBOT, 1, 1},
+    {"robot_turn", ROBOT_TURN, 1, 1},     {"inactive_shift", ROBOT, 1, 1},
+    {"inactive_msd", ROBOT, 2, 2},        {"ring_turn_msd", RING_TURN, 2, 5},
+    {"centroid_msd", ROBOT, 2, 5},        {0}};
 
 static double cell(const sskin_columns *row, const char *name) {
     return *sskin_columns_numbers(row, name);
 }
 
-/* The number of robots, from the first on, that the holds never let go. */
-static size_t always_held(const sskin_arena *arena) {
-    const double *rows = NULL;
-    size_t count = 0, width = 0, held = (size_t)sskin_arena_value(arena, "robots");
-    sskin_arena_get_list(arena, "holds", &rows, &count, &width);
-
-    for (size_t i = 0; i < count; i++) {
-        const size_t robot = (size_t)rows[i * width + 1];
-        if (rows[i * width + 2] == 0 && robot < held)
-            held = robot;
-    }
+/* Whether a robot is flagged inactive from the first frame on, and never let go. */
+static bool is_held(const sskin_take *take, size_t robot) {
+    const double *flags = sskin_take_inactive(take, robot);
+    bool held = flags != NULL && flags[0] == 1;
+    for (size_t frame = 0; held && frame < sskin_take_frame_count(take); frame++)
+        held = flags[frame] != 0;
     return held;
 }
 
@@ -85,14 +88,18 @@ static sskin_status replay(sskin_problem *problem, sskin_source *source, const s
         SSKIN_TRY(sskin_problem_add_forecasts(problem, source, take, takes));
 
     bool flagged = false;
-    for (size_t i = 0; i < robots; i++)
+    size_t first_held = 0; /* those from the first on start straight, as the parameter has them */
+    for (size_t i = 0; i < robots; i++) {
         flagged = flagged || sskin_take_inactive(take, i) != NULL;
+        source->holds_a_robot = source->holds_a_robot || is_held(take, i);
+        first_held += first_held == i && is_held(take, i);
+    }
     if (flagged || commands > 0)
         SSKIN_TRY(sskin_arena_replay(arena, take));
     if (!flagged)
         return SSKIN_OK;
 
-    SSKIN_TRY(sskin_arena_set(arena, "inactive", (double)always_held(arena)));
+    SSKIN_TRY(sskin_arena_set(arena, "inactive", (double)first_held));
     SSKIN_TRY(sskin_arena_set(arena, "light", 0));
     return sskin_arena_set_list(arena, "route", NULL, 0);
 }
@@ -121,9 +128,9 @@ static sskin_status imitate(sskin_source *source, const sskin_take *take,
 
 static sskin_status add_source(sskin_problem *problem, const sskin_trial *trial, size_t takes,
                                sskin_columns **facts) {
-    static const char *const names[] = {"robots",      "recorded",         "frames",
-                                        "ring_mass",   "ring_noise",       "ring_turn_noise",
-                                        "robot_noise", "robot_turn_noise", NULL};
+    static const char *const names[] = {"robot_noise",     "robot_turn_noise", "ring_noise",
+                                        "ring_turn_noise", "robots",           "recorded",
+                                        "frames",          "ring_mass",        NULL};
     SSKIN_TRY(sskin_trial_measure(trial, names, facts));
 
     const char *note = NULL;
@@ -131,6 +138,8 @@ static sskin_status add_source(sskin_problem *problem, const sskin_trial *trial,
         SSKIN_TRY(sskin_columns_warn(problem->notes, "take %zu: %s", problem->takes + 1, note));
 
     sskin_source *source = &problem->source[problem->takes++];
+    for (size_t k = 0; k < NOISES; k++)
+        source->noise[k] = fmax(cell(*facts, names[k]), 0);
     SSKIN_TRY(sskin_arena_copy(problem->arena, &source->arena));
     SSKIN_TRY(imitate(source, sskin_trial_take(trial), *facts));
 
@@ -147,50 +156,52 @@ static double step_of(const sskin_columns *facts) {
     return cell(facts, "recorded") / fmax(cell(facts, "frames") - 1, 1);
 }
 
-/* Adds a statistic if every take has it. White noise adds twice its variance to the MSD of each
- * coordinate, at any lag. The more of a measured value is noise, the less sure the rest is. */
+/* Adds a statistic if every take has it. The simulations get the tracker's noise too, but the more
+ * of a value that is, the more it matters that the noise is only an estimate. */
 static sskin_status add_statistic(sskin_problem *problem, const sskin_trial *const *takes,
-                                  sskin_columns *const *facts, int kind, double lag) {
-    const motion *what = &motions[kind];
-    sskin_label label = {what->name, "", GAP_OF_LOGS, lag, NAN, 1};
-    snprintf(label.measure, sizeof label.measure, kind == GYRATION ? "%s" : "%s(%s)", what->name,
+                                  sskin_columns *const *facts, const motion *what, double lag) {
+    const bool turns = what->noise == ROBOT_TURN || what->noise == RING_TURN;
+    sskin_label label = {what->name, "", GAP_OF_LOGS, what->lags > 0 ? lag : (double)NAN, NAN, 1};
+    label.offset = pow(turns ? LEAST_TURN : LEAST_SHIFT, what->power);
+    snprintf(label.measure, sizeof label.measure, what->lags > 0 ? "%s(%s)" : "%s", what->name,
              sskin_number(lag).text);
 
-    const size_t k = problem->labels;
-    const double count = (double)problem->takes, least = what->least * what->least;
-    double variance = pow(kind == GYRATION ? MARKER_ERROR : CAMERA_ERROR, 2), shared = 0;
-
+    sskin_statistic errors = {(int)(what - motions), what->lags > 0 ? CAMERA_ERROR : MARKER_ERROR,
+                              .size = 1};
     for (size_t i = 0; i < problem->takes; i++) {
         sskin_columns *row = NULL;
         SSKIN_TRY(sskin_trial_measure(takes[i], (const char *[]){label.measure, NULL}, &row));
-        sskin_source *source = &problem->source[i];
-        source->measured[k] = cell(row, label.measure) + least;
+        const double measured = cell(row, label.measure) + label.offset;
         sskin_columns_free(row);
 
-        const double pooled = kind == CENTROID ? cell(facts[i], "robots") : 1;
-        const double noise = fmax(cell(facts[i], what->noise), 0);
-        const double added = 2 * what->coordinates * noise * noise / pooled;
-        const double share = fmin(added / source->measured[k], 1);
-        source->noise[k] = added + least;
+        problem->source[i].measured[problem->labels] = measured;
+        label.measured *= pow(measured, 1 / (double)problem->takes);
 
-        label.measured *= pow(source->measured[k], 1 / count);
-        variance += 4 * share / cell(facts[i], "frames") / (count * count);
-        shared += share * fmin(fmax(step_of(facts[i]) / BLIND_STEP, LEAST_NOISE_ERROR), 1) / count;
+        /* White noise alone would give a shift of this r.m.s. size. */
+        const double shift = (turns ? M_SQRT2 : 2) * problem->source[i].noise[what->noise];
+        const double share = fmin(pow(shift, what->power) / measured, 1) * what->power / 2;
+        const double doubt = fmax(pow(step_of(facts[i]) / BLIND_STEP, 2), LEAST_NOISE_ERROR);
+        errors.shared_error += share * fmin(doubt, 1) / (double)problem->takes;
     }
 
     if (!isnan(label.measured))
-        problem_add(problem, &label, (sskin_statistic){kind, sqrt(variance), shared, 0, 1}, true);
+        problem_add(problem, &label, errors, true);
     return SSKIN_OK;
 }
 
-/* Whether a kind tells anything in this arena. With no ring the gyration depends on the start. */
-static bool is_telling(const sskin_arena *arena, int kind) {
-    const double *value = sskin_arena_values(arena);
-    if (kind == RING || kind == RING_TURNS)
+/* Whether a kind tells anything in these takes. With no ring the gyration depends on the start. */
+static bool is_telling(const sskin_problem *problem, const motion *what) {
+    const double *value = sskin_arena_values(problem->arena);
+    if (what->noise == RING || what->noise == RING_TURN)
         return value[ARENA_RING_FIXED] == 0;
-    if (kind == GYRATION && value[ARENA_RING] == 0)
-        return false;
-    return kind < CENTROID || value[ARENA_ROBOTS] > 1;
+    if (what->lags == 0 || strstr(what->name, "centroid"))
+        return value[ARENA_ROBOTS] > 1 && (what->lags > 0 || value[ARENA_RING] != 0);
+
+    /* Only a robot that is never let go is sure to be inactive in a trial that is cut short. */
+    for (size_t i = 0; i < problem->takes && strstr(what->name, "inactive"); i++)
+        if (!problem->source[i].holds_a_robot)
+            return false;
+    return true;
 }
 
 /* Each lag is a whole number of the slowest camera's frames. */
@@ -203,17 +214,16 @@ static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *co
     }
 
     problem_add_block(problem, PART_TAKES, (double)problem->takes);
-    for (size_t i = 0; i < sizeof LAGS / sizeof *LAGS; i++) {
+    for (size_t i = 0, used = 0; i < sizeof LAGS / sizeof *LAGS; i++) {
         const double lag = step * round(LAGS[i] / step);
         bool usable = lag > 0 && lag * LEAST_SPANS <= shortest;
         for (size_t k = 0; k < problem->labels; k++)
             usable = usable && problem->label[k].lag != lag;
 
-        const int last = problem->labels == 0 ? GYRATION : CENTROID;
-        for (int kind = 0; usable && kind <= last; kind++)
-            if (is_telling(problem->arena, kind))
-                SSKIN_TRY(add_statistic(problem, takes, facts, kind,
-                                        kind == GYRATION ? (double)NAN : lag));
+        for (const motion *what = motions; usable && what->name != NULL; what++)
+            if ((used == 0 || used < what->lags) && is_telling(problem, what))
+                SSKIN_TRY(add_statistic(problem, takes, facts, what, lag));
+        used += usable;
     }
 
     if (problem->labels == 0)

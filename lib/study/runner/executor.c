@@ -55,6 +55,8 @@ static sskin_status write_task(const sskin_group *group, char **task) {
         const sskin_job *job = &group->jobs[i];
         fprintf(stream, "\f%" PRIu64 "\n%d\n%s\n%s\n", job->trial, job->drawn,
                 sskin_number(job->duration).text, sskin_number(job->drift_rate).text);
+        for (size_t k = 0; k < 4; k++)
+            fprintf(stream, "%s\n", sskin_number(job->noise[k]).text);
         status = sskin_arena_save_stream(job->arena, stream);
     }
 
@@ -65,8 +67,12 @@ static sskin_status write_task(const sskin_group *group, char **task) {
 static sskin_status read_job(char *text, sskin_job *job) {
     job->trial = strtoull(cut(&text, "\n"), NULL, 10);
     job->drawn = *cut(&text, "\n") == '1';
-    if (!sskin_number_parse(cut(&text, "\n"), &job->duration) ||
-        !sskin_number_parse(cut(&text, "\n"), &job->drift_rate))
+    bool whole = sskin_number_parse(cut(&text, "\n"), &job->duration) &&
+                 sskin_number_parse(cut(&text, "\n"), &job->drift_rate);
+    for (size_t k = 0; k < 4; k++)
+        whole = whole && sskin_number_parse(cut(&text, "\n"), &job->noise[k]);
+
+    if (!whole)
         return SSKIN_FAIL(SSKIN_FORMAT, "the task is damaged");
     return sskin_arena_parse(text, "the task", (sskin_arena **)&job->arena);
 }

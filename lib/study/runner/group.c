@@ -3,9 +3,11 @@
 
 #include "arena/arena.h"
 #include "core/error.h"
+#include "core/random.h"
 #include "measure/measure.h"
 #include "study/experiment.h"
 #include "table/columns.h"
+#include "take/take.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,12 +99,28 @@ sskin_status sskin_job_measure(const sskin_job *job, const sskin_take *take, dou
     return SSKIN_OK;
 }
 
+/* The deviates are uniform, which is quick. Measures take differences, which are near normal. */
+static void add_noise(const sskin_job *job, uint64_t seed, sskin_take *take) {
+    sskin_random random = sskin_random_stream(seed, job->trial, SSKIN_STREAM_TRACKER);
+    const size_t frames = sskin_take_frame_count(take);
+
+    for (size_t i = 0; i < sskin_take_body_count(take); i++) {
+        const sskin_body *body = &sskin_take_bodies(take)[i];
+        const double *noise = &job->noise[strcmp(body->name, "ring") == 0 ? 2 : 0];
+        for (size_t k = 0; noise[0] > 0 && k < 2 * frames; k++)
+            body->xy[k] += noise[0] * sqrt(12) * (sskin_random_uniform(&random) - 0.5);
+        for (size_t k = 0; noise[1] > 0 && k < frames; k++)
+            body->heading[k] += noise[1] * sqrt(12) * (sskin_random_uniform(&random) - 0.5);
+    }
+}
+
 static sskin_status finish(const sskin_group *group, size_t index, const running *trial) {
     if (group->takes != NULL)
         return sskin_simulation_take(trial->simulation, &group->takes[index]);
 
     sskin_take *take = NULL;
     SSKIN_TRY(sskin_simulation_take(trial->simulation, &take));
+    add_noise(&group->jobs[index], group->seed, take);
     const sskin_job as_run = {trial->arena, .drift_rate = group->jobs[index].drift_rate};
     const sskin_status status =
         sskin_job_measure(&as_run, take, sskin_simulation_stalled(trial->simulation),
