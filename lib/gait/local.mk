@@ -34,7 +34,7 @@ tests/gait/rewired.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) tests/gait/long_gait.h 
 	  SERVO1=D5 SERVO2=A2 SENSOR1=A0 SENSOR2=A7 SEED=7
 tests/gait/winner.hex: $(FIRMWARE_FILES) $(ROBOT_FILES) examples/sskin-design$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && examples/sskin-design --optimize --measure temperature \
-	  --direction least --budget 20 --trials 8 --duration 4 --header $(@D)/winner.h >/dev/null
+	  --direction least --budget 60 --trials 16 --duration 4 --header $(@D)/winner.h >/dev/null
 	$(AM_V_at)$(MAKE_FIRMWARE) HEX=$@ GAIT=$(@D)/winner.h SEED=7
 CLEANFILES += tests/gait/winner.h tests/gait/winner.hex tests/gait/winner.elf
 CLEANFILES += tests/gait/default.hex tests/gait/default.elf \

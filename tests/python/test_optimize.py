@@ -16,7 +16,7 @@ import sskin
 
 ARENA = sskin.Arena(robots=3, ring_mass=0.02)
 BRIEF = {"budget": 20, "trials": 8, "duration": 2}
-CALM = {"measure": "temperature", "direction": "least"} | BRIEF
+CALM = {"measure": "temperature", "direction": "least"} | BRIEF | {"budget": 80}
 OPTIONS = ("--optimize", "--set=robots=3", "--set=ring_mass=0.02")
 
 

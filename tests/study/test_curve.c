@@ -67,7 +67,24 @@ START_TEST(what_does_not_exist_is_not_found) {
     }
 }
 
+/* Every point has 1000 draws, whose means differ by SPREAD. */
+START_TEST(many_points_do_not_average_the_calibration_away) {
+    static sskin_curve curve;
+    sskin_point points[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        points[i] = (sskin_point){
+            .mass = 0.1 + 0.001 * (double)i,
+            .uncertain = true,
+            .along = {.all = {4000, PEAK_DRIFT, 4 * 999 * SPREAD * SPREAD}, .draws = 1000}};
+
+    const sskin_series series = {.points = points, .count = POINTS};
+    sskin_curve_lay_out(&curve, &series, POINTS);
+    ck_assert(sskin_curve_fit(&curve, &series));
+    ASSERT_RELATIVE(sskin_process_error(&curve.drift, curve.drift.nodes / 2), SPREAD, 0.01);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, intervals_cover_the_truth_and_are_narrow);
+    tcase_add_test(tests, many_points_do_not_average_the_calibration_away);
     tcase_add_test(tests, what_does_not_exist_is_not_found);
 }

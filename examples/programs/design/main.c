@@ -17,7 +17,7 @@ static const char *const table_names[] = {"points", "trials", "rings",    "model
 static const char *const directions[] = {"either", "toward", "away", "most", "least", NULL};
 
 static sskin_designer *designer;
-static const char *arena_path, *gait_list, *measure, *header_path, *save_path;
+static const char *arena_path, *gait_list, *measure, *header_path, *save_path, *table_name;
 static double drift = NAN;
 static uint64_t seed, threads;
 static int table = -1, direction = -1;
@@ -161,10 +161,11 @@ static void configure(const cli_request *request) {
 
     if (table < 0)
         table = optimize ? FIRST_OF_SEARCH : 0;
+    table_name = table_names[table];
     if (!optimize && (measure || header_path || save_path))
         cli_fail_usage("--measure, --header and --save need --optimize");
     if (optimize != (table >= FIRST_OF_SEARCH))
-        cli_fail_usage("the table %s comes only %s --optimize", table_names[table],
+        cli_fail_usage("the table %s comes only %s --optimize", table_name,
                        optimize ? "without" : "with");
 
     const sskin_goal goal = chosen_goal();
@@ -245,7 +246,7 @@ int main(int argc, char **argv) {
         cli_fail_usage("the robots have several gaits, and a header holds one; use --save");
 
     sskin_design *design = optimize ? run_search(arena) : run_sweep(arena);
-    table_write(cli_output(), sskin_design_table(design, table_names[table]));
+    table_write(cli_output(), sskin_design_table(design, table_name));
     if (request->plot != NULL)
         (optimize ? figure_draw_optimum : figure_draw)(request->plot, design);
 

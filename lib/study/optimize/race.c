@@ -47,7 +47,7 @@ typedef struct {
 
 static sskin_candidate draw_candidate(const sskin_race *race, size_t index) {
     sskin_random random = sskin_random_stream(race->seed, index + 1, SSKIN_STREAM_SEARCH);
-    sskin_candidate candidate = {0};
+    sskin_candidate candidate = {index};
     for (size_t k = 0; k < race->space->axes; k++) {
         const double beyond = is_angle(race->space, k) ? OVERSHOOT : 0;
         const double place = (1 + 2 * beyond) * sskin_random_uniform(&random) - beyond;
@@ -124,8 +124,7 @@ static int best_first(const void *first, const void *second) {
     const sskin_candidate *a = first, *b = second;
     if (a->score.mean != b->score.mean)
         return a->score.mean > b->score.mean ? -1 : 1;
-    return memcmp(a, b,
-                  sizeof *a); /* NOLINT: any order of ties will do, if it is always the same */
+    return (a->number > b->number) - (a->number < b->number);
 }
 
 static void rank(field *all) {

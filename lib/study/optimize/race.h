@@ -9,6 +9,7 @@
 static const double SCREENING_LENGTH = 0.25, CLIMBING_LENGTH = 0.5;
 
 typedef struct {
+    size_t number; /* it breaks ties */
     double place[MAX_AXES];
     double sign;         /* 1 if it seeks the most of the measure, and -1 for the least */
     sskin_moments score; /* of its trials: the measure times that sign */
