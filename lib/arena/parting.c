@@ -6,10 +6,9 @@
  * unless the change is small the search begins again from shaken arms, and keeps the least. */
 #include "arena/crowd.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { PULLS = 30, SWEEPS_PER_PULL = 3, LOOSE_SWEEPS = 20, STIFF_SWEEPS = 200 };
@@ -265,23 +264,19 @@ sskin_status sskin_arena_start_near(sskin_arena *arena, const double *ring,
         SSKIN_TRY(sskin_arena_check_coordinates("poses", wanted[i], 2));
 
     const sskin_list *ends = &arena->lists[ARENA_WALLS];
-    sskin_box *walls = calloc(ends->count + 1, sizeof *walls);
-    for (size_t i = 0; walls != NULL && i < ends->count; i++) {
+    SSKIN_TEMPORARY(sskin_box, walls, ends->count);
+    for (size_t i = 0; i < ends->count; i++) {
         const double *row = &ends->rows[4 * i];
         walls[i] = sskin_box_between((vec2){row[0], row[1]}, (vec2){row[2], row[3]},
                                      value[ARENA_WALL_THICKNESS] / 2);
     }
 
-    sskin_robot *robots = calloc(count, sizeof *robots);
+    SSKIN_TEMPORARY(sskin_robot, robots, count);
     const double room = value[ARENA_RING] != 0 ? arena_room(value) : INFINITY;
     parting work = {
         {value, robots, count, walls, ends->count, {centre[0], centre[1]}, room, LINK_COUNT},
         wanted,
         sskin_robot_span(value)};
-    const sskin_status status = robots && walls ? search(&work, found) : SSKIN_OUT_OF_MEMORY();
-    free(robots);
-    free(walls);
-
-    SSKIN_TRY(status);
+    SSKIN_TRY(search(&work, found));
     return set_start(arena, ring, (const sskin_stance *)found, count);
 }

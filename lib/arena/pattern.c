@@ -1,8 +1,6 @@
 #include "arena/pattern.h"
 
-#include "core/error.h"
-
-#include <stdlib.h>
+#include "core/memory.h"
 
 /* Pattern a is U, S, A, and pattern b is U, S, B. */
 enum { SHAPE_U, SHAPE_S, SHAPE_A, SHAPE_B, PERIOD = 3, ROLES = 3 };
@@ -63,9 +61,8 @@ sskin_status sskin_arena_draw_drive(sskin_arena *arena, double duration, uint64_
     if (!(duration >= 0 && moves * robots <= ARENA_MAX_COMMANDS))
         return SSKIN_FAIL(SSKIN_INVALID, "duration is %g; allowed: from 0 to that of %d commands",
                           duration, ARENA_MAX_COMMANDS);
-    double *rows = malloc((size_t)(moves * robots) * DRIVE_WIDTH * sizeof *rows), *row = rows;
-    if (rows == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, rows, (size_t)(moves * robots) * DRIVE_WIDTH);
+    double *row = rows;
 
     sskin_random random = sskin_random_stream(seed, trial, SSKIN_STREAM_ARENA);
     sskin_pattern pattern = sskin_pattern_start(&random);
@@ -77,8 +74,5 @@ sskin_status sskin_arena_draw_drive(sskin_arena *arena, double duration, uint64_
             sskin_pattern_draw(&pattern, value, robot, &row[DRIVE_JOINT]);
         }
 
-    const sskin_status status =
-        sskin_arena_set_list(arena, "drive", rows, (size_t)(row - rows) / DRIVE_WIDTH);
-    free(rows);
-    return status;
+    return sskin_arena_set_list(arena, "drive", rows, (size_t)(row - rows) / DRIVE_WIDTH);
 }

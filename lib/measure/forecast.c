@@ -1,6 +1,6 @@
 /* Forecasts: the arena starts at rest from a real pose, makes the drive's next moves, and its
  * change of pose is set beside the real one. A move is a time at which the drive gives commands. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
@@ -8,7 +8,6 @@
 #include "table/columns.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { POSE_SIZE = 3, MAX_MOVES = 1000 };
@@ -225,16 +224,12 @@ static void enter_change(double *const *columns, size_t row, const double *from,
 /* Gives the arena the commands from the move before this one on, with this as time 0. */
 static sskin_status set_commands(const sskin_forecaster *f, size_t move, sskin_arena *arena) {
     const size_t count = (f->moves + 1) * f->cast.count;
-    double(*rows)[DRIVE_WIDTH] = malloc(count * sizeof *rows);
-    if (rows == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, rows, count *DRIVE_WIDTH);
+    memcpy(rows, &f->commands[(move - 1) * f->cast.count], count * sizeof *f->commands);
 
-    memcpy(rows, &f->commands[(move - 1) * f->cast.count], count * sizeof *rows);
-    for (size_t i = 0; i < count; i++)
-        rows[i][CUE_TIME] -= move_time(f, move);
-    const sskin_status status = sskin_arena_set_list(arena, "drive", *rows, count);
-    free(rows);
-    return status;
+    SSKIN_TRY(sskin_arena_set_list(arena, "drive", rows, count));
+    sskin_arena_advance_drive(arena, move_time(f, move));
+    return SSKIN_OK;
 }
 
 static sskin_status simulate(const sskin_arena *arena, double duration, double *poses) {

@@ -3,11 +3,10 @@
  * across the body. Its offset along the body looks like a turn, and is taken to be 0. */
 #include "measure/markers.h"
 
+#include "core/memory.h"
 #include "measure/inputs.h"
 
 #include <gsl/gsl_statistics_double.h>
-
-#include <stdlib.h>
 
 enum { FRAMES_PER_REPORT = 65536 };
 
@@ -131,18 +130,13 @@ static sskin_found_marker judge(const double *value, const sightings *seen, doub
 sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,
                                sskin_found_marker *found) {
     const size_t frames = trial->rows;
-    double *room = malloc(3 * frames * sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, room, 3 * frames);
 
     const sskin_body *body = &trial->bodies[robot];
     sightings seen = {.angle = room, .distance = room + frames, .spare = room + 2 * frames};
-    const sskin_status status = sight(arena, trial->take, body, trial->ring, &seen);
-    if (status == SSKIN_OK)
-        *found = judge(sskin_arena_values(arena), &seen, trial->step, body->name);
-
-    free(room);
-    return status;
+    SSKIN_TRY(sight(arena, trial->take, body, trial->ring, &seen));
+    *found = judge(sskin_arena_values(arena), &seen, trial->step, body->name);
+    return SSKIN_OK;
 }
 
 void sskin_remove_marker(const sskin_marker *marker, size_t frames, sskin_body *robot) {

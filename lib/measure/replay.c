@@ -1,13 +1,12 @@
 /* Setting an arena from a take: where its bodies were in one frame, and what they were told. */
 #include "measure/replay.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "table/columns.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FRAMES_PER_REPORT = 1024 };
@@ -212,15 +211,9 @@ static sskin_status find_holds(const sskin_take *take, const sskin_cast *bodies,
 static sskin_status set_holds(sskin_arena *arena, const sskin_take *take, const sskin_cast *cast) {
     size_t count = 0;
     SSKIN_TRY(find_holds(take, cast, NULL, &count));
-    double *rows = calloc(count + 1, HOLD_WIDTH * sizeof *rows);
-    if (rows == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_status status = find_holds(take, cast, rows, &count);
-    if (status == SSKIN_OK)
-        status = sskin_arena_set_list(arena, "holds", rows, count);
-    free(rows);
-    return status;
+    SSKIN_TEMPORARY(double, rows, count *HOLD_WIDTH);
+    SSKIN_TRY(find_holds(take, cast, rows, &count));
+    return sskin_arena_set_list(arena, "holds", rows, count);
 }
 
 sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take) {

@@ -177,6 +177,7 @@ ONLY_RUN = [
     "segment",
     "fit STORED/analyzed_trials.csv --drift 0.5e-3",  # its errors now take in the twin minimum
 ]
+CHANGED_COLUMNS = {"version", "v_par_error", "v_perp_error"}  # as NEWS tells
 NEW_IN_1_1 = [
     "design --ring-mass 30g,100g --set trials=4 --set duration=10",
     "calibrate --free servo_speed --set runs=60",
@@ -202,7 +203,7 @@ def test_an_old_program_runs_on_this_library(release, command, sources, build, t
     if "name" in before[0]:  # a list of results, which may have grown
         rows = [row for row in rows if row["name"] in {kept["name"] for kept in before}]
     assert len(rows) == len(before)
-    for name in before[0]:
+    for name in before[0].keys() - CHANGED_COLUMNS:
         now, then = (numbers_in(" ".join(row[name] for row in table)) for table in (rows, before))
         rounding = RTOL * np.median(np.abs(then or [0])) * ("name" not in before[0])
         np.testing.assert_allclose(now, then, rtol=RTOL, atol=rounding, err_msg=name)

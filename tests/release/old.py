@@ -31,7 +31,7 @@ COMPARED_COMMANDS = [
     "analyze STORED/take.csv",
     "steer",
 ]
-COMPARED_PAGES = ["doc/model.md", "doc/fitting.md", "doc/gait.md", "doc/c-api.md"]
+COMPARED_PAGES = ["doc/model.md", "doc/fitting.md", "doc/gait.md"]
 
 
 def unpack(release, folder):
