@@ -29,6 +29,7 @@ const char *sskin_arena_needs(const sskin_arena *arena, const char *name) {
         {ARENA_RING_MASS, ringed, "ring=1"},
         {ARENA_RING_THICKNESS, ringed, "ring=1"},
         {ARENA_RING_FRICTION, ringed, "ring=1"},
+        {ARENA_RING_FRICTION, arena->value[ARENA_RING_FIXED] == 0, "ring_fixed=0"},
         {ARENA_RING_FIXED, ringed, "ring=1"},
         {ARENA_JITTER_SCALE, !patterned, "gaits: pattern=none"},
         {ARENA_PATTERN, arena->lists[ARENA_DRIVE].count == 0, "an arena with no drive"},

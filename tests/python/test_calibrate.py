@@ -97,6 +97,11 @@ def test_the_statistics_are_direct_sums(fitted, takes):
             np.exp(np.log(values).mean()), rel=1e-3
         )
 
+    shifts = [np.hypot(*(poses[9:, 0, :2] - poses[:-9, 0, :2]).T).mean() for poses in robots]
+    assert measured(fitted)["inactive_shift", 0.075] == pytest.approx(
+        np.exp(np.log(np.add(shifts, 3e-5)).mean())
+    )
+
     gyration = np.log([poses[..., :2].var(axis=1).sum(axis=-1).mean() for poses in robots])
     table = fitted.statistics
     assert table["measured"][table["statistic"] == "gyration"] == pytest.approx(
@@ -164,12 +169,8 @@ def test_a_slow_camera_without_headings_serves(takes):
         for take in takes
     ]
     result = quietly(slow, arena=START.replace(servo_speed=6.2), runs=100)
-    assert set(result.statistics["statistic"]) == {
-        "ring_msd",
-        "robot_msd",
-        "centroid_msd",
-        "gyration",
-    }
+    assert {"ring_msd", "inactive_shift"} < set(result.statistics["statistic"])
+    assert not any("turn" in name for name in result.statistics["statistic"])
     assert abs(result.values["ring_mass"] - 0.03) < 3.5 * result.errors["ring_mass"] < 0.06
 
 

@@ -167,7 +167,9 @@ class Calibration:
         return "\n".join(lines + [f"warning: {text}" for text in self.warnings])
 
 
-def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]) -> list[Handle]:
+def _checked_takes(
+    takes: Any, start: Arena, reading: dict[str, Any], settings: dict[str, Any]
+) -> list[Handle]:
     named = _trial._named(takes)
     ignore = settings.pop("ignore", None)
     each = [settings] if _trial._is_one(takes) else _trial._for_each(settings, named)
@@ -177,8 +179,10 @@ def _checked_takes(takes: Any, reading: dict[str, Any], settings: dict[str, Any]
         if reading and isinstance(recording, Take):
             raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
         take = recording if isinstance(recording, Take) else read_take(recording, **reading)
+        untracked = not start.ring or (start.ring_fixed and "ring" not in take.bodies)
+        keywords = {"ring": None if untracked else "ring", "ignore": ignore} | own
         try:
-            trials.append(_trial.trial_handle(take, _trial.analyzer_handle(ignore=ignore, **own)))
+            trials.append(_trial.trial_handle(take, _trial.analyzer_handle(**keywords)))
         except Error as error:
             raise type(error)(_trial._about(file, error)) from None
     return trials
@@ -237,8 +241,7 @@ def calibrate(
         takes = list(takes)
     _describe_data(calibrator, start, takes, drift, drive)
 
-    settings.setdefault("ring", "ring" if start.ring else None)
-    trials = [] if takes is None else _checked_takes(takes, reading, settings)
+    trials = [] if takes is None else _checked_takes(takes, start, reading, settings)
     pointers = (c_void_p * len(trials))(*(trial._as_parameter_ for trial in trials))
     table = None if drift is None else _drift_table.to_handle(_drift_table.as_table(drift))
 

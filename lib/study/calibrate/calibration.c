@@ -1,7 +1,7 @@
 /* A calibration from end to end, and its result: an arena, tables and warnings. */
 #include "study/calibrate/problem.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/number.h"
 #include "study/experiment.h"
 #include "table/columns.h"
@@ -88,6 +88,16 @@ static sskin_status list_fit(const sskin_problem *problem, const sskin_posterior
 
 static void warn_of_rejection(const sskin_problem *problem, const sskin_posterior *found,
                               sskin_columns *table) {
+    const char *held = problem->settings.record.note[NOTE_HELD];
+    sskin_columns_warn(table,
+                       "the arena differs from the data by more than chance (chi2 = %.4g for %.0f "
+                       "degrees of freedom); %s%s",
+                       found->chi2, found->freedom,
+                       *held ? "no design can rest on it until you also free "
+                             : "the errors were grown to cover that, but the values may make up "
+                               "for physics that the arena lacks",
+                       held);
+
     double factor = NAN;
     const size_t worst = find_worst(problem, &factor);
     const sskin_label *label = &problem->label[worst];
@@ -100,16 +110,6 @@ static void warn_of_rejection(const sskin_problem *problem, const sskin_posterio
     if (!isnan(factor))
         sskin_columns_warn(table, "at worst, the simulated %s%s is %.3g times the measured",
                            label->name, detail, ratio_of(problem, worst));
-
-    const char *held = problem->settings.record.note[NOTE_HELD];
-    sskin_columns_warn(table,
-                       "the arena differs from the data by more than chance (chi2 = %.4g for %.0f "
-                       "degrees of freedom); %s%s",
-                       found->chi2, found->freedom,
-                       *held ? "no design can rest on it until you also free "
-                             : "the errors were grown to cover that, but the values may make up "
-                               "for physics that the arena lacks",
-                       held);
 }
 
 static void add_warnings(const sskin_problem *problem, const sskin_posterior *found,
@@ -237,13 +237,10 @@ sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const ssk
     SSKIN_REQUIRE(start);
     SSKIN_REQUIRE(calibration);
 
+    SSKIN_TEMPORARY(sskin_problem, problem, 1);
     sskin_calibration *made = calloc(1, sizeof *made);
-    sskin_problem *problem = calloc(1, sizeof *problem);
-    if (made == NULL || problem == NULL) {
-        free(made);
-        free(problem);
+    if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    }
 
     problem->settings = *calibrator;
     problem->seed = seed;
@@ -260,7 +257,6 @@ sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const ssk
     }
     sskin_arena_free(problem->arena);
     sskin_columns_free(problem->notes);
-    free(problem);
 
     if (status == SSKIN_OK)
         *calibration = made;

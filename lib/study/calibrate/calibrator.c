@@ -238,13 +238,13 @@ sskin_status sskin_calibrator_apply(sskin_calibrator *calibrator, const sskin_po
 
 sskin_status sskin_calibrator_imitate(const sskin_calibrator *calibrator,
                                       const sskin_arena *experiment, bool weighed,
-                                      const sskin_arena *drawn, sskin_arena **arena) {
+                                      const double *values, sskin_arena **arena) {
     SSKIN_TRY(sskin_arena_copy(experiment, arena));
 
     for (size_t a = 0; a < calibrator->axes; a++) {
         const sskin_parameter *row = calibrator->axis[a].row;
         if (!weighed || row != sskin_arena_parameter(ARENA_RING_MASS))
-            SSKIN_TRY(sskin_arena_set(*arena, row->name, sskin_arena_value(drawn, row->name)));
+            SSKIN_TRY(sskin_arena_set(*arena, row->name, values[a]));
     }
     return sskin_arena_raise_step_rate(*arena);
 }

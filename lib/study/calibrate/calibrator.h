@@ -46,10 +46,10 @@ double sskin_axis_coordinate(const sskin_axis *axis, double value);
 sskin_status sskin_calibrator_apply(sskin_calibrator *calibrator, const sskin_posterior *posterior,
                                     sskin_arena *arena);
 
-/* A copy of an experiment with the free parameters of `drawn`, but for a ring that was weighed. The
- * caller frees it, also after a failure. */
+/* A copy of an experiment with these values of the free parameters, but for a ring that was
+ * weighed. The caller frees it, also after a failure. */
 sskin_status sskin_calibrator_imitate(const sskin_calibrator *calibrator,
                                       const sskin_arena *experiment, bool weighed,
-                                      const sskin_arena *drawn, sskin_arena **arena);
+                                      const double *values, sskin_arena **arena);
 
 #endif

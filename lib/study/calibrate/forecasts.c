@@ -49,7 +49,7 @@ static sskin_status write_gaps(const sskin_source *source, const sskin_arena *ar
     return SSKIN_OK;
 }
 
-sskin_status sskin_problem_forecast(const sskin_problem *problem, const sskin_arena *drawn,
+sskin_status sskin_problem_forecast(const sskin_problem *problem, const double *values,
                                     double *gaps, size_t *count) {
     *count = 0;
     for (const sskin_source *source = problem->source; source < problem->source + problem->takes;
@@ -59,11 +59,26 @@ sskin_status sskin_problem_forecast(const sskin_problem *problem, const sskin_ar
 
         sskin_arena *arena = NULL;
         sskin_status status = sskin_calibrator_imitate(&problem->settings, source->arena,
-                                                       source->weighed, drawn, &arena);
+                                                       source->weighed, values, &arena);
         if (status == SSKIN_OK)
             status = write_gaps(source, arena, problem->threads, gaps, count);
         sskin_arena_free(arena);
         SSKIN_TRY(status);
+    }
+    return SSKIN_OK;
+}
+
+/* The first guess shows how many changes are forecast. */
+sskin_status sskin_problem_count_forecasts(sskin_problem *problem) {
+    double values[MAX_AXES], unused[MAX_CHANGES];
+    for (size_t a = 0; a < problem->settings.axes; a++)
+        values[a] = problem->settings.axis[a].start;
+
+    size_t changes = 0;
+    SSKIN_TRY(sskin_problem_forecast(problem, values, unused, &changes));
+    for (size_t i = 0; i < changes; i++) {
+        problem_add_block(problem, PART_FORECASTS, INFINITY);
+        problem_add(problem, NULL, (sskin_statistic){0}, true);
     }
     return SSKIN_OK;
 }

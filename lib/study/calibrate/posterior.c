@@ -1,13 +1,12 @@
 #include "study/calibrate/posterior.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "numeric/distributions.h"
 #include "numeric/least_squares.h"
 #include "numeric/symmetric.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A covariance needs so many residuals for each statistic in it, or its noise costs more than the
@@ -349,25 +348,19 @@ sskin_status sskin_find_posterior(sskin_evidence *evidence, bool for_runs,
                                   sskin_posterior *posterior) {
     SSKIN_TRY(check_runs(evidence));
     const size_t axes = evidence->axes, runs = evidence->runs;
-    inference fit = {evidence, axes, (double)(runs - evidence->takes - axes),
-                     .planes = calloc(evidence->statistics, sizeof *fit.planes),
-                     .equations = calloc(evidence->statistics, sizeof *fit.equations)};
-    double *x = calloc(runs, (axes + MAX_BLOCK) * sizeof *x);
+    SSKIN_TEMPORARY(plane, planes, evidence->statistics);
+    SSKIN_TEMPORARY(equation, equations, evidence->statistics);
+    SSKIN_TEMPORARY(double, x, (runs * axes));
+    SSKIN_TEMPORARY(double, room, (runs * MAX_BLOCK));
+    inference fit = {evidence, axes, (double)(runs - evidence->takes - axes), .planes = planes,
+                     .equations = equations};
 
-    sskin_status status = x && fit.planes && fit.equations ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-    if (status == SSKIN_OK)
-        status = place_runs(&fit, x, &x[axes * runs]);
-    for (size_t b = 0; b < evidence->blocks && status == SSKIN_OK; b++) {
-        fit_planes(&fit, &evidence->block[b], x, &x[axes * runs]);
-        status = sskin_progress(1);
+    SSKIN_TRY(place_runs(&fit, x, room));
+    for (size_t b = 0; b < evidence->blocks; b++) {
+        fit_planes(&fit, &evidence->block[b], x, room);
+        SSKIN_TRY(sskin_progress(1));
     }
 
     *posterior = (sskin_posterior){0};
-    if (status == SSKIN_OK)
-        status = infer(&fit, for_runs, posterior);
-
-    free(x);
-    free(fit.planes);
-    free(fit.equations);
-    return status;
+    return infer(&fit, for_runs, posterior);
 }

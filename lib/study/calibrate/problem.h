@@ -88,8 +88,11 @@ sskin_status sskin_problem_add_rings(sskin_problem *problem, const sskin_drift_t
 sskin_status sskin_problem_add_forecasts(sskin_problem *problem, sskin_source *source,
                                          const sskin_take *take, size_t takes);
 
-/* Writes the gaps of all forecasts with the free parameters of `drawn`, and counts them. */
-sskin_status sskin_problem_forecast(const sskin_problem *problem, const sskin_arena *drawn,
+/* Adds a statistic for each change that is forecast, after all the others. */
+sskin_status sskin_problem_count_forecasts(sskin_problem *problem);
+
+/* Writes the gaps of all forecasts with these values of the free parameters, and counts them. */
+sskin_status sskin_problem_forecast(const sskin_problem *problem, const double *values,
                                     double *gaps, size_t *count);
 
 /* Sets the errors of those statistics from the runs so far. */

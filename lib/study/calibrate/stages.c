@@ -2,11 +2,11 @@
  * every ring. Each stage draws its runs about the estimate of the stage before. */
 #include "study/calibrate/problem.h"
 
-#include "core/error.h"
+#include "core/memory.h"
+#include "core/work.h"
 #include "study/experiment.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The first stage draws from the priors. It only finds the neighbourhood, so its takes are cut to
@@ -14,7 +14,7 @@
 enum { STAGES = 3 };
 static const double FIRST_DURATION = 30;
 
-/* The usual runs in a stage. With these their own noise adds about a fifth to the errors. */
+/* The usual runs in a stage. Four times as many would narrow the errors by only about a sixth. */
 enum { BASE_RUNS = 100, RUNS_PER_AXIS = 3 };
 
 /* Far from the trials that a user runs, so that those are independent of the fit. */
@@ -22,10 +22,8 @@ static const uint64_t FIRST_TRIAL = UINT64_C(1) << 62;
 
 typedef struct {
     size_t count;
-    double longest_take;     /* s */
-    sskin_arena **drawn;     /* for each run */
-    sskin_arena **imitation; /* for each run, in the present block */
-    sskin_job *jobs;
+    double longest_take;        /* s */
+    double (*values)[MAX_AXES]; /* of the free parameters, in each run */
 } stage;
 
 /* The trials in a run. Each has a block of its own. */
@@ -50,34 +48,41 @@ static const sskin_source *source_of(const sskin_problem *problem, size_t block,
     return &problem->source[problem->takes + block - (problem->takes > 0)];
 }
 
+/* The caller frees the jobs' arenas. */
+static sskin_status make_jobs(sskin_problem *problem, const stage *runs, size_t block,
+                              sskin_job *jobs) {
+    for (size_t i = 0; i < runs->count; i++) {
+        const sskin_source *source = source_of(problem, block, problem->evidence.runs + i);
+        jobs[i] = (sskin_job){NULL, source->duration, FIRST_TRIAL + problem->trials++};
+        memcpy(jobs[i].noise, source->noise, sizeof source->noise);
+        if (problem->block[block].part == PART_TAKES)
+            jobs[i].duration = fmin(source->duration, runs->longest_take);
+        else
+            jobs[i].drift_rate = problem->drift_rate;
+
+        SSKIN_TRY(sskin_calibrator_imitate(&problem->settings, source->arena, source->weighed,
+                                           runs->values[i], (sskin_arena **)&jobs[i].arena));
+    }
+    return SSKIN_OK;
+}
+
 /* Writes one block's gaps in the rows after those that the evidence counts. */
 static sskin_status run_block(sskin_problem *problem, const stage *runs, size_t b) {
     const sskin_evidence *evidence = &problem->evidence;
     const sskin_block *block = &problem->block[b];
-
-    for (size_t i = 0; i < runs->count; i++) {
-        const sskin_source *source = source_of(problem, b, evidence->runs + i);
-        sskin_arena_free(runs->imitation[i]);
-        runs->imitation[i] = NULL;
-        SSKIN_TRY(sskin_calibrator_imitate(&problem->settings, source->arena, source->weighed,
-                                           runs->drawn[i], &runs->imitation[i]));
-
-        sskin_job *job = &runs->jobs[i];
-        *job = (sskin_job){runs->imitation[i], source->duration, FIRST_TRIAL + problem->trials++};
-        memcpy(job->noise, source->noise, sizeof job->noise);
-        if (block->part == PART_TAKES)
-            job->duration = fmin(job->duration, runs->longest_take);
-        else
-            job->drift_rate = problem->drift_rate;
-    }
-
     const char *measures[MAX_BLOCK + 1] = {0};
     for (size_t k = 0; k < block->count; k++)
         measures[k] = problem->label[block->first + k].measure;
 
+    SSKIN_TEMPORARY(sskin_job, jobs, runs->count);
     sskin_columns *table = NULL;
-    SSKIN_TRY(
-        sskin_run_jobs(runs->jobs, runs->count, measures, problem->seed, problem->threads, &table));
+    sskin_status status = make_jobs(problem, runs, b, jobs);
+    if (status == SSKIN_OK)
+        status =
+            sskin_run_jobs(jobs, runs->count, measures, problem->seed, problem->threads, &table);
+    for (size_t i = 0; i < runs->count; i++)
+        sskin_arena_free((sskin_arena *)jobs[i].arena);
+    SSKIN_TRY(status);
 
     for (size_t k = block->first; k < block->first + block->count; k++) {
         const double *simulated = sskin_columns_numbers(table, problem->label[k].measure);
@@ -95,7 +100,7 @@ static sskin_status run_forecasts(const sskin_problem *problem, const stage *run
     for (size_t i = 0, count = 0; i < runs->count && evidence->statistics > problem->labels; i++) {
         double *gaps = &evidence->gaps[(evidence->runs + i) * evidence->statistics];
         const sskin_status status =
-            sskin_problem_forecast(problem, runs->drawn[i], gaps + problem->labels, &count);
+            sskin_problem_forecast(problem, runs->values[i], gaps + problem->labels, &count);
         if (sskin_ends_all_trials(status))
             return status;
         if (status != SSKIN_OK)
@@ -113,11 +118,9 @@ static void keep_runs(sskin_problem *problem, const stage *runs) {
         const size_t row = evidence->runs;
         evidence->take[row] = evidence->take[first + i];
 
-        for (size_t a = 0; a < evidence->axes; a++) {
-            const sskin_axis *axis = &problem->settings.axis[a];
+        for (size_t a = 0; a < evidence->axes; a++)
             evidence->u[row * evidence->axes + a] =
-                sskin_axis_coordinate(axis, sskin_arena_value(runs->drawn[i], axis->row->name));
-        }
+                sskin_axis_coordinate(&problem->settings.axis[a], runs->values[i][a]);
 
         bool whole = true;
         for (size_t k = 0; k < width; k++) {
@@ -129,43 +132,35 @@ static void keep_runs(sskin_problem *problem, const stage *runs) {
     }
 }
 
-static sskin_status run_stage(sskin_problem *problem, const sskin_posterior *around,
-                              const stage *runs) {
+static sskin_status run_stage(sskin_problem *problem, const stage *runs, bool last,
+                              sskin_posterior *posterior) {
     sskin_evidence *evidence = &problem->evidence;
-    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, around, problem->arena));
+    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, posterior, problem->arena));
 
     for (size_t i = 0; i < runs->count; i++) {
-        sskin_arena_free(runs->drawn[i]);
-        runs->drawn[i] = NULL;
+        sskin_arena *drawn = NULL;
         SSKIN_TRY(sskin_arena_sample(problem->arena, problem->seed,
-                                     FIRST_TRIAL + problem->trials + i, &runs->drawn[i]));
+                                     FIRST_TRIAL + problem->trials + i, &drawn));
+        for (size_t a = 0; a < evidence->axes; a++)
+            runs->values[i][a] = sskin_arena_value(drawn, problem->settings.axis[a].row->name);
+        sskin_arena_free(drawn);
         evidence->take[evidence->runs + i] = i % evidence->takes;
     }
 
-    for (size_t b = 0; b < trials_per_run(problem); b++)
-        SSKIN_TRY(run_block(problem, runs, b));
-    SSKIN_TRY(run_forecasts(problem, runs));
+    const size_t blocks = trials_per_run(problem);
+    for (size_t b = 0; b < blocks; b++) {
+        const sskin_stage outer =
+            sskin_stage_enter((double)b / (double)blocks, (double)(b + 1) / (double)blocks);
+        const sskin_status status = run_block(problem, runs, b);
+        sskin_stage_leave(outer);
+        SSKIN_TRY(status);
+    }
 
+    sskin_stage_enter(1, 1); /* the rest shows no progress; the caller leaves it */
+    SSKIN_TRY(run_forecasts(problem, runs));
     keep_runs(problem, runs);
     sskin_problem_weigh_forecasts(problem);
-    return SSKIN_OK;
-}
-
-static sskin_status run_stages(sskin_problem *problem, size_t stages, stage *runs,
-                               sskin_posterior *posterior) {
-    sskin_evidence *evidence = &problem->evidence;
-    *posterior = (sskin_posterior){0};
-    for (size_t a = 0; a < evidence->axes; a++)
-        posterior->covariance[a * evidence->axes + a] = PRIOR_ERROR * PRIOR_ERROR;
-
-    for (size_t left = stages; left > 0; left--) {
-        runs->longest_take = left == STAGES ? FIRST_DURATION : (double)INFINITY;
-        SSKIN_TRY(run_stage(problem, posterior, runs));
-        SSKIN_TRY(sskin_find_posterior(evidence, left > 1, posterior));
-        if (left == STAGES)
-            evidence->runs = 0;
-    }
-    return SSKIN_OK;
+    return sskin_find_posterior(evidence, !last, posterior);
 }
 
 /* A small budget has only the later stages. */
@@ -195,37 +190,35 @@ sskin_status sskin_problem_solve(sskin_problem *problem, sskin_posterior *poster
     evidence->statistic = problem->statistic;
     evidence->block = problem->block;
 
-    /* The first guess shows how many changes are forecast. */
-    double unused[MAX_CHANGES];
-    size_t changes = 0;
-    SSKIN_TRY(sskin_problem_forecast(problem, problem->arena, unused, &changes));
-    for (size_t i = 0; i < changes; i++) {
-        problem_add_block(problem, PART_FORECASTS, INFINITY);
-        problem_add(problem, NULL, (sskin_statistic){0}, true);
+    size_t stages = 0;
+    stage runs = {0};
+    SSKIN_TRY(plan(problem, &stages, &runs.count));
+    SSKIN_TRY(sskin_problem_count_forecasts(problem));
+
+    const size_t rows = stages * runs.count;
+    SSKIN_TEMPORARY(double, values, (runs.count * MAX_AXES));
+    SSKIN_TEMPORARY(double, u, (rows * evidence->axes));
+    SSKIN_TEMPORARY(double, gaps, (rows * evidence->statistics));
+    SSKIN_TEMPORARY(size_t, take, rows);
+    runs.values = (double(*)[MAX_AXES])values;
+    evidence->u = u;
+    evidence->gaps = gaps;
+    evidence->take = take;
+
+    *posterior = (sskin_posterior){0};
+    for (size_t a = 0; a < evidence->axes; a++)
+        posterior->covariance[a * evidence->axes + a] = PRIOR_ERROR * PRIOR_ERROR;
+
+    for (size_t left = stages; left > 0; left--) {
+        runs.longest_take = left == STAGES ? FIRST_DURATION : (double)INFINITY;
+        const sskin_stage outer = sskin_stage_enter(1 - (double)left / (double)stages,
+                                                    1 - (double)(left - 1) / (double)stages);
+        const sskin_status status = run_stage(problem, &runs, left == 1, posterior);
+        sskin_stage_leave(outer);
+        SSKIN_TRY(status);
+
+        if (left == STAGES)
+            evidence->runs = 0;
     }
-
-    size_t stages = 0, count = 0;
-    SSKIN_TRY(plan(problem, &stages, &count));
-
-    const size_t rows = stages * count;
-    evidence->u = calloc(rows, evidence->axes * sizeof *evidence->u);
-    evidence->gaps = calloc(rows, evidence->statistics * sizeof *evidence->gaps);
-    evidence->take = calloc(rows, sizeof *evidence->take);
-    sskin_arena **arenas = (sskin_arena **)calloc(2 * count, sizeof *arenas);
-    sskin_job *jobs = calloc(count, sizeof *jobs);
-
-    const sskin_status status =
-        evidence->u && evidence->gaps && evidence->take && arenas && jobs
-            ? run_stages(problem, stages, &(stage){count, 0, arenas, arenas + count, jobs},
-                         posterior)
-            : SSKIN_OUT_OF_MEMORY();
-
-    for (size_t i = 0; arenas != NULL && i < 2 * count; i++)
-        sskin_arena_free(arenas[i]);
-    free((void *)arenas);
-    free(jobs);
-    free(evidence->u);
-    free(evidence->gaps);
-    free(evidence->take);
-    return status;
+    return SSKIN_OK;
 }
