@@ -77,7 +77,7 @@ def terms(points, curved):
 
 
 def surface(values, curved=False, positive=False):
-    """The mean of `values` as a function of the point; for positive ones, the exponential of one."""
+    """The mean of `values` as a function of the point; if `positive`, through its logarithm."""
     basis, values = terms(POINTS[: len(values)], curved), np.reshape(values, (len(values), -1))
     inverse = np.linalg.pinv(basis)
     if not positive:
@@ -127,7 +127,7 @@ def misfits(runs):
 
 
 def fit(misfit, keep=lambda name, values: values, freed=()):
-    """The best point, its errors, and chi^2. Each range is also a prior, as wide as a uniform one."""
+    """The best point, its errors, and chi^2. Each range also acts as a prior of its own width."""
     free = np.array([name not in SOURCED or name in freed for name in RANGES])
 
     def point_of(x):
@@ -167,9 +167,7 @@ def main(runs):
     for name in SOURCED:
         freed, _, lower = fit(misfit, freed=[name])
         value = physics_at(freed)[name]
-        print(
-            f"Freeing {name} gives {value:.3g}, and lowers chi^2 by {chi2 - lower:.1f}; 6.6 would reject it"
-        )
+        print(f"A free {name} is {value:.3g}, and gains {chi2 - lower:.1f}; 6.6 rejects a source")
 
     point, errors, chi2 = fit(misfit, first_paper)
     show("The first paper alone", point, errors, chi2)

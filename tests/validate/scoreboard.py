@@ -31,9 +31,9 @@ def rings(physics, seed, rows=range(7)):
 
     for i, trials, measured, spread in zip(rows, drifts, means, spreads, strict=True):
         print(
-            f"  {1e3 * PAPER.ring_mass[i]:5g} g, mm/s: start {mean(trials[:, 0])} (real {measured}), "
-            f"midpoint {mean(trials[:, 2])}, spreads {trials[:, :2].std(axis=0, ddof=1).round(2)} "
-            f"(real {spread.round(2)})"
+            f"  {1e3 * PAPER.ring_mass[i]:5g} g, mm/s: midpoint {mean(trials[:, 2])}, "
+            f"start {mean(trials[:, 0])} (real {measured}), "
+            f"spreads {trials[:, :2].std(axis=0, ddof=1).round(2)} (real {spread.round(2)})"
         )
 
     def chi2(*drifts):
@@ -61,9 +61,8 @@ def other_experiments(physics, seed):
 
     ratios = evidence.public_trial(physics, TRIALS // 4, seed + 2)
     row("The public trial's MSDs, worst ratio", resampled(worst_ratio, ratios), 1, 1, 1.6)
-    print(
-        f"  Robots that light stops: {mean(evidence.stopped_by_light(physics, TRIALS // 4, seed + 3)):.2f} (real: 1.34)"
-    )
+    stopped = evidence.stopped_by_light(physics, TRIALS // 4, seed + 3)
+    print(f"  Robots that light stops: {mean(stopped):.2f} (real: 1.34)")
 
     fractions = evidence.cloud(physics, TRIALS // 4, seed + 4)
     row("The cloud's area fraction", mean(fractions), "about 0.2", 0.18, 0.23, ".3f")
