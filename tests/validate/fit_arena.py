@@ -1,7 +1,7 @@
 """The fit that gave the arena its defaults, and two predictions by the same method.
 
-Usage: fit_arena.py RUNS.pickle. It simulates for about 20 minutes of CPU, unless that file has the
-runs already. Each of 1,024 settings gets a trial or two of every experiment. A regression over them
+Usage: fit_arena.py RUNS.pickle. It simulates for about 35 minutes of CPU, unless that file has the
+runs already. Each of 1,792 settings gets a trial or two of the experiments. A regression over them
 stands in for the arena, and least squares on that finds the parameters.
 """
 
@@ -33,8 +33,14 @@ RANGES = {
 }
 SOURCED = ("friction", "servo_speed", "servo_torque")
 HELD_OUT = np.isin(PAPER.ring_mass, (0.12, 0.068, 0.016))
-SETTINGS, SECOND_PAPER_SETTINGS = 1024, 192
-POINTS = 2 * stats.qmc.Sobol(len(RANGES), seed=0).random(SETTINGS) - 1
+
+# Settings are points from -1 to 1 in each range. A wide round covers the ranges. A close one, for
+# the noisiest experiments, covers the region that the wide one favoured.
+WIDE, CLOSE = 1024, 768
+CLOSE_CENTRE = np.array([0.27, 0.37, -0.29, 0, -0.55, -0.29, 0, 0, 0, 0, 0])
+CLOSE_REACH = np.array([0.35, 0.42, 0.4, 1, 0.4, 0.64, 0.6, 0, 0, 0, 0])
+POINTS = 2 * stats.qmc.Sobol(len(RANGES), seed=0).random(2048)[: WIDE + CLOSE] - 1
+POINTS[WIDE:] = CLOSE_CENTRE + CLOSE_REACH * POINTS[WIDE:]
 
 
 def physics_at(point):
@@ -52,11 +58,11 @@ def simulate(index):
         "phototaxis": evidence.phototaxis(physics, 2, next(seeds)).mean(),
         "all active": evidence.all_active(physics, 1, next(seeds))[0],
     }
-    if index < SETTINGS / 2:
+    if index < 512:
         runs["trial"] = evidence.public_trial(physics, 1, next(seeds))[0]
         runs["stopped"] = evidence.stopped_by_light(physics, 1, next(seeds))[0]
         runs["cloud"] = evidence.cloud(physics, 1, next(seeds))[0]
-    if index < SECOND_PAPER_SETTINGS:
+    if index < 192:
         runs["random"] = evidence.random_drive(physics, 1, next(seeds))[0]
         runs["forecast"] = evidence.forecasts(physics).mean(axis=0)
     return runs
@@ -65,14 +71,15 @@ def simulate(index):
 def load_runs(path):
     if not path.exists():
         with ProcessPoolExecutor() as pool:
-            path.write_bytes(pickle.dumps(list(pool.map(simulate, range(SETTINGS)))))
+            path.write_bytes(pickle.dumps(list(pool.map(simulate, range(len(POINTS))))))
     return pickle.loads(path.read_bytes())
 
 
 def terms(points, curved):
-    """A plane, or a whole quadratic for what one trial measures precisely."""
+    """A whole quadratic if `curved`; otherwise a plane that bends in the strongest parameters."""
     x = np.atleast_2d(points)
-    first, second = np.triu_indices(x.shape[1] * curved)
+    bends = [0, 1, 2, 4, 2, 2], [0, 1, 2, 4, 0, 1]
+    first, second = np.triu_indices(x.shape[1]) if curved else bends
     return np.hstack([np.ones((len(x), 1)), x, x[:, first] * x[:, second]])
 
 
@@ -93,8 +100,8 @@ def surface(values, curved=False, positive=False):
 def misfits(runs):
     """A function that gives each piece of evidence's misfit at a point, over its allowance.
 
-    The means have their measured errors. The rest have about what the real series of trials differ
-    by: 12% for a spread, 25% for an MSD of the one public trial, 5% under the random drive.
+    The means have their measured errors. Each other row has half of what the scoreboard allows it.
+    The means and phototaxis lie nearest to their limits, so their misfits count twice.
     """
 
     def column(name):
@@ -114,15 +121,15 @@ def misfits(runs):
     forecast = surface(column("forecast"), curved=True)
 
     return lambda x: {
-        "means": (means(x)[0, ::2] - PAPER.mean_par) / errors,
-        "spreads": np.log(np.sqrt(variances(x)[0]) / measured) / 0.12,
-        "phototaxis": (speed(x)[0] - 1e-3) / 2e-4,
-        "exponent": np.array([evidence.exponent(msds(x)) - 1.45]) / 0.05,
-        "trial": np.log(trial(x)[0]) / 0.25,
+        "means": 2 * (means(x)[0, ::2] - PAPER.mean_par) / errors,
+        "spreads": np.log(np.sqrt(variances(x)[0]) / measured) / 0.135,
+        "phototaxis": 2 * (speed(x)[0] - 1e-3) / 2.5e-4,
+        "exponent": np.array([evidence.exponent(msds(x)) - 1.45]) / 0.06,
+        "trial": np.log(trial(x)[0]) / (np.log(1.6) / 2),
         "stopped": (stopped(x)[0] - 1.34) / 0.2,
-        "cloud": (cloud(x)[0] - 0.2) / 0.015,
-        "random": np.log(random(x)[0]) / 0.05,
-        "forecast": (forecast(x)[0] - 0.4) / 0.05,  # a tenth off a score counts as two errors
+        "cloud": (cloud(x)[0] - 0.2) / 0.0125,
+        "random": (random(x)[0] - 1) / np.divide([*scoreboard.RANDOM_DRIVE.values()], 2),
+        "forecast": forecast(x)[0] / [0.67 / 2, 0.8 / 2],
     }
 
 
