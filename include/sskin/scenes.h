@@ -23,7 +23,8 @@ typedef struct {
 SSKIN_API const sskin_scene *sskin_scene_at(size_t index);
 
 /* Sets up the named scene: a few parameters, such as the number of robots, and the maze's walls and
- * route. The rest stays, so the scene can be run with any robots. */
+ * route. The rest stays, so the scene can be run with any robots. For the default robots, "ring"
+ * and "drift" also set the jitter_scale that was fitted to those experiments. */
 SSKIN_API sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name);
 
 /* 1 if the robots, ring and floor are the paper's, so that its measured drifts apply; otherwise 0.

@@ -1,5 +1,6 @@
-/* The arena's parameters. The defaults of servo_speed, servo_torque, servo_inertia, the three
- * frictions, clearance and sensor_half_angle are fitted to the paper's data: see doc/design.md. */
+/* The arena's parameters. Sizes, masses, friction and the servo's speed and torque are those of
+ * Savoie et al. The other frictions, clearance, corner_support, servo_inertia and sensor_half_angle
+ * are fitted by tests/validate/fit_arena.py. */
 #include "arena/handle.h"
 
 #include "core/error.h"
@@ -35,12 +36,12 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_FRICTION] = {"friction", "", "Coulomb friction of the robots with the floor",
         0.37, 0, 10},
     [ARENA_CONTACT_FRICTION] = {"contact_friction", "",
-        "Coulomb friction between robots, ring and walls", 0.22, 0, 2},
+        "Coulomb friction between robots, ring and walls", 0.25, 0, 2},
     [ARENA_GRAVITY] = {"gravity", "m/s^2", "acceleration of gravity", 9.81, 0, 100, SSKIN_OPEN_MIN},
     [ARENA_SERVO_SPEED] = {"servo_speed", "rad/s", "speed of a servo with no load", 8.72, 0.01, 100},
     [ARENA_SERVO_TORQUE] = {"servo_torque", "N m", "torque of a stalled servo", 0.0325, 0, 100},
     [ARENA_SERVO_INERTIA] = {"servo_inertia", "kg m^2",
-        "inertia of a servo's motor, as felt through its gears", 1e-4, 0, 1},
+        "inertia of a servo's motor, as felt through its gears", 1.4e-4, 0, 1},
     [ARENA_SERVO_GAIN] = {"servo_gain", "1/s", "commanded speed for each radian of error",
         40, 0.01, 1e4},
     [ARENA_SERVO_RAMP] = {"servo_ramp", "rad/s^2", "fastest rise of the commanded speed",
@@ -74,15 +75,15 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
     [ARENA_RING_FIXED] = {"ring_fixed", "", "1 for a ring that is fixed to the floor",
         0, 0, 1, SSKIN_INTEGER},
     [ARENA_CLEARANCE] = {"clearance", "m", "radius lost inside the ring, as to screws and wires",
-        0.0025, 0, 1},
+        0.0015, 0, 1},
     [ARENA_RING_FRICTION] = {"ring_friction", "",
         "Coulomb friction of the ring with the floor; until set, in proportion to friction",
-        0.42, 0, 10},
+        0.43, 0, 10},
     [ARENA_SERVO_SMOOTHING] = {"servo_smoothing", "s",
         "time over which a servo averages the angle that it is asked for", 0.06, 0, 10},
     [ARENA_CORNER_SUPPORT] = {"corner_support", "",
         "share of a robot's weight that rests on its body's corners; the rest is spread evenly",
-        1, 0, 1},
+        0.75, 0, 1},
     [ARENA_JITTER_SCALE] = {"jitter_scale", "",
         "factor on the gaits' random delays, about their mean; 1 is the firmware", 1, 0, 1},
     [ARENA_PATTERN] = {"pattern", "", "three moves that the robots repeat in step, not their gaits",

@@ -8,6 +8,10 @@
 
 #define LIGHTEST_RING 0.00978 /* kg */
 
+/* The robots of the first paper's ring experiments kept their phases longer than their firmware's
+ * jitter implies. The factor is fitted, and its cause is not known. */
+#define PAPER_JITTER_SCALE 0.17
+
 /* The robots and ring of Chvykov et al. The bodies' size is read from their recordings. */
 #define RATTLING_APPARATUS                                                                         \
     {"robots", 3}, {"ring_fixed", 1}, {"clearance", 0}, {"body_length", 0.054},                    \
@@ -23,7 +27,7 @@ typedef struct {
         const char *name;
         double value;
     } settings[MAX_SETTINGS];
-    bool maze;
+    bool maze, keeps_phases;
 } recipe;
 
 static const recipe recipes[] = {
@@ -31,10 +35,10 @@ static const recipe recipes[] = {
     {{"cloud", 180, 10}, {{"robots", 7}, {"ring", 0}, {"start", SSKIN_START_GRID}}},
     {{"apart", 180, 1},
      {{"robots", 7}, {"ring", 0}, {"start", SSKIN_START_GRID}, {"grid_gap", 0.15}}},
-    {{"ring", 120, 4}},
-    {{"drift", 120, 20}, {{"inactive", 1}}},
+    {{"ring", 120, 4}, .keeps_phases = true},
+    {{"drift", 120, 20}, {{"inactive", 1}}, .keeps_phases = true},
     {{"phototaxis", 120, 10}, {{"ring_mass", LIGHTEST_RING}, {"light", 1}}},
-    {{"maze", 3600, 2}, {{"ring_mass", LIGHTEST_RING}, {"frame_rate", 10}}, true},
+    {{"maze", 3600, 2}, {{"ring_mass", LIGHTEST_RING}, {"frame_rate", 10}}, .maze = true},
     {{"rattling-a", 300, 10}, {RATTLING_APPARATUS}},
     {{"rattling-mixed", 600, 3},
      {RATTLING_APPARATUS, {"switch_chance", 0.1}, {"shuffle_time", 60}}},
@@ -72,7 +76,33 @@ static sskin_status add_maze(sskin_arena *arena) {
     return sskin_arena_set_route(arena, *route, POINTS);
 }
 
+/* The paper varied the ring's mass, and the others only say how to simulate and measure. */
+static bool may_differ(size_t parameter) {
+    static const size_t free_ones[] = {ARENA_RING_MASS, ARENA_INACTIVE,   ARENA_FRAME_RATE,
+                                       ARENA_STEP_RATE, ARENA_SWEEPS,     ARENA_TOLERANCE,
+                                       ARENA_TOUCH_GAP, ARENA_NUDGE_SPEED};
+    for (size_t i = 0; i < sizeof free_ones / sizeof *free_ones; i++)
+        if (free_ones[i] == parameter)
+            return true;
+    return false;
+}
+
+/* True if the robots, ring and floor are the default ones, with this jitter_scale. */
+static bool has_default_apparatus(const sskin_arena *arena, double jitter_scale) {
+    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++) {
+        const double usual =
+            i == ARENA_JITTER_SCALE ? jitter_scale : sskin_arena_parameter(i)->default_value;
+        if (!may_differ(i) && arena->value[i] != usual)
+            return false;
+    }
+    return true;
+}
+
 static sskin_status follow_recipe(const recipe *scene, sskin_arena *arena) {
+    /* That jitter was fitted to the paper's robots, so a lab's own keep theirs. */
+    if (scene->keeps_phases && has_default_apparatus(arena, 1))
+        SSKIN_TRY(sskin_arena_set(arena, "jitter_scale", PAPER_JITTER_SCALE));
+
     if (scene->maze)
         SSKIN_TRY(add_maze(arena));
 
@@ -95,24 +125,10 @@ sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name) {
                       name);
 }
 
-/* The paper varied the ring's mass, and the others only say how to simulate and measure. */
-static bool may_differ(size_t parameter) {
-    static const size_t free_ones[] = {ARENA_RING_MASS, ARENA_INACTIVE,   ARENA_FRAME_RATE,
-                                       ARENA_STEP_RATE, ARENA_SWEEPS,     ARENA_TOLERANCE,
-                                       ARENA_TOUCH_GAP, ARENA_NUDGE_SPEED};
-    for (size_t i = 0; i < sizeof free_ones / sizeof *free_ones; i++)
-        if (free_ones[i] == parameter)
-            return true;
-    return false;
-}
-
 int sskin_arena_is_papers(const sskin_arena *arena) {
-    if (arena == NULL || arena->value[ARENA_INACTIVE] != 1)
+    if (arena == NULL || arena->value[ARENA_INACTIVE] != 1 ||
+        !has_default_apparatus(arena, PAPER_JITTER_SCALE))
         return 0;
-
-    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
-        if (!may_differ(i) && arena->value[i] != sskin_arena_parameter(i)->default_value)
-            return 0;
 
     for (size_t i = 0; i < arena->gait_count; i++) {
         const char *name = sskin_gait_known_name(arena->gaits[i]);

@@ -119,7 +119,27 @@ START_TEST(markers_and_the_four_inputs) {
 }
 END_TEST
 
+START_TEST(only_the_papers_ring_experiments_keep_their_phases) {
+    const char *name = sskin_scene_at((size_t)_i)->name;
+    sskin_arena *paper = NULL, *lab = NULL;
+    ASSERT_OK(sskin_arena_new(&paper));
+    ASSERT_OK(sskin_arena_new(&lab));
+    ASSERT_OK(sskin_arena_set(lab, "servo_speed", 7));
+    ASSERT_OK(sskin_arena_set_scene(paper, name));
+    ASSERT_OK(sskin_arena_set_scene(lab, name));
+
+    double of_paper = 0, of_lab = 0;
+    ASSERT_OK(sskin_arena_get(paper, "jitter_scale", &of_paper));
+    ASSERT_OK(sskin_arena_get(lab, "jitter_scale", &of_lab));
+    ck_assert((of_paper < 1) == (strcmp(name, "ring") == 0 || strcmp(name, "drift") == 0));
+    ck_assert(of_lab == 1);
+    sskin_arena_free(lab);
+    sskin_arena_free(paper);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, only_the_papers_ring_experiments_keep_their_phases, 0, 10);
     tcase_add_test(tests, measures_of_a_made_up_take);
     tcase_add_loop_test(tests, a_scene_from_start_to_end, 0, 7);
     tcase_add_test(tests, markers_and_the_four_inputs);

@@ -95,10 +95,14 @@ static void set_robots(const cli_request *request, sskin_arena *arena) {
         set_gaits(arena, setup.gaits);
 }
 
-/* --set comes first, since the maze depends on wall_thickness. It comes again after each step that
- * could undo it, so that it wins, and so that a start is fitted to the sizes that it gives. */
+/* --set comes after the scene, but for wall_thickness, on which the maze depends. It comes again
+ * after the robots' options, so that it wins, and so that a start is fitted to its sizes. */
 sskin_arena *setup_arena(const cli_request *request, const char *scene) {
-    sskin_arena *arena = arena_input_read(request, setup.arena);
+    sskin_arena *arena = arena_input_read(&(cli_request){0}, setup.arena);
+    for (size_t i = 0; i < request->setting_count; i++)
+        if (strcmp(request->settings[i].name, "wall_thickness") == 0)
+            cli_check_usage(sskin_arena_set(arena, "wall_thickness", request->settings[i].value));
+
     if (scene != NULL)
         cli_check(sskin_arena_set_scene(arena, scene));
     CLI_APPLY(request, sskin_arena_parameter, sskin_arena_set, arena);
