@@ -8,9 +8,7 @@ sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) 
     static const sskin_column_head heads[] = {{"body"},   {"time", "s"},      {"x", "m"},
                                               {"y", "m"}, {"heading", "rad"}, {0}};
 
-    double *heading = malloc(trial->rows * sizeof *heading);
-    if (heading == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, heading, trial->rows);
 
     sskin_columns *made = sskin_columns_start(heads);
     sskin_status status = SSKIN_OK;
@@ -25,8 +23,6 @@ sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) 
                           heading[row]);
         }
     }
-
-    free(heading);
     return sskin_columns_finish(made, status, table);
 }
 
@@ -55,20 +51,16 @@ static sskin_status find_fractions(const sskin_trial *trial, double *hull, doubl
     if (trial->robots < 3)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "the area fraction needs at least 3 robots");
 
-    double *xy = NULL;
-    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
-
     const size_t width = 2 * trial->robots;
-    for (size_t i = 1; i < trial->kept && trial->stride > 1 && status == SSKIN_OK; i++)
+    SSKIN_TEMPORARY(double, xy, width * trial->rows);
+    SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_XY, NULL, trial->robots, xy));
+    for (size_t i = 1; i < trial->kept && trial->stride > 1; i++)
         memmove(xy + i * width, xy + trial->kept_row[i] * width, width * sizeof *xy);
 
-    if (status == SSKIN_OK)
-        status = sskin_area_fraction(xy, trial->kept, trial->robots, trial->value[TRIAL_BODY_AREA],
-                                     fraction);
-    if (status == SSKIN_OK && hull != NULL)
-        status = sskin_hull_area(xy, trial->kept, trial->robots, hull);
-    free(xy);
-    return status;
+    if (hull != NULL)
+        SSKIN_TRY(sskin_hull_area(xy, trial->kept, trial->robots, hull));
+    return sskin_area_fraction(xy, trial->kept, trial->robots, trial->value[TRIAL_BODY_AREA],
+                               fraction);
 }
 
 sskin_status sskin_table_area_fraction(const sskin_trial *trial, sskin_columns **table) {
@@ -86,16 +78,14 @@ sskin_status sskin_measure_area_fraction(const sskin_subject *of, sskin_columns 
     if (trial->robots < 3)
         return SSKIN_OK;
 
-    double *values = malloc(trial->kept * sizeof *values);
-    const sskin_status status =
-        values ? find_fractions(trial, NULL, values) : SSKIN_OUT_OF_MEMORY();
-    const size_t count = status == SSKIN_OK ? sskin_keep_defined(values, trial->kept) : 0;
+    SSKIN_TEMPORARY(double, values, trial->kept);
+    SSKIN_TRY(find_fractions(trial, NULL, values));
+    const size_t count = sskin_keep_defined(values, trial->kept);
     if (count > 0)
         sskin_record(found, "area_fraction", gsl_stats_median(values, 1, count));
-    free(values);
 
     note_left_out(trial, "area fraction", "area_fraction_left_out", false, count, found);
-    return status;
+    return SSKIN_OK;
 }
 
 static void leave_out_jumps(const sskin_trial *trial, double *temperature) {
@@ -113,21 +103,21 @@ static sskin_status find_temperatures(const sskin_trial *trial, double *temperat
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "the temperature needs at least 2 robots and 2 frames");
 
-    double *xy = NULL, *heading = NULL;
-    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &xy);
-    if (status == SSKIN_OK && trial->value[TRIAL_TURN_LENGTH] > 0 && sskin_trial_all_turn(trial))
-        status = sskin_trial_by_frame(trial, SSKIN_TAKE_HEADING, &heading);
+    SSKIN_TEMPORARY(double, xy, 3 * trial->robots * trial->rows);
+    SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_XY, NULL, trial->robots, xy));
+    double *heading = NULL;
+    if (trial->value[TRIAL_TURN_LENGTH] > 0 && sskin_trial_all_turn(trial)) {
+        heading = xy + 2 * trial->robots * trial->rows;
+        SSKIN_TRY(
+            sskin_take_by_frame(trial->take, SSKIN_TAKE_HEADING, NULL, trial->robots, heading));
+    }
 
-    if (status == SSKIN_OK)
-        status = sskin_clocked_temperature(xy, heading, trial->clock, trial->robots, trial->stride,
-                                           trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY,
-                                           temperature);
-    free(xy);
-    free(heading);
-
-    if (status == SSKIN_OK && trial->value[TRIAL_KEEP_JUMPS] == 0)
+    SSKIN_TRY(sskin_clocked_temperature(xy, heading, trial->clock, trial->robots, trial->stride,
+                                        trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY,
+                                        temperature));
+    if (trial->value[TRIAL_KEEP_JUMPS] == 0)
         leave_out_jumps(trial, temperature);
-    return status;
+    return SSKIN_OK;
 }
 
 static sskin_status fill_temperature(const sskin_trial *trial, sskin_columns *table) {
@@ -160,16 +150,15 @@ sskin_status sskin_measure_temperature(const sskin_subject *of, sskin_columns *f
     if (trial->value[TRIAL_TURN_LENGTH] > 0 && !sskin_trial_all_turn(trial))
         sskin_columns_warn(found, "a robot has no heading, so the temperature leaves out turns");
 
-    double *values = malloc(trial->kept * sizeof *values);
-    const sskin_status status = values ? find_temperatures(trial, values) : SSKIN_OUT_OF_MEMORY();
-    const size_t count = status == SSKIN_OK ? sskin_keep_defined(values, trial->kept - 1) : 0;
+    SSKIN_TEMPORARY(double, values, trial->kept);
+    SSKIN_TRY(find_temperatures(trial, values));
+    const size_t count = sskin_keep_defined(values, trial->kept - 1);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];
     if (count > 0)
         sskin_record(found, "temperature", sum / (double)count);
-    free(values);
 
     note_left_out(trial, "temperature", "temperature_left_out", true, count, found);
-    return status;
+    return SSKIN_OK;
 }

@@ -4,14 +4,8 @@
 /* A glitch of up to this long (s) is bridged. The direction of a robot changes little meanwhile. */
 static const double LONGEST_BRIDGE = 2;
 
-/* The arrays that sskin_drift takes, for the robots that are ever anything but active. */
-typedef struct {
-    size_t robots;
-    double *ring, *xy, *inactive;
-} references;
-
 /* An unknown flag makes the drift leave out the step that it starts. */
-static void leave_out_splits(const sskin_trial *trial, references *toward) {
+static void leave_out_splits(const sskin_trial *trial, size_t robots, double *inactive) {
     for (size_t i = 0; i < trial->jump_count; i++) {
         const sskin_jump *jump = &trial->jumps[i];
         if (!jump->splits)
@@ -20,7 +14,7 @@ static void leave_out_splits(const sskin_trial *trial, references *toward) {
         const size_t row = trial->kept_row[sskin_trial_step_of(trial, jump->from)];
         const sskin_body *body = &trial->bodies[jump->body];
         if (body == trial->ring || (body->inactive != NULL && body->inactive[row] == 1))
-            toward->inactive[row * toward->robots] = NAN;
+            inactive[row * robots] = NAN;
     }
 }
 
@@ -52,8 +46,10 @@ static void copy_bridged(const sskin_trial *trial, const sskin_body *body, size_
     }
 }
 
-/* The caller frees `toward->ring`, which holds the rest too. */
-static sskin_status gather(const sskin_trial *trial, references *toward) {
+/* Only the robots that are ever anything but active take part. `path` is NULL, or has room for the
+ * running sums at each kept row. */
+static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, double *path,
+                              double velocity[2], double *duration) {
     const sskin_body *robots = trial->bodies;
     if (trial->ring == NULL)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "there is no ring");
@@ -66,37 +62,23 @@ static sskin_status gather(const sskin_trial *trial, references *toward) {
                                              "--inactive, or inactive=NAME");
 
     const size_t rows = trial->rows;
-    double *room = malloc((2 + 3 * count) * rows * sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    *toward = (references){count, room, room + 2 * rows, room + (2 + 2 * count) * rows};
+    SSKIN_TEMPORARY(double, ring, (2 + 3 * count) * rows);
+    double *xy = ring + 2 * rows, *inactive = xy + 2 * count * rows;
 
-    copy_bridged(trial, trial->ring, 1, toward->ring);
+    copy_bridged(trial, trial->ring, 1, ring);
     for (size_t i = 0, place = 0; i < trial->robots; i++) {
         if (!sskin_trial_is_ever_flagged(trial, &robots[i]))
             continue;
 
-        copy_bridged(trial, &robots[i], count, toward->xy + 2 * place);
+        copy_bridged(trial, &robots[i], count, xy + 2 * place);
         for (size_t row = 0; row < rows; row++)
-            toward->inactive[row * count + place] = robots[i].inactive[row];
+            inactive[row * count + place] = robots[i].inactive[row];
         place++;
     }
 
-    leave_out_splits(trial, toward);
-    return SSKIN_OK;
-}
-
-/* `path` is NULL, or has room for the running sums at each kept row. */
-static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, double *path,
-                              double velocity[2], double *duration) {
-    references toward = {0};
-    SSKIN_TRY(gather(trial, &toward));
-
-    const sskin_status status =
-        sskin_clocked_drift(toward.ring, toward.xy, toward.inactive, trial->clock, toward.robots,
-                            rule, trial->stride, path, velocity, duration);
-    free(toward.ring);
-    return status;
+    leave_out_splits(trial, count, inactive);
+    return sskin_clocked_drift(ring, xy, inactive, trial->clock, count, rule, trial->stride, path,
+                               velocity, duration);
 }
 
 sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule, double velocity[2],
@@ -106,19 +88,8 @@ sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule, 
     return sum_steps(trial, rule, NULL, velocity, duration);
 }
 
-typedef struct {
-    double *path; /* the running sums at each kept row, along and across (m) */
-    double velocity[2], duration;
-} traced_drift;
-
-/* By the trial's own rule. The caller frees the path, also after a failure. */
-static sskin_status trace(const sskin_trial *trial, traced_drift *drift) {
-    drift->path = malloc(2 * trial->kept * sizeof *drift->path);
-    if (drift->path == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_drift_rule rule = (sskin_drift_rule)trial->value[TRIAL_RULE];
-    return sum_steps(trial, rule, drift->path, drift->velocity, &drift->duration);
+static sskin_drift_rule rule_of(const sskin_trial *trial) {
+    return (sskin_drift_rule)trial->value[TRIAL_RULE];
 }
 
 /* A step that the drift used adds to the sums, unless the ring stood still in it. */
@@ -133,31 +104,34 @@ static bool is_used(const sskin_trial *trial, const double *path, size_t step) {
            sskin_trial_frame(trial, to) - sskin_trial_frame(trial, from) == trial->stride;
 }
 
-/* The blocks are equal runs of the steps that were used. */
-static void record_errors(const sskin_trial *trial, const traced_drift *drift,
-                          sskin_columns *found) {
+/* The blocks are equal runs of the steps that were used. Where the drift is undefined, its own
+ * measure says why. */
+sskin_status sskin_measure_drift_error(const sskin_subject *of, sskin_columns *found) {
+    const sskin_trial *trial = of->for_drift;
+    SSKIN_TEMPORARY(double, path, 2 * trial->kept);
+    double duration = 0;
+    const sskin_status status = sum_steps(trial, rule_of(trial), path, NULL, &duration);
+    if (status != SSKIN_OK)
+        return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
+
     uint64_t used = 0, rank = 0;
     for (size_t step = 0; step + 1 < trial->kept; step++)
-        used += is_used(trial, drift->path, step);
-    if (used < SSKIN_BLOCKS) {
-        sskin_columns_warn(found, "the drift has no error, since it has under %d steps",
-                           SSKIN_BLOCKS);
-        return;
-    }
+        used += is_used(trial, path, step);
+    if (used < SSKIN_BLOCKS)
+        return SSKIN_FAIL(SSKIN_NO_SOLUTION, "the drift has too few steps for an error");
 
     double sums[SSKIN_BLOCKS][2] = {{0}}, steps[SSKIN_BLOCKS] = {0};
     for (size_t step = 0, block = 0; step + 1 < trial->kept; step++) {
-        if (!is_used(trial, drift->path, step))
+        if (!is_used(trial, path, step))
             continue;
         block += rank++ * SSKIN_BLOCKS >= (block + 1) * used;
 
         steps[block]++;
         for (size_t axis = 0; axis < 2; axis++)
-            sums[block][axis] += drift->path[2 * step + 2 + axis] - drift->path[2 * step + axis];
+            sums[block][axis] += path[2 * step + 2 + axis] - path[2 * step + axis];
     }
 
-    const double factor =
-        sskin_error_per_scatter(trial, SSKIN_BLOCKS) * (double)used / drift->duration;
+    const double factor = sskin_error_per_scatter(trial, SSKIN_BLOCKS) * (double)used / duration;
     for (size_t axis = 0; axis < 2; axis++) {
         sskin_moments blocks = {0};
         for (size_t block = 0; block < SSKIN_BLOCKS; block++)
@@ -165,16 +139,7 @@ static void record_errors(const sskin_trial *trial, const traced_drift *drift,
         sskin_record(found, axis == 0 ? "v_par_error" : "v_perp_error",
                      factor * sskin_moments_sd(&blocks));
     }
-}
-
-/* Where the drift is undefined, its own measure says why. */
-sskin_status sskin_measure_drift_error(const sskin_subject *of, sskin_columns *found) {
-    traced_drift drift;
-    const sskin_status status = trace(of->for_drift, &drift);
-    if (status == SSKIN_OK)
-        record_errors(of->for_drift, &drift, found);
-    free(drift.path);
-    return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_measure_drift(const sskin_subject *of, sskin_columns *found) {
@@ -182,24 +147,23 @@ sskin_status sskin_measure_drift(const sskin_subject *of, sskin_columns *found) 
     if (trial->ring == NULL)
         return SSKIN_OK;
 
-    traced_drift drift;
-    const sskin_status status = trace(trial, &drift);
-    if (status == SSKIN_OK) {
-        sskin_record(found, "duration", drift.duration);
-        sskin_record(found, "s_par", drift.path[2 * trial->kept - 2]);
-        sskin_record(found, "s_perp", drift.path[2 * trial->kept - 1]);
-        sskin_record(found, "v_par", drift.velocity[0]);
-        sskin_record(found, "v_perp", drift.velocity[1]);
-    }
-    free(drift.path);
+    SSKIN_TEMPORARY(double, path, 2 * trial->kept);
+    double velocity[2], duration = 0;
+    const sskin_status status = sum_steps(trial, rule_of(trial), path, velocity, &duration);
     if (status == SSKIN_NO_SOLUTION)
         return SSKIN_FAIL(status, "the drift is undefined: %s", sskin_last_error());
     SSKIN_TRY(status);
 
+    sskin_record(found, "duration", duration);
+    sskin_record(found, "s_par", path[2 * trial->kept - 2]);
+    sskin_record(found, "s_perp", path[2 * trial->kept - 1]);
+    sskin_record(found, "v_par", velocity[0]);
+    sskin_record(found, "v_perp", velocity[1]);
+
     /* Less than a millionth is the rounding of the times. */
     const double recorded = trial->time[trial->rows - 1] - trial->time[0];
-    if (recorded - drift.duration > 1e-6 * recorded)
-        sskin_columns_warn(found, "the drift leaves out %.6g of %.6g s", recorded - drift.duration,
+    if (recorded - duration > 1e-6 * recorded)
+        sskin_columns_warn(found, "the drift leaves out %.6g of %.6g s", recorded - duration,
                            recorded);
     return SSKIN_OK;
 }
@@ -216,15 +180,12 @@ sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns **table) 
     static const sskin_column_head heads[] = {
         {"rule"}, {"time", "s"}, {"s_par", "m"}, {"s_perp", "m"}, {0}};
 
-    traced_drift drift;
-    const sskin_status status = trace(trial, &drift);
+    SSKIN_TEMPORARY(double, path, 2 * trial->kept);
+    SSKIN_TRY(sum_steps(trial, rule_of(trial), path, NULL, NULL));
 
     sskin_columns *made = sskin_columns_start(heads);
-    for (size_t i = 0; i < trial->kept && status == SSKIN_OK; i++)
-        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], drift.path[2 * i],
-                      drift.path[2 * i + 1]);
+    for (size_t i = 0; i < trial->kept; i++)
+        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
     sskin_columns_fill_text(made, "rule", sskin_trial_rule(trial));
-
-    free(drift.path);
-    return sskin_columns_finish(made, status, table);
+    return sskin_columns_finish(made, SSKIN_OK, table);
 }

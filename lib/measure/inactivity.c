@@ -14,19 +14,14 @@ static bool all_known(const sskin_trial *trial, size_t row) {
 
 static sskin_status measure_times(const sskin_trial *trial, double *seconds, double *known_time) {
     SSKIN_TRY(sskin_trial_need_flags(trial));
-    double *flags = NULL;
-    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
-    if (status == SSKIN_OK)
-        status = sskin_clocked_inactive_time(flags, trial->clock, trial->robots, seconds);
+    SSKIN_TEMPORARY(double, flags, trial->rows * trial->robots);
+    SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_INACTIVE, NULL, trial->robots, flags));
+    SSKIN_TRY(sskin_clocked_inactive_time(flags, trial->clock, trial->robots, seconds));
 
     /* The time in which all flags are known is that of a robot that is inactive just then. */
-    for (size_t row = 0; row < trial->rows && status == SSKIN_OK; row++)
+    for (size_t row = 0; row < trial->rows; row++)
         flags[row] = all_known(trial, row) ? 1 : (double)NAN;
-    if (status == SSKIN_OK)
-        status = sskin_clocked_inactive_time(flags, trial->clock, 1, known_time);
-
-    free(flags);
-    return status;
+    return sskin_clocked_inactive_time(flags, trial->clock, 1, known_time);
 }
 
 /* Orders pointers into one array by their values, and equal values by their places. */
@@ -37,12 +32,13 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, const double **order,
-                                 sskin_columns **table) {
+sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table) {
     static const sskin_column_head heads[] = {
         {"body"},           {"inactive_time", "s"}, {"robot_share", ""},
         {"time_share", ""}, {"known_time", "s"},    {0}};
     const size_t robots = trial->robots;
+    SSKIN_TEMPORARY(double, seconds, 2 * robots + 1);
+    SSKIN_TEMPORARY(const double *, order, robots);
 
     double *share = seconds + robots, known_time = 0;
     SSKIN_TRY(measure_times(trial, seconds, &known_time));
@@ -60,31 +56,19 @@ static sskin_status write_lorenz(const sskin_trial *trial, double *seconds, cons
     return sskin_columns_finish(made, SSKIN_OK, table);
 }
 
-sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table) {
-    double *room = malloc((2 * trial->robots + 1) * sizeof *room);
-    const double **order = malloc((trial->robots + 1) * sizeof *order);
-
-    const sskin_status status = room != NULL && order != NULL
-                                    ? write_lorenz(trial, room, order, table)
-                                    : SSKIN_OUT_OF_MEMORY();
-    free(room);
-    free(order);
-    return status;
-}
-
 sskin_status sskin_measure_inactivity(const sskin_subject *of, sskin_columns *found) {
     const sskin_trial *trial = of->trial;
     if (sskin_trial_need_flags(trial) != SSKIN_OK)
         return SSKIN_OK;
 
-    double *seconds = malloc(trial->robots * sizeof *seconds), known_time = NAN, gini = NAN;
-    sskin_status status =
-        seconds ? measure_times(trial, seconds, &known_time) : SSKIN_OUT_OF_MEMORY();
-    if (status == SSKIN_OK && trial->robots > 1)
-        status = sskin_gini(seconds, trial->robots, &gini);
-    free(seconds);
+    SSKIN_TEMPORARY(double, seconds, trial->robots);
+    double known_time = NAN, gini = NAN;
+    const sskin_status status = measure_times(trial, seconds, &known_time);
     if (status == SSKIN_NO_SOLUTION)
         return SSKIN_FAIL(status, "the inactive time is undefined: %s", sskin_last_error());
+    SSKIN_TRY(status);
+    if (trial->robots > 1)
+        SSKIN_TRY(sskin_gini(seconds, trial->robots, &gini));
     sskin_record(found, "known_time", known_time);
     sskin_record(found, "gini", gini);
 
@@ -96,7 +80,7 @@ sskin_status sskin_measure_inactivity(const sskin_subject *of, sskin_columns *fo
             found,
             "a flag is unknown in %.0f of %.0f frames; the inactive times cover %.6g of %.6g s",
             unknown, frames, known_time, frames * trial->step);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns *found) {
@@ -109,12 +93,9 @@ sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns 
         return SSKIN_OUT_OF_MEMORY();
 
     SSKIN_TRY(sskin_trial_need_flags(trial));
-    double *flags = NULL;
-    sskin_status status = sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &flags);
-    if (status == SSKIN_OK)
-        status = sskin_clocked_patterns(flags, trial->clock, trial->robots, &found->patterns);
-    free(flags);
-    return status;
+    SSKIN_TEMPORARY(double, flags, trial->rows * trial->robots);
+    SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_INACTIVE, NULL, trial->robots, flags));
+    return sskin_clocked_patterns(flags, trial->clock, trial->robots, &found->patterns);
 }
 
 void sskin_release_patterns(sskin_named_patterns *found) {

@@ -15,6 +15,9 @@ static const double LEAST_STEP = 2, LEAST_NUDGE = 6, FALSE_RATE = 0.1;
  * the noise is at most MOST_NOISE times a harmless one. Beyond that, it overshoots in the arena. */
 static const double MOST_HIDDEN = 3, MOST_NOISE = 10;
 
+/* In fewer frames the ring may never rest, and its motion would pass for noise. */
+enum { FEWEST_FRAMES = 120 };
+
 typedef struct {
     double time, count, sizes;
 } nudge_sums;
@@ -69,7 +72,7 @@ sskin_status sskin_measure_nudges(const sskin_subject *of, sskin_columns *found)
     double noise = 0;
     SSKIN_TRY(sskin_find_noise(of->trial, of->trial->ring, 1, false, &noise));
     const double harmless = least_speed * SHORTEST_STEP / LEAST_NUDGE;
-    if (!(noise >= harmless))
+    if (!(noise >= harmless) || of->trial->rows < FEWEST_FRAMES)
         noise = 0;
 
     nudge_sums sums = sum_nudges(of->trial, least_speed, noise);

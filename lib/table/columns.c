@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
-#include "table/result.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -272,29 +271,6 @@ sskin_status sskin_columns_finish(sskin_columns *table, sskin_status status,
     else
         sskin_columns_free(table);
     return status;
-}
-
-sskin_status sskin_columns_new(size_t rows, sskin_columns **columns) {
-    sskin_columns *table = sskin_columns_start(NULL);
-    grow(table, rows);
-    return sskin_columns_finish(table, SSKIN_OK, columns);
-}
-
-sskin_status sskin_columns_add(sskin_columns *columns, const char *name, const char *unit,
-                               double **numbers) {
-    *numbers = sskin_columns_fill(columns, name, unit, 0);
-    return sskin_columns_status(columns);
-}
-
-sskin_status sskin_columns_set_text(sskin_columns *columns, const char *name, size_t row,
-                                    const char *text) {
-    const char **cells = cells_of(columns, name, NULL, 0);
-    SSKIN_TRY(sskin_columns_status(columns));
-    if (row >= columns->rows)
-        return SSKIN_FAIL(SSKIN_INVALID, "the column '%.80s' has no text in row %zu", name, row);
-
-    cells[row] = keep(columns, &columns->texts, text);
-    return sskin_columns_status(columns);
 }
 
 size_t sskin_columns_rows(const sskin_columns *columns) {

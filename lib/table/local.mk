@@ -11,7 +11,6 @@ lib_libinternal_la_SOURCES += \
   lib/table/read/header.c \
   lib/table/read/source.h \
   lib/table/read/table.c lib/table/read/table.h \
-  lib/table/result.h \
   lib/table/input.c lib/table/input.h
 
 if HAVE_LIBCSV

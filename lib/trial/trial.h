@@ -4,7 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "core/clock.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "table/columns.h"
 #include "take/take.h"
