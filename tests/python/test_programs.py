@@ -151,7 +151,7 @@ def test_a_descriptor_is_added_to_and_a_link_written_through(run, tmp_path, prog
 def outputs_of(run, program):
     """Each output option that --help lists, a value for it, and the file that it then writes."""
     section = run(program, "--help").stdout.partition("\nOutputs:\n")[2].partition("\n\n")[0]
-    for option, kind, text in re.findall(r"(--[\w-]+)=(\w+)(.*)", section):
+    for option, kind, text in re.findall(r"(--[\w-]+)=(\w+)(.*(?:\n {28}.*)*)", section):
         name = option[2:] + next(iter(re.findall(r"\.(?:png|gif)", text)), ".csv")
         yield option, name, f"{name}-0.csv" if kind == "PREFIX" else name
 
@@ -172,6 +172,7 @@ def test_every_output_passes_the_guard(run, data, tmp_path, program, brief):
         (tmp_path / name).unlink()
 
     # --force replaces recordings. Without it, a second run replaces all but takes.
+    outputs = [output for output in outputs if output[0] != "--changes"]  # it excludes the others
     for _, _, name in outputs:
         shutil.copy(data / "takes/wide.csv", tmp_path / name)
     run(program, *brief, "--force", *(f"{option}={value}" for option, value, _ in outputs))

@@ -194,8 +194,8 @@ bool sskin_find_recording(sskin_layout *layout) {
         const form *found;
         if (next_row(layout, &more, &found) != SSKIN_OK || !more)
             return false;
-        if (sskin_label_find(header, "file") == 0 || /* our own paths, and our v_x and v_y */
-            sskin_label_find(header, "v par") != SSKIN_NO_COLUMN)
+        if (sskin_label_find(header, "file") == 0 || /* our results that have an x and a y */
+            sskin_label_find(header, "v par|parted") != SSKIN_NO_COLUMN)
             return false;
         if (found != NULL || starts_section(row))
             return true;
