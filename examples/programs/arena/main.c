@@ -81,7 +81,8 @@ static const cli_program program = {
         "  rattling-a       by three moves, repeated; 10 of 300 s\n"
         "  rattling-mixed   by two such patterns in turn; 3 of 600 s\n"
         "  rattling-random  by random moves; 3 of 600 s\n\n"
-        "The default is ring. A scene changes --arena, and the options change both.",
+        "With no scene it runs the default arena, or --arena, for as long as ring.\n"
+        "A scene changes --arena, and the options change both.",
     .options = options,
     .operand = choose_scene,
     .tables = {sskin_arena_parameter},
@@ -237,8 +238,8 @@ int main(int argc, char **argv) {
         cli_fail_usage(
             "--moves and --changes need --forecast, and the options of trials exclude it");
 
-    const bool own = scene == NULL && setup.arena != NULL;
-    if (scene == NULL)
+    const bool own = scene == NULL;
+    if (own)
         choose_scene("ring");
     duration = isnan(duration) ? scene->duration : duration;
     trials = trials > 0 ? trials : scene->trials;
