@@ -1,102 +1,7 @@
 #include "analysis/correlation.h"
 
-#include "core/memory.h"
-
-#include <float.h>
-
-/* The least-squares line. Returns the furthest that a coordinate gets from its copy's first. */
-static double fit_line(sskin_correlation *job) {
-    const sskin_track track = job->track;
-    const double count = (double)(track.copies * track.count);
-
-    double t = 0, tt = 0, r[2] = {0}, tr[2] = {0}, reach[2] = {0};
-    for (size_t copy = 0; copy < track.copies; copy++) {
-        const double *xy = track.xy + 2 * copy * track.count;
-        for (size_t i = 0; i < track.count; i++) {
-            const double place = track.ticks[i] - job->base;
-            t += place;
-            tt += place * place;
-
-#pragma GCC unroll 2
-            for (size_t axis = 0; axis < 2; axis++) {
-                const double moved = xy[2 * i + axis] - xy[axis];
-                r[axis] += moved;
-                tr[axis] += place * moved;
-                reach[axis] = fabs(moved) > reach[axis] ? fabs(moved) : reach[axis];
-            }
-        }
-    }
-
-    /* Two samples a tick apart have a spread of 0.5. Closer ones would give a wild velocity. */
-    const double spread = fmax(tt - t * t / count, 0.5);
-    for (size_t axis = 0; axis < 2; axis++) {
-        job->velocity[axis] = (tr[axis] - t * r[axis] / count) / spread;
-        job->origin[axis] = (r[axis] - job->velocity[axis] * t) / count;
-    }
-    return fmax(reach[0], reach[1]);
-}
-
-/* The scale gives q a mean square of 1, as w has, so that they share a transform's rounding. */
-static void fit_scale(sskin_correlation *job, double reach, size_t margin) {
-    const double unit = fmax(reach, sqrt(DBL_MIN)); /* in which fourth powers do not underflow */
-    job->shrink = 1 / unit;
-
-    double fourth_powers = 0;
-    for (size_t copy = 0; copy < job->track.copies; copy++)
-        for (size_t i = 0; i < job->track.count; i++) {
-            const double place = (double)(int32_t)(job->track.ticks[i] - job->base);
-            const sskin_complex z = sskin_correlation_z(job, copy, i, place);
-            const double q = z.re * z.re + z.im * z.im;
-            fourth_powers += q * q;
-        }
-
-    job->scale = unit * sqrt(sqrt(fourth_powers / (double)(job->track.copies * job->track.count)));
-    job->scale += (double)margin * hypot(job->velocity[0], job->velocity[1]);
-    job->shrink = job->scale > DBL_MIN ? 1 / job->scale : 0;
-}
-
-/* Arrays are five cache lines further apart than they are long, to lie in different sets of it. */
-static size_t pitch(const sskin_correlation *job) {
-    return job->size + 40;
-}
-
-sskin_signals sskin_correlation_signals(const sskin_correlation *job, size_t set) {
-    double *first = job->room + 4 * set * pitch(job);
-    return (sskin_signals){.wq = {first, first + pitch(job)},
-                           .z = {first + 2 * pitch(job), first + 3 * pitch(job)}};
-}
-
-sskin_status sskin_correlation_open(sskin_track track, size_t lags, size_t margin, size_t sets,
-                                    sskin_correlation *job) {
-    *job = (sskin_correlation){.track = track, .base = floor(track.ticks[0]), .crowd = 1};
-    const size_t last_place = (size_t)(track.ticks[track.count - 1] - job->base) + margin;
-    job->lags = sskin_fewer(lags, last_place);
-
-    /* Long enough that no lag wraps around. */
-    job->size = SSKIN_SHORTEST_FFT;
-    while (job->size <= last_place + job->lags)
-        job->size *= 2;
-
-    fit_scale(job, fit_line(job), margin);
-
-    job->room = sskin_allocate(4 * sets * pitch(job), sizeof *job->room);
-    if (job->room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    job->found = sskin_correlation_signals(job, 0);
-    return sskin_progress(0);
-}
-
-void sskin_correlation_release(sskin_correlation *job) {
-    free(job->room);
-    free(job->visited);
-}
-
-/* The sum of q is at most count * scale^2, and the transforms lose a few of its last bits. */
-double sskin_correlation_noise(const sskin_correlation *job) {
-    const double lost_bits = 16 * DBL_EPSILON,
-                 count = (double)(job->track.copies * job->track.count);
-    return lost_bits * count * job->crowd * job->scale * job->scale;
-}
+#include "core/error.h"
+#include "core/work.h"
 
 sskin_status sskin_signals_transform(sskin_signals signals, size_t size, bool forward,
                                      double done) {
@@ -141,8 +46,10 @@ SSKIN_INLINE void store(sskin_signal signal, size_t j, double re, double im, boo
 }
 
 /* A frequency and its negative need each other's values, so they are done together. */
-SSKIN_INLINE void correlate(sskin_signals starts, sskin_signals ends, sskin_signals sums,
-                            size_t size, bool add) {
+void sskin_signals_correlate(sskin_signals starts, sskin_signals ends, sskin_signals sums,
+                             size_t size) {
+    const bool add = sums.z.re != starts.z.re;
+
     for (size_t j = 0; j < size; j++) {
         const size_t mirror = sskin_fft_mirror(j);
         if (mirror < j)
@@ -163,13 +70,4 @@ SSKIN_INLINE void correlate(sskin_signals starts, sskin_signals ends, sskin_sign
             store(sums.z, mirror, conj_moved.re, -conj_moved.im, add);
         }
     }
-}
-
-void sskin_signals_correlate(sskin_signals both, size_t size) {
-    correlate(both, both, both, size, false);
-}
-
-void sskin_signals_add_correlation(sskin_signals starts, sskin_signals ends, sskin_signals sums,
-                                   size_t size) {
-    correlate(starts, ends, sums, size, true);
 }

@@ -3,12 +3,12 @@
 #define SSKIN_ANALYSIS_INPUT_H
 
 #include "analysis/analysis.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
+#include <string.h>
 
 /* Sums of fourth powers of smaller values cannot overflow. */
 #define SSKIN_LARGEST 1e60
@@ -36,10 +36,6 @@ sskin_status sskin_check_stride(size_t stride);
 
 static inline bool sskin_is_lost(const double point[2]) {
     return isunordered(point[0], point[1]);
-}
-
-static inline size_t sskin_fewer(size_t first, size_t second) {
-    return first < second ? first : second;
 }
 
 #endif

@@ -3,8 +3,6 @@ pkginclude_HEADERS += include/sskin/analysis.h
 lib_libinternal_la_SOURCES += \
   lib/analysis/analysis.h \
   lib/analysis/correlation.c lib/analysis/correlation.h \
-  lib/analysis/correlation_grid.c lib/analysis/correlation_uneven.c \
-  lib/analysis/displacements.h \
   lib/analysis/drift.c \
   lib/analysis/fft.c lib/analysis/fft.h \
   lib/analysis/gini.c \
@@ -14,10 +12,7 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/lost.c \
   lib/analysis/motion.c \
   lib/analysis/moving_mean.c \
-  lib/analysis/msd.c \
-  lib/analysis/msd_direct.c lib/analysis/msd_direct.h \
-  lib/analysis/msd_fourier.c lib/analysis/msd_fourier.h \
-  lib/analysis/msd_track.c lib/analysis/msd_track.h \
+  lib/analysis/msd.c lib/analysis/msd.h lib/analysis/msd_direct.c lib/analysis/msd_fourier.c \
   lib/analysis/patterns.c \
   lib/analysis/rattling.c \
   lib/analysis/slope.c \

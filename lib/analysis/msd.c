@@ -1,85 +1,171 @@
-/* The MSD of tracks as they are given: their order, their grid and their lags. */
+/* The MSD of tracks as they are given: their order, their grid, and the quickest way to sum each.
+ */
+#include "analysis/msd.h"
 
-#include "analysis/msd_track.h"
-#include "core/memory.h"
 #include "core/number.h"
 #include "core/sort.h"
+
+/* 12 hours at 360 Hz. Nor is a track that spans more ticks ever transformed. */
+static const double MAX_LAGS = 1 << 24;
+
+/* What a correlation costs, as measured. */
+enum {
+    SETUP_TICKS = 100,          /* it is as if the track spanned so many more ticks */
+    WHOLE_PAIRS_PER_TICK = 200, /* and each tick is worth so many pairs of a whole track, */
+    EVEN_PAIRS_PER_TICK = 96,   /* so many if some are lost or tracks share the correlation, */
+    PAIRS_PER_TICK = 32,        /* or so many that are visited one by one */
+    FEWEST_GROUPS = 12,         /* with uneven times, fewer would not pay for the sorting */
+    MOST_GROUPS = 1000
+};
+
+/* So few that, should an outlier spoil their transform, direct sums take only milliseconds. */
+enum { MOST_SHARED_ROWS = 1 << 15 };
 
 struct sskin_msd {
     sskin_grid grid;
     size_t lags;
-    sskin_displacements *sums;
+    sskin_displacements sums[];
 };
 
 /* Tracks end to end. */
 typedef struct {
     const double *xy;
+    const double *ticks; /* NULL if each track's are 0, 1, 2, ... */
     const size_t *lengths;
     size_t tracks, rows;
-
-    /* Copies, where they are needed. */
-    double *ticks;     /* at first the times; NULL if each track's are 0, 1, 2, ... */
-    double *sorted_xy; /* NULL if the times were in order */
 } ensemble;
+
+/* The pairs of so many consecutive samples, for each tick that a correlation would cost. */
+static double pairs_per_tick(double count, double span, size_t lags) {
+    const double reach = fmin(count, (double)lags);
+    return reach * (count - reach / 2) / (span + SETUP_TICKS);
+}
+
+static sskin_status add_even(sskin_track track, sskin_msd *msd) {
+    const double pairs = pairs_per_tick((double)track.count, (double)track.count - 1, msd->lags);
+    const bool direct = pairs < EVEN_PAIRS_PER_TICK, whole = !direct && sskin_track_is_whole(track);
+    if (direct || (whole && track.copies == 1 && pairs < WHOLE_PAIRS_PER_TICK))
+        return sskin_msd_add_even(track, 1, msd->lags, msd->sums);
+
+    sskin_track part = {NULL, track.xy, track.count, whole ? track.copies : 1};
+    for (size_t copy = 0; copy < track.copies; copy += part.copies, part.xy += 2 * track.count)
+        SSKIN_TRY(sskin_msd_add_correlated(part, 1, 1, msd->lags, msd->sums));
+    return SSKIN_OK;
+}
+
+/* Gives each hole in the grid a lost sample. */
+static sskin_status add_with_holes(sskin_track track, sskin_msd *msd) {
+    const size_t count = (size_t)track.ticks[track.count - 1] + 1;
+    SSKIN_TEMPORARY(double, xy, 2 * count);
+
+    for (size_t i = 0; i < 2 * count; i++)
+        xy[i] = NAN;
+    for (size_t i = 0; i < track.count; i++)
+        memcpy(xy + 2 * (size_t)track.ticks[i], track.xy + 2 * i, 2 * sizeof *xy);
+    return add_even((sskin_track){NULL, xy, count, 1}, msd);
+}
+
+static sskin_status add_track(sskin_track track, sskin_msd *msd) {
+    if (track.count < 2 || msd->lags == 0)
+        return SSKIN_OK;
+    if (track.ticks == NULL)
+        return add_even(track, msd);
+
+    /* The correlations that would cost as much as visiting all pairs. If half the ticks of a grid
+     * have a sample, a quarter of the vector code's pairs exist, and that pays too. */
+    const double count = (double)track.count, span = track.ticks[track.count - 1];
+    const double worth =
+        span <= MAX_LAGS ? pairs_per_tick(count, span, msd->lags) / PAIRS_PER_TICK : 0;
+    if (msd->grid.on_grid && (worth > 1 || span < fmin(2 * count, MAX_LAGS)))
+        return add_with_holes(track, msd);
+
+    /* Uneven times need a correlation for each group, and leave pairs / groups to be visited. */
+    const double groups = fmin(2 * sqrt(worth), MOST_GROUPS);
+    if (groups >= FEWEST_GROUPS)
+        return sskin_msd_add_correlated(track, (size_t)groups, 1, msd->lags, msd->sums);
+    return sskin_msd_add_pairs(track, track, 1, msd->lags, msd->sums);
+}
+
+static sskin_status add_tracks(ensemble given, sskin_msd *msd) {
+    for (size_t index = 0, start = 0; index < given.tracks;) {
+        SSKIN_TRY(sskin_progress((double)start / (double)given.rows));
+
+        sskin_track track = {given.ticks != NULL ? given.ticks + start : NULL, given.xy + 2 * start,
+                             given.lengths[index++], 1};
+        for (; given.ticks == NULL && index < given.tracks && given.lengths[index] == track.count &&
+               (track.copies + 1) * track.count <= MOST_SHARED_ROWS;
+             index++)
+            track.copies++;
+
+        SSKIN_TRY(add_track(track, msd));
+        start += track.copies * track.count;
+    }
+    return SSKIN_OK;
+}
+
+static sskin_status measure(ensemble given, sskin_grid grid, double max_lag, sskin_msd **msd) {
+    double lags = 0;
+    for (size_t track = 0, end = 0; track < given.tracks; track++) {
+        const size_t length = given.lengths[track];
+        end += length;
+        if (length > 0)
+            lags = fmax(lags, given.ticks != NULL ? floor(given.ticks[end - 1] + SSKIN_HALF_BIN)
+                                                  : (double)length - 1);
+    }
+
+    if (max_lag > 0)
+        lags = fmin(lags, floor(max_lag / grid.step * (1 + SSKIN_SAME_TIME)));
+    if (lags > MAX_LAGS)
+        return SSKIN_FAIL(SSKIN_LIMIT,
+                          "there would be %s lags of %s; the limit is 2^24, so give a max_lag or a "
+                          "longer step",
+                          sskin_number(lags).text, sskin_number(grid.step).text);
+
+    sskin_msd *made = sskin_allocate(1, sizeof *made + (size_t)lags * sizeof *made->sums);
+    if (made == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    *made = (sskin_msd){grid, (size_t)lags};
+
+    const sskin_status status = add_tracks(given, made);
+    if (status == SSKIN_OK)
+        *msd = made;
+    else
+        free(made);
+    return status;
+}
 
 typedef struct {
     double time;
     size_t row;
 } dated_row;
 
-/* Puts the `length` rows of the copies from `start` on in the order of time. */
-static sskin_status sort_track(ensemble *given, size_t start, size_t length) {
-    double *time = given->ticks + start, *sorted_xy = given->sorted_xy + 2 * start;
-    const double *xy = given->xy + 2 * start;
-
-    dated_row *order = calloc(length, sizeof *order);
-    if (order == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+/* Copies the rows of one track in the order of time. */
+static sskin_status sort_track(const double *xy, const double *time, size_t length,
+                               double *sorted_xy, double *sorted_time) {
+    SSKIN_TEMPORARY(dated_row, order, length);
     for (size_t i = 0; i < length; i++)
         order[i] = (dated_row){time[i], i};
-    sskin_status status = sskin_sort(order, length, sizeof *order, sskin_double_before, NULL);
+    SSKIN_TRY(sskin_sort(order, length, sizeof *order, sskin_double_before, NULL));
 
-    for (size_t i = 0; i < length && status == SSKIN_OK; i++) {
-        time[i] = order[i].time;
+    for (size_t i = 0; i < length; i++) {
+        SSKIN_TRY(sskin_row_progress(i, length, 1));
+        if (i > 0 && order[i].time == order[i - 1].time)
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "the time %s comes twice, in row %zu and row %zu (from 0)",
+                              sskin_number(order[i].time).text, order[i - 1].row, order[i].row);
+
+        sorted_time[i] = order[i].time;
         memcpy(sorted_xy + 2 * i, xy + 2 * order[i].row, 2 * sizeof *xy);
-
-        if (i > 0 && time[i] == time[i - 1])
-            status = SSKIN_FAIL(SSKIN_INVALID,
-                                "the time %s comes twice, in row %zu and row %zu (from 0)",
-                                sskin_number(time[i]).text, order[i - 1].row, order[i].row);
-        else
-            status = sskin_row_progress(i, length, 1);
     }
-
-    free(order);
-    return status;
+    return SSKIN_OK;
 }
 
-static bool all_rise(const ensemble *given, const double *time) {
-    for (size_t track = 0; track < given->tracks; time += given->lengths[track++])
-        for (size_t i = 1; i < given->lengths[track]; i++)
+static bool all_rise(ensemble given, const double *time) {
+    for (size_t track = 0; track < given.tracks; time += given.lengths[track++])
+        for (size_t i = 1; i < given.lengths[track]; i++)
             if (time[i] <= time[i - 1])
                 return false;
     return true;
-}
-
-static sskin_status sort_tracks(ensemble *given) {
-    if (all_rise(given, given->ticks))
-        return SSKIN_OK;
-
-    given->sorted_xy = calloc(2 * given->rows, sizeof *given->sorted_xy);
-    if (given->sorted_xy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t track = 0, start = 0; track < given->tracks; start += given->lengths[track++]) {
-        const sskin_status status = sort_track(given, start, given->lengths[track]);
-        if (status != SSKIN_OK && given->tracks > 1)
-            return SSKIN_FAIL(status, "track %zu: %s", track, sskin_last_error());
-        SSKIN_TRY(status);
-    }
-
-    given->xy = given->sorted_xy;
-    return SSKIN_OK;
 }
 
 /* True if the lags that were asked for are those of the grid. */
@@ -88,116 +174,50 @@ static bool takes_step(sskin_grid grid, double step) {
 }
 
 /* Finds the grid of the lags, and the ticks on it. */
-static sskin_status read_times(ensemble *given, const double *time, double step, sskin_grid *grid) {
-    *grid = (sskin_grid){step > 0 ? step : 1, .on_grid = true, .filled = true};
-    if (time == NULL)
-        return SSKIN_OK;
-    if (given->tracks == 1 && sskin_grid_is_filled(time, given->rows, grid) &&
-        takes_step(*grid, step))
-        return SSKIN_OK;
+static sskin_status measure_timed(ensemble given, const double *time, double step, double max_lag,
+                                  sskin_msd **msd) {
+    SSKIN_TRY(sskin_check_times(time, given.rows));
+    const bool in_order = all_rise(given, time);
+    SSKIN_TEMPORARY(double, ticks, given.rows);
+    SSKIN_TEMPORARY(double, xy, in_order ? 0 : 2 * given.rows);
+    memcpy(ticks, time, given.rows * sizeof *time);
 
-    SSKIN_TRY(sskin_check_times(time, given->rows));
-    given->ticks = calloc(given->rows, sizeof *given->ticks);
-    if (given->ticks == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    memcpy(given->ticks, time, given->rows * sizeof *time);
-
-    SSKIN_TRY(sort_tracks(given));
-    SSKIN_TRY(sskin_grid_find(given->ticks, given->lengths, given->tracks, grid));
-    if (grid->filled && takes_step(*grid, step)) {
-        free(given->ticks);
-        given->ticks = NULL;
-        return SSKIN_OK;
+    for (size_t track = 0, start = 0; !in_order && track < given.tracks;
+         start += given.lengths[track++]) {
+        const sskin_status status = sort_track(given.xy + 2 * start, time + start,
+                                               given.lengths[track], xy + 2 * start, ticks + start);
+        if (status != SSKIN_OK && given.tracks > 1)
+            return SSKIN_FAIL(status, "track %zu: %s", track, sskin_last_error());
+        SSKIN_TRY(status);
     }
+    if (!in_order)
+        given.xy = xy;
 
-    double *ticks = given->ticks;
-    for (size_t track = 0; track < given->tracks; ticks += given->lengths[track++])
-        if (given->lengths[track] > 0)
-            sskin_grid_ticks(*grid, ticks, given->lengths[track], ticks);
+    sskin_grid grid;
+    SSKIN_TRY(sskin_grid_find(ticks, given.lengths, given.tracks, &grid));
+    if (grid.filled && takes_step(grid, step))
+        return measure(given, grid, max_lag, msd);
+
+    for (size_t track = 0, start = 0; track < given.tracks; start += given.lengths[track++])
+        if (given.lengths[track] > 0)
+            sskin_grid_ticks(grid, ticks + start, given.lengths[track], ticks + start);
+    given.ticks = ticks;
+    if (takes_step(grid, step))
+        return measure(given, grid, max_lag, msd);
 
     /* Bins of another width count the pairs of a grid at their exact lags. */
-    if (!takes_step(*grid, step)) {
-        const double ratio = grid->step / step;
-        for (size_t row = 0; row < given->rows; row++)
-            given->ticks[row] *= ratio;
-        *grid = (sskin_grid){step, .on_grid = false};
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status count_lags(const ensemble *given, double step, double max_lag, size_t *lags) {
-    double longest = 0;
-    for (size_t track = 0, end = 0; track < given->tracks; track++) {
-        const size_t length = given->lengths[track];
-        end += length;
-
-        double span = (double)length - 1;
-        if (length > 0 && given->ticks != NULL)
-            span = floor(given->ticks[end - 1] + SSKIN_HALF_BIN);
-        longest = fmax(longest, span);
-    }
-
-    if (max_lag > 0)
-        longest = fmin(longest, floor(max_lag / step * (1 + SSKIN_SAME_TIME)));
-    if (longest > SSKIN_MAX_LAGS)
-        return SSKIN_FAIL(SSKIN_LIMIT,
-                          "there would be %s lags of %s; the limit is 2^24, so give a max_lag or a "
-                          "longer step",
-                          sskin_number(longest).text, sskin_number(step).text);
-
-    *lags = (size_t)longest;
-    return SSKIN_OK;
-}
-
-/* The track at `index`, with those after it that have the same ticks and can share its work. */
-static sskin_track next_tracks(const ensemble *given, size_t index, size_t start) {
-    /* So few that, should an outlier spoil their transform, direct sums take only milliseconds. */
-    enum { MOST_SHARED_ROWS = 1 << 15 };
-
-    const size_t count = given->lengths[index];
-    if (given->ticks != NULL)
-        return (sskin_track){given->ticks + start, given->xy + 2 * start, count, 1};
-
-    size_t copies = 1;
-    while (index + copies < given->tracks && given->lengths[index + copies] == count &&
-           (copies + 1) * count <= MOST_SHARED_ROWS)
-        copies++;
-    return (sskin_track){NULL, given->xy + 2 * start, count, copies};
-}
-
-static sskin_status measure(sskin_msd *msd, ensemble *given, const double *time, double step,
-                            double max_lag) {
-    SSKIN_TRY(read_times(given, time, step, &msd->grid));
-    SSKIN_TRY(count_lags(given, msd->grid.step, max_lag, &msd->lags));
-
-    msd->sums = sskin_allocate(msd->lags, sizeof *msd->sums);
-    if (msd->sums == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t index = 0, start = 0; index < given->tracks;) {
-        SSKIN_TRY(sskin_progress((double)start / (double)given->rows));
-
-        const sskin_track track = next_tracks(given, index, start);
-        SSKIN_TRY(sskin_msd_add_track(track, msd->grid.on_grid, msd->lags, msd->sums));
-        index += track.copies;
-        start += track.copies * track.count;
-    }
-    return SSKIN_OK;
-}
-
-/* SIZE_MAX if the sum overflows. */
-static size_t total_length(const size_t *lengths, size_t tracks) {
-    size_t rows = 0;
-    for (size_t track = 0; track < tracks; track++)
-        rows += sskin_fewer(lengths[track], SIZE_MAX - rows);
-    return rows;
+    for (size_t row = 0; row < given.rows; row++)
+        ticks[row] *= grid.step / step;
+    return measure(given, (sskin_grid){step, .on_grid = false}, max_lag, msd);
 }
 
 sskin_status sskin_msd_new(const double *xy, const double *time, const size_t *lengths,
                            size_t tracks, double step, double max_lag, sskin_msd **msd) {
     SSKIN_REQUIRE(lengths);
     SSKIN_REQUIRE(msd);
-    ensemble given = {xy, lengths, tracks, total_length(lengths, tracks)};
+    ensemble given = {xy, NULL, lengths, tracks};
+    for (size_t track = 0; track < tracks; track++)
+        given.rows += sskin_fewer(lengths[track], SIZE_MAX - given.rows);
 
     SSKIN_TRY(sskin_check_shape(given.rows, 1));
     SSKIN_TRY(sskin_check_samples("xy", xy, given.rows, 2));
@@ -205,24 +225,14 @@ sskin_status sskin_msd_new(const double *xy, const double *time, const size_t *l
         SSKIN_TRY(sskin_check_between("step", step, SSKIN_SHORTEST_STEP, SSKIN_LARGEST));
     SSKIN_TRY(sskin_check_between("max_lag", max_lag, 0, INFINITY));
 
-    sskin_msd *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_status status = measure(made, &given, time, step, max_lag);
-    free(given.ticks);
-    free(given.sorted_xy);
-
-    if (status == SSKIN_OK)
-        *msd = made;
-    else
-        sskin_msd_free(made);
-    return status;
+    sskin_grid grid = {step > 0 ? step : 1, .on_grid = true, .filled = true};
+    if (time == NULL ||
+        (tracks == 1 && sskin_grid_is_filled(time, given.rows, &grid) && takes_step(grid, step)))
+        return measure(given, grid, max_lag, msd);
+    return measure_timed(given, time, step, max_lag, msd);
 }
 
 void sskin_msd_free(sskin_msd *msd) {
-    if (msd != NULL)
-        free(msd->sums);
     free(msd);
 }
 

@@ -1,9 +1,7 @@
-#include "analysis/msd_direct.h"
+/* The MSD by direct sums. */
+#include "analysis/msd.h"
 
 #include "core/cpu.h"
-
-#include <gsl/gsl_interp.h>
-#include <string.h>
 
 /* Sums of displacements less the first. That one is near their mean, so little cancels. */
 typedef struct {
@@ -98,15 +96,13 @@ enum { BLOCK = 2048 };
  * eleven digits. Only a track that is almost pure drift has less. */
 static const double LEAST_SCATTER = 1e-4;
 
-/* Adds the pairs that start in the first block of `xy`, at `lags` lags from `first_lag` on. One lag
- * is `spacing` samples. */
-SSKIN_INLINE void add_block(const double *xy, size_t count, size_t spacing, size_t first_lag,
-                            size_t lags, sskin_displacements *sums, sskin_path path) {
+/* Adds the pairs that start in the first block of `xy`. One lag is `spacing` samples. */
+SSKIN_INLINE void add_block(const double *xy, size_t count, size_t spacing, size_t first,
+                            size_t last, sskin_displacements *sums, sskin_path path) {
     bool needs_care = false;
 
-    for (size_t i = 0, apart = first_lag * spacing; i < lags && apart < count;
-         i++, apart += spacing) {
-        const size_t pairs = sskin_fewer(BLOCK, count - apart);
+    for (size_t lag = first; lag <= last && lag * spacing < count; lag++) {
+        const size_t apart = lag * spacing, pairs = sskin_fewer(BLOCK, count - apart);
 
         sskin_displacements found;
         if (!needs_care) {
@@ -117,117 +113,65 @@ SSKIN_INLINE void add_block(const double *xy, size_t count, size_t spacing, size
         if (needs_care)
             found = unshifted(sum_seen(xy, xy + 2 * apart, pairs));
 
-        sskin_pool(&sums[i], found);
+        sskin_pool(&sums[lag - 1], found);
     }
 }
 
 SSKIN_ON_EACH_PATH(void, add_block,
-                   (const double *xy, size_t count, size_t spacing, size_t first_lag, size_t lags,
+                   (const double *xy, size_t count, size_t spacing, size_t first, size_t last,
                     sskin_displacements *sums),
-                   add_block(xy, count, spacing, first_lag, lags, sums, path));
+                   add_block(xy, count, spacing, first, last, sums, path));
 
 /* Copies `count` samples of each of some tracks, which lie `length` apart, into one in turns. */
-static void weave(const double *xy, size_t length, size_t tracks, size_t count, double *woven) {
-    if (tracks == 1) {
-        memcpy(woven, xy, 2 * count * sizeof *xy);
-        return;
-    }
+static const double *weave(const double *xy, size_t length, size_t tracks, size_t count,
+                           double *woven) {
+    if (tracks == 1)
+        return memcpy(woven, xy, 2 * count * sizeof *xy);
 
     for (size_t track = 0; track < tracks; track++)
         for (size_t i = 0; i < count; i++)
             memcpy(woven + 2 * (i * tracks + track), xy + 2 * (track * length + i), 2 * sizeof *xy);
+    return woven;
 }
 
 /* Short tracks are woven into one block, so that each lag is one long sum. A long track's blocks
- * are copied too, since vectors load a quarter sooner from the start of a cache line. */
-sskin_status sskin_msd_add_even(sskin_track track, size_t lags, sskin_displacements *sums) {
-    _Alignas(64) double woven[2 * (BLOCK + SSKIN_MOST_EVEN_LAGS)];
+ * are copied too if their lags fit, since vectors load sooner from the start of a cache line. */
+sskin_status sskin_msd_add_even(sskin_track track, size_t first, size_t last,
+                                sskin_displacements *sums) {
+    _Alignas(64) double woven[4 * BLOCK];
     const size_t length = track.count, together = length < BLOCK ? BLOCK / length : 1;
 
     for (size_t copy = 0; copy < track.copies; copy += together)
-        for (size_t start = 0; start + 1 < length; start += BLOCK) {
+        for (size_t start = 0; start + first < length; start += BLOCK) {
             const size_t tracks = sskin_fewer(together, track.copies - copy);
-            const size_t count = sskin_fewer(BLOCK + lags, length - start);
+            const size_t count = sskin_fewer(BLOCK + last, length - start);
             SSKIN_TRY(sskin_progress((double)start / (double)length));
 
-            weave(track.xy + 2 * (copy * length + start), length, tracks, count, woven);
-            add_block_on[sskin_cpu_path()](woven, count * tracks, tracks, 1, lags, sums);
+            const double *xy = track.xy + 2 * (copy * length + start);
+            if (count <= (size_t)2 * BLOCK)
+                xy = weave(xy, length, tracks, count, woven);
+            add_block_on[sskin_cpu_path()](xy, count * tracks, tracks, first, last, sums);
         }
     return SSKIN_OK;
 }
 
-/* Adds a pair whose end is so many ticks after its start. False if that is past the last lag. */
-static inline bool add_pair(const double from[2], const double to[2], double ticks, size_t lags,
-                            sskin_displacements *sums) {
-    const double lag = ticks + SSKIN_HALF_BIN;
-    if (lag >= (double)(int32_t)lags + 1)
-        return false;
+sskin_status sskin_msd_add_pairs(sskin_track starts, sskin_track ends, size_t first, size_t last,
+                                 sskin_displacements *sums) {
+    for (size_t i = 0, nearest = 0; i < starts.count; i++) {
+        SSKIN_TRY(sskin_row_progress(i, starts.count, ends.count));
+        const double tick = starts.ticks[i];
+        while (nearest < ends.count && ends.ticks[nearest] - tick + SSKIN_HALF_BIN < (double)first)
+            nearest++;
 
-    if (lag >= 1)
-        sskin_pool_pair(&sums[(int32_t)lag - 1], from, to);
-    return true;
-}
-
-sskin_status sskin_msd_add_pairs(sskin_track track, size_t lags, sskin_displacements *sums) {
-    for (size_t i = 0; i < track.count; i++) {
-        SSKIN_TRY(sskin_row_progress(i, track.count, track.count));
-
-        for (size_t j = i + 1; j < track.count; j++)
-            if (!add_pair(track.xy + 2 * i, track.xy + 2 * j, track.ticks[j] - track.ticks[i], lags,
-                          sums))
+        for (size_t j = nearest; j < ends.count; j++) {
+            const double lag = ends.ticks[j] - tick + SSKIN_HALF_BIN;
+            if (lag >= (double)last + 1)
                 break;
-    }
-    return SSKIN_OK;
-}
 
-void sskin_msd_add_sample(sskin_track track, double tick, const double xy[2], size_t lags,
-                          sskin_displacements *sums) {
-    for (size_t i = 0; i < track.count; i++) {
-        if (track.ticks[i] < tick)
-            add_pair(track.xy + 2 * i, xy, tick - track.ticks[i], lags, sums);
-        else
-            add_pair(xy, track.xy + 2 * i, track.ticks[i] - tick, lags, sums);
-    }
-}
-
-static sskin_displacements one_uneven_lag(sskin_track track, size_t lag) {
-    const double *ticks = track.ticks;
-    const double nearest = (double)lag - SSKIN_HALF_BIN, too_far = nearest + 1;
-    size_t first_end = gsl_interp_bsearch(ticks, ticks[0] + nearest - 1, 0, track.count - 1);
-
-    sskin_displacements all = {0};
-    shifted_sums sums = {0};
-    for (size_t i = 0; first_end < track.count; i++) {
-        while (first_end < track.count && ticks[first_end] - ticks[i] < nearest)
-            first_end++;
-
-        for (size_t j = first_end; j < track.count && ticks[j] - ticks[i] < too_far; j++) {
-            const point moved = displacement(track.xy + 2 * i, track.xy + 2 * j, 0);
-            if (sums.pairs == 0 || sums.pairs == BLOCK) {
-                sskin_pool(&all, unshifted(sums));
-                sums = (shifted_sums){.first_x = moved[0], .first_y = moved[1]};
-            }
-
-            const double dx = moved[0] - sums.first_x, dy = moved[1] - sums.first_y;
-            sums.pairs++;
-            sums.x += dx;
-            sums.y += dy;
-            sums.squares += dx * dx + dy * dy;
+            const point moved = displacement(starts.xy + 2 * i, ends.xy + 2 * j, 0);
+            if (!isunordered(moved[0], moved[1]))
+                sskin_pool(&sums[(int32_t)lag - 1], (sskin_displacements){1, moved[0], moved[1]});
         }
     }
-
-    sskin_pool(&all, unshifted(sums));
-    return all;
-}
-
-sskin_displacements sskin_msd_one_lag(sskin_track track, bool on_grid, size_t lag) {
-    if (!on_grid || sskin_track_span(track) >= (double)track.count)
-        return one_uneven_lag(track, lag);
-
-    sskin_displacements all = {0};
-    for (size_t copy = 0; copy < track.copies; copy++, track.xy += 2 * track.count)
-        for (size_t start = 0; start + lag < track.count; start += BLOCK)
-            add_block_on[sskin_cpu_path()](track.xy + 2 * start, track.count - start, 1, lag, 1,
-                                           &all);
-    return all;
+    return SSKIN_OK;
 }

@@ -23,4 +23,12 @@ void sskin_free_at(void *address);
     type *const name = name##_memory
 // NOLINTEND(bugprone-macro-parentheses)
 
+static inline size_t sskin_fewer(size_t first, size_t second) {
+    return first < second ? first : second;
+}
+
+static inline size_t sskin_more(size_t first, size_t second) {
+    return first > second ? first : second;
+}
+
 #endif

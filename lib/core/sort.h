@@ -4,12 +4,11 @@
 #define SSKIN_CORE_SORT_H
 
 #include "core/cpu.h"
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* True if `left` must come before `right`. */
@@ -26,15 +25,11 @@ SSKIN_INLINE sskin_status sskin_sort(void *items, size_t count, size_t size, ssk
                                      const void *context) {
     enum { MOVES_PER_REPORT = 1 << 16 };
 
-    char *spare = malloc(count * size + 1);
-    if (spare == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_status status = SSKIN_OK;
+    SSKIN_TEMPORARY(char, spare, count *size);
     for (size_t run = 1, moves = 0; run < count; run *= 2) {
         const double done = log2((double)run) / log2((double)count);
 
-        for (size_t start = 0; start + run < count && status == SSKIN_OK; start += 2 * run) {
+        for (size_t start = 0; start + run < count; start += 2 * run) {
             const size_t both = count - start < 2 * run ? count - start : 2 * run;
             char *out = (char *)items + start * size;
             const char *right = out + run * size, *right_end = out + both * size;
@@ -44,20 +39,18 @@ SSKIN_INLINE sskin_status sskin_sort(void *items, size_t count, size_t size, ssk
             /* The left run steps aside. Once it is used up, the rest of the right is in place. */
             memcpy(spare, out, run * size);
             const char *left = spare, *left_end = spare + run * size;
-            for (; left < left_end && status == SSKIN_OK; out += size) {
+            for (; left < left_end; out += size) {
                 const bool from_right = right < right_end && before(right, left, context);
                 memcpy(out, from_right ? right : left, size);
                 right += size * from_right;
                 left += size * !from_right;
 
                 if (++moves % MOVES_PER_REPORT == 0)
-                    status = sskin_progress(done);
+                    SSKIN_TRY(sskin_progress(done));
             }
         }
     }
-
-    free(spare);
-    return status;
+    return SSKIN_OK;
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/msd_fourier.h"
+#include "analysis/msd.h"
 #include "core/cpu.h"
 #include "core/random.h"
 #include "support/suite.h"
@@ -175,7 +175,7 @@ static void compare(curve found, const plain_sums *sums) {
     free(found.lag);
 }
 
-/* Few lags are summed directly. Many take one kind of correlation if the gaps are few, and the
+/* Few lags are summed directly. Many take one kind of correlation if the track is whole, and the
  * other if not. */
 START_TEST(grids_match_the_direct_sum) {
     static double xy[2 * SAMPLES], time[SAMPLES];
@@ -227,7 +227,7 @@ START_TEST(short_tracks_match_the_direct_sum) {
 END_TEST
 
 START_TEST(uneven_times_match_the_direct_sum) {
-    static double xy[2 * SAMPLES], time[SAMPLES], kept_xy[2 * SAMPLES], ticks[SAMPLES];
+    static double xy[2 * SAMPLES], time[SAMPLES];
     static sskin_displacements sums[2 * SAMPLES];
     sskin_random random = sskin_random_stream(2, 0, SSKIN_STREAM_TESTS);
     for (size_t i = 1; i < SAMPLES; i++)
@@ -240,16 +240,11 @@ START_TEST(uneven_times_match_the_direct_sum) {
 
     /* So short a track goes pair by pair unless the transforms are asked for. */
     found = measure(xy, time, &(size_t){SAMPLES}, 1, 1, _i % 2 && _i < BURST ? 300 : 0);
-    sskin_track track = {ticks, kept_xy, 0, 1};
-    for (size_t i = 0; i < SAMPLES; i++)
-        if (!isnan(xy[2 * i])) {
-            kept_xy[2 * track.count] = xy[2 * i], kept_xy[2 * track.count + 1] = xy[2 * i + 1];
-            ticks[track.count++] = time[i];
-        }
+    const sskin_track track = {time, xy, SAMPLES, 1};
     for (size_t i = 0; i < COUNT(sums); i++)
         sums[i] = (sskin_displacements){0};
     ASSERT_OK(
-        sskin_msd_add_correlated(track, _i == BURST || _i == JUMP ? 2 : 7, found.count, sums));
+        sskin_msd_add_correlated(track, _i == BURST || _i == JUMP ? 2 : 7, 1, found.count, sums));
     for (size_t i = 0; i < found.count; i++) {
         found.pairs[i] = (uint64_t)sums[i].pairs;
         found.about_mean[i] = sums[i].scatter / sums[i].pairs;
