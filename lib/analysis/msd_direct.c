@@ -122,35 +122,38 @@ SSKIN_ON_EACH_PATH(void, add_block,
                     sskin_displacements *sums),
                    add_block(xy, count, spacing, first, last, sums, path));
 
-/* Copies `count` samples of each of some tracks, which lie `length` apart, into one in turns. */
-static const double *weave(const double *xy, size_t length, size_t tracks, size_t count,
-                           double *woven) {
-    if (tracks == 1)
-        return memcpy(woven, xy, 2 * count * sizeof *xy);
-
-    for (size_t track = 0; track < tracks; track++)
-        for (size_t i = 0; i < count; i++)
-            memcpy(woven + 2 * (i * tracks + track), xy + 2 * (track * length + i), 2 * sizeof *xy);
+/* Copies `count` samples of each of some strands, which lie `apart`, into one in turns. */
+SSKIN_INLINE const double *weave(const double *xy, size_t apart, size_t strands, size_t count,
+                                 double *woven) {
+    for (size_t i = 0; i < count; i++)
+#pragma GCC unroll 4
+        for (size_t k = 0; k < strands; k++)
+            memcpy(woven + 2 * (i * strands + k), xy + 2 * (k * apart + i), 2 * sizeof *xy);
     return woven;
 }
 
-/* Short tracks are woven into one block, so that each lag is one long sum. A long track's blocks
- * are copied too if their lags fit, since vectors load sooner from the start of a cache line. */
+/* Short tracks are woven into one block, so that each lag is one long sum. So are the quarters of a
+ * long track's block: each lag then starts a cache line, from which vectors load a third sooner. */
 sskin_status sskin_msd_add_even(sskin_track track, size_t first, size_t last,
                                 sskin_displacements *sums) {
+    enum { STRANDS = 4, QUARTER = BLOCK / STRANDS };
     _Alignas(64) double woven[4 * BLOCK];
     const size_t length = track.count, together = length < BLOCK ? BLOCK / length : 1;
 
     for (size_t copy = 0; copy < track.copies; copy += together)
         for (size_t start = 0; start + first < length; start += BLOCK) {
-            const size_t tracks = sskin_fewer(together, track.copies - copy);
-            const size_t count = sskin_fewer(BLOCK + last, length - start);
             SSKIN_TRY(sskin_progress((double)start / (double)length));
-
             const double *xy = track.xy + 2 * (copy * length + start);
-            if (count <= (size_t)2 * BLOCK)
-                xy = weave(xy, length, tracks, count, woven);
-            add_block_on[sskin_cpu_path()](xy, count * tracks, tracks, first, last, sums);
+            size_t strands = sskin_fewer(together, track.copies - copy), count = length - start;
+
+            if (strands > 1) {
+                xy = weave(xy, length, strands, count, woven);
+            } else if (count >= BLOCK + last && last <= QUARTER) {
+                strands = STRANDS;
+                count = QUARTER + last;
+                xy = weave(xy, QUARTER, STRANDS, count, woven);
+            }
+            add_block_on[sskin_cpu_path()](xy, count * strands, strands, first, last, sums);
         }
     return SSKIN_OK;
 }

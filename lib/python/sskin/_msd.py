@@ -141,9 +141,10 @@ def _points(name: str, xy: ArrayLike) -> Floats:
 
 def _positive(name: str, value: float | None) -> float:
     """The C argument, in which 0 stands for None."""
-    if value is not None and not real(name, value) > 0:
+    number = 0.0 if value is None else real(name, value)
+    if value is not None and not number > 0:
         raise InputError(f"{name} is {value!r}; it must be positive, or None")
-    return 0.0 if value is None else real(name, value)
+    return number
 
 
 def _measure(
