@@ -86,7 +86,7 @@ SSKIN_INLINE sskin_status sum_steps(scene seen, sskin_clock clock, double *path,
             if (any_too_large(seen.robot, to, 2 * seen.robots))
                 return sskin_check_samples("robot_xy", seen.robot, to + 1, 2 * seen.robots);
             if (seen.inactive != NULL)
-                SSKIN_TRY(sskin_check_flags(seen.inactive, to, seen.robots));
+                SSKIN_TRY(sskin_check_flags(seen.inactive, to, to + 1, seen.robots));
 
             if (sskin_clock_frames(&clock, from, to) == seen.stride)
                 add_step(seen, from, to, sskin_clock_ticks(&clock, from, to), &sums);
@@ -140,11 +140,7 @@ sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
 sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const double *inactive,
                          const double *time, size_t frames, size_t robots, sskin_drift_rule rule,
                          size_t stride, double *path, double velocity[2], double *time_used) {
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
-
-    const sskin_status status = sskin_clocked_drift(ring_xy, robot_xy, inactive, &clock, robots,
-                                                    rule, stride, path, velocity, time_used);
-    sskin_clock_release(&clock);
-    return status;
+    SSKIN_READ_CLOCK(time, frames, robots);
+    return sskin_clocked_drift(ring_xy, robot_xy, inactive, &clock, robots, rule, stride, path,
+                               velocity, time_used);
 }

@@ -1,6 +1,5 @@
 /* How unequally an amount is shared. */
 #include "analysis/input.h"
-#include "core/number.h"
 #include "core/sort.h"
 
 static sskin_status sort_amounts(const double *values, size_t count, double *sorted) {
@@ -36,29 +35,18 @@ sskin_status sskin_lorenz(const double *values, size_t count, double *share) {
 
 /* Twice the area between the curve and the diagonal is the sum of |a - b| over all pairs, over
  * count * total. The gap above the k smallest values lies within k (count - k) of the pairs. */
-static double gini_of_sorted(const double *sorted, int64_t count) {
-    double total = sorted[0], differences = 0;
-    for (int64_t k = 1; k < count; k++) {
-        total += sorted[k];
-        differences += (double)(k * (count - k)) * (sorted[k] - sorted[k - 1]);
-    }
-
-    if (total == 0)
-        return NAN;
-    return differences / ((double)count * total);
-}
-
 sskin_status sskin_gini(const double *values, size_t count, double *gini) {
     SSKIN_REQUIRE(gini);
     SSKIN_TRY(sskin_check_shape(count, 1));
+    SSKIN_TEMPORARY(double, sorted, count);
+    SSKIN_TRY(sort_amounts(values, count, sorted));
 
-    double *sorted = malloc(count * sizeof *sorted);
-    if (sorted == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    double total = sorted[0], differences = 0;
+    for (size_t k = 1; k < count; k++) {
+        total += sorted[k];
+        differences += (double)k * (double)(count - k) * (sorted[k] - sorted[k - 1]);
+    }
 
-    const sskin_status status = sort_amounts(values, count, sorted);
-    if (status == SSKIN_OK)
-        *gini = gini_of_sorted(sorted, (int64_t)count);
-    free(sorted);
-    return status;
+    *gini = total > 0 ? differences / ((double)count * total) : (double)NAN;
+    return SSKIN_OK;
 }

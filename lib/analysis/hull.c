@@ -72,18 +72,12 @@ sskin_status sskin_hull_area(const double *xy, size_t frames, size_t robots, dou
     SSKIN_TRY(sskin_check_shape(frames, robots));
     SSKIN_TRY(sskin_check_samples("xy", xy, frames, 2 * robots));
 
-    point *room = malloc(robots * sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_status status = SSKIN_OK;
-    for (size_t frame = 0; frame < frames && status == SSKIN_OK; frame++) {
+    SSKIN_TEMPORARY(point, room, robots);
+    for (size_t frame = 0; frame < frames; frame++) {
+        SSKIN_TRY(sskin_row_progress(frame, frames, robots));
         area[frame] = frame_area(xy + 2 * frame * robots, robots, room);
-        status = sskin_row_progress(frame, frames, robots);
     }
-
-    free(room);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_area_fraction(const double *xy, size_t frames, size_t robots, double body_area,

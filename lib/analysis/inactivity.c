@@ -1,32 +1,66 @@
-/* How long each robot is inactive. */
-#include "analysis/spells.h"
+/* How long each robot is inactive, the patterns of those that are, and the switches between them.
+ * Flags change seldom, so they are read a spell at a time. */
+#include "analysis/input.h"
+#include "numeric/tally.h"
 
-#include <string.h>
+/* Rows `start` to end - 1, in which all flags are known, stay the same and hold. */
+typedef struct {
+    const double *flags; /* of one row */
+    size_t start, end;
+    size_t total; /* the rows of all spells with this pattern */
+} spell;
+
+struct sskin_patterns {
+    size_t count;
+    double *inactive;
+    size_t *frames;
+    int *labels;
+    sskin_tally edges;
+};
+
+/* True if the flags of one row hold until a later one. */
+static bool flags_hold(const sskin_clock *clock, size_t from, size_t to) {
+    return sskin_clock_frames(clock, from, to) <= SSKIN_HELD_FRAMES + 1;
+}
+
+/* Checks the flags on the way. There may be a spell for each row. */
+static sskin_status list_spells(const double *inactive, const sskin_clock *clock, size_t robots,
+                                spell *spells, size_t *count) {
+    SSKIN_REQUIRE(inactive);
+    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
+
+    for (size_t start = 0, end = 1; start < clock->rows; start = end++) {
+        SSKIN_TRY(sskin_progress((double)start / (double)clock->rows));
+        SSKIN_TRY(sskin_check_flags(inactive, start, start + 1, robots));
+
+        const double *flags = inactive + start * robots;
+        while (end < clock->rows && flags_hold(clock, end - 1, end) &&
+               memcmp(flags, inactive + end * robots, robots * sizeof *flags) == 0)
+            end++;
+        if (sskin_all_within(flags, robots, 1))
+            spells[(*count)++] = (spell){flags, start, end};
+    }
+    return SSKIN_OK;
+}
 
 sskin_status sskin_clocked_inactive_time(const double *inactive, const sskin_clock *clock,
                                          size_t robots, double *inactive_time) {
-    SSKIN_REQUIRE(inactive);
     SSKIN_REQUIRE(inactive_time);
-    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
-
-    sskin_spell next = {0};
-    SSKIN_TRY(sskin_next_spell(inactive, clock, robots, &next));
-    if (next.flags == NULL)
+    SSKIN_TEMPORARY(spell, spells, clock->rows);
+    size_t count = 0;
+    SSKIN_TRY(list_spells(inactive, clock, robots, spells, &count));
+    if (count == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "in no frame are the flags of all robots known");
 
+    /* A spell lasts until the next if its flags hold so long, or else for one more step. */
     memset(inactive_time, 0, robots * sizeof *inactive_time);
-    while (next.flags != NULL) {
-        const sskin_spell spell = next;
-        SSKIN_TRY(sskin_next_spell(inactive, clock, robots, &next));
-
-        /* A spell lasts until the next if its flags hold so long, or else for one more step. */
-        const size_t last = spell.end - 1;
-        double ticks = sskin_clock_ticks(clock, spell.start, last) + clock->usual;
-        if (next.flags != NULL && sskin_flags_hold(clock, last, next.start))
-            ticks = sskin_clock_ticks(clock, spell.start, next.start);
+    for (const spell *own = spells; own < spells + count; own++) {
+        double ticks = sskin_clock_ticks(clock, own->start, own->end - 1) + clock->usual;
+        if (own + 1 < spells + count && flags_hold(clock, own->end - 1, own[1].start))
+            ticks = sskin_clock_ticks(clock, own->start, own[1].start);
 
         for (size_t robot = 0; robot < robots; robot++)
-            inactive_time[robot] += spell.flags[robot] * ticks;
+            inactive_time[robot] += own->flags[robot] * ticks;
     }
 
     for (size_t robot = 0; robot < robots; robot++)
@@ -36,11 +70,123 @@ sskin_status sskin_clocked_inactive_time(const double *inactive, const sskin_clo
 
 sskin_status sskin_inactive_time(const double *inactive, const double *time, size_t frames,
                                  size_t robots, double *inactive_time) {
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
+    SSKIN_READ_CLOCK(time, frames, robots);
+    return sskin_clocked_inactive_time(inactive, &clock, robots, inactive_time);
+}
 
-    const sskin_status status =
-        sskin_clocked_inactive_time(inactive, &clock, robots, inactive_time);
-    sskin_clock_release(&clock);
+/* The commonest pattern first, and equal patterns together. */
+static bool spell_before(const void *left, const void *right, const void *robots) {
+    const spell *a = left, *b = right;
+    if (a->total != b->total)
+        return a->total > b->total;
+
+    for (size_t i = 0; i < *(const size_t *)robots; i++)
+        if (a->flags[i] != b->flags[i])
+            return a->flags[i] > b->flags[i];
+    return false;
+}
+
+/* Sorts the spells by the rank of their pattern, and counts the patterns. */
+static sskin_status rank_spells(spell *spells, size_t count, size_t robots, size_t *patterns) {
+    SSKIN_TRY(sskin_sort(spells, count, sizeof *spells, spell_before, &robots));
+
+    for (size_t first = 0, end = 0; first < count; ++*patterns) {
+        size_t total = 0;
+        for (; end < count && !spell_before(&spells[first], &spells[end], &robots); end++)
+            total += spells[end].end - spells[end].start;
+        for (; first < end; first++)
+            spells[first].total = total;
+    }
+    return sskin_sort(spells, count, sizeof *spells, spell_before, &robots);
+}
+
+static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
+                                  const sskin_clock *clock, size_t robots) {
+    SSKIN_TEMPORARY(spell, spells, clock->rows);
+    size_t count = 0;
+    SSKIN_TRY(list_spells(inactive, clock, robots, spells, &count));
+    SSKIN_TRY(rank_spells(spells, count, robots, &found->count));
+
+    found->inactive = sskin_allocate(found->count * robots, sizeof *found->inactive);
+    found->frames = sskin_allocate(found->count, sizeof *found->frames);
+    found->edges.rows = sskin_allocate(count, sizeof *found->edges.rows);
+    found->labels = sskin_allocate(clock->rows, sizeof *found->labels);
+    if (!found->inactive || !found->frames || !found->edges.rows || !found->labels)
+        return SSKIN_OUT_OF_MEMORY();
+
+    memset(found->labels, -1, clock->rows * sizeof *found->labels);
+    for (size_t pattern = 0, i = 0; i < count; i++) {
+        pattern += i > 0 && spell_before(&spells[i - 1], &spells[i], &robots);
+        found->frames[pattern] = spells[i].total;
+        memcpy(found->inactive + pattern * robots, spells[i].flags, robots * sizeof *inactive);
+        for (size_t row = spells[i].start; row < spells[i].end; row++)
+            found->labels[row] = (int)pattern;
+    }
+
+    for (size_t known = 0, row = 1; row < clock->rows; row++) {
+        const int from = found->labels[known], to = found->labels[row];
+        if (to < 0)
+            continue;
+
+        if (from != to && from >= 0 && flags_hold(clock, known, row))
+            sskin_tally_add(&found->edges, (size_t)from, (size_t)to, 1);
+        known = row;
+    }
+    return sskin_tally_finish(&found->edges);
+}
+
+sskin_status sskin_clocked_patterns(const double *inactive, const sskin_clock *clock, size_t robots,
+                                    sskin_patterns **patterns) {
+    SSKIN_REQUIRE(patterns);
+    sskin_patterns *found = calloc(1, sizeof *found);
+    if (found == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    const sskin_status status = find_patterns(found, inactive, clock, robots);
+    if (status == SSKIN_OK)
+        *patterns = found;
+    else
+        sskin_patterns_free(found);
     return status;
+}
+
+sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
+                                size_t robots, sskin_patterns **patterns) {
+    SSKIN_READ_CLOCK(time, frames, robots);
+    return sskin_clocked_patterns(inactive, &clock, robots, patterns);
+}
+
+void sskin_patterns_free(sskin_patterns *patterns) {
+    if (patterns == NULL)
+        return;
+
+    free(patterns->inactive);
+    free(patterns->frames);
+    free(patterns->edges.rows);
+    free(patterns->labels);
+    free(patterns);
+}
+
+size_t sskin_patterns_count(const sskin_patterns *patterns) {
+    return patterns != NULL ? patterns->count : 0;
+}
+
+const double *sskin_patterns_inactive(const sskin_patterns *patterns) {
+    return patterns != NULL ? patterns->inactive : NULL;
+}
+
+const size_t *sskin_patterns_frames(const sskin_patterns *patterns) {
+    return patterns != NULL ? patterns->frames : NULL;
+}
+
+const int *sskin_patterns_labels(const sskin_patterns *patterns) {
+    return patterns != NULL ? patterns->labels : NULL;
+}
+
+size_t sskin_patterns_edge_count(const sskin_patterns *patterns) {
+    return patterns != NULL ? patterns->edges.count : 0;
+}
+
+const size_t *sskin_patterns_edges(const sskin_patterns *patterns) {
+    return patterns != NULL ? (const size_t *)patterns->edges.rows : NULL;
 }

@@ -8,15 +8,12 @@ lib_libinternal_la_SOURCES += \
   lib/analysis/gini.c \
   lib/analysis/hull.c \
   lib/analysis/inactivity.c \
-  lib/analysis/input.c lib/analysis/input.h \
-  lib/analysis/lost.c \
+  lib/analysis/input.h \
   lib/analysis/motion.c \
   lib/analysis/moving_mean.c \
   lib/analysis/msd.c lib/analysis/msd.h lib/analysis/msd_direct.c lib/analysis/msd_fourier.c \
-  lib/analysis/patterns.c \
   lib/analysis/rattling.c \
   lib/analysis/slope.c \
-  lib/analysis/spells.c lib/analysis/spells.h \
   lib/analysis/times.c
 
 check_PROGRAMS += tests/analysis/test_direct_sums \

@@ -1,6 +1,5 @@
 /* Motion from frame to frame: turns, jumps and the granular temperature. */
 #include "analysis/input.h"
-#include "core/bits.h"
 #include "core/cpu.h"
 
 /* The whole turns in an angle, to the nearest. */
@@ -46,7 +45,11 @@ typedef struct {
     bool may_jump; /* false if none of them is a jump */
 } motion;
 
-/* Checks the arrays and limits, and makes room for a block. The caller frees `distance`. */
+static void close_motion(motion *seen) {
+    free(seen->distance);
+}
+
+/* Checks the arrays and limits, and makes room for a block. */
 static sskin_status open_motion(motion *seen) {
     const size_t rows = seen->clock->rows, robots = seen->robots;
     SSKIN_TRY(sskin_check_shape(rows, robots));
@@ -113,45 +116,30 @@ SSKIN_INLINE bool jumps_after(const motion *seen, size_t row, const double *dist
     return false;
 }
 
-/* Counts the jumps of one body, and lists them if `jumps` is not NULL. */
-static size_t list_jumps(motion seen, double *jumps) {
-    size_t count = 0;
-
-    for (size_t start = 0, end; start + 1 < seen.clock->rows; start = end) {
-        end = measure_block(&seen, start);
-
-        for (size_t row = start; seen.may_jump && row < end; row++) {
-            const double *distance = seen.distance + (row - start);
-            const double *turn = seen.turn + (row - start);
-            if (!jumps_after(&seen, row, distance, turn))
-                continue;
-
-            if (jumps != NULL) {
-                jumps[3 * count] = (double)row;
-                jumps[3 * count + 1] = *distance;
-                jumps[3 * count + 2] = *turn;
-            }
-            count++;
-        }
-    }
-    return count;
-}
-
 sskin_status sskin_find_jumps(const double *xy, const double *heading, const double *time,
                               size_t frames, double max_speed, double max_turn_rate, double *jumps,
                               size_t *count) {
     SSKIN_REQUIRE(count);
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, 1, &clock));
-
+    SSKIN_READ_CLOCK(time, frames, 1);
+    SSKIN_RELEASED_BY(close_motion)
     motion seen = {xy, heading, 1, max_speed, max_turn_rate, &clock};
-    const sskin_status status = open_motion(&seen);
-    if (status == SSKIN_OK)
-        *count = list_jumps(seen, jumps);
+    SSKIN_TRY(open_motion(&seen));
 
-    free(seen.distance);
-    sskin_clock_release(&clock);
-    return status;
+    *count = 0;
+    for (size_t start = 0, end; start + 1 < frames; start = end) {
+        end = measure_block(&seen, start);
+
+        for (size_t row = start; seen.may_jump && row < end; row++) {
+            const double jump[] = {(double)row, seen.distance[row - start], seen.turn[row - start]};
+            if (!jumps_after(&seen, row, &jump[1], &jump[2]))
+                continue;
+
+            if (jumps != NULL)
+                memcpy(jumps + 3 * *count, jump, sizeof jump);
+            ++*count;
+        }
+    }
+    return SSKIN_OK;
 }
 
 /* Each robot's step over several rows. Its turn is unwrapped through all that are not lost. */
@@ -202,9 +190,18 @@ SSKIN_INLINE double speed_variance(const double *distance, const double *turn, s
     return (count * squares - sum * sum) / (count * count * seconds * seconds);
 }
 
-static sskin_status list_temperatures(motion seen, size_t stride, double turn_length,
-                                      double *temperature) {
-    const sskin_clock *clock = seen.clock;
+sskin_status sskin_clocked_temperature(const double *xy, const double *heading,
+                                       const sskin_clock *clock, size_t robots, size_t stride,
+                                       double turn_length, double max_speed, double max_turn_rate,
+                                       double *temperature) {
+    SSKIN_REQUIRE(temperature);
+    SSKIN_TRY(sskin_check_stride(stride));
+    SSKIN_TRY(sskin_check_between("turn_length", turn_length, 0, SSKIN_LARGEST));
+
+    SSKIN_RELEASED_BY(close_motion)
+    motion seen = {xy, heading, robots, max_speed, max_turn_rate, clock};
+    SSKIN_TRY(open_motion(&seen));
+
     size_t from = 0, to = sskin_clock_next_kept(clock, 0, stride);
     bool jumped = false;
 
@@ -237,30 +234,10 @@ static sskin_status list_temperatures(motion seen, size_t stride, double turn_le
     return SSKIN_OK;
 }
 
-sskin_status sskin_clocked_temperature(const double *xy, const double *heading,
-                                       const sskin_clock *clock, size_t robots, size_t stride,
-                                       double turn_length, double max_speed, double max_turn_rate,
-                                       double *temperature) {
-    SSKIN_REQUIRE(temperature);
-    SSKIN_TRY(sskin_check_stride(stride));
-    SSKIN_TRY(sskin_check_between("turn_length", turn_length, 0, SSKIN_LARGEST));
-
-    motion seen = {xy, heading, robots, max_speed, max_turn_rate, clock};
-    SSKIN_TRY(open_motion(&seen));
-
-    const sskin_status status = list_temperatures(seen, stride, turn_length, temperature);
-    free(seen.distance);
-    return status;
-}
-
 sskin_status sskin_temperature(const double *xy, const double *heading, const double *time,
                                size_t frames, size_t robots, size_t stride, double turn_length,
                                double max_speed, double max_turn_rate, double *temperature) {
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, robots, &clock));
-
-    const sskin_status status = sskin_clocked_temperature(
-        xy, heading, &clock, robots, stride, turn_length, max_speed, max_turn_rate, temperature);
-    sskin_clock_release(&clock);
-    return status;
+    SSKIN_READ_CLOCK(time, frames, robots);
+    return sskin_clocked_temperature(xy, heading, &clock, robots, stride, turn_length, max_speed,
+                                     max_turn_rate, temperature);
 }

@@ -44,17 +44,9 @@ sskin_status sskin_moving_mean(const double *values, const double *time, size_t 
     SSKIN_TRY(sskin_check_samples("values", values, count, 1));
     SSKIN_TRY(sskin_check_between("window", window, 0, INFINITY));
 
-    sskin_clock clock;
-    SSKIN_TRY(sskin_clock_read(time, count, &clock));
+    SSKIN_READ_CLOCK(time, count, 1);
+    SSKIN_TEMPORARY(double, tail, count);
     const double half = window / 2 / clock.grid.step;
-    const double back = half * (1 + SSKIN_SAME_TIME), ahead = half * (1 - SSKIN_SAME_TIME);
-
-    double *tail = calloc(count, sizeof *tail);
-    const sskin_status status = tail != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-    if (tail != NULL)
-        slide(values, &clock, back, ahead, tail, mean);
-
-    free(tail);
-    sskin_clock_release(&clock);
-    return status;
+    slide(values, &clock, half * (1 + SSKIN_SAME_TIME), half * (1 - SSKIN_SAME_TIME), tail, mean);
+    return SSKIN_OK;
 }

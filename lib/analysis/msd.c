@@ -2,7 +2,6 @@
  */
 #include "analysis/msd.h"
 
-#include "core/number.h"
 #include "core/sort.h"
 
 /* 12 hours at 360 Hz. Nor is a track that spans more ticks ever transformed. */

@@ -157,9 +157,7 @@ sskin_status sskin_rattling(const double *q, const double *time, size_t frames, 
     if (samples > MOST_VALUES / coordinates)
         return SSKIN_FAIL(SSKIN_LIMIT, "samples times coordinates must be at most %d", MOST_VALUES);
 
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, coordinates, &clock));
-    sskin_clock_release(&clock);
+    SSKIN_READ_CLOCK(time, frames, coordinates);
     SSKIN_TRY(sskin_check_samples("q", q, frames, coordinates));
 
     const size_t length = whole_lanes(frames) + LANES, room = whole_lanes(samples);

@@ -1,6 +1,5 @@
 /* Slopes of an MSD on logarithmic axes. */
 #include "analysis/input.h"
-#include "core/number.h"
 
 /* A lag within this factor of the end of a range is that end. */
 #define SAME_LAG (1 + SSKIN_SAME_TIME)

@@ -1,4 +1,4 @@
-/* What the measures make of their times. */
+/* What the measures make of their times, and the samples that a track has lost. */
 #include "analysis/input.h"
 
 sskin_status sskin_time_step(const double *time, size_t frames, double *step, int *on_grid) {
@@ -6,14 +6,12 @@ sskin_status sskin_time_step(const double *time, size_t frames, double *step, in
     if (frames < 2)
         return SSKIN_FAIL(SSKIN_INVALID, "a step needs at least 2 times, not %zu", frames);
 
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, 1, &clock));
+    SSKIN_READ_CLOCK(time, frames, 1);
     if (step != NULL)
         *step = clock.grid.step;
     if (on_grid != NULL)
         *on_grid = clock.grid.on_grid;
 
-    sskin_clock_release(&clock);
     return SSKIN_OK;
 }
 
@@ -21,8 +19,7 @@ sskin_status sskin_kept_rows(const double *time, size_t frames, size_t stride, s
                              uint64_t *frame, size_t *count) {
     SSKIN_REQUIRE(count);
     SSKIN_TRY(sskin_check_stride(stride));
-    sskin_clock clock;
-    SSKIN_TRY(sskin_check_clock(time, frames, 1, &clock));
+    SSKIN_READ_CLOCK(time, frames, 1);
 
     size_t kept = 0;
     for (size_t i = 0; i < frames; i = sskin_clock_next_kept(&clock, i, stride)) {
@@ -34,6 +31,39 @@ sskin_status sskin_kept_rows(const double *time, size_t frames, size_t stride, s
     }
 
     *count = kept;
-    sskin_clock_release(&clock);
     return SSKIN_OK;
+}
+
+sskin_status sskin_clocked_count_lost(const double *xy, const sskin_clock *clock, uint64_t *lost,
+                                      uint64_t *gaps, uint64_t *longest) {
+    SSKIN_TRY(sskin_check_samples("xy", xy, clock->rows, 2));
+    uint64_t total = 0, count = 0, most = 0;
+    uint64_t expected = 0; /* the frame after the last that was seen */
+
+    /* A gap ends with a sample that is seen, or after the last row. */
+    for (size_t row = 0; row <= clock->rows; row++) {
+        const bool past = row == clock->rows;
+        if (!past && sskin_is_lost(xy + 2 * row))
+            continue;
+
+        const uint64_t frame = sskin_clock_frame(clock, row - past) + past, gap = frame - expected;
+        total += gap;
+        count += gap > 0;
+        most = gap > most ? gap : most;
+        expected = frame + 1;
+    }
+
+    if (lost != NULL)
+        *lost = total;
+    if (gaps != NULL)
+        *gaps = count;
+    if (longest != NULL)
+        *longest = most;
+    return SSKIN_OK;
+}
+
+sskin_status sskin_count_lost(const double *xy, const double *time, size_t frames, uint64_t *lost,
+                              uint64_t *gaps, uint64_t *longest) {
+    SSKIN_READ_CLOCK(time, frames, 1);
+    return sskin_clocked_count_lost(xy, &clock, lost, gaps, longest);
 }

@@ -1,11 +1,9 @@
 #include "core/clock.h"
 
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/number.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <math.h>
-#include <stdlib.h>
 
 static sskin_status check_rising(const double *time, size_t rows) {
     SSKIN_TRY(sskin_check_times(time, rows));
@@ -33,14 +31,11 @@ static sskin_status find_usual_step(sskin_clock *clock) {
     if ((double)single >= LEAST_SINGLE_STEPS * (double)steps)
         return SSKIN_OK;
 
-    double *step = malloc(steps * sizeof *step);
-    if (step == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, step, steps);
     for (size_t i = 0; i < steps; i++)
         step[i] = clock->ticks[i + 1] - clock->ticks[i];
 
     clock->usual = gsl_stats_median(step, 1, steps);
-    free(step);
     return SSKIN_OK;
 }
 

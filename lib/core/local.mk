@@ -1,7 +1,6 @@
 pkginclude_HEADERS += include/sskin/sskin.h include/sskin/core.h
 
 lib_libinternal_la_SOURCES += \
-  lib/core/bits.h \
   lib/core/charconv.cpp \
   lib/core/clock.c lib/core/clock.h \
   lib/core/cpu.c lib/core/cpu.h \
@@ -15,7 +14,8 @@ lib_libinternal_la_SOURCES += \
   lib/core/sort.h \
   lib/core/time_grid.c lib/core/time_grid.h \
   lib/core/time_restore.c \
-  lib/core/time_rounding.c lib/core/time_rounding.h \
+  lib/core/time_rounding.c \
+  lib/core/values.c lib/core/values.h \
   lib/core/work.c lib/core/work.h
 
 check_PROGRAMS += tests/core/test_core

@@ -9,15 +9,17 @@
 /* calloc, for any count, 0 among them. A large array gets huge pages where the system has them. */
 void *sskin_allocate(size_t count, size_t size);
 
+/* Before the type of a variable: `release` gets its address when the block is left in any way. */
+#define SSKIN_RELEASED_BY(release) __attribute__((cleanup(release)))
+
 /* Frees the pointer that is stored at `address`. */
 void sskin_free_at(void *address);
 
-/* Declares `type *const name`: `count` zeros, which are freed when the block is left in any way.
+/* Declares `type *const name`: `count` zeros, which are freed when the block is left.
  * Without memory it returns SSKIN_NO_MEMORY. */
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot have them
 #define SSKIN_TEMPORARY(type, name, count)                                                         \
-    __attribute__((cleanup(sskin_free_at))) void *name##_memory =                                  \
-        sskin_allocate(count, sizeof(type));                                                       \
+    SSKIN_RELEASED_BY(sskin_free_at) void *name##_memory = sskin_allocate(count, sizeof(type));    \
     if (name##_memory == NULL)                                                                     \
         return SSKIN_OUT_OF_MEMORY();                                                              \
     type *const name = name##_memory

@@ -1,13 +1,10 @@
 #include "core/time_grid.h"
 
-#include "core/bits.h"
 #include "core/cpu.h"
-#include "core/error.h"
 #include "core/number.h"
-#include "core/time_rounding.h"
+#include "core/values.h"
 
 #include <gsl/gsl_statistics_double.h>
-#include <stdlib.h>
 
 enum {
     MAX_DIVISOR = 4,     /* the closest two samples are at most this many steps apart */
@@ -287,41 +284,34 @@ static double grid_step(gap_list *gaps) {
     return 0;
 }
 
-static sskin_status grid_of_gaps(gap_list *gaps, sskin_grid *grid) {
-    const double closest = closest_times(gaps->span);
-    if (gaps->smallest < closest)
-        return SSKIN_FAIL(SSKIN_INVALID, "the shortest step of time is %g; it must be at least %g",
-                          gaps->smallest, closest);
-
-    if (gaps->largest == 0) { /* no track has two times */
-        *grid = (sskin_grid){.step = 1, .on_grid = true, .filled = true};
-        return SSKIN_OK;
-    }
-
-    const double step = grid_step(gaps);
-    if (step > 0)
-        *grid = (sskin_grid){step, .on_grid = true, .filled = rint(gaps->largest / step) == 1};
-    else
-        *grid = (sskin_grid){median_gap(gaps), .on_grid = false};
-    return SSKIN_OK;
-}
-
 sskin_status sskin_grid_find(const double *time, const size_t *lengths, size_t tracks,
                              sskin_grid *grid) {
     if (tracks == 1 && sskin_grid_is_filled(time, lengths[0], grid))
         return SSKIN_OK;
 
-    gap_list gaps = {0};
+    size_t count = 0;
     for (size_t track = 0; track < tracks; track++)
-        gaps.count += lengths[track];
-    gaps.gap = malloc((2 * gaps.count + 1) * sizeof *gaps.gap);
-    if (gaps.gap == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+        count += lengths[track];
+    SSKIN_TEMPORARY(double, room, 2 * count);
+    gap_list gaps = {room, count};
     list_gaps(time, lengths, tracks, &gaps);
-    const sskin_status status = grid_of_gaps(&gaps, grid);
-    free(gaps.gap);
-    return status;
+
+    const double closest = closest_times(gaps.span);
+    if (gaps.smallest < closest)
+        return SSKIN_FAIL(SSKIN_INVALID, "the shortest step of time is %g; it must be at least %g",
+                          gaps.smallest, closest);
+
+    if (gaps.largest == 0) { /* no track has two times */
+        *grid = (sskin_grid){.step = 1, .on_grid = true, .filled = true};
+        return SSKIN_OK;
+    }
+
+    const double step = grid_step(&gaps);
+    if (step > 0)
+        *grid = (sskin_grid){step, .on_grid = true, .filled = rint(gaps.largest / step) == 1};
+    else
+        *grid = (sskin_grid){median_gap(&gaps), .on_grid = false};
+    return SSKIN_OK;
 }
 
 void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double *ticks) {

@@ -4,6 +4,8 @@
 
 #include <sskin/core.h>
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 
 /* Times may be no closer than this (s), so that squared speeds stay finite. */
@@ -36,5 +38,27 @@ void sskin_grid_ticks(sskin_grid grid, const double *time, size_t count, double 
  * with holes, up to the rounding of their last digit, moves them onto it. `rates` are two frame
  * rates (Hz) to try first; 0 is none. */
 sskin_status sskin_grid_restore(double *time, size_t count, double unit, const double rates[2]);
+
+/* How times were rounded, and the exact steps behind them. */
+
+/* Digits are sought down to ten places below the shortest step. */
+#define SSKIN_FINEST_SCALE 1e40
+
+/* The error of a difference of two times, from binary rounding. */
+static inline double sskin_binary_noise(double first, double last) {
+    return 2 * DBL_EPSILON * fmax(fabs(first), fabs(last));
+}
+
+/* The last decimal place that the values use: 1, 0.1, 0.01, ... */
+double sskin_last_digit(const double *values, size_t count, double noise);
+
+/* A step as a ratio, so that k / 120 comes out correctly rounded. */
+typedef struct {
+    double seconds, frames;
+} sskin_ratio;
+
+/* The plainest step within `slack` of an estimate: a rate of two digits such as 120 Hz, or else
+ * the first convergent of its continued fraction, such as 1001/30000. */
+sskin_ratio sskin_plainest_ratio(double estimate, double slack);
 
 #endif

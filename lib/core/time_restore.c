@@ -1,7 +1,6 @@
 /* Undoing the rounding of the times in a file. */
 #include "core/error.h"
 #include "core/time_grid.h"
-#include "core/time_rounding.h"
 
 /* Times move onto a grid only if chance would put them there less than once in so many cases. */
 static const double CONVINCING_ODDS = 1000;

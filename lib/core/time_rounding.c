@@ -1,6 +1,5 @@
-#include "core/time_rounding.h"
-
-#include <stdbool.h>
+/* How times were rounded, and the exact steps behind them. */
+#include "core/time_grid.h"
 
 static bool is_whole(double units, double noise) {
     const double stray_digits = 1e-3; /* three more places of 0 are no accident */

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from ctypes import POINTER, c_double, c_int, c_size_t, c_void_p
+from ctypes import POINTER, byref, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,6 @@ import numpy as np
 
 from ._convert import Doubles, Floats, floats, pointer_to, real
 from ._errors import InputError
-from ._handle import Handle
 from ._library import __version__, checked, interruptible, plain
 from ._optional import axes, optional
 from ._typing import ArrayLike, NDArray
@@ -150,15 +149,17 @@ def _positive(name: str, value: float | None) -> float:
 def _measure(
     xy: Floats, time: Floats | None, lengths: list[int], step: float | None, max_lag: float | None
 ) -> MSD:
-    handle = Handle(_free)
+    handle = c_void_p()  # a Handle would add a tenth to a short call
     spacing = _positive("step", step), _positive("max_lag", max_lag)
-    _new(xy, time, np.array(lengths, np.uintp), len(lengths), *spacing, handle.out)
-
-    count = _lag_count(handle)
-    columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
-    _values(handle, *columns)
-    timed = time is not None or step is not None
-    return MSD(*columns, bool(_is_binned(handle)), timed=timed, version=__version__)
+    try:
+        _new(xy, time, np.array(lengths, np.uintp), len(lengths), *spacing, byref(handle))
+        count = _lag_count(handle)
+        columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
+        _values(handle, *columns)
+        timed = time is not None or step is not None
+        return MSD(*columns, bool(_is_binned(handle)), timed, __version__)
+    finally:
+        _free(handle)
 
 
 def msd(
