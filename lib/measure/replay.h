@@ -12,7 +12,7 @@ typedef struct {
     size_t count;
 } sskin_cast;
 
-sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *cast);
+sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found);
 
 /* A robot's stance that share of the way from one frame to the next; NaN where it is not known. */
 void sskin_stance_at(const sskin_body *body, size_t frame, double share, sskin_stance stance);

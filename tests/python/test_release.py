@@ -177,7 +177,7 @@ ONLY_RUN = [
     "segment",
     "fit STORED/analyzed_trials.csv --drift 0.5e-3",  # its errors now take in the twin minimum
 ]
-CHANGED_COLUMNS = {"version", "v_par_error", "v_perp_error"}  # as NEWS tells
+CHANGED_COLUMNS = {"version", "v_par_error", "v_perp_error", "exponent_error"}  # as NEWS tells
 NEW_IN_1_1 = [
     "design --ring-mass 30g,100g --set trials=4 --set duration=10",
     "calibrate --free servo_speed --set runs=60",
