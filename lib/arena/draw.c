@@ -32,14 +32,14 @@ static void add_corner(canvas *sheet, double x, double y, int colour) {
     SSKIN_ADD_ROW(sheet->picture, (double)sheet->shapes, x, y, colour);
 }
 
-/* Where the ring's centre is in one frame, or NULL if there is no ring. One that is fixed need not
- * have been tracked. */
-static const double *ring_centre(const canvas *sheet, size_t frame) {
+/* A ring that is fixed need not have been tracked. */
+static bool has_ring(const canvas *sheet) {
     const double *value = sheet->arena->value;
-    if (sheet->ring != NULL)
-        return &sheet->ring->xy[2 * frame];
-    const bool fixed = value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0;
-    return fixed ? sskin_arena_ring_centre(sheet->arena) : NULL;
+    return sheet->ring != NULL || (value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0);
+}
+
+static const double *ring_centre(const canvas *sheet, size_t frame) {
+    return sheet->ring ? &sheet->ring->xy[2 * frame] : sskin_arena_ring_centre(sheet->arena);
 }
 
 /* A rectangle about the line between two points. A lost point draws nothing. */
@@ -80,7 +80,7 @@ static void add_link(canvas *sheet, const sskin_box *link, int colour) {
  * then moved back inside. False, with nothing moved, if it is further out than they explain. */
 static bool keep_inside(const canvas *sheet, sskin_robot *robot, int links) {
     const double *value = sheet->arena->value, *ring = ring_centre(sheet, sheet->frame);
-    for (int round = 0; ring != NULL && round < ROUNDS_INWARD; round++) {
+    for (int round = 0; has_ring(sheet) && round < ROUNDS_INWARD; round++) {
         const vec2 centre = {ring[0], ring[1]}, out = vec_sub(robot_centre(robot), centre);
         double beyond = 0;
         for (int link = 0; link < links; link++)
@@ -161,8 +161,8 @@ static void add_all(canvas *sheet) {
     add_bar(sheet, (double[]){sheet->low[0], middle}, (double[]){sheet->high[0], middle},
             sheet->high[1] - sheet->low[1], FLOOR_COLOUR);
 
-    const double *centre = ring_centre(sheet, sheet->frame);
-    if (centre != NULL) {
+    if (has_ring(sheet)) {
+        const double *centre = ring_centre(sheet, sheet->frame);
         add_disc(sheet, centre, value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS],
                  RING_COLOUR);
         add_disc(sheet, centre, value[ARENA_RING_RADIUS], FLOOR_COLOUR);
@@ -203,10 +203,9 @@ static void find_view(canvas *sheet) {
 
     for (size_t i = 0; i < sskin_take_frame_count(take);
          i += sskin_take_frame_count(take) / VIEW_FRAMES + 1) {
-        const double *centre = ring_centre(sheet, i);
-        if (centre != NULL)
-            widen_view(sheet, centre, ring);
-        for (size_t body = 0; centre == NULL && body < sskin_take_body_count(take); body++)
+        if (has_ring(sheet))
+            widen_view(sheet, ring_centre(sheet, i), ring);
+        for (size_t body = 0; !has_ring(sheet) && body < sskin_take_body_count(take); body++)
             widen_view(sheet, &sskin_take_xy(take, body)[2 * i], robot);
     }
 

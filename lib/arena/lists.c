@@ -79,6 +79,7 @@ sskin_status sskin_list_append(sskin_list *list, sskin_arena_list kind, const do
                           kinds[kind].name);
 
     if (list->count == list->capacity) {
+        // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no kind has a width of 0
         double *grown = realloc(list->rows, (2 * list->count + 1) * width * sizeof *grown);
         if (grown == NULL)
             return SSKIN_OUT_OF_MEMORY();

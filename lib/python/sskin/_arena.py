@@ -88,12 +88,14 @@ def _read_list(arena: Handle, name: str) -> Floats:
 
 
 def _write_list(arena: Handle, name: str, values: Any) -> int:
-    """Returns the number of rows."""
-    width = _read_list(arena, name).shape[1]
+    """Returns the number of rows that were given as such."""
     if name == "drive" and isinstance(values, str | os.PathLike):
         _read_drive(arena, file_path(values))
-        return len(_read_list(arena, name))
+        return 0
 
+    found = c_size_t()
+    _get_list(arena, name.encode(), None, None, found)
+    width = found.value
     rows = floats(name, () if values is None else values)
     if rows.ndim < 2 or rows.size == 0:
         rows = rows.reshape(-1, width if width == 1 or rows.size == 0 else rows.size)
