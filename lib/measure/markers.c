@@ -16,6 +16,11 @@ static const double FIT_REACH = 1.02, FIT_SHARE = 0.05;
 /* A chord must last this long in all (s), and keep within this angle of its median (rad). */
 static const double CHORD_TIME = 1, CHORD_ANGLE = 0.2;
 
+/* A held arm gives way when pushed, so a robot can seem not to fit although its marker is square.
+ * Its chord then shows a turn (rad) and an offset (m) under these, which a tracker cannot resolve.
+ */
+static const double LEAST_TURN = 0.01, LEAST_OFFSET = 0.0005;
+
 typedef struct {
     size_t known, outside;    /* samples in which the robot's shape is known */
     size_t count;             /* samples in which it may be a chord */
@@ -118,13 +123,17 @@ static bool fit_chord(const double *value, const sightings *seen, double step,
 static sskin_found_marker judge(const double *value, const sightings *seen, double step,
                                 const char *name) {
     sskin_found_marker found = {{name, NAN, NAN, NAN}, MARKER_MISFIT};
+    const sskin_found_marker square = {{name, 0, 0, 0}, MARKER_SQUARE};
     if (seen->known == 0)
         found.source = MARKER_UNSEEN;
     else if ((double)seen->outside <= FIT_SHARE * (double)seen->known)
-        found = (sskin_found_marker){{name, 0, 0, 0}, MARKER_SQUARE};
+        return square;
     else if (fit_chord(value, seen, step, &found.marker))
         found.source = MARKER_ESTIMATED;
-    return found;
+
+    const bool slight =
+        fabs(found.marker.heading) < LEAST_TURN && fabs(found.marker.y) < LEAST_OFFSET;
+    return slight ? square : found;
 }
 
 sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,

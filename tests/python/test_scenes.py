@@ -196,6 +196,12 @@ def test_a_marker_that_is_given_is_undone_exactly(held):
     assert same(take, arena.align(take))
 
 
+def test_a_square_marker_is_not_estimated():
+    arena = Arena(inactive=1, ring_mass=0.2, servo_torque=0.02, frame_rate=30)  # its arms give way
+    for take in arena.run_trials(30, 4):
+        assert arena.markers(as_tracked(take, 0, 0, 0))["heading"][0] == 0
+
+
 def test_a_recording_is_checked_before_it_is_measured(held):
     arena, take = held
     flagless = sskin.Take(take.time, take.bodies, joints=take.joints)
@@ -282,7 +288,7 @@ def test_a_split_run_has_the_same_rows(run):
 def test_takes_are_written(run, tmp_path):
     rows = rows_of(run("sskin-arena", "drift", "--duration", 0.5, "--trials", 1, "--takes", "t"))
     assert len(rows) == len(list(tmp_path.iterdir())) == 7
-    expected = Arena(ring_mass=0.00978, inactive=1).run(0.5)
+    expected = Arena.scene("drift", ring_mass=0.00978).run(0.5)
     assert same(sskin.read_take(tmp_path / "t-9.78g-0.csv"), expected)
 
 
