@@ -75,7 +75,7 @@ def python_class(name: str, kind: Any) -> list[str]:
 def python_reference() -> list[str]:
     """Everything that the package exports."""
     parts = ["# Python reference\n\nThe rules that all calls share are in [Python](python.md)."]
-    for name in sorted(sskin.__all__, key=str.lower):
+    for name in sorted(vars(sskin)["__all__"], key=str.lower):
         value = getattr(sskin, name)
         if inspect.isclass(value):
             parts += python_class(name, value)

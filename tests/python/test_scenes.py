@@ -433,7 +433,7 @@ def test_python_has_the_programs_means(run):
 
 def test_takes_come_one_by_one_across_batches(monkeypatch):
     arena = Arena.scene("lone")
-    monkeypatch.setattr(sskin._scenes, "_batch_size", lambda *_: 2)
+    monkeypatch.setattr(sskin._library.lib, "arena_batch_size", lambda *_: 2)
     expected = arena.run_trials(0.2, 5, seed=3, first_trial=7)
     found = arena.takes(0.2, 5, seed=3, first_trial=7)
     assert all(same(*pair) for pair in zip(found, expected, strict=True))

@@ -2,14 +2,13 @@
 
 import math
 import warnings
-from ctypes import POINTER, c_double, c_int, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 
 import numpy as np
 
-from ._convert import Doubles, Floats, floats, real, whole
+from ._convert import Floats, floats, real, whole
 from ._errors import DataWarning, InputError
-from ._library import checked, interruptible
+from ._library import lib
 from ._take import side_by_side
 from ._typing import ArrayLike, NDArray
 
@@ -28,37 +27,10 @@ __all__ = [
     "unwrap",
 ]
 
-_Size = POINTER(c_size_t)
 _RULES = ("midpoint", "start")
 
 # A smarticle that seems to be faster has jumped: m/s, and rad/s.
 _JUMP_SPEED, _JUMP_TURN_RATE = 1.2, 60.0
-
-_time_step = checked("time_step", Doubles, c_size_t, POINTER(c_double), POINTER(c_int))
-_unwrap = checked("unwrap", Doubles, c_size_t, Doubles)
-_moving_mean = checked("moving_mean", Doubles, Doubles, c_size_t, c_double, Doubles)
-_kept_rows = checked("kept_rows", Doubles, c_size_t, c_size_t, c_void_p, c_void_p, _Size)
-_count_lost = checked("count_lost", Doubles, Doubles, c_size_t, *[POINTER(c_uint64)] * 3)
-_find_jumps = checked("find_jumps", *[Doubles] * 3, c_size_t, c_double, c_double, Doubles, _Size)
-_drift = interruptible(
-    "drift",
-    *[Doubles] * 4,
-    c_size_t,
-    c_size_t,
-    c_int,
-    c_size_t,
-    Doubles,
-    Doubles,
-    POINTER(c_double),
-)
-_rattling = interruptible(
-    "rattling", Doubles, Doubles, c_size_t, c_size_t, c_double, c_size_t, c_size_t, Doubles
-)
-_hull_area = interruptible("hull_area", Doubles, c_size_t, c_size_t, Doubles)
-_area_fraction = interruptible("area_fraction", Doubles, c_size_t, c_size_t, c_double, Doubles)
-_temperature = interruptible(
-    "temperature", *[Doubles] * 3, *[c_size_t] * 3, *[c_double] * 3, Doubles
-)
 
 
 def floats_or_none(name: str, values: ArrayLike | None, *shape: int) -> Floats | None:
@@ -69,9 +41,8 @@ def floats_or_none(name: str, values: ArrayLike | None, *shape: int) -> Floats |
 def time_step(time: ArrayLike) -> tuple[float, bool]:
     """The step of rising times, and whether they lie on a grid. If not, it is the median step."""
     times = floats("time", time, (None,))
-    step, on_grid = c_double(), c_int()
-    _time_step(times, len(times), step, on_grid)
-    return step.value, bool(on_grid.value)
+    step, on_grid = lib.time_step(times, len(times))
+    return step, bool(on_grid)
 
 
 def kept_rows(time: ArrayLike, stride: int = 1) -> NDArray[np.int64]:
@@ -81,25 +52,22 @@ def kept_rows(time: ArrayLike, stride: int = 1) -> NDArray[np.int64]:
     to 2.2 times the usual one, or at least 2.5 times. Others end in a frame that came late.
     """
     times = floats("time", time, (None,))
-    rows, count = np.empty(len(times), np.uintp), c_size_t()
-    _kept_rows(times, len(times), whole("stride", stride, 1), rows.ctypes.data, None, count)
-    return rows[: count.value].astype(np.int64)
+    rows = np.empty(len(times), np.uintp)
+    count = lib.kept_rows(times, len(times), whole("stride", stride, 1), rows, None)
+    return rows[:count].astype(np.int64)
 
 
 def _kept_count(times: Floats | None, frames: int, stride: int) -> int:
     if stride == 1 and frames > 0:
         return frames
-
-    count = c_size_t()
-    _kept_rows(times, frames, stride, None, None, count)
-    return count.value
+    return int(lib.kept_rows(times, frames, stride, None, None))
 
 
 def unwrap(angles: ArrayLike) -> Floats:
     """Angles (rad) without their jumps of 2 pi, across lost samples too."""
     given = floats("angles", angles, (None,))
     unwrapped = np.empty_like(given)
-    _unwrap(given, len(given), unwrapped)
+    lib.unwrap(given, len(given), unwrapped)
     return unwrapped
 
 
@@ -107,7 +75,7 @@ def moving_mean(values: ArrayLike, time: ArrayLike | None = None, *, window: flo
     """The mean of the values that are not NaN in a window (s, or frames) around each time."""
     given = floats("values", values, (None,))
     mean = np.empty_like(given)
-    _moving_mean(
+    lib.moving_mean(
         given, floats_or_none("time", time, len(given)), len(given), real("window", window), mean
     )
     return mean
@@ -170,12 +138,10 @@ def drift(
     robots = robot.shape[1] if robot.ndim == 3 else 1
 
     path = np.empty((_kept_count(times, frames, stride), 2))
-    velocity, used = np.empty(2), c_double()
-    _drift(
-        ring, robot, flags, times, frames, robots, _RULES.index(rule), stride, path, velocity, used
-    )
+    velocity, counts = np.empty(2), (frames, robots)
+    used = lib.drift(ring, robot, flags, times, *counts, _RULES.index(rule), stride, path, velocity)
     s_par, s_perp = path.T
-    return Drift(s_par, s_perp, float(velocity[0]), float(velocity[1]), used.value, rule, stride)
+    return Drift(s_par, s_perp, float(velocity[0]), float(velocity[1]), used, rule, stride)
 
 
 def _frames_of_points(xy: ArrayLike) -> tuple[Floats, Floats]:
@@ -191,14 +157,16 @@ def hull_area(xy: ArrayLike) -> float | Floats:
     It is 0 for points on a line, and NaN if a point is lost.
     """
     points, area = _frames_of_points(xy)
-    _hull_area(points, area.size, points.shape[-2], area)
+    lib.hull_area(points, area.size, points.shape[-2], area)
     return area if area.ndim else float(area)
 
 
 def area_fraction(xy: ArrayLike, body_area: float = 0.053 * 0.021) -> float | Floats:
     """robots * body_area (m^2) over `hull_area`; NaN where that is 0 or NaN. It can exceed 1."""
     points, fraction = _frames_of_points(xy)
-    _area_fraction(points, fraction.size, points.shape[-2], real("body_area", body_area), fraction)
+    lib.area_fraction(
+        points, fraction.size, points.shape[-2], real("body_area", body_area), fraction
+    )
     return fraction if fraction.ndim else float(fraction)
 
 
@@ -230,7 +198,7 @@ def temperature(
 
     def within(*limits: float) -> Floats:
         result = np.empty(_kept_count(times, frames, stride) - 1)
-        _temperature(points, headings, times, frames, robots, stride, length, *limits, result)
+        lib.temperature(points, headings, times, frames, robots, stride, length, *limits, result)
         return result
 
     speed, turn_rate = (math.inf, math.inf) if times is None else (_JUMP_SPEED, _JUMP_TURN_RATE)
@@ -286,18 +254,14 @@ def track_report(
         raise InputError(f"pose has {width} columns; expected x, y[, heading]")
     xy = side_by_side(given[:, 0], given[:, 1])
     heading = given[:, 2].copy() if width == 3 else None
-    times, count = floats("time", time, (frames,)), c_size_t()
-
-    lost, gaps, longest = (c_uint64() for _ in range(3))
-    _count_lost(xy, times, frames, lost, gaps, longest)
+    times = floats("time", time, (frames,))
+    lost, gaps, longest = lib.count_lost(xy, times, frames)
 
     limits = real("max_speed", max_speed), real("max_turn_rate", max_turn_rate)
     jumps = np.empty((frames, 3))
-    _find_jumps(xy, heading, times, frames, *limits, jumps, count)
-    first, distance, turn = jumps[: count.value].T.copy()
-    return TrackReport(
-        lost.value, gaps.value, longest.value, first.astype(np.int64), distance, turn
-    )
+    count = lib.find_jumps(xy, heading, times, frames, *limits, jumps)
+    first, distance, turn = jumps[:count].T.copy()
+    return TrackReport(lost, gaps, longest, first.astype(np.int64), distance, turn)
 
 
 def rattling(
@@ -313,5 +277,5 @@ def rattling(
     samples, stride = whole("samples", samples, 1), whole("stride", stride, 1)
     times = floats_or_none("time", time, len(rows))
     result = np.empty(max(len(rows) - samples, 0) // stride + 1)
-    _rattling(rows, times, *rows.shape, real("step", step), samples, stride, result)
+    lib.rattling(rows, times, *rows.shape, real("step", step), samples, stride, result)
     return result

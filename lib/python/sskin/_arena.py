@@ -3,31 +3,21 @@
 import ctypes
 import os
 from collections.abc import Iterable, Sequence
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
+from ctypes import POINTER, c_double, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from . import _gait, _take
-from ._columns import Columns, columns_handle
-from ._convert import (
-    Doubles,
-    FilePath,
-    Floats,
-    encode,
-    file_path,
-    floats,
-    real,
-    thread_count,
-    whole,
-)
+from ._columns import Columns
+from ._convert import FilePath, Floats, encode, file_path, floats, real, thread_count, whole
 from ._errors import InputError
 from ._forecast import Forecast
 from ._fork import Guard
 from ._gait import Gait
-from ._handle import Handle, Parameterized, Value
-from ._library import checked, decode, interruptible, plain
+from ._handle import Parameterized, Value
+from ._library import Handle, decode, handle_type, lib, listed
 from ._reader import read_take
 from ._scenes import ModelInputs, WholeArena
 from ._take import Take
@@ -35,43 +25,8 @@ from ._typing import ArrayLike, NDArray
 
 __all__ = ["Arena", "ModelInputs", "Simulation", "SimulationState"]
 
-_Size = POINTER(c_size_t)
-_copy = checked("arena_copy", c_void_p, c_void_p)
-_follows = plain("arena_follows", c_int, c_void_p, c_char_p)
-_follow = checked("arena_follow", c_void_p, c_char_p)
-_set_gaits = checked("arena_set_gaits", c_void_p, POINTER(c_void_p), c_size_t)
-_get_gait = plain("arena_gait", c_void_p, c_void_p, c_size_t)
-_set_list = checked("arena_set_list", c_void_p, c_char_p, Doubles, c_size_t)
-_get_list = checked("arena_get_list", c_void_p, c_char_p, POINTER(POINTER(c_double)), _Size, _Size)
-_read_drive = interruptible("arena_read_drive", c_void_p, c_char_p)
-_draw_drive = checked("arena_draw_drive", c_void_p, c_double, c_uint64, c_uint64)
-_start_at = interruptible("arena_start_at", c_void_p, c_void_p, c_size_t, c_void_p)
-_forecast = interruptible("arena_forecast", *[c_void_p] * 2, c_size_t, c_uint, *[c_void_p] * 2)
-_replay = interruptible("arena_replay", c_void_p, c_void_p)
-_get_uncertainty = checked("arena_get_uncertainty", c_void_p, c_char_p)
-_set_uncertainty = checked("arena_set_uncertainty", c_void_p, c_char_p)
-_sample = checked("arena_sample", c_void_p, c_uint64, c_uint64, c_void_p)
-_check = checked("arena_check", c_void_p)
-_run = interruptible(
-    "arena_run", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, POINTER(c_void_p)
-)
-
-_new = interruptible("simulation_new", c_void_p, c_uint64, c_uint64, c_void_p)
-_free = plain("simulation_free", None, c_void_p)
-_save = checked("simulation_save", c_void_p, c_void_p, _Size)
-_restore = checked("simulation_restore", c_void_p, c_char_p, c_size_t, c_void_p)
-_advance = interruptible("simulation_advance", c_void_p, c_double)
-_set_inactive = checked("simulation_set_inactive", c_void_p, Doubles, c_size_t)
-_set_gait = checked("simulation_set_gait", c_void_p, c_size_t, c_void_p)
-_set_joints = checked("simulation_set_joints", c_void_p, c_size_t, Doubles)
-_set_light = checked("simulation_set_light", c_void_p, Doubles)
-_time = plain("simulation_time", c_double, c_void_p)
-_state = checked("simulation_state", c_void_p, Doubles, Doubles, Doubles, Doubles, Doubles)
-_overlap = plain("simulation_overlap", c_double, c_void_p)
-_make_take = interruptible("simulation_take", c_void_p, c_void_p)
 
 _MAX_TRIALS = 10**6
-_UNCERTAINTY_SIZE = 16384
 _LISTS = ("walls", "route", "ring_pose", "poses", "joints", "phases", "holds", "drive")
 _Drive = ArrayLike | FilePath | None
 # What an older pickle meant by the parameters that it lacks, where that may not be the default.
@@ -81,27 +36,24 @@ _State = tuple[dict[str, Any], dict[str, Value]]
 
 
 def _read_list(arena: Handle, name: str) -> Floats:
-    rows, count, width = POINTER(c_double)(), c_size_t(), c_size_t()
-    _get_list(arena, name.encode(), rows, count, width)
-    shape = count.value, width.value
+    rows = POINTER(c_double)()
+    shape = lib.arena_get_list(arena, name.encode(), rows)
     return np.ctypeslib.as_array(rows, shape).copy() if rows else np.empty(shape)
 
 
 def _write_list(arena: Handle, name: str, values: Any) -> int:
     """Returns the number of rows that were given as such."""
     if name == "drive" and isinstance(values, str | os.PathLike):
-        _read_drive(arena, file_path(values))
+        lib.arena_read_drive(arena, file_path(values))
         return 0
 
-    found = c_size_t()
-    _get_list(arena, name.encode(), None, None, found)
-    width = found.value
+    width = lib.arena_get_list(arena, name.encode(), None, None)
     rows = floats(name, () if values is None else values)
     if rows.ndim < 2 or rows.size == 0:
         rows = rows.reshape(-1, width if width == 1 or rows.size == 0 else rows.size)
     if name == "drive" and rows.shape[1:] == (width - 1,):
         rows = np.column_stack([rows, np.ones(len(rows))])  # all certain
-    _set_list(arena, name.encode(), floats(name, rows, (None, width)), len(rows))
+    lib.arena_set_list(arena, name.encode(), floats(name, rows, (None, width)), len(rows))
     return len(rows)
 
 
@@ -117,8 +69,7 @@ def _write_gaits(arena: Handle, gait: Any) -> int:
     """Returns their number."""
     several = isinstance(gait, Iterable) and not isinstance(gait, str | bytes)
     handles = [_gait.to_handle(each) for each in (gait if several else [gait])]
-    pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
-    _set_gaits(arena, pointers, len(handles))
+    lib.arena_set_gaits(arena, handles, len(handles))
     return len(handles)
 
 
@@ -175,7 +126,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         lists = walls, route, ring_pose, poses, joints, phases, holds, drive
         others = {"gait": gait, "uncertainty": uncertainty}
         self._apply(self._handle, dict(zip(_LISTS, lists, strict=True)) | others | parameters)
-        _check(self._handle)
+        lib.arena_check(self._handle)
 
     def _apply(self, handle: Handle, keywords: dict[str, Any]) -> None:
         counts = {"poses": 0, "phases": 0, "gait": 0}
@@ -185,7 +136,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
             elif name == "gait":
                 counts[name] = _write_gaits(handle, value)
             elif name == "uncertainty":
-                _set_uncertainty(handle, encode(name, value))
+                lib.arena_set_uncertainty(handle, encode(name, value))
             else:
                 self._table.set(handle, name, value)
 
@@ -194,21 +145,15 @@ class Arena(WholeArena, Parameterized, kind="arena"):
             self._table.set(handle, "robots", robots)
 
     @classmethod
-    def _empty_handle(cls) -> Handle:
-        """A handle for C to make an arena in: pass its `.out`, then call `_from_handle`."""
-        return Handle(cls._table.free)
-
-    @classmethod
     def _from_handle(cls, handle: Handle) -> "Arena":
         """The arena that C has made, which nothing may change from now on."""
-        _check(handle)
+        lib.arena_check(handle)
         arena = object.__new__(cls)
         arena._handle = handle
         return arena
 
     def _copy(self, drive: _Drive = None) -> Handle:
-        handle = self._empty_handle()
-        _copy(self._handle, handle.out)
+        handle: Handle = lib.arena_copy(self._handle)
         if drive is not None:
             _write_list(handle, "drive", drive)
         return handle
@@ -221,10 +166,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     @property
     def gait(self) -> Gait | tuple[Gait, ...]:
         """The gait of every robot, or a tuple of them if they differ."""
-        gaits: list[Gait] = []
-        while address := _get_gait(self._handle, len(gaits)):
-            gaits.append(object.__new__(Gait))
-            gaits[-1]._read(address)
+        gaits = [Gait._from_handle(each) for each in listed(lib.arena_gait, self._handle)]
         return gaits[0] if len(set(gaits)) == 1 else tuple(gaits)
 
     @property
@@ -245,22 +187,21 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     @property
     def uncertainty(self) -> str:
         """What its calibration leaves open, and where that came from, as the lines of its file."""
-        text = ctypes.create_string_buffer(_UNCERTAINTY_SIZE)
-        _get_uncertainty(self._handle, text)
+        text = ctypes.create_string_buffer(lib.UNCERTAINTY_SIZE)
+        lib.arena_get_uncertainty(self._handle, text)
         return decode(text.value)
 
     def sample(self, index: int = 0, seed: int = 0) -> "Arena":
         """One of the arenas that its calibration allows. It depends on the seed and index alone."""
-        handle = self._empty_handle()
-        _sample(self._handle, whole("seed", seed), whole("index", index), handle.out)
-        return self._from_handle(handle)
+        numbers = whole("seed", seed), whole("index", index)
+        return self._from_handle(lib.arena_sample(self._handle, *numbers))
 
     def _scene(self) -> dict[str, Any]:
         """The keywords that are not parameters."""
         return {name: getattr(self, name) for name in ("gait", "uncertainty", *_LISTS)}
 
     def _following(self) -> list[str]:
-        return [name for name in self._table.rows if _follows(self._handle, name.encode())]
+        return [name for name in self._table.rows if lib.arena_follows(self._handle, name.encode())]
 
     def replace(self, **parameters: Any) -> "Arena":
         """A copy with some of its keywords changed. New poses drop the old joints."""
@@ -273,11 +214,10 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         The robots are "robot1", "robot2"... or, if there is no "robot1", all but "ring". Markers
         are aligned, and small overlaps parted by the least change, which a `DataWarning` tells.
         """
-        handle, frames, changes = _take.to_handle(take), len(take.time), columns_handle()
+        handle, frames, started = _take.to_handle(take), len(take.time), self._copy()
         index = whole("frame", frame, -frames, frames - 1) % frames
-        started = self._changed(_start_at, handle, index, changes.out)
-        Columns(changes)  # which raises its warnings
-        return started
+        Columns(lib.arena_start_at(started, handle, index))  # which raises its warnings
+        return self._from_handle(started)
 
     def replay(self, take: Take, drive: _Drive = None) -> "Arena":
         """A copy whose robots are told what the take's were, with its first frame as time 0.
@@ -286,7 +226,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         own, which is on the take's clock.
         """
         handle = self._copy(drive)
-        _replay(handle, _take.to_handle(take))
+        lib.arena_replay(handle, _take.to_handle(take))
         return self._from_handle(handle)
 
     def forecast(
@@ -303,14 +243,12 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         """
         handle = _take.to_handle(take if isinstance(take, Take) else read_take(take))
         numbers = whole("moves", moves), thread_count(threads)
-        scores, changes = columns_handle(), columns_handle()
-        _forecast(self._copy(drive), handle, *numbers, scores.out, changes.out)
-        return Forecast(scores, changes)
+        return Forecast(*lib.arena_forecast(self._copy(drive), handle, *numbers))
 
     def drive_of(self, duration: float, seed: int = 0, trial: int = 0) -> Floats:
         """The rows of the drive that `run` follows with these arguments."""
         numbers = real("duration", duration), whole("seed", seed), whole("trial", trial)
-        return _read_list(self._changed(_draw_drive, *numbers)._handle, "drive")
+        return _read_list(self._changed(lib.arena_draw_drive, *numbers)._handle, "drive")
 
     def run(self, duration: float, seed: int = 0, trial: int = 0) -> Take:
         """The take of one trial of `duration` seconds, or until the ring ends its route."""
@@ -329,11 +267,11 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         made = (c_void_p * count)()
         numbers = whole("seed", seed), whole("first_trial", first_trial), count
         try:
-            _run(self._handle, real("duration", duration), *numbers, thread_count(threads), made)
+            lib.arena_run(
+                self._handle, real("duration", duration), *numbers, thread_count(threads), made
+            )
         finally:
-            handles = [_take.empty_handle() for _ in filter(None, made)]
-            for handle, address in zip(handles, made, strict=False):
-                handle._as_parameter_.value = address
+            handles = [handle_type("take")(address) for address in made if address]
         # Each C take is freed as soon as it is copied.
         return [_take.from_handle(handles.pop()) for _ in range(count)][::-1]
 
@@ -346,7 +284,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         following = keywords.pop("following")
         Arena.__init__(self, **keywords)
         for name in following:
-            _follow(self._handle, name.encode())
+            lib.arena_follow(self._handle, name.encode())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Arena):
@@ -400,7 +338,7 @@ class Simulation:
 
     def __init__(self, arena: Arena, seed: int = 0, trial: int = 0) -> None:
         self._prepare(arena)
-        _new(arena._handle, whole("seed", seed), whole("trial", trial), self._handle.out)
+        self._handle = lib.simulation_new(arena._handle, whole("seed", seed), whole("trial", trial))
 
     def _prepare(self, arena: Arena) -> None:
         if not isinstance(arena, Arena):
@@ -408,7 +346,6 @@ class Simulation:
         self._arena = arena
         self._robots: int = arena.robots
         self._guard = Guard()
-        self._handle = Handle(_free)
 
     def _number(self, robot: int | str) -> int:
         if not isinstance(robot, str):
@@ -421,16 +358,18 @@ class Simulation:
 
     def advance(self, duration: float) -> None:
         """Run on for `duration` seconds. The run does not depend on how it is sliced."""
-        self._guard.change(_advance, self._handle, real("duration", duration))
+        self._guard.change(lib.simulation_advance, self._handle, real("duration", duration))
 
     def set_inactive(self, inactive: ArrayLike) -> None:
         """Hold robots straight from now on: one flag, True or False, for each robot."""
         flags = floats("inactive", inactive, (self._robots,))
-        self._guard.change(_set_inactive, self._handle, flags, len(flags))
+        self._guard.change(lib.simulation_set_inactive, self._handle, flags, len(flags))
 
     def set_gait(self, robot: int | str, gait: str | Gait) -> None:
         """Give one robot another gait, which it starts from the first step."""
-        self._guard.change(_set_gait, self._handle, self._number(robot), _gait.to_handle(gait))
+        self._guard.change(
+            lib.simulation_set_gait, self._handle, self._number(robot), _gait.to_handle(gait)
+        )
 
     def set_joints(self, robot: int | str, angles: ArrayLike | None) -> None:
         """Command one robot's joints, whatever the light; with None it starts its gait again.
@@ -438,35 +377,35 @@ class Simulation:
         The two angles are in rad, from -pi/2 to pi/2, and 0 is straight. A hold comes first.
         """
         pair = None if angles is None else floats("angles", angles, (2,))
-        self._guard.change(_set_joints, self._handle, self._number(robot), pair)
+        self._guard.change(lib.simulation_set_joints, self._handle, self._number(robot), pair)
 
     def set_light(self, xy: ArrayLike | None) -> None:
         """Move the light to (x, y), or put it out with None. This takes over from a route."""
-        self._guard.change(_set_light, self._handle, None if xy is None else floats("xy", xy, (2,)))
+        self._guard.change(
+            lib.simulation_set_light, self._handle, None if xy is None else floats("xy", xy, (2,))
+        )
 
     @property
     def time(self) -> float:
         """The time reached, in s."""
-        return float(self._guard.read(_time, self._handle))
+        return float(self._guard.read(lib.simulation_time, self._handle))
 
     @property
     def overlap(self) -> float:
         """The deepest overlap of any two bodies so far, in m: a measure of the solver's error."""
-        return float(self._guard.read(_overlap, self._handle))
+        return float(self._guard.read(lib.simulation_overlap, self._handle))
 
     def state(self) -> SimulationState:
         """Where everything is now."""
         ring, light = np.empty(3), np.empty(2)
         poses, joints = np.empty((self._robots, 3)), np.empty((self._robots, 2))
         inactive = np.empty(self._robots)
-        self._guard.read(_state, self._handle, ring, poses, joints, inactive, light)
+        self._guard.read(lib.simulation_state, self._handle, ring, poses, joints, inactive, light)
         return SimulationState(ring, poses, joints, inactive.astype(np.bool_), light)
 
     def take(self) -> Take:
         """The take of the run so far."""
-        handle = _take.empty_handle()
-        self._guard.read(_make_take, self._handle, handle.out)
-        return _take.from_handle(handle)
+        return _take.from_handle(self._guard.read(lib.simulation_take, self._handle))
 
     def copy(self) -> "Simulation":
         """An independent copy, as copy.copy gives."""
@@ -475,10 +414,9 @@ class Simulation:
         return copy
 
     def _snapshot(self) -> bytes:
-        size = c_size_t()
-        _save(self._handle, None, size)
+        size = c_size_t(lib.simulation_save(self._handle, None))
         room = ctypes.create_string_buffer(size.value)
-        _save(self._handle, room, size)
+        lib.simulation_save(self._handle, room, size)
         return room.raw
 
     def __getstate__(self) -> tuple[Arena, bytes]:
@@ -487,7 +425,7 @@ class Simulation:
     def __setstate__(self, state: tuple[Arena, bytes]) -> None:
         arena, snapshot = state
         self._prepare(arena)
-        _restore(arena._handle, snapshot, len(snapshot), self._handle.out)
+        self._handle = lib.simulation_restore(arena._handle, snapshot, len(snapshot))
 
     def __repr__(self) -> str:
         return f"<Simulation of {self._robots} robots at {self.time:g} s>"

@@ -1,9 +1,7 @@
 """Fitting the arena to a lab's data."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from ctypes import c_char_p, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
@@ -11,28 +9,18 @@ import numpy as np
 from . import _drift_table, _trial
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import Doubles, encode, floats, thread_count, whole
+from ._convert import encode, floats, thread_count, whole
 from ._design import mass_axis
-from ._errors import DataWarning, Error, InputError
+from ._errors import Error, InputError, warn
 from ._executor import using
-from ._handle import Handle, Parameterized
-from ._library import __version__, checked, interruptible, plain
+from ._handle import Parameterized
+from ._library import Handle, __version__, lib
 from ._optional import axes
 from ._reader import _Reader, read_take
 from ._take import Take
 
 __all__ = ["Calibration", "calibrate"]
 
-_vary = checked("calibrator_vary", c_void_p, c_char_p, Doubles)
-_name_data = checked("calibrator_name_data", c_void_p, c_char_p)
-_set_drive = checked("calibrator_set_drive", c_void_p, c_size_t, c_void_p)
-_new = interruptible(
-    "calibration_new", c_void_p, c_void_p, c_void_p, c_size_t, c_void_p, c_uint64, c_uint, c_void_p
-)
-_free = plain("calibration_free", None, c_void_p)
-_arena = plain("calibration_arena", c_void_p, c_void_p)
-_table = plain("calibration_table", c_void_p, c_void_p, c_char_p)
-_copy_arena = checked("arena_copy", c_void_p, c_void_p)
 
 _FOR_READER = {"columns", *_Reader._table.rows}
 _FOR_ANALYZER = {"ring", "inactive", "ignore", "ring_mass"}
@@ -75,7 +63,7 @@ class Calibration:
 
     def __init__(self, handle: Handle) -> None:
         self._parameters, self.statistics, fit = (
-            Columns(_table(handle, name), quiet=True)
+            Columns(lib.calibration_table(handle, name), quiet=True)
             for name in (b"parameters", b"statistics", b"fit")
         )
         names = self._parameters["parameter"].tolist()
@@ -83,9 +71,7 @@ class Calibration:
         self.errors = dict(zip(names, self._parameters["error"].tolist(), strict=True))
         self.correlations = np.array([self._parameters[f"corr_{name}"] for name in names])
 
-        copy = Arena._empty_handle()
-        _copy_arena(_arena(handle), copy.out)
-        self.arena = Arena._from_handle(copy)
+        self.arena = Arena._from_handle(lib.arena_copy(lib.calibration_arena(handle)))
 
         self.chi2, self.p_value = float(fit["chi2"][0]), float(fit["p_value"][0])
         self.degrees_of_freedom = int(fit["degrees_of_freedom"][0])
@@ -197,13 +183,13 @@ def _set_free(calibrator: Handle, free: Any) -> None:
     for name in free:
         limits = free[name] if isinstance(free, Mapping) else None
         span = None if limits is None else floats(f"the range of {name}", limits, (2,))
-        _vary(calibrator, encode("a free parameter", name), span)
+        lib.calibrator_vary(calibrator, encode("a free parameter", name), span)
 
 
 def _describe_data(calibrator: Handle, start: Arena, takes: Any, drift: Any, drive: Any) -> None:
     files = [] if takes is None else [file or "take" for file, _ in _trial._named(takes)]
     names = files if drift is None else [*files, _trial._file_name(drift, "a drift table")]
-    _name_data(calibrator, encode("the name of a take", ", ".join(names)))
+    lib.calibrator_name_data(calibrator, encode("the name of a take", ", ".join(names)))
     if drive is None:
         return
 
@@ -212,7 +198,7 @@ def _describe_data(calibrator: Handle, start: Arena, takes: Any, drift: Any, dri
         raise InputError(f"there are {len(files)} takes, and {len(drives)} drives; give one each")
     for index, own in enumerate(drives):
         if own is not None:
-            _set_drive(calibrator, index, start.replace(drive=own)._handle)
+            lib.calibrator_set_drive(calibrator, index, start.replace(drive=own)._handle)
 
 
 def calibrate(
@@ -242,17 +228,16 @@ def calibrate(
     _describe_data(calibrator, start, takes, drift, drive)
 
     trials = [] if takes is None else _checked_takes(takes, start, reading, settings)
-    pointers = (c_void_p * len(trials))(*(trial._as_parameter_ for trial in trials))
     table = None if drift is None else _drift_table.to_handle(_drift_table.as_table(drift))
 
-    handle = Handle(_free)
     numbers = whole("seed", seed), thread_count(threads)
     with using(executor):
-        _new(calibrator, start._handle, pointers, len(trials), table, *numbers, handle.out)
+        handle = lib.calibration_new(
+            calibrator, start._handle, trials, len(trials), table, *numbers
+        )
 
     result = Calibration(handle)
-    for text in result.warnings:
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(result.warnings)
     return result
 
 

@@ -1,24 +1,18 @@
 """HDBSCAN, and what follows from labels alone."""
 
-from ctypes import POINTER, c_double, c_size_t
 from dataclasses import dataclass
 
 import numpy as np
 
-from ._convert import Doubles, Floats, floats, output, pointer_to, whole
+from ._convert import Floats, floats, output, whole
 from ._errors import InputError
-from ._library import checked, interruptible
+from ._library import lib
 from ._observables import rows
 from ._typing import ArrayLike, NDArray
 
 __all__ = ["Clusters", "adjusted_rand_index", "count_transitions", "hdbscan"]
 
 Labels = NDArray[np.intc]
-Ints = pointer_to(np.intc)
-
-_hdbscan = interruptible("hdbscan", Doubles, *[c_size_t] * 4, Ints, Doubles, Doubles, Doubles)
-_transitions = checked("count_transitions", Ints, c_size_t, c_size_t, pointer_to(np.intp))
-_rand_index = interruptible("adjusted_rand_index", Ints, Ints, c_size_t, POINTER(c_double))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,7 +45,7 @@ def hdbscan(points: ArrayLike, min_cluster_size: int, min_samples: int | None = 
     neighbours = size if min_samples is None else whole("min_samples", min_samples, 1)
     labels = np.empty(len(x), np.intc)
     probabilities, core, weights = output("points", 3, len(x))
-    _hdbscan(x, *x.shape, size, neighbours, labels, probabilities, core, weights)
+    lib.hdbscan(x, *x.shape, size, neighbours, labels, probabilities, core, weights)
     return Clusters(labels, probabilities, core, weights[:-1])
 
 
@@ -73,12 +67,12 @@ def count_transitions(labels: ArrayLike) -> NDArray[np.intp]:
     values = _labels("labels", labels)
     behaviours = int(values.max(initial=-1)) + 1
     counts = np.empty_like(output("labels", behaviours, behaviours), np.intp)
-    _transitions(values, len(values), behaviours, counts)
+    lib.count_transitions(values, len(values), behaviours, counts)
     return counts
 
 
 def adjusted_rand_index(first: ArrayLike, second: ArrayLike) -> float:
     """1 if two labellings group the items alike, near 0 by chance. -1 is a group like any other."""
-    values, index = _labels("first", first), c_double()
-    _rand_index(values, _labels("second", second, len(values)), len(values), index)
-    return index.value
+    values = _labels("first", first)
+    others = _labels("second", second, len(values))
+    return float(lib.adjusted_rand_index(values, others, len(values)))

@@ -1,6 +1,5 @@
 """Python values as C arguments. ctypes alone would wrap integers and cut text silently."""
 
-import ctypes
 import operator
 import os
 import sys
@@ -10,38 +9,14 @@ from typing import Any
 import numpy as np
 
 from ._errors import InputError, OutOfMemoryError
-from ._typing import ArrayLike, DTypeLike, NDArray
+from ._typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 FilePath = str | os.PathLike[str]
 
 # 8 GiB of doubles. A larger result is refused before NumPy tries to make room for it.
 MAX_ELEMENTS = 2**30
-
-
-# Borrowing an array's buffer takes a quarter of the time of asking for its `ctypes`.
-borrow: Any = (ctypes.c_char * 0).from_buffer
 DOUBLE = np.dtype(np.float64)
-
-
-def pointer_to(dtype: DTypeLike) -> Any:
-    """An argument type that takes a C-contiguous array of `dtype`, or None for NULL."""
-    wanted = np.dtype(dtype)
-
-    class Pointer:
-        @staticmethod
-        def from_param(array: Any) -> Any:
-            if array is None:
-                return None
-            flags = array.flags
-            if array.dtype != wanted or not flags.c_contiguous:
-                raise TypeError(f"expected a contiguous array of {wanted}")
-            return borrow(array) if flags.writeable else ctypes.c_void_p(array.ctypes.data)
-
-    return Pointer
-
-
-Doubles = pointer_to(np.float64)
 
 
 def _holds_masks(items: Sequence[Any]) -> bool:

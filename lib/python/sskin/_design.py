@@ -1,9 +1,7 @@
 """Sweeps of the arena, and the search for a ring."""
 
-import warnings
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from ctypes import c_char_p, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
@@ -11,22 +9,16 @@ import numpy as np
 from . import _gait
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import Doubles, encode, floats, real, thread_count, whole
-from ._errors import DataWarning, InputError
+from ._convert import encode, floats, real, thread_count, whole
+from ._errors import InputError, warn
 from ._executor import using
 from ._gait import Gait
-from ._handle import Handle, Parameterized, _parse
-from ._library import checked, interruptible, plain
+from ._handle import Parameterized, as_number
+from ._library import Handle, lib
 from ._optional import axes, optional
 
 __all__ = ["Design", "design"]
 
-_sweep = checked("designer_sweep", c_void_p, c_char_p, Doubles, c_size_t)
-_sweep_gaits = checked("designer_sweep_gaits", c_void_p, c_void_p, c_void_p, c_size_t)
-_seek = checked("designer_seek", c_void_p, c_int, c_double)
-_new = interruptible("design_new", c_void_p, c_void_p, c_uint64, c_uint, c_void_p)
-_free = plain("design_free", None, c_void_p)
-_table = plain("design_table", c_void_p, c_void_p, c_char_p)
 
 _GOAL_DRIFT = 1
 _GOAL_FASTEST: dict[object, int] = {False: 0, True: 2, "either": 2, "toward": 3, "away": 4}
@@ -71,9 +63,10 @@ class Design(Columns):
     """
 
     def __init__(self, handle: Handle) -> None:
-        super().__init__(_table(handle, b"points"), quiet=True)
+        super().__init__(lib.design_table(handle, b"points"), quiet=True)
         self.rings, self.trials, self.model, self.agreement = (
-            Columns(_table(handle, name)) for name in (b"rings", b"trials", b"model", b"agreement")
+            Columns(lib.design_table(handle, name))
+            for name in (b"rings", b"trials", b"model", b"agreement")
         )
 
     def plot(self, ax: Any = None) -> Any:
@@ -158,23 +151,18 @@ def _add_gaits(designer: Handle, gaits: Any) -> None:
         ]
 
     handles = [_gait.to_handle(gait) for _, gait in labelled]
-    pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
-    labels = (c_char_p * len(handles))(*(encode("a gait's label", key) for key, _ in labelled))
-    _sweep_gaits(designer, pointers, labels, len(handles))
+    labels = [encode("a gait's label", key) for key, _ in labelled]
+    lib.designer_sweep_gaits(designer, handles, labels, len(handles))
 
 
 def _add_values(designer: Handle, name: str, values: Any) -> None:
     row = Arena._table.rows.get(name)
     given = _several(values)
-
     if row is not None and row.choices:
-        number = c_double()
-        for place, choice in enumerate(given):
-            _parse(row, encode(name, choice), number)
-            given[place] = number.value
+        given = [as_number(row, choice) for choice in given]
 
     numbers = None if row is None else floats(name, given, (None,))
-    _sweep(designer, encode("name", name), numbers, len(given))
+    lib.designer_sweep(designer, encode("name", name), numbers, len(given))
 
 
 def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> None:
@@ -184,9 +172,9 @@ def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> Non
         raise InputError("ask for a drift or for the fastest ring, not both")
 
     if drift is None:
-        _seek(designer, _GOAL_FASTEST[fastest], 0)
+        lib.designer_seek(designer, _GOAL_FASTEST[fastest], 0)
     else:
-        _seek(designer, _GOAL_DRIFT, real("drift", drift))
+        lib.designer_seek(designer, _GOAL_DRIFT, real("drift", drift))
 
 
 def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Arena, Handle]:
@@ -217,13 +205,11 @@ def design(
     base, designer = _prepare(arena, parameters)
     _set_goal(designer, drift, fastest)
 
-    handle = Handle(_free)
     with using(executor):
-        _new(designer, base._handle, whole("seed", seed), thread_count(threads), handle.out)
+        handle = lib.design_new(designer, base._handle, whole("seed", seed), thread_count(threads))
 
     result = Design(handle)
-    for text in result.warnings:
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(result.warnings)
     return result
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
+from ctypes import POINTER, c_double
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,27 +10,15 @@ import numpy as np
 
 from ._convert import FilePath, Floats, encode, file_path, floats
 from ._errors import InputError
-from ._handle import Handle
-from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._library import Handle, __version__, decode, lib, texts
 from ._optional import optional
 from ._typing import ArrayLike
 
 __all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
 
-_SUMMARY = tuple(map(decode, listed(plain("drift_table_column_name", c_char_p, c_size_t))))
+_SUMMARY = texts(lib.drift_table_column_name)
 _KNOWN = (*_SUMMARY, "v_par", "v_perp", "rule", "drift_rate", "stride", "recorded", "frames")
 _UNITS = {"ring_mass": "kg", "duration": "s", "recorded": "s", "drift_rate": "1/s"}  # or m/s
-_new = interruptible(
-    "drift_table_new_named", c_void_p, c_void_p, c_size_t, c_void_p, c_size_t, c_void_p
-)
-_new_paper = checked("drift_table_new_paper", c_void_p)
-_read = interruptible("drift_table_read", c_char_p, c_void_p)
-_free = plain("drift_table_free", None, c_void_p)
-_row_count = plain("drift_table_row_count", c_size_t, c_void_p)
-_left_out = plain("drift_table_left_out", c_size_t, c_void_p)
-_column = plain("drift_table_column", POINTER(c_double), c_void_p, c_char_p)
-_rate = plain("drift_table_rate", c_double, c_void_p)
-_rule = plain("drift_table_rule", c_char_p, c_void_p)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -69,10 +57,13 @@ class DriftTable:
         self._copy(_build(given, rule))
 
     def _copy(self, handle: Handle) -> "DriftTable":
-        rows, rule = _row_count(handle), _rule(handle)
-        columns = {name: np.array(_column(handle, name.encode())[:rows]) for name in _SUMMARY}
-        method = {"rule": rule and decode(rule), "drift_rate": _rate(handle)}
-        vars(self).update(columns | method, left_out=_left_out(handle))
+        rows, rule = lib.drift_table_row_count(handle), lib.drift_table_rule(handle)
+        columns = {
+            name: np.array(lib.drift_table_column(handle, name.encode())[:rows])
+            for name in _SUMMARY
+        }
+        method = {"rule": rule and decode(rule), "drift_rate": lib.drift_table_rate(handle)}
+        vars(self).update(columns | method, left_out=lib.drift_table_left_out(handle))
         return self
 
     def __len__(self) -> int:
@@ -97,30 +88,26 @@ def _rule_texts(rule: Any, rows: int) -> Any:
     if len(cells) not in (1, rows):
         raise InputError(f"rule has {len(cells)} values; expected one, or {rows}")
 
-    texts = {cell: encode("rule", str(cell).strip()) for cell in set(cells)}
-    texts |= {cell: b"" for cell, text in texts.items() if text in (b"None", b"nan", b"<NA>")}
-    return (c_char_p * rows)(*[texts[cell] for cell in cells] * (1 if len(cells) == rows else rows))
+    coded = {cell: encode("rule", str(cell).strip()) for cell in set(cells)}
+    coded |= {cell: b"" for cell, text in coded.items() if text in (b"None", b"nan", b"<NA>")}
+    return [coded[cell] for cell in cells] * (1 if len(cells) == rows else rows)
 
 
-def _build(columns: Mapping[str, ArrayLike], rule: Any) -> Handle:
+def _build(columns: Mapping[str, ArrayLike], rule: Any) -> Any:
     arrays = {name: floats(name, values) for name, values in columns.items()}
     rows = next((len(array) for array in arrays.values() if array.ndim), 1)
     for name, array in arrays.items():
         arrays[name] = floats(name, array, (rows,)) if array.ndim else np.full(rows, array)
 
-    names = (c_char_p * len(arrays))(*(encode("a column's name", name) for name in arrays))
-    addresses = (c_void_p * len(arrays))(*(array.ctypes.data for array in arrays.values()))
+    names = [encode("a column's name", name) for name in arrays]
+    addresses = [array.ctypes.data_as(POINTER(c_double)) for array in arrays.values()]
     rules = None if rule is None else _rule_texts(rule, rows)
-    handle = Handle(_free)
-    _new(names, addresses, len(arrays), rules, rows, handle.out)
-    return handle
+    return lib.drift_table_new_named(names, addresses, len(arrays), rules, rows)
 
 
 def read_drift_table(path: FilePath) -> DriftTable:
     """Read a CSV file with the columns of a DriftTable: a row for each ring, or for each trial."""
-    handle = Handle(_free)
-    _read(file_path(path), handle.out)
-    return object.__new__(DriftTable)._copy(handle)
+    return object.__new__(DriftTable)._copy(lib.drift_table_read(file_path(path)))
 
 
 def paper_measurements() -> DriftTable:
@@ -129,9 +116,7 @@ def paper_measurements() -> DriftTable:
     They used the start rule at 10 Hz, and the robots of `Model()`. `fit` uses those robots even if
     its `model` has others; the fitted model and its plans are then for yours, with no errors.
     """
-    handle = Handle(_free)
-    _new_paper(handle.out)
-    return object.__new__(DriftTable)._copy(handle)
+    return object.__new__(DriftTable)._copy(lib.drift_table_new_paper())
 
 
 def _known_columns(data: Any, labels: Iterable[Any]) -> dict[str, Any]:
@@ -164,6 +149,6 @@ def as_table(data: Any) -> DriftTable:
     return read_drift_table(data)
 
 
-def to_handle(table: DriftTable) -> Handle:
+def to_handle(table: DriftTable) -> Any:
     """A copy of `table` in C."""
     return _build({name: getattr(table, name) for name in (*_SUMMARY, "drift_rate")}, table.rule)

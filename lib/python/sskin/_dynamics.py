@@ -1,35 +1,19 @@
 """The learned model: operators, and a classifier that picks among them."""
 
 import tempfile
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ._clusters import Ints, Labels
-from ._convert import Doubles, FilePath, Floats, file_path, floats, output, whole
-from ._handle import Handle
-from ._library import interruptible, plain
+from ._clusters import Labels
+from ._convert import FilePath, Floats, file_path, floats, output, whole
+from ._library import Handle, lib
 from ._observables import rows
 from ._typing import ArrayLike
 
 __all__ = ["Dynamics", "HeldOut"]
-
-# The arguments columns, increments, steps, error and still.
-SCORE = (c_size_t, c_int, c_size_t, Doubles, Doubles)
-
-_fit = interruptible("dynamics_fit", Doubles, c_size_t, c_size_t, c_void_p)
-_free = plain("dynamics_free", None, c_void_p)
-_width = plain("dynamics_width", c_size_t, c_void_p)
-_behaviour_count = plain("dynamics_behaviour_count", c_size_t, c_void_p)
-_operator = plain("dynamics_operator", POINTER(c_double), c_void_p, c_size_t)
-_classify = interruptible("dynamics_classify", c_void_p, Doubles, c_size_t, Ints)
-_predict = interruptible("dynamics_predict", c_void_p, Doubles, c_size_t, c_size_t, Doubles)
-_error = interruptible("dynamics_error", c_void_p, Doubles, c_size_t, *SCORE)
-_save = interruptible("dynamics_save", c_void_p, c_char_p)
-_load = interruptible("dynamics_load", c_char_p, c_void_p)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +40,6 @@ def score_arguments(
     return result, (columns, bool(increments), steps, result.error, result.still)
 
 
-def empty_handle() -> Handle:
-    """A handle for C to make a model in: pass its `.out`, then give it to `Dynamics`."""
-    return Handle(_free)
-
-
 class Dynamics:
     """A learned model, from `Dynamics.fit`, `Dynamics.load` or `Segmenter.run`."""
 
@@ -72,35 +51,32 @@ class Dynamics:
     @classmethod
     def fit(cls, psi: ArrayLike) -> "Dynamics":
         """A model of one behaviour: a single operator for the series psi (n, width)."""
-        series, handle = rows("psi", psi), empty_handle()
-        _fit(series, *series.shape, handle.out)
-        return cls(handle)
+        series = rows("psi", psi)
+        return cls(lib.dynamics_fit(series, *series.shape))
 
     @classmethod
     def load(cls, path: FilePath) -> "Dynamics":
         """Read a saved model. A damaged or newer file is an InputError."""
-        handle = empty_handle()
-        _load(file_path(path), handle.out)
-        return cls(handle)
+        return cls(lib.dynamics_load(file_path(path)))
 
     def save(self, path: FilePath) -> None:
         """Write the model as versioned text."""
-        _save(self._handle, file_path(path))
+        lib.dynamics_save(self._handle, file_path(path))
 
     @property
     def width(self) -> int:
         """The number of observables."""
-        return int(_width(self._handle))
+        return int(lib.dynamics_width(self._handle))
 
     @property
     def behaviours(self) -> int:
         """The number of behaviours."""
-        return int(_behaviour_count(self._handle))
+        return int(lib.dynamics_behaviour_count(self._handle))
 
     @property
     def operators(self) -> Floats:
         """A copy of the operators (behaviours, width, width), with psi[k + 1] = K @ psi[k]."""
-        pointers = (_operator(self._handle, index) for index in range(self.behaviours))
+        pointers = (lib.dynamics_operator(self._handle, index) for index in range(self.behaviours))
         return np.array([np.ctypeslib.as_array(k, (self.width, self.width)) for k in pointers])
 
     def _states(self, states: ArrayLike) -> Floats:
@@ -111,14 +87,14 @@ class Dynamics:
         """The behaviour of each state in (..., width); -1 for a lost one."""
         x = self._states(states)
         labels = np.empty(x.shape[:-1], np.intc)
-        _classify(self._handle, x, labels.size, labels)
+        lib.dynamics_classify(self._handle, x, labels.size, labels)
         return labels
 
     def predict(self, states: ArrayLike, steps: int = 1) -> Floats:
         """The observables (..., steps, width) that follow each state in (..., width)."""
         x, steps = self._states(states), whole("steps", steps, 1)
         predicted = output("steps", *x.shape[:-1], steps, self.width)
-        _predict(self._handle, x, x.size // self.width, steps, predicted)
+        lib.dynamics_predict(self._handle, x, x.size // self.width, steps, predicted)
         return predicted
 
     def error(
@@ -131,7 +107,7 @@ class Dynamics:
         """
         series = floats("psi", rows("psi", psi), (None, self.width))
         result, arguments = score_arguments(self.width, steps, columns, increments)
-        _error(self._handle, series, len(series), *arguments)
+        lib.dynamics_error(self._handle, series, len(series), *arguments)
         return result
 
     def __getstate__(self) -> bytes:

@@ -1,5 +1,8 @@
 """The exceptions, one for each kind of status."""
 
+import warnings
+from collections.abc import Iterable
+
 __all__ = [
     "DataWarning",
     "Error",
@@ -55,6 +58,12 @@ class OutOfMemoryError(Error, MemoryError):
 
 class DataWarning(UserWarning):
     """A result was computed, but something about its data limits how far it can be trusted."""
+
+
+def warn(texts: Iterable[str], depth: int = 1) -> None:
+    """Raise each as a DataWarning, at the user's line, which is `depth` calls up."""
+    for text in texts:
+        warnings.warn(text, DataWarning, stacklevel=depth + 2)
 
 
 BY_STATUS: dict[int, type[Error]] = {

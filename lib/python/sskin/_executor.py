@@ -8,18 +8,15 @@ from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
 from typing import Any
 
 from ._errors import Error, InputError
-from ._library import _report, interruptible, plain
+from ._library import _report, lib
 
-_ANSWER_SIZE = 65536
 _Carrier = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(c_char_p), POINTER(c_void_p))
-_set_executor = plain("set_executor", None, _Carrier, c_void_p)
-_run_task = interruptible("run_task", c_char_p, c_char_p)
 
 
 def run_task(task: bytes) -> bytes:
     """What a worker does: run a few trials, and give their measures."""
-    answer = ctypes.create_string_buffer(_ANSWER_SIZE)
-    _run_task(task, answer)
+    answer = ctypes.create_string_buffer(lib.ANSWER_SIZE)
+    lib.run_task(task, answer)
     return answer.value
 
 
@@ -30,7 +27,7 @@ def _carry(executor: Executor, tasks: list[bytes], answers: list[int]) -> None:
             running[executor.submit(run_task, task)] = answer
 
         for done, future in enumerate(as_completed(running), 1):
-            (ctypes.c_char * _ANSWER_SIZE).from_address(running[future]).value = future.result()
+            (ctypes.c_char * lib.ANSWER_SIZE).from_address(running[future]).value = future.result()
             if report := _report.get():
                 report(done / len(tasks))
     finally:
@@ -59,11 +56,11 @@ def using(executor: Executor | None) -> Iterator[None]:
 
     carrier = _Carrier(0) if executor is None else _Carrier(carry)
     try:
-        _set_executor(carrier, None)
+        lib.set_executor(carrier, None)
         yield
     except Error:
         if raised:
             raise raised.pop() from None
         raise
     finally:
-        _set_executor(_Carrier(0), None)
+        lib.set_executor(_Carrier(0), None)

@@ -1,48 +1,24 @@
 """Fitting the kinetic model to measured drift."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
+from ctypes import c_size_t
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ._columns import Columns, columns_handle
-from ._convert import Doubles, FilePath, Floats, encode, floats
+from ._columns import Columns
+from ._convert import FilePath, Floats, encode, floats
 from ._drift_table import DriftTable, as_table, to_handle
-from ._errors import DataWarning, InputError, NoSolutionError
-from ._handle import Handle
-from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._errors import InputError, NoSolutionError, warn
+from ._library import Handle, __version__, lib, listed, texts
 from ._model import Model, drift_axes
 from ._optional import axes
 from ._typing import ArrayLike
 
 __all__ = ["Fit", "Solution", "fit"]
-
-_Out = POINTER(c_double)
-_new = interruptible("fit_new", c_void_p, c_void_p, POINTER(c_char_p), c_size_t, c_int, c_void_p)
-_free = plain("fit_free", None, c_void_p)
-_model = plain("fit_model", c_void_p, c_void_p, c_size_t)
-_model_get = checked("model_get", c_void_p, c_char_p, _Out)
-_chi2 = plain("fit_chi2", c_double, c_void_p, c_size_t)
-_degrees_of_freedom = plain("fit_degrees_of_freedom", c_size_t, c_void_p)
-_p_value = plain("fit_p_value", c_double, c_void_p)
-_errors, _correlations, _residuals = (
-    plain(f"fit_{name}", _Out, c_void_p) for name in ("errors", "correlations", "residuals")
-)
-_starts = plain("fit_starts", _Out, c_void_p, POINTER(c_size_t))
-_warning_name = plain("fit_warning_name", c_char_p, c_void_p, c_size_t)
-_warning_text = plain("fit_warning_text", c_char_p, c_void_p, c_size_t)
-_critical = checked("fit_critical_mass_ratio", c_void_p, _Out, _Out)
-_interval = interruptible("fit_critical_interval", c_void_p, _Out, _Out)
-_evidence = plain("model_evidence", c_int, c_void_p, Doubles)
-_transfer = checked("fit_transfer", c_void_p, c_void_p)
-_summary = interruptible("fit_summary", c_void_p, c_void_p)
-_figure = interruptible("fit_figure", c_void_p, c_void_p, c_void_p)
-_band = interruptible("fit_band", c_void_p, Doubles, c_size_t, Doubles, Doubles)
 
 
 @dataclass(frozen=True)
@@ -94,7 +70,7 @@ class Fit:
     version: str = __version__
 
     @cached_property
-    def _handle(self) -> Handle:
+    def _handle(self) -> Any:
         """A pickle cannot hold the C handle, but the fit is quick and always the same."""
         return _solve(self.table, list(self.values), self.start, self.spreads)
 
@@ -104,7 +80,9 @@ class Fit:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"version": "1.0.0"} | state)
         if self.model._evidence is None:
-            vars(self)["model"] = _fitted_model(_model(self._handle, 0), self.start, self.values)
+            vars(self)["model"] = _fitted_model(
+                lib.fit_model(self._handle, 0), self.start, self.values
+            )
 
     @property
     def rule(self) -> str | None:
@@ -116,15 +94,14 @@ class Fit:
 
         An end that the data leave open is 0 or inf. NoSolutionError if there is no reversal.
         """
-        low, high = c_double(), c_double()
-        _interval(self._handle, low, high)
-        return low.value, high.value
+        low, high = lib.fit_critical_interval(self._handle)
+        return low, high
 
     def band(self, mass_ratio: ArrayLike) -> tuple[Floats, Floats]:
         """The fitted mean drift and its standard error, in m/s, for one mass ratio or an array."""
         ratios = floats("mass_ratio", mass_ratio)
         mean, error = np.empty_like(ratios), np.empty_like(ratios)
-        _band(self._handle, ratios, ratios.size, mean, error)
+        lib.fit_band(self._handle, ratios, ratios.size, mean, error)
         return mean[()], error[()]
 
     def transfer(self, model: Model) -> Model:
@@ -134,7 +111,7 @@ class Fit:
             return model
 
         scratch = model.replace()
-        _transfer(self._handle, scratch._handle)
+        lib.fit_transfer(self._handle, scratch._handle)
         return _fitted_model(scratch._handle, model, self.values)
 
     def to_frame(self) -> Any:
@@ -142,18 +119,13 @@ class Fit:
 
         The fitted parameters come first. `fit.table.to_frame()` gives the data.
         """
-        summary = columns_handle()
-        _summary(self._handle, summary.out)
-
-        frame = Columns(summary).to_frame()
+        frame = Columns(lib.fit_summary(self._handle)).to_frame()
         frame.attrs = {"rule": self.rule, "version": self.version}
         return frame
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the measured means, the fit and its 95% band, and return the matplotlib axes."""
-        handles = columns_handle(), columns_handle()
-        _figure(self._handle, *(handle.out for handle in handles))
-        (points, curve), ax = map(Columns, handles), axes(ax)
+        (points, curve), ax = map(Columns, lib.fit_figure(self._handle)), axes(ax)
 
         label = f"Fit, χ² = {self.chi2:.3g} for {self.degrees_of_freedom} d.o.f."
         (line,) = ax.plot(curve["mass_ratio"], curve["mean_par"], label=label)
@@ -190,37 +162,19 @@ def model_handle(model: Model) -> Handle:
     return model._handle
 
 
-def _solve(table: DriftTable, names: list[str], start: Model, spreads: bool) -> Handle:
-    texts = (c_char_p * len(names))(*(encode("a name in free", name) for name in names))
-    handle = Handle(_free)
-    _new(model_handle(start), to_handle(table), texts, len(names), spreads, handle.out)
-    return handle
-
-
-def _values(model: int, names: list[str]) -> dict[str, float]:
-    values, value = {}, c_double()
-    for name in names:
-        _model_get(model, name.encode(), value)
-        values[name] = value.value
-    return values
+def _solve(table: DriftTable, names: list[str], start: Model, spreads: bool) -> Any:
+    free = [encode("a name in free", name) for name in names]
+    return lib.fit_new(model_handle(start), to_handle(table), free, len(free), spreads)
 
 
 def _fitted_model(fitted: Any, start: Model, values: dict[str, float]) -> Model:
     evidence = np.empty(3)
-    _evidence(fitted, evidence)
+    lib.model_evidence(fitted, evidence)
 
     state, parameters = start.__getstate__()
     model = object.__new__(type(start))
     model.__setstate__((state | {"_evidence": tuple(evidence.tolist())}, parameters | values))
     return model
-
-
-def _reversal(handle: Handle) -> tuple[float, float] | tuple[None, None]:
-    ratio, error = c_double(), c_double()
-    with suppress(NoSolutionError):
-        _critical(handle, ratio, error)
-        return ratio.value, error.value
-    return None, None
 
 
 def fit(
@@ -241,25 +195,33 @@ def fit(
     spreads = bool(spreads)
     handle = _solve(table, names, start, spreads)
 
-    models = listed(lambda index: _model(handle, index))
-    best, *others = (Solution(_values(m, names), _chi2(handle, i)) for i, m in enumerate(models))
-    doubts = listed(lambda index: _warning_name(handle, index))
-    ratio, ratio_error = _reversal(handle)
+    models = listed(lib.fit_model, handle)
+    best, *others = (
+        Solution(
+            {name: lib.model_get(each, name.encode()) for name in names}, lib.fit_chi2(handle, i)
+        )
+        for i, each in enumerate(models)
+    )
+    doubts = texts(lib.fit_warning_name, handle), texts(lib.fit_warning_text, handle)
+    ratio = ratio_error = None
+    with suppress(NoSolutionError):
+        ratio, ratio_error = lib.fit_critical_mass_ratio(handle)
+
     count, start_count = len(names), c_size_t()
-    starts = _starts(handle, start_count)
+    starts = lib.fit_starts(handle, start_count)
     result = Fit(
         model=_fitted_model(models[0], start, best.values),
         values=best.values,
-        errors=dict(zip(names, _errors(handle)[:count], strict=True)),
-        correlations=np.reshape(_correlations(handle)[: count * count], (count, count)),
+        errors=dict(zip(names, lib.fit_errors(handle)[:count], strict=True)),
+        correlations=np.reshape(lib.fit_correlations(handle)[: count * count], (count, count)),
         chi2=best.chi2,
-        degrees_of_freedom=_degrees_of_freedom(handle),
-        p_value=_p_value(handle),
-        residuals=np.reshape(_residuals(handle)[: 3 * len(table)], (-1, 3)),
+        degrees_of_freedom=lib.fit_degrees_of_freedom(handle),
+        p_value=lib.fit_p_value(handle),
+        residuals=np.reshape(lib.fit_residuals(handle)[: 3 * len(table)], (-1, 3)),
         critical_mass_ratio=ratio,
         critical_mass_ratio_error=ratio_error,
         others=tuple(others),
-        warnings={decode(w): decode(_warning_text(handle, i)) for i, w in enumerate(doubts)},
+        warnings=dict(zip(*doubts, strict=True)),
         starts=np.reshape(starts[: start_count.value * count], (start_count.value, count)),
         table=table,
         start=start,
@@ -267,6 +229,5 @@ def fit(
     )
     vars(result)["_handle"] = handle
 
-    for text in result.warnings.values():
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(result.warnings.values())
     return result

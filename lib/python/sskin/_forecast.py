@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns
-from ._handle import Handle
+from ._library import Handle
 from ._optional import axes
 
 __all__ = ["Forecast"]

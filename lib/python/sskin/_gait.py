@@ -1,33 +1,18 @@
 """Gaits, played by the firmware's own sequencer."""
 
 import os
-from ctypes import POINTER, c_char_p, c_double, c_size_t, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._columns import Columns, columns_handle
-from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, output, real, whole
+from ._columns import Columns
+from ._convert import FilePath, Floats, encode, file_path, floats, output, real, whole
 from ._errors import InputError
-from ._handle import Handle
-from ._library import checked, decode, interruptible, listed, plain
+from ._library import Handle, lib, texts
 from ._typing import ArrayLike, NDArray
 
 __all__ = ["Gait", "Playback"]
-
-_name = plain("gait_name", c_char_p, c_size_t)
-_new_named = checked("gait_new_named", c_char_p, c_void_p)
-_new = checked("gait_new", Doubles, Doubles, Doubles, c_size_t, c_void_p)
-_open = interruptible("gait_open", c_char_p, c_void_p)
-_save = checked("gait_save", c_void_p, c_char_p)
-_timing = checked("gait_timing", c_void_p, c_double, c_void_p)
-_free = plain("gait_free", None, c_void_p)
-_step_count = plain("gait_step_count", c_size_t, c_void_p)
-_steps = checked("gait_steps", c_void_p, Doubles, Doubles, Doubles, Doubles)
-_period = plain("gait_period", c_double, c_void_p)
-_nudge_rate = checked("gait_nudge_rate", c_void_p, c_size_t, POINTER(c_double))
-_play = interruptible("gait_play", c_void_p, Doubles, Doubles, c_size_t, c_uint64, Doubles, Doubles)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,16 +58,14 @@ class Gait:
         rows = floats("angles", angles)
         count = len(floats("angles", rows, (None, 2))) if rows.size else 0
         times = _per_step("duration", duration, count), _per_step("jitter", jitter, count)
-        handle = Handle(_free)
-        _new(rows, *times, count, handle.out)
-        self._read(handle)
+        self._read(lib.gait_new(rows, *times, count))
 
     def _read(self, handle: Handle) -> None:
-        count = _step_count(handle)
+        count = lib.gait_step_count(handle)
         pair = (count, 2)
         shapes = {"angles": pair, "duration": count, "jitter": count, "pulse_widths": pair}
         arrays = {name: np.empty(shape) for name, shape in shapes.items()}
-        _steps(handle, *arrays.values())
+        lib.gait_steps(handle, *arrays.values())
         for array in arrays.values():
             array.flags.writeable = False
         vars(self).update(arrays)
@@ -90,14 +73,12 @@ class Gait:
     @staticmethod
     def names() -> list[str]:
         """The names of the built-in gaits. The first is the paper's."""
-        return [decode(name) for name in listed(_name)]
+        return texts(lib.gait_name)
 
     @classmethod
     def named(cls, name: str) -> "Gait":
         """A built-in gait."""
-        handle = Handle(_free)
-        _new_named(encode("the gait's name", name), handle.out)
-        return cls._from_handle(handle)
+        return cls._from_handle(lib.gait_new_named(encode("the gait's name", name)))
 
     @classmethod
     def _from_handle(cls, handle: Any) -> "Gait":
@@ -108,37 +89,31 @@ class Gait:
     @classmethod
     def load(cls, path: FilePath) -> "Gait":
         """Read a gait file, as `save` or sskin-gait wrote it."""
-        handle = Handle(_free)
         # With a folder in front, no file is taken for the built-in gait of the same name.
-        _open(os.path.join(b".", file_path(path)), handle.out)
-        return cls._from_handle(handle)
+        return cls._from_handle(lib.gait_open(os.path.join(b".", file_path(path))))
 
     def save(self, path: FilePath) -> None:
         """Write the firmware's header if `path` ends in .h, and otherwise the table of steps."""
-        _save(to_handle(self), file_path(path))
+        lib.gait_save(to_handle(self), file_path(path))
 
     def timing(self, servo_speed: float = 8.72) -> Columns:
         """Each step's `start` and `end`, its angles, and the time `needed` to reach them.
 
         It warns of steps too short for a servo of this speed in rad/s (default: the paper's).
         """
-        handle = columns_handle()
-        _timing(to_handle(self), real("servo_speed", servo_speed), handle.out)
-        return Columns(handle)
+        return Columns(lib.gait_timing(to_handle(self), real("servo_speed", servo_speed)))
 
     @property
     def period(self) -> float:
         """The mean time of one cycle in s: the durations and half of the jitters."""
-        return float(_period(to_handle(self)))
+        return float(lib.gait_period(to_handle(self)))
 
     def nudge_rate(self, active_robots: int) -> float:
         """Active robots x steps / period in 1/s, or 0 if the gait holds one pose.
 
         It is a rule of thumb, checked only for the square gait.
         """
-        rate = c_double()
-        _nudge_rate(to_handle(self), whole("active_robots", active_robots), rate)
-        return rate.value
+        return float(lib.gait_nudge_rate(to_handle(self), whole("active_robots", active_robots)))
 
     def play(self, time: ArrayLike, light: ArrayLike = 0, seed: int = 0) -> Playback:
         """Run the gait on a robot that powers up at time[0]. Times are in s and never decrease.
@@ -156,7 +131,7 @@ class Gait:
         sensors, angles = output("time", count, 2), output("time", count, 2)
         sensors.T[...] = readings.T
         inactive = np.empty(count)
-        _play(to_handle(self), times, sensors, count, whole("seed", seed), angles, inactive)
+        lib.gait_play(to_handle(self), times, sensors, count, whole("seed", seed), angles, inactive)
         return Playback(times, angles, inactive.astype(bool))
 
     def __len__(self) -> int:
@@ -181,13 +156,10 @@ class Gait:
         return f"<Gait of {len(self)} steps, period {self.period:g} s>"
 
 
-def to_handle(gait: Gait | FilePath) -> Handle:
+def to_handle(gait: Gait | FilePath) -> Any:
     """A gait, the built-in one of that name, or that in a file, in C."""
-    handle = Handle(_free)
+    if isinstance(gait, os.PathLike):
+        gait = Gait.load(gait)
     if isinstance(gait, Gait):
-        _new(gait.angles, gait.duration, gait.jitter, len(gait), handle.out)
-    elif isinstance(gait, os.PathLike):
-        return to_handle(Gait.load(gait))
-    else:
-        _open(encode("the gait's name", gait), handle.out)
-    return handle
+        return lib.gait_new(gait.angles, gait.duration, gait.jitter, len(gait))
+    return lib.gait_open(encode("the gait's name", gait))

@@ -2,45 +2,16 @@
 
 import ctypes
 import inspect
-import weakref
-from collections.abc import Callable
-from ctypes import POINTER, byref, c_char_p, c_double, c_size_t, c_uint, c_void_p
+from ctypes import byref
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 from ._convert import encode, real
-from ._library import checked, decode, listed, plain
+from ._library import Handle, decode, lib, listed
 
 __all__ = ["Parameter"]
 
 Value = float | int | str
-_INTEGER = 4
-
-
-class Handle:
-    """Owns one C handle. Pass it where C takes the handle, and `.out` where C makes it."""
-
-    def __init__(self, free: Callable[[c_void_p], None]) -> None:
-        self._as_parameter_ = c_void_p()
-        self.out = byref(self._as_parameter_)
-        weakref.finalize(self, free, self._as_parameter_).atexit = False
-
-
-class _Row(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("unit", c_char_p),
-        ("meaning", c_char_p),
-        ("default", c_double),
-        ("min", c_double),
-        ("max", c_double),
-        ("flags", c_uint),
-        ("choices", POINTER(c_char_p)),
-    )
-
-
-_parse = checked("parameter_parse", POINTER(_Row), c_char_p, POINTER(c_double))
-_range = checked("parameter_range", POINTER(_Row), c_char_p, c_size_t)
 
 
 @dataclass(frozen=True)
@@ -54,43 +25,44 @@ class Parameter:
     meaning: str
 
 
-def _as_python(row: _Row, value: float) -> Value:
+def _as_python(row: Any, value: float) -> Value:
     if row.choices:
         return decode(row.choices[int(value)])
-    return int(value) if row.flags & _INTEGER else value
+    return int(value) if row.flags & lib.INTEGER else value
 
 
-def _describe(row: _Row) -> Parameter:
+def as_number(row: Any, value: Any) -> float:
+    """A parameter's value as C takes it, with a choice as its number."""
+    name = decode(row.name)
+    if not row.choices:
+        return real(name, value)
+    return float(lib.parameter_parse(byref(row), encode(name, value)))
+
+
+def _describe(row: Any) -> Parameter:
     allowed = ctypes.create_string_buffer(512)
-    _range(row, allowed, len(allowed))
+    lib.parameter_range(byref(row), allowed, len(allowed))
     name, unit, meaning = map(decode, (row.name, row.unit, row.meaning))
-    return Parameter(name, unit, _as_python(row, row.default), decode(allowed.value), meaning)
+    return Parameter(name, unit, _as_python(row, row.default_value), decode(allowed.value), meaning)
 
 
 class _Table:
-    """The functions sskin_<kind>_new, _free, _set, _get and _parameter."""
+    """The functions sskin_<kind>_new, _set, _get and _parameter."""
 
     def __init__(self, kind: str) -> None:
-        self.new = checked(f"{kind}_new", c_void_p)
-        self.free = plain(f"{kind}_free", None, c_void_p)
-        self._set = checked(f"{kind}_set", c_void_p, c_char_p, c_double)
-        self._get = checked(f"{kind}_get", c_void_p, c_char_p, POINTER(c_double))
-        rows = listed(plain(f"{kind}_parameter", POINTER(_Row), c_size_t))
-        self.rows: dict[str, _Row] = {decode(row[0].name): row[0] for row in rows}
+        self.new, self._set, self._get, parameter = (
+            getattr(lib, f"{kind}_{verb}") for verb in ("new", "set", "get", "parameter")
+        )
+        rows = listed(parameter)
+        self.rows: dict[str, Any] = {decode(row[0].name): row[0] for row in rows}
 
     def set(self, handle: Handle, name: str, value: Value) -> None:
         row = self.rows.get(name)
-        number = c_double()
-        if row is not None and row.choices:
-            _parse(row, encode(name, value), number)
-        elif row is not None:
-            number.value = real(name, value)
+        number = 0.0 if row is None else as_number(row, value)
         self._set(handle, encode("name", name), number)
 
     def get(self, handle: Handle, name: str) -> Value:
-        number = c_double()
-        self._get(handle, self.rows[name].name, number)
-        return _as_python(self.rows[name], number.value)
+        return _as_python(self.rows[name], self._get(handle, self.rows[name].name))
 
 
 Self = TypeVar("Self", bound="Parameterized")
@@ -119,12 +91,11 @@ class Parameterized:
     def __init__(self, **parameters: Value) -> None:
         self._build(parameters)
 
-    def _new(self, out: Any) -> None:
-        self._table.new(out)
+    def _new(self) -> Any:
+        return self._table.new()
 
     def _build(self, parameters: dict[str, Value]) -> None:
-        self._handle = Handle(self._table.free)
-        self._new(self._handle.out)
+        self._handle = self._new()
         for name, value in parameters.items():
             self._table.set(self._handle, name, value)
 

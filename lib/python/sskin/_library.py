@@ -6,12 +6,14 @@ import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from ctypes import c_char_p, c_double, c_int, c_size_t, py_object
+from ctypes import c_double, c_int, py_object
+from functools import cache
 from pathlib import Path
 from types import GeneratorType
 from typing import Any
 
 from ._errors import BY_STATUS, Error
+from ._headers import CONSTANTS, FUNCTIONS, argument_type, ctype, type_of
 from ._optional import optional
 
 __all__ = ["parts", "progress", "vector_path"]
@@ -20,35 +22,24 @@ _PATH = os.environ.get("SSKIN_LIBRARY") or str(Path(__file__).with_name("libsski
 _library = ctypes.CDLL(_PATH)
 
 
-def plain(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """Bind sskin_<name>, which returns no status."""
-    function = _library[f"sskin_{name}"]
-    function.restype = result
-    function.argtypes = arguments
-    return function
+class Handle(ctypes.c_void_p):
+    """Owns one C handle, and is false until C has made it. Each kind has a subclass."""
+
+    _free: Any
+
+    def __del__(self) -> None:
+        self._free(self)
+
+
+@cache
+def handle_type(kind: str) -> type[Handle]:
+    """The class of the handles that sskin_<kind>_free ends."""
+    return type(kind, (Handle,), {"_free": getattr(lib, f"{kind}_free")})
 
 
 def decode(text: bytes) -> str:
     """Text from C. Bytes that are not UTF-8 survive the way back through `encode`."""
     return text.decode(errors="surrogateescape")
-
-
-_last_error = plain("last_error", c_char_p)
-
-
-def _failure(status: int) -> Error:
-    return BY_STATUS.get(status, Error)(_last_error().decode(errors="replace"))
-
-
-def checked(name: str, *arguments: Any) -> Callable[..., None]:
-    """Bind sskin_<name>, a quick call that returns a status, so that failure raises."""
-    function = plain(name, c_int, *arguments)
-
-    def call(*values: Any) -> None:
-        if status := function(*values):
-            raise _failure(status)
-
-    return call
 
 
 _Report = Callable[[float], object]
@@ -95,25 +86,67 @@ def _watcher() -> tuple[Any, list[BaseException]]:
         return py_object(generator), raised
 
 
-def interruptible(name: str, *arguments: Any) -> Callable[..., None]:
-    """Like `checked`, for a call that may take long: it reports progress and obeys Ctrl-C."""
-    function = plain(name, c_int, *arguments)
+def _checked(function: Any, types: list[tuple[str, int]], watched: bool) -> Callable[..., Any]:
+    count = len(types)
 
-    def call(*values: Any) -> None:
-        watcher = generator, raised = _watcher()
-        try:
-            _set_progress(_resume, generator)
-            status = 0 if raised else function(*values)
-        finally:
-            _set_progress(_no_progress, None)
+    @cache
+    def outputs(given: int) -> list[Any]:
+        return [ctype(base) if depth == 1 else handle_type(base) for base, depth in types[given:]]
 
-        if raised:
-            raise raised.pop()
-        _idle.append(watcher)
+    def call(*values: Any) -> Any:
+        given = len(values)
+        if given < count:
+            for kind in outputs(given):
+                values += (kind(),)
+
+        if not watched:
+            status = function(*values)
+        else:
+            watcher = generator, raised = _watcher()
+            try:
+                _set_progress(_resume, generator)
+                status = 0 if raised else function(*values)
+            finally:
+                _set_progress(_no_progress, None)
+            if raised:
+                raise raised.pop()
+            _idle.append(watcher)
+
         if status:
-            raise _failure(status)
+            raise BY_STATUS.get(status, Error)(lib.last_error().decode(errors="replace"))
+        if given >= count:
+            return None
+        if given == count - 1:
+            return values[-1].value if types[-1][1] == 1 else values[-1]
+        return tuple([made if isinstance(made, Handle) else made.value for made in values[given:]])
 
     return call
+
+
+class _Library:
+    """sskin_gini is `lib.gini` and SSKIN_ANSWER_SIZE is `lib.ANSWER_SIZE`, as the headers declare.
+
+    A call that gives a status raises on failure, reports its progress and obeys Ctrl-C. Pointers
+    to single numbers or to new handles may be left off its end, and it then returns what they get:
+    `lib.gini(values, len(values))` is a float, and `lib.model_new()` a Handle.
+    """
+
+    def __getattr__(self, name: str) -> Any:
+        if name in CONSTANTS:
+            return CONSTANTS[name]
+
+        function = getattr(_library, f"sskin_{name}")
+        result, parameters = FUNCTIONS[name]
+        types = list(map(type_of, parameters))
+        function.restype = ctype(*type_of(result))
+        function.argtypes = list(itertools.starmap(argument_type, types))
+        if type_of(result) == ("status", 0):
+            # Watching for progress would take longer than to set or get a parameter.
+            function = _checked(function, types, watched=not name.endswith(("_set", "_get")))
+        return vars(self).setdefault(name, function)
+
+
+lib = _Library()
 
 
 @contextmanager
@@ -144,22 +177,24 @@ def progress(report: _Report | None = None) -> Iterator[None]:
             _report.reset(token)
 
 
-def listed(item: Callable[[int], Any]) -> list[Any]:
-    """All the items of a C function that returns NULL past the last."""
-    return list(itertools.takewhile(bool, map(item, itertools.count())))
+def listed(item: Callable[..., Any], *handle: Any) -> list[Any]:
+    """All the items of a C function that takes an index last, and returns NULL past the end."""
+    return list(itertools.takewhile(bool, (item(*handle, index) for index in itertools.count())))
 
 
-_part_name = plain("part_name", c_char_p, c_size_t)
-_has_part = plain("has_part", c_int, c_char_p)
-_vector_path = plain("vector_path", c_char_p)
-__version__: str = decode(plain("version", c_char_p)())
+def texts(item: Callable[..., Any], *handle: Any) -> list[str]:
+    """Likewise, for texts."""
+    return [decode(text) for text in listed(item, *handle)]
+
+
+__version__: str = decode(lib.version())
 
 
 def parts() -> dict[str, bool]:
     """Which optional parts the library was built with."""
-    return {decode(name): bool(_has_part(name)) for name in listed(_part_name)}
+    return {decode(name): bool(lib.has_part(name)) for name in listed(lib.part_name)}
 
 
 def vector_path() -> str:
     """The vector code in use: "avx512", "avx2" or "portable"."""
-    return decode(_vector_path())
+    return decode(lib.vector_path())

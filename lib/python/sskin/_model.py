@@ -5,67 +5,33 @@ import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import (
-    POINTER,
-    addressof,
-    c_char_p,
-    c_double,
-    c_int,
-    c_size_t,
-    c_uint,
-    c_uint64,
-    c_void_p,
-    create_string_buffer,
-)
+from ctypes import addressof, c_size_t, create_string_buffer
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ._convert import (
-    DOUBLE,
-    Doubles,
-    Floats,
-    borrow,
-    encode,
-    floats,
-    output,
-    real,
-    thread_count,
-    whole,
-)
+from ._convert import DOUBLE, Floats, encode, floats, output, real, thread_count, whole
 from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
-from ._library import __version__, checked, interruptible, plain
+from ._headers import borrow
+from ._library import __version__, _library, lib
 from ._optional import axes, optional
 from ._piston import Nudge, Stroke, solve_piston
 from ._typing import ArrayLike
 
 __all__ = ["Derivative", "Model", "Prediction"]
 
-_BATCH = (c_void_p, c_char_p, c_size_t, c_size_t)
-_RUN = (c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, Doubles)
-_new_published = checked("model_new_published", c_void_p)
-_is_published = plain("model_is_published", c_int, c_void_p)
-_check = checked("model_check", c_void_p)
-_set_evidence = checked("model_set_evidence", c_void_p, Doubles)
-_batch = interruptible("model_batch", *_BATCH, c_uint, c_void_p)
-_gradient = interruptible("model_gradient", *_BATCH, c_void_p, c_void_p)
-_critical = checked("model_critical_mass_ratio", c_void_p, POINTER(c_double))
-_nudge_count = checked("model_nudge_count", c_void_p, POINTER(c_size_t))
-_sample = interruptible("model_sample", *_RUN)
-_sample_paths = interruptible("model_sample_paths", *_RUN)
 
-_PREDICTION, _TOWARD = 31, 32
+_PREDICTION = lib.MODEL_PREDICTION
 _OUTPUTS = ("r_a", "r_b", "mean_par", "var_par", "var_perp")
 _pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
 
 # So few points take under 0.1 s with any solver. Reports of progress, and ctypes' conversion of
 # arguments, would take longer than the closed form, so such a batch is called without them.
 _FEW_POINTS = 4096
-_batch_as_is: Any = plain("model_batch", c_int)
-_batch_as_is.argtypes = None
+_batch_as_is: Any = _library["sskin_model_batch"]
 _join: Any = bytearray().join
 _SIZES = [c_size_t.from_param(size) for size in range(32)]
 _NUMBERS = frozenset((float, int, np.float64))
@@ -190,7 +156,7 @@ _layout = lru_cache(_Layout)
 def _run_batch(
     model: "Model",
     given: dict[str, Any],
-    call: Any = _batch,
+    call: Any = lib.model_batch,
     wanted: Any = _PREDICTION,
     rows: int = 5,
 ) -> tuple[Floats, Any]:
@@ -220,11 +186,13 @@ def _run_batch(
 
     moved = layout.at_zero + addressof(borrow(packed)) * layout.per_byte
     inputs = moved.to_bytes(layout.length, sys.byteorder)
-    handle, (count, points), out = model._handle._as_parameter_, layout.sizes, borrow(result)
+    handle, (count, points), out = model._handle, layout.sizes, borrow(result)
 
     # After a failure, the checked call raises it.
-    if not (few and call is _batch) or _batch_as_is(handle, inputs, count, points, wanted, out):
-        call(handle, inputs, len(arrays), layout.points, wanted, out)
+    if not (few and call is lib.model_batch) or _batch_as_is(
+        handle, inputs, count, points, wanted, out
+    ):
+        call(handle, inputs, len(arrays), layout.points, wanted, result)
     return result, (layout, packed)
 
 
@@ -262,14 +230,14 @@ class Model(Parameterized, kind="model"):
         model.__setstate__(({"_published": True}, parameters))
         return model
 
-    def _new(self, out: Any) -> None:
-        (_new_published if self._published else self._table.new)(out)
+    def _new(self) -> Any:
+        return lib.model_new_published() if self._published else lib.model_new()
 
     def _build(self, parameters: dict[str, Value]) -> None:
         super()._build(parameters)
-        _check(self._handle)
+        lib.model_check(self._handle)
         if self._evidence is not None:
-            _set_evidence(self._handle, np.array(self._evidence))
+            lib.model_set_evidence(self._handle, np.array(self._evidence))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):
@@ -281,7 +249,7 @@ class Model(Parameterized, kind="model"):
     @property
     def is_published(self) -> bool:
         """Whether the model follows the published convention."""
-        return bool(_is_published(self._handle))
+        return bool(lib.model_is_published(self._handle))
 
     def __repr__(self) -> str:
         if self._published:
@@ -306,7 +274,7 @@ class Model(Parameterized, kind="model"):
             except (KeyError, struct.error):
                 break
         else:
-            rows, handle, count = np.empty(5), self._handle._as_parameter_, _SIZES[len(given)]
+            rows, handle, count = np.empty(5), self._handle, _SIZES[len(given)]
             if not _batch_as_is(handle, inputs, count, _SIZES[1], _PREDICTION, borrow(rows)):
                 return _from_rows(Prediction, rows, given)
 
@@ -320,7 +288,7 @@ class Model(Parameterized, kind="model"):
         grows with `robot_mass`; `sensitivity` holds the ring's mass instead.
         """
         inputs = {"mass_ratio": mass_ratio, **parameters}
-        rows, given = _run_batch(self, inputs, _gradient, _BY, 5 * len(_VARIABLES))
+        rows, given = _run_batch(self, inputs, lib.model_gradient, _BY, 5 * len(_VARIABLES))
         return {
             name: _from_rows(Derivative, rows[5 * i : 5 * i + 5], given)
             for i, name in enumerate(_VARIABLES)
@@ -341,14 +309,12 @@ class Model(Parameterized, kind="model"):
 
     def critical_mass_ratio(self) -> float:
         """The lowest mass ratio at which the drift reverses. NoSolutionError if it never does."""
-        ratio = c_double()
-        _critical(self._handle, ratio)
-        return ratio.value
+        return float(lib.model_critical_mass_ratio(self._handle))
 
     def toward_probability(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> Floats:
         """The chance that a trial drifts toward the inactive robot, in the limit of many nudges."""
         given = {"mass_ratio": mass_ratio, **parameters}
-        chance: Floats = _run_batch(self, given, _batch, _TOWARD, 1)[0][0]
+        chance: Floats = _run_batch(self, given, lib.model_batch, lib.MODEL_TOWARD, 1)[0][0]
         return chance
 
     def plot(self, ax: Any = None, mass_ratio: ArrayLike | None = None) -> Any:
@@ -396,7 +362,7 @@ class Model(Parameterized, kind="model"):
 
         A row depends on the seed and its trial number alone. By default all processors work.
         """
-        return self._run(_sample, (2,), mass_ratio, trials, seed, threads, first_trial)
+        return self._run(lib.model_sample, (2,), mass_ratio, trials, seed, threads, first_trial)
 
     def sample_paths(
         self,
@@ -407,10 +373,10 @@ class Model(Parameterized, kind="model"):
         first_trial: int = 0,
     ) -> Floats:
         """The paths of the same trials, as (trials, nudges + 1, 2) in m, evenly spaced in time."""
-        nudges = c_size_t()
-        _nudge_count(self._handle, nudges)
-        shape = (nudges.value + 1, 2)
-        return self._run(_sample_paths, shape, mass_ratio, trials, seed, threads, first_trial)
+        shape = (lib.model_nudge_count(self._handle) + 1, 2)
+        return self._run(
+            lib.model_sample_paths, shape, mass_ratio, trials, seed, threads, first_trial
+        )
 
     def _run(
         self,
@@ -433,4 +399,4 @@ class Model(Parameterized, kind="model"):
 _VARIABLES = [name for name in ("mass_ratio", *Model._table.rows) if name != "solver"]
 _NAMES = {name: create_string_buffer(name.encode()) for name in _VARIABLES}
 _ADDRESSES = {name: addressof(text) for name, text in _NAMES.items()}
-_BY = (c_void_p * (len(_VARIABLES) + 1))(*_ADDRESSES.values())
+_BY = [name.encode() for name in _VARIABLES]

@@ -2,31 +2,20 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from ctypes import POINTER, byref, c_double, c_int, c_size_t, c_void_p
+from ctypes import c_double
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._convert import Doubles, Floats, floats, pointer_to, real
+from ._convert import Floats, floats, real
 from ._errors import InputError
-from ._library import __version__, checked, interruptible, plain
+from ._library import __version__, lib
 from ._optional import axes, optional
 from ._typing import ArrayLike, NDArray
 
 __all__ = ["MSD", "Exponent", "ensemble_msd", "msd"]
 
-_new = interruptible(
-    "msd_new", Doubles, Doubles, pointer_to(np.uintp), c_size_t, c_double, c_double, c_void_p
-)
-_free = plain("msd_free", None, c_void_p)
-_lag_count = plain("msd_lag_count", c_size_t, c_void_p)
-_is_binned = plain("msd_is_binned", c_int, c_void_p)
-_values = checked("msd_values", c_void_p, Doubles, Doubles, Doubles, pointer_to(np.int64))
-_exponent = checked(
-    "msd_exponent", Doubles, Doubles, c_size_t, c_double, c_double, POINTER(c_double), Doubles
-)
-_local_slope = interruptible("msd_local_slope", Doubles, Doubles, c_size_t, c_double, Doubles)
 
 # The lags (s) between which the paper fits the exponent.
 _MIN_LAG, _MAX_LAG = 1.2, 15.0
@@ -95,13 +84,13 @@ class MSD:
         )
 
         value, used = c_double(), np.empty(2)
-        _exponent(*self._curve(about_mean), *limits, value, used)
+        lib.msd_exponent(*self._curve(about_mean), *limits, value, used)
         return Exponent(value.value, *used.tolist())
 
     def local_slope(self, factor: float = 2.0, *, about_mean: bool = False) -> Floats:
         """The exponent at each lag, over the lags from lag / factor to lag * factor."""
         slope = np.empty(len(self.lag))
-        _local_slope(*self._curve(about_mean), real("factor", factor), slope)
+        lib.msd_local_slope(*self._curve(about_mean), real("factor", factor), slope)
         return slope
 
     @property
@@ -149,17 +138,14 @@ def _positive(name: str, value: float | None) -> float:
 def _measure(
     xy: Floats, time: Floats | None, lengths: list[int], step: float | None, max_lag: float | None
 ) -> MSD:
-    handle = c_void_p()  # a Handle would add a tenth to a short call
     spacing = _positive("step", step), _positive("max_lag", max_lag)
-    try:
-        _new(xy, time, np.array(lengths, np.uintp), len(lengths), *spacing, byref(handle))
-        count = _lag_count(handle)
-        columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
-        _values(handle, *columns)
-        timed = time is not None or step is not None
-        return MSD(*columns, bool(_is_binned(handle)), timed, __version__)
-    finally:
-        _free(handle)
+    handle = lib.msd_new(xy, time, np.array(lengths, np.uintp), len(lengths), *spacing)
+
+    count = lib.msd_lag_count(handle)
+    columns = np.empty(count), np.empty(count), np.empty(count), np.empty(count, np.int64)
+    lib.msd_values(handle, *columns)
+    timed = time is not None or step is not None
+    return MSD(*columns, bool(lib.msd_is_binned(handle)), timed, __version__)
 
 
 def msd(

@@ -1,21 +1,10 @@
 """Ready-made observables. Each gives a row for every sample, and NaN where it is lost."""
 
-from ctypes import POINTER, c_int, c_size_t
-
-from ._convert import Doubles, Floats, floats, output, whole
-from ._library import checked, interruptible
+from ._convert import Floats, floats, output, whole
+from ._library import lib
 from ._typing import ArrayLike
 
 __all__ = ["observe_delay", "observe_paper", "observe_polynomial", "observe_steering"]
-
-_polynomial_width = checked("observe_polynomial_width", c_size_t, c_size_t, POINTER(c_size_t))
-_polynomial = interruptible("observe_polynomial", Doubles, c_size_t, c_size_t, c_size_t, Doubles)
-_delay = interruptible("observe_delay", Doubles, c_size_t, c_size_t, c_size_t, Doubles)
-_paper_width = checked("observe_paper_width", c_size_t, c_int, POINTER(c_size_t))
-_paper = interruptible("observe_paper", Doubles, Doubles, Doubles, c_size_t, c_size_t, Doubles)
-_steering = interruptible(
-    "observe_steering", Doubles, Doubles, Doubles, c_size_t, c_size_t, Doubles
-)
 
 
 def rows(name: str, values: ArrayLike) -> Floats:
@@ -26,10 +15,9 @@ def rows(name: str, values: ArrayLike) -> Floats:
 
 def observe_polynomial(series: ArrayLike, degree: int = 1) -> Floats:
     """All monomials of the columns up to `degree`: (x, y) gives x, y, xx, xy, yy, 1 for 2."""
-    x, degree, width = rows("series", series), whole("degree", degree, 1), c_size_t()
-    _polynomial_width(x.shape[1], degree, width)
-    psi = output("degree", len(x), width.value)
-    _polynomial(x, *x.shape, degree, psi)
+    x, degree = rows("series", series), whole("degree", degree, 1)
+    psi = output("degree", len(x), lib.observe_polynomial_width(x.shape[1], degree))
+    lib.observe_polynomial(x, *x.shape, degree, psi)
     return psi
 
 
@@ -37,7 +25,7 @@ def observe_delay(series: ArrayLike, depth: int) -> Floats:
     """Each sample, then the depth - 1 before it, newest first. The first depth - 1 rows are NaN."""
     x, depth = rows("series", series), whole("depth", depth, 1)
     psi = output("depth", len(x), x.shape[1] * depth)
-    _delay(x, *x.shape, depth, psi)
+    lib.observe_delay(x, *x.shape, depth, psi)
     return psi
 
 
@@ -49,11 +37,10 @@ def observe_paper(xy: ArrayLike, heading: ArrayLike, inactive: ArrayLike | None 
     comes from flags is left out.
     """
     points = floats("xy", xy, (None, None, 2))
-    shape, width = points.shape[:2], c_size_t()
+    shape = points.shape[:2]
     flags = None if inactive is None else floats("inactive", inactive, shape)
-    _paper_width(shape[1], flags is not None, width)
-    psi = output("xy", len(points), width.value)
-    _paper(points, floats("heading", heading, shape), flags, *shape, psi)
+    psi = output("xy", len(points), lib.observe_paper_width(shape[1], flags is not None))
+    lib.observe_paper(points, floats("heading", heading, shape), flags, *shape, psi)
     return psi
 
 
@@ -65,5 +52,5 @@ def observe_steering(ring_xy: ArrayLike, xy: ArrayLike, inactive: ArrayLike) -> 
     points = floats("xy", xy, (None, None, 2))
     shape = points.shape[:2]
     ring, s = floats("ring_xy", ring_xy, (len(points), 2)), output("xy", len(points), 2)
-    _steering(ring, points, floats("inactive", inactive, shape), *shape, s)
+    lib.observe_steering(ring, points, floats("inactive", inactive, shape), *shape, s)
     return s

@@ -1,35 +1,24 @@
 """The search for a better gait."""
 
-import warnings
 from concurrent.futures import Executor
-from ctypes import c_char_p, c_uint, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ._arena import Arena, _copy
+from ._arena import Arena
 from ._columns import Columns
 from ._convert import encode, thread_count, whole
-from ._design import _free, _prepare, _seek, _table
-from ._errors import DataWarning, InputError
+from ._design import _prepare
+from ._errors import InputError, warn
 from ._executor import using
 from ._gait import Gait
-from ._handle import Handle
-from ._library import interruptible, plain
+from ._library import Handle, handle_type, lib
 from ._optional import optional
 
 __all__ = ["Optimum", "optimize"]
 
-_optimize = interruptible("optimize", c_void_p, c_void_p, c_char_p, c_uint64, c_uint, c_void_p)
-_design_arena = plain("design_arena", c_void_p, c_void_p, c_char_p)
 
 _DIRECTIONS = {"either": 2, "toward": 3, "most": 3, "away": 4, "least": 4}
-
-
-def _arena(design: Handle, name: bytes) -> Arena:
-    handle = Arena._empty_handle()
-    _copy(_design_arena(design, name), handle.out)
-    return Arena._from_handle(handle)
 
 
 class Optimum(Columns):
@@ -42,10 +31,13 @@ class Optimum(Columns):
     """
 
     def __init__(self, handle: Handle) -> None:
-        super().__init__(_table(handle, b"result"), quiet=True)
-        self.check, self.progress = (Columns(_table(handle, t)) for t in (b"check", b"progress"))
+        super().__init__(lib.design_table(handle, b"result"), quiet=True)
+        self.check, self.progress = (
+            Columns(lib.design_table(handle, t)) for t in (b"check", b"progress")
+        )
         self.arena, self.start, self.winner = (
-            _arena(handle, name) for name in (b"result", b"start", b"winner")
+            Arena._from_handle(lib.arena_copy(lib.design_arena(handle, name)))
+            for name in (b"result", b"start", b"winner")
         )
         self.gait = self.arena.gait
 
@@ -114,18 +106,17 @@ def optimize(
     if not isinstance(direction, str) or direction not in _DIRECTIONS:
         raise InputError(f"direction is {direction!r}; allowed: {', '.join(_DIRECTIONS)}")
     base, designer = _prepare(arena, parameters)
-    _seek(designer, _DIRECTIONS[direction], 0)
+    lib.designer_seek(designer, _DIRECTIONS[direction], 0)
 
-    handle = Handle(_free)
+    handle = handle_type("design")()  # an interrupted search leaves its best here
     arguments = encode("measure", measure), whole("seed", seed), thread_count(threads)
     try:
         with using(executor):
-            _optimize(designer, base._handle, *arguments, handle.out)
+            lib.optimize(designer, base._handle, *arguments, handle)
     except KeyboardInterrupt:
-        if not handle._as_parameter_:
+        if not handle:
             raise
 
     result = Optimum(handle)
-    for text in result.warnings + [result["text"]] * bool(np.isnan(result["better"])):
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(result.warnings + [result["text"]] * bool(np.isnan(result["better"])))
     return result

@@ -1,26 +1,19 @@
 """One nudge, by integration of the piston equation."""
 
 from collections.abc import Callable
-from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_size_t, c_void_p
+from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_void_p
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._convert import Doubles, Floats, floats, output, real, whole
+from ._convert import Floats, floats, output, real, whole
 from ._errors import Error, InputError
-from ._handle import Handle
-from ._library import interruptible
+from ._library import Handle, lib
 from ._typing import ArrayLike
 
 __all__ = ["Nudge"]
 
 Stroke = Callable[[float], ArrayLike]
-_Number = POINTER(c_double)
-_StrokeFunction = CFUNCTYPE(c_int, c_void_p, c_double, _Number)
-_solve = interruptible(
-    "piston_solve",
-    *(c_void_p, c_double, _StrokeFunction, c_void_p, c_double, c_size_t),
-    *(_Number, _Number, Doubles),
-)
+_StrokeFunction = CFUNCTYPE(c_int, c_void_p, c_double, POINTER(c_double))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +55,9 @@ def solve_piston(
     history = output("samples", whole("samples", samples), 6)
     step, stop_time = c_double(), c_double()
     try:
-        _solve(model, mass, function, None, seconds, len(history), step, stop_time, history)
+        lib.piston_solve(
+            model, mass, function, None, seconds, len(history), step, stop_time, history
+        )
     except Error:
         if not raised:
             raise

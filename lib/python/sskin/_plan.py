@@ -1,28 +1,15 @@
 """Planning an experiment with a fit or a model."""
 
-from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
-
 import numpy as np
 
-from ._columns import Columns, columns_handle
-from ._convert import Doubles, Floats, real
+from ._columns import Columns
+from ._convert import Floats, real
 from ._errors import InputError
 from ._fit import Fit, model_handle
-from ._library import checked, interruptible
+from ._library import lib
 from ._model import Model
 
 __all__ = ["fastest_backward", "plan", "ring_masses", "sensitivity", "trials_needed"]
-
-_MAX_RINGS = 8
-_Out = POINTER(c_double)
-_ring_masses = checked("plan_ring_masses", c_void_p, c_double, Doubles, POINTER(c_size_t))
-_fastest_backward = checked("plan_fastest_backward", c_void_p, _Out, _Out)
-_trials = checked("plan_trials", c_void_p, c_double, c_double, _Out)
-_sensitivity = checked("plan_sensitivity", c_void_p, c_double, c_char_p, _Out)
-_fit_plan, _model_plan = (
-    interruptible(f"{kind}_plan", c_void_p, c_char_p, c_double, c_double, c_void_p)
-    for kind in ("fit", "model")
-)
 
 
 def plan(
@@ -49,13 +36,11 @@ def plan(
     if len(asked) != 1:
         raise InputError("give exactly one of drift, ring_mass and fastest_backward")
 
-    (goal, value), result = asked[0], columns_handle()
-    arguments = goal.encode(), value, real("confidence", confidence), result.out
+    goal, value = asked[0]
+    arguments = goal.encode(), value, real("confidence", confidence)
     if isinstance(source, Fit):
-        _fit_plan(source._handle, *arguments)
-    else:
-        _model_plan(model_handle(source), *arguments)
-    return Columns(result)
+        return Columns(lib.fit_plan(source._handle, *arguments))
+    return Columns(lib.model_plan(model_handle(source), *arguments))
 
 
 def ring_masses(model: Model, drift: float) -> Floats:
@@ -64,16 +49,15 @@ def ring_masses(model: Model, drift: float) -> Floats:
     NoSolutionError, with the drifts that can be had, if there is none. A fit's model leaves out
     rings far outside its data; `plan` also gives each ring's interval.
     """
-    masses, count = np.empty(_MAX_RINGS), c_size_t()
-    _ring_masses(model_handle(model), real("drift", drift), masses, count)
-    return masses[: count.value]
+    masses = np.empty(lib.PLAN_MAX_RINGS)
+    count = lib.plan_ring_masses(model_handle(model), real("drift", drift), masses)
+    return masses[:count]
 
 
 def fastest_backward(model: Model) -> tuple[float, float]:
     """The ring mass in kg that drifts away from the inactive robot fastest, and its drift, m/s."""
-    ring_mass, drift = c_double(), c_double()
-    _fastest_backward(model_handle(model), ring_mass, drift)
-    return ring_mass.value, drift.value
+    ring_mass, drift = lib.plan_fastest_backward(model_handle(model))
+    return ring_mass, drift
 
 
 def trials_needed(model: Model, *, ring_mass: float, confidence: float = 0.95) -> int:
@@ -81,18 +65,12 @@ def trials_needed(model: Model, *, ring_mass: float, confidence: float = 0.95) -
 
     To show that drift in a test takes about five times as many: see trials_to_show in `plan`.
     """
-    trials = c_double()
     mass = real("ring_mass", ring_mass)
-    _trials(model_handle(model), mass, real("confidence", confidence), trials)
-    return int(trials.value)
+    return int(lib.plan_trials(model_handle(model), mass, real("confidence", confidence)))
 
 
 def sensitivity(model: Model, *, ring_mass: float) -> dict[str, float]:
     """The derivative of the mean drift in m/s by each parameter, for a ring of this mass in kg."""
     handle, mass = model_handle(model), real("ring_mass", ring_mass)
-    derivatives, derivative = {}, c_double()
-    for name, value in model.parameters.items():
-        if not isinstance(value, str):
-            _sensitivity(handle, mass, name.encode(), derivative)
-            derivatives[name] = derivative.value
-    return derivatives
+    names = [name for name, value in model.parameters.items() if not isinstance(value, str)]
+    return {name: lib.plan_sensitivity(handle, mass, name.encode()) for name in names}

@@ -2,26 +2,21 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterable, Mapping
-from ctypes import c_char_p, c_size_t, c_void_p
+from ctypes import POINTER, c_char_p, c_double, c_void_p
 from typing import Any
 
 import numpy as np
 
 from ._convert import encode, file_path
-from ._errors import DataWarning, InputError
-from ._handle import Handle, Parameterized, Value
-from ._library import checked, interruptible
-from ._take import Take, empty_handle, from_handle
+from ._errors import InputError, warn
+from ._handle import Parameterized, Value
+from ._library import lib
+from ._take import Take, from_handle
 
 __all__ = ["read_take"]
 
 ColumnNames = str | Iterable[str] | Mapping[str, str] | None
-
-_set_columns = checked("reader_set_columns", c_void_p, c_char_p)
-_read = interruptible("reader_read", c_void_p, c_char_p, c_void_p)
-_read_arrays = interruptible("reader_read_arrays", c_void_p, c_size_t, c_size_t, *[c_void_p] * 4)
 
 
 class _Reader(Parameterized, kind="reader"):
@@ -40,8 +35,7 @@ class _Reader(Parameterized, kind="reader"):
 
 def read_take(path: Any, *, columns: ColumnNames = None, **parameters: Value) -> Take:
     take = from_handle(read_handle(path, columns=columns, **parameters))
-    for text in take.warnings:
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(take.warnings)
     return take
 
 
@@ -53,20 +47,18 @@ def is_frame(value: Any) -> bool:
     return hasattr(value, "shape") and hasattr(value, "columns")
 
 
-def read_handle(path: Any, *, columns: ColumnNames = None, **parameters: Value) -> Handle:
+def read_handle(path: Any, *, columns: ColumnNames = None, **parameters: Value) -> Any:
     """The take of `read_take`, left in C, and with no warning raised."""
-    reader, take = _Reader(**parameters), empty_handle()
+    reader = _Reader(**parameters)
     names = None if columns is None else _listed(columns)
     items = _items(path, names) if is_frame(path) else None
     if names is not None:
         quoted = ('"' + name.replace('"', '""') + '"' for name in names)
-        _set_columns(reader._handle, encode("columns", ",".join(quoted)))
+        lib.reader_set_columns(reader._handle, encode("columns", ",".join(quoted)))
 
     if items is None:
-        _read(reader._handle, file_path(path), take.out)
-    else:
-        _read_items(reader, items, take)
-    return take
+        return lib.reader_read(reader._handle, file_path(path))
+    return _read_items(reader, items)
 
 
 def _listed(columns: Any) -> list[str]:
@@ -141,23 +133,23 @@ def _text(cell: Any) -> str:
     return "" if not isinstance(cell, str) and str(cell) in {"None", "<NA>", "nan"} else str(cell)
 
 
-def _read_items(reader: _Reader, items: list[tuple[str, Any]], take: Handle) -> None:
+def _read_items(reader: _Reader, items: list[tuple[str, Any]]) -> Any:
     count, rows = len(items), min((len(column) for _, column in items), default=0)
-    names = (c_char_p * count)(*(encode("a column's name", label) for label, _ in items))
-    numbers, texts = (c_void_p * count)(), (c_void_p * count)()
+    names = [encode("a column's name", label) for label, _ in items]
+    numbers, cells = (POINTER(c_double) * count)(), (c_void_p * count)()
     alive: list[Any] = []
     for i, (_, column) in enumerate(items):
         kind = column.dtype.kind if column.ndim == 1 else "O"
         if kind in "bf" or (kind in "iu" and (abs(column) < 2**53).all()):  # else ids would round
             values: Any = np.ascontiguousarray(column, np.float64)
-            numbers[i] = values.ctypes.data
+            numbers[i] = values.ctypes.data_as(POINTER(c_double))
         else:
             distinct: dict[str, int] = {}  # each is encoded once
             codes = [distinct.setdefault(_text(cell), len(distinct)) for cell in column.tolist()]
             words = (c_char_p * len(distinct))(*(encode("a cell", word) for word in distinct))
             values = np.frombuffer(bytes(words), np.uintp)[codes]
-            texts[i] = values.ctypes.data
+            cells[i] = values.ctypes.data
             alive.append(words)
         alive.append(values)
 
-    _read_arrays(reader._handle, count, rows, names, numbers, texts, take.out)
+    return lib.reader_read_arrays(reader._handle, count, rows, names, numbers, cells)

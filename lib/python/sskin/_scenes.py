@@ -1,10 +1,8 @@
 """What an arena can do as a whole: scenes, files, measures and animation."""
 
 import io
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from ctypes import POINTER, Structure, c_char_p, c_double, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import _take
-from ._columns import Columns, columns_handle
+from ._columns import Columns
 from ._convert import FilePath, encode, file_path, floats, real, thread_count, whole
-from ._errors import DataWarning, InputError
+from ._errors import InputError, warn
 from ._executor import using
-from ._handle import Handle
-from ._library import checked, decode, interruptible, listed, plain
+from ._headers import ctype
+from ._library import Handle, decode, lib, listed
 from ._optional import optional
 from ._take import Take
 from ._trial import analyzer_handle
@@ -28,29 +26,6 @@ if TYPE_CHECKING:
 
 __all__: list[str] = []  # _arena gives out ModelInputs, where pickles look for it
 
-
-class _Scene(Structure):
-    _fields_ = (("name", c_char_p), ("duration", c_double), ("trials", c_size_t))
-
-
-class _Marker(Structure):
-    _fields_ = (("robot", c_char_p), ("x", c_double), ("y", c_double), ("heading", c_double))
-
-
-_scene_at = plain("scene_at", POINTER(_Scene), c_size_t)
-_set_scene = checked("arena_set_scene", c_void_p, c_char_p)
-_needs = plain("arena_needs", c_char_p, c_void_p, c_char_p)
-_batch_size = plain("arena_batch_size", c_size_t, c_void_p, c_double, c_uint)
-_save = interruptible("arena_save", c_void_p, c_char_p)
-_load = interruptible("arena_load", c_char_p, c_void_p)
-_prepare_drawing = interruptible("arena_prepare_drawing", *[c_void_p] * 3)
-_draw = checked("arena_draw", c_void_p, c_void_p, c_double, c_void_p)
-_measure_trials = interruptible(
-    "arena_measure_trials", c_void_p, c_double, c_uint64, c_uint64, c_size_t, c_uint, c_void_p
-)
-_markers = interruptible("arena_markers", *[c_void_p] * 4)
-_align = interruptible("arena_align", *[c_void_p] * 4, c_size_t, c_void_p)
-_model_inputs = interruptible("arena_model_inputs", *[c_void_p] * 4, c_size_t, c_void_p)
 
 Markers = Mapping[str, ArrayLike] | None
 
@@ -88,8 +63,8 @@ def _given(markers: Markers) -> tuple[Any, int]:
         if numbers.ndim == 0:
             numbers = np.array([0, 0, numbers])
         numbers = floats(f"the marker of {robot}", numbers, (3,))
-        rows.append(_Marker(encode("a robot's name", robot), *numbers))
-    return (_Marker * len(rows))(*rows), len(rows)
+        rows.append(ctype("marker")(encode("a robot's name", robot), *numbers))
+    return (ctype("marker") * len(rows))(*rows), len(rows)
 
 
 def _paint(pictures: list[Columns], labels: list[str]) -> Any:
@@ -119,7 +94,7 @@ class WholeArena:
     @staticmethod
     def scenes() -> dict[str, float]:
         """The names of the papers' experiments, each with the length of its trials in s."""
-        return {decode(scene[0].name): scene[0].duration for scene in listed(_scene_at)}
+        return {decode(scene[0].name): scene[0].duration for scene in listed(lib.scene_at)}
 
     @classmethod
     def scene(cls: Any, name: str, base: "Arena | None" = None, **changes: Any) -> "Arena":
@@ -130,24 +105,22 @@ class WholeArena:
         # The maze's walls stand further apart when they are thicker.
         early = {key: changes[key] for key in changes.keys() & {"wall_thickness"}}
         start = (base or cls()).replace(**early)
-        arena: Arena = start._changed(_set_scene, encode("name", name)).replace(**changes)
+        arena: Arena = start._changed(lib.arena_set_scene, encode("name", name)).replace(**changes)
         return arena
 
     @classmethod
     def load(cls: Any, path: FilePath) -> "Arena":
         """Read an arena file."""
-        handle = cls._empty_handle()
-        _load(file_path(path), handle.out)
-        arena: Arena = cls._from_handle(handle)
+        arena: Arena = cls._from_handle(lib.arena_load(file_path(path)))
         return arena
 
     def save(self, path: FilePath) -> None:
         """Write every parameter, gait and list to a text file, which the programs take too."""
-        _save(self._handle, file_path(path))
+        lib.arena_save(self._handle, file_path(path))
 
     def unused(self: Any) -> dict[str, str]:
         """The parameters that have no effect in this arena, each with what it would need."""
-        needs = {name: _needs(self._handle, name.encode()) for name in self.parameters}
+        needs = {name: lib.arena_needs(self._handle, name.encode()) for name in self.parameters}
         return {name: decode(text) for name, text in needs.items() if text is not None}
 
     def takes(
@@ -159,7 +132,7 @@ class WholeArena:
         first_trial: int = 0,
     ) -> Iterator[Take]:
         """The takes of `run_trials` one by one, with only a batch of them in memory."""
-        size = _batch_size(self._handle, real("duration", duration), thread_count(threads))
+        size = lib.arena_batch_size(self._handle, real("duration", duration), thread_count(threads))
         first = whole("first_trial", first_trial)
         end = first + whole("trials", trials)
         for start in range(first, end, size):
@@ -179,10 +152,9 @@ class WholeArena:
         executor: a concurrent.futures.Executor to run the trials, in place of the threads
         """
         numbers = whole("seed", seed), whole("first_trial", first_trial), whole("trials", trials)
-        rows = columns_handle()
         seconds = real("duration", duration)
         with using(executor):
-            _measure_trials(self._handle, seconds, *numbers, thread_count(threads), rows.out)
+            rows = lib.arena_measure_trials(self._handle, seconds, *numbers, thread_count(threads))
         return Columns(rows)
 
     def measure(self, take: Take, markers: Markers = None, **settings: Any) -> ModelInputs:
@@ -192,8 +164,7 @@ class WholeArena:
             marker's (x, y, heading) on the body. The others are estimated from the take.
         settings: those of `analyze`, such as `inactive="robot4"`, by which the take is checked.
         """
-        inputs = columns_handle()
-        _model_inputs(self._handle, *_recording(take, settings), *_given(markers), inputs.out)
+        inputs = lib.arena_model_inputs(self._handle, *_recording(take, settings), *_given(markers))
         return ModelInputs(*(float(column[0]) for column in Columns(inputs).values()))
 
     def markers(self, take: Take, **settings: Any) -> Columns:
@@ -201,23 +172,17 @@ class WholeArena:
 
         They are 0 if the robot fits into the ring as recorded, and NaN if they cannot be told.
         """
-        found = columns_handle()
-        _markers(self._handle, *_recording(take, settings), found.out)
-        return Columns(found)
+        return Columns(lib.arena_markers(self._handle, *_recording(take, settings)))
 
     def align(self, take: Take, markers: Markers = None, **settings: Any) -> Take:
         """The take with the robots' own centres and headings. The arguments are as in `measure`."""
-        handle = _take.empty_handle()
-        _align(self._handle, *_recording(take, settings), *_given(markers), handle.out)
+        handle = lib.arena_align(self._handle, *_recording(take, settings), *_given(markers))
         aligned = _take.from_handle(handle)
-        for text in aligned.warnings:
-            warnings.warn(text, DataWarning, stacklevel=2)
+        warn(aligned.warnings)
         return aligned
 
     def _picture(self, take: Handle, time: float) -> Columns:
-        picture = columns_handle()
-        _draw(self._handle, take, time, picture.out)
-        return Columns(picture)
+        return Columns(lib.arena_draw(self._handle, take, time))
 
     def animate(
         self, take: Take | Sequence[Take], path: FilePath, step: float | None = None
@@ -232,9 +197,7 @@ class WholeArena:
             raise InputError(f"cannot animate to '{target}': the name must end in .gif")
 
         takes: list[Any] = list(take) if isinstance(take, Sequence) and len(take) > 0 else [take]
-        handles = [_take.empty_handle() for _ in takes]
-        for each, handle in zip(takes, handles, strict=True):
-            _prepare_drawing(self._handle, _take.to_handle(each), handle.out)
+        handles = [lib.arena_prepare_drawing(self._handle, _take.to_handle(each)) for each in takes]
 
         starts = np.array([each.time[0] for each in takes])
         span = min(np.ptp(each.time) for each in takes)

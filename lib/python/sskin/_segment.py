@@ -1,19 +1,18 @@
 """Dynamical system segmentation."""
 
 from collections.abc import Sequence
-from ctypes import c_char_p, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._clusters import Ints, Labels, count_transitions
-from ._columns import Columns, columns_handle
-from ._convert import Doubles, Floats, encode, floats, output, whole
-from ._dynamics import SCORE, Dynamics, HeldOut, empty_handle, score_arguments
+from ._clusters import Labels, count_transitions
+from ._columns import Columns
+from ._convert import Floats, encode, floats, output, whole
+from ._dynamics import Dynamics, HeldOut, score_arguments
 from ._errors import InputError
-from ._handle import Handle, Parameterized, Value
-from ._library import checked, interruptible, plain
+from ._handle import Parameterized, Value
+from ._library import lib
 from ._observables import rows
 from ._reader import _Reader, read_take
 from ._take import Take
@@ -29,16 +28,6 @@ __all__ = [
     "segment",
 ]
 
-_SERIES = (Doubles, c_size_t, c_size_t)
-_window_count = plain("window_count", c_size_t, c_size_t, c_size_t, c_size_t)
-_windows = interruptible("koopman_windows", *_SERIES, c_size_t, c_size_t, Doubles)
-_new_paper = checked("segmenter_new_paper", c_void_p)
-_segment = interruptible("trial_segment", *(c_void_p,) * 5)
-_graph = checked("behaviours_graph", *(c_void_p,) * 3)
-_labels_graph = interruptible("labels_graph", Doubles, c_size_t, c_void_p, c_size_t, c_void_p)
-_run = interruptible("segmenter_run", c_void_p, *_SERIES, Ints, Ints, Doubles, c_void_p)
-_cross_validate = interruptible("cross_validate", c_void_p, *_SERIES, c_size_t, c_size_t, *SCORE)
-
 
 def koopman_windows(psi: ArrayLike, window: int, stride: int = 1) -> Floats:
     """The operators K = A G^+ (windows, width, width) of a series psi (n, width).
@@ -51,8 +40,8 @@ def koopman_windows(psi: ArrayLike, window: int, stride: int = 1) -> Floats:
         whole("stride", stride, 1),
     )
     samples, width = series.shape
-    operators = output("psi", _window_count(samples, window, stride), width, width)
-    _windows(series, samples, width, window, stride, operators)
+    operators = output("psi", lib.window_count(samples, window, stride), width, width)
+    lib.koopman_windows(series, samples, width, window, stride, operators)
     return operators
 
 
@@ -81,13 +70,13 @@ class Segmentation:
 
     def dot(self, names: Sequence[str] | None = None) -> str:
         """The behaviour graph as Graphviz DOT, with a name for each behaviour, or its number."""
-        count, graph = self.dynamics.behaviours, columns_handle()
+        count = self.dynamics.behaviours
         texts = [encode("a name", str(name)) for name in (range(count) if names is None else names)]
         if len(texts) != count:
             raise InputError(f"there are {len(texts)} names for {count} behaviours")
 
         labels = floats("labels", self.labels, (None,))
-        _labels_graph(labels, len(labels), (c_char_p * count)(*texts), count, graph.out)
+        graph = lib.labels_graph(labels, len(labels), texts, count)
         return str(Columns(graph)["dot"][0])
 
     def __repr__(self) -> str:
@@ -103,8 +92,7 @@ class Segmenter(Parameterized, kind="segmenter"):
     def paper(cls, **parameters: Value) -> "Segmenter":
         """The settings of `segment`, for the paper's observables of a recording of any length."""
         made = cls()
-        made._handle = Handle(cls._table.free)
-        _new_paper(made._handle.out)
+        made._handle = lib.segmenter_new_paper()
         return made.replace(**parameters)
 
     def run(self, psi: ArrayLike) -> Segmentation:
@@ -113,12 +101,13 @@ class Segmenter(Parameterized, kind="segmenter"):
         A row with a NaN is lost, so one such row keeps two trials apart. If the windows form no
         separate clusters, this raises NoSolutionError.
         """
-        series, handle = rows("psi", psi), empty_handle()
-        windows = _window_count(len(series), self.window, self.stride)
+        series = rows("psi", psi)
+        windows = lib.window_count(len(series), self.window, self.stride)
         labels, window_labels = np.empty(len(series), np.intc), np.empty(windows, np.intc)
         probabilities = output("psi", windows)
-        _run(self._handle, series, *series.shape, labels, window_labels, probabilities, handle.out)
-        return Segmentation(labels, window_labels, probabilities, Dynamics(handle))
+        outputs = labels, window_labels, probabilities
+        handle = lib.segmenter_run(self._handle, series, *series.shape, *outputs)
+        return Segmentation(*outputs, Dynamics(handle))
 
 
 class Behaviours(Columns):
@@ -159,16 +148,13 @@ def segment(recording: Any, *, ring: str | None = "ring", **parameters: Any) -> 
         ring = None
     trial = trial_handle(recording, analyzer_handle(ring, **parameters))
 
-    frames, summary, model = columns_handle(), columns_handle(), empty_handle()
-    _segment(trial, segmenter._handle, frames.out, summary.out, model.out)
-
+    frames, summary, model = lib.trial_segment(trial, segmenter._handle)
     found = Behaviours(frames)
     for name in ("pattern", "with_signal", "without_signal"):
         found._columns[name] = found[name].astype(np.intc)
     found.summary = Columns(summary)
-    _graph(frames, summary, (graph := columns_handle()).out)
-    found._dot = str(Columns(graph)["dot"][0])
-    found.dynamics = Dynamics(model) if model._as_parameter_ else None
+    found._dot = str(Columns(lib.behaviours_graph(frames, summary))["dot"][0])
+    found.dynamics = Dynamics(model) if model else None
     return found
 
 
@@ -194,5 +180,5 @@ def cross_validate(
     result, arguments = score_arguments(width, steps, columns, increments)
     gap = len(result.error) + width if gap is None else whole("gap", gap)
     handle = None if segmenter is None else segmenter._handle
-    _cross_validate(handle, series, samples, width, whole("folds", folds, 2), gap, *arguments)
+    lib.cross_validate(handle, series, samples, width, whole("folds", folds, 2), gap, *arguments)
     return result

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from ctypes import POINTER, c_double, c_int, c_size_t, c_uint, c_uint64, c_void_p
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -10,11 +9,11 @@ import numpy as np
 
 from ._arena import Arena
 from ._columns import mean_and_error
-from ._convert import Doubles, Floats, floats, output, real, thread_count, whole
-from ._dynamics import Dynamics, empty_handle
+from ._convert import Floats, floats, output, real, thread_count, whole
+from ._dynamics import Dynamics
 from ._errors import InputError
-from ._handle import Handle, Parameter, Parameterized, Value
-from ._library import checked, interruptible, plain
+from ._handle import Parameter, Parameterized, Value
+from ._library import Handle, lib
 from ._model import Model
 from ._observables import rows
 from ._segment import Segmenter
@@ -22,20 +21,6 @@ from ._typing import ArrayLike, NDArray
 
 __all__ = ["Controller", "Plant", "Runs", "learn_control", "observe_control"]
 
-_width = checked("observe_control_width", c_size_t, c_int, POINTER(c_size_t))
-_observe = interruptible("observe_control", *(Doubles,) * 3, c_size_t, c_size_t, c_int, Doubles)
-_learn = interruptible("learn_control", c_void_p, Doubles, c_size_t, c_size_t, c_void_p)
-_set_route = checked("controller_set_route", c_void_p, Doubles, c_size_t)
-_step = interruptible("controller_step", c_void_p, c_void_p, Doubles, Doubles, c_size_t, Doubles)
-_reached = plain("controller_reached", c_size_t, c_void_p)
-_use_model = checked("plant_use_model", c_void_p, c_void_p)
-_use_arena = checked("plant_use_arena", c_void_p, c_void_p)
-_parameter_count = plain("plant_parameter_count", c_size_t, c_void_p)
-_robot_count = plain("plant_robot_count", c_size_t, c_void_p)
-_sample_count = checked("plant_sample_count", c_void_p, c_double, POINTER(c_size_t))
-_train = interruptible("plant_train", *(c_void_p,) * 3, c_double, c_uint64, c_uint, c_void_p)
-_TRIALS = (c_double, c_uint64, c_uint64, c_size_t, c_uint)
-_run = interruptible("plant_run", c_void_p, c_void_p, c_int, c_void_p, *_TRIALS, *(Doubles,) * 4)
 
 _BASELINES = {"oracle": 1, "random": 2}
 
@@ -57,12 +42,13 @@ def observe_control(
     None, the robots' centroid stands for it. `with_flags` adds the flags and 1, for a `Segmenter`.
     The first row is NaN, so np.concatenate joins the results for several recordings.
     """
-    points, width = floats("xy", xy, (None, None, 2)), c_size_t()
+    points = floats("xy", xy, (None, None, 2))
     shape = points.shape[:2]
     ring = None if ring_xy is None else floats("ring_xy", ring_xy, (len(points), 2))
-    _width(shape[1], bool(with_flags), width)
-    psi = output("xy", len(points), width.value)
-    _observe(ring, points, floats("inactive", inactive, shape), *shape, bool(with_flags), psi)
+    psi = output("xy", len(points), lib.observe_control_width(shape[1], bool(with_flags)))
+    lib.observe_control(
+        ring, points, floats("inactive", inactive, shape), *shape, bool(with_flags), psi
+    )
     return psi
 
 
@@ -72,10 +58,9 @@ def learn_control(psi: ArrayLike, segmenter: Segmenter | None = None) -> Dynamic
     If the effect of the control cannot be told from zero, this raises NotIdentifiableError, which
     says about how much data is needed.
     """
-    series, handle = rows("psi", psi), empty_handle()
+    series = rows("psi", psi)
     learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
-    _learn(learner, series, *series.shape, handle.out)
-    return Dynamics(handle)
+    return Dynamics(lib.learn_control(learner, series, *series.shape))
 
 
 class Controller(Parameterized, kind="controller"):
@@ -93,7 +78,7 @@ class Controller(Parameterized, kind="controller"):
 
     def _build(self, parameters: dict[str, Value]) -> None:
         super()._build(parameters)
-        _set_route(self._handle, self.route, len(self.route))
+        lib.controller_set_route(self._handle, self.route, len(self.route))
         self._lock = threading.RLock()  # C runs without the GIL, and a step changes the handle
 
     def __getstate__(self) -> tuple[dict[str, Any], dict[str, Value]]:
@@ -113,7 +98,7 @@ class Controller(Parameterized, kind="controller"):
     def reached(self) -> int:
         """The number of waypoints that the steps so far have reached, the goal among them."""
         with self._lock:
-            return int(_reached(self._handle))
+            return int(lib.controller_reached(self._handle))
 
     def step(
         self, dynamics: Dynamics, ring_xy: ArrayLike | None, xy: ArrayLike
@@ -128,7 +113,7 @@ class Controller(Parameterized, kind="controller"):
         points = floats("xy", xy, (None, 2))
         inactive = np.empty(len(points))
         with self._lock:
-            _step(self._handle, model, ring, points, len(points), inactive)
+            lib.controller_step(self._handle, model, ring, points, len(points), inactive)
         return inactive.astype(np.bool_)
 
     def __repr__(self) -> str:
@@ -170,7 +155,7 @@ class _OwnRows:
         def describe() -> list[Parameter]:
             """The table of parameters: name, unit, default, allowed values and meaning."""
             table: list[Parameter] = vars(Parameterized)["describe"].__func__(kind)
-            return table if plant is None else table[: _parameter_count(plant._handle)]
+            return table if plant is None else table[: lib.plant_parameter_count(plant._handle)]
 
         return describe
 
@@ -191,13 +176,13 @@ class Plant(Parameterized, kind="plant"):
 
     def _build(self, parameters: dict[str, Value]) -> None:
         super()._build(parameters)
-        use = _use_arena if isinstance(self._process, Arena) else _use_model
+        use = lib.plant_use_arena if isinstance(self._process, Arena) else lib.plant_use_model
         use(self._handle, self._process._handle)
 
     @property
     def parameters(self) -> dict[str, Value]:
         """The value of each parameter of this kind of plant. Each is also an attribute."""
-        names = list(self._table.rows)[: _parameter_count(self._handle)]
+        names = list(self._table.rows)[: lib.plant_parameter_count(self._handle)]
         return {name: self._table.get(self._handle, name) for name in names}
 
     def __getattr__(self, name: str) -> Any:
@@ -230,11 +215,10 @@ class Plant(Parameterized, kind="plant"):
         A pattern lasts only a few periods, so a segmenter needs short windows: window=2, stride=1.
         Training that is too short raises NotIdentifiableError, as in `learn_control`.
         """
-        controller, handle = Controller((0, 0), max_inactive=max_inactive), empty_handle()
+        controller = Controller((0, 0), max_inactive=max_inactive)
         learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
         numbers = real("duration", duration), whole("seed", seed), thread_count(threads)
-        _train(self._handle, controller._handle, learner, *numbers, handle.out)
-        return Dynamics(handle)
+        return Dynamics(lib.plant_train(self._handle, controller._handle, learner, *numbers))
 
     def run(
         self,
@@ -262,15 +246,15 @@ class Plant(Parameterized, kind="plant"):
         controller = route if isinstance(route, Controller) else Controller(route)
         if duration is None:
             duration = self._process.duration if isinstance(self._process, Model) else 120
-        duration, samples = real("duration", duration), c_size_t()
-        _sample_count(self._handle, duration, samples)
-        shape = whole("trials", trials, 1), samples.value, _robot_count(self._handle)
+        duration = real("duration", duration)
+        samples = lib.plant_sample_count(self._handle, duration)
+        shape = whole("trials", trials, 1), samples, lib.plant_robot_count(self._handle)
         xy, inactive = output("trials", *shape, 2), output("trials", *shape)
         ring, progress = output("trials", *shape[:2], 2), output("trials", shape[0])
         numbers = whole("seed", seed), whole("first_trial", first_trial), shape[0]
         settings = *chosen, duration, *numbers, thread_count(threads)
-        _run(self._handle, controller._handle, *settings, progress, ring, xy, inactive)
-        time = self.period * np.arange(samples.value)
+        lib.plant_run(self._handle, controller._handle, *settings, progress, ring, xy, inactive)
+        time = self.period * np.arange(samples)
         return Runs(time, ring, xy, inactive.astype(np.bool_), progress)
 
     def __repr__(self) -> str:

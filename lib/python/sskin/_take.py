@@ -1,35 +1,19 @@
 """The take: times, and the poses of named bodies."""
 
 from collections.abc import Mapping
-from ctypes import POINTER, c_char_p, c_double, c_size_t, c_void_p
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ._convert import Doubles, FilePath, Floats, encode, file_path, floats, real
+from ._convert import FilePath, Floats, encode, file_path, floats, real
 from ._errors import InputError, UnknownNameError
-from ._handle import Handle
-from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._library import Handle, __version__, lib, texts
 from ._optional import axes, optional
 from ._typing import ArrayLike
 
 __all__ = ["Robots", "Take"]
-
-_new = checked("take_new", Doubles, c_size_t, c_void_p)
-_free = plain("take_free", None, c_void_p)
-_add_body = checked("take_add_body", c_void_p, c_char_p, Doubles, Doubles, Doubles, Doubles)
-_write = interruptible("take_write", c_void_p, c_char_p)
-_add_warning = checked("take_add_warning", c_void_p, c_char_p)
-_warning = plain("take_warning", c_char_p, c_void_p, c_size_t)
-_frame_count = plain("take_frame_count", c_size_t, c_void_p)
-_body_name = plain("take_body_name", c_char_p, c_void_p, c_size_t)
-_time = plain("take_time", POINTER(c_double), c_void_p)
-_xy, _heading, _inactive, _joints = (
-    plain(f"take_{field}", POINTER(c_double), c_void_p, c_size_t)
-    for field in ("xy", "heading", "inactive", "joints")
-)
 
 
 # The columns of a body, as in a file.
@@ -213,7 +197,7 @@ class Take:
 
     def write(self, path: FilePath) -> None:
         """Save as a wide CSV file, which `read_take` reads back. On failure `path` is untouched."""
-        _write(to_handle(self), file_path(path))
+        lib.take_write(to_handle(self), file_path(path))
 
     def __repr__(self) -> str:
         span = f"{len(self.time)} frames, {self.time[0]:g} to {self.time[-1]:g} s"
@@ -289,14 +273,13 @@ def _build(
 
     times = floats("time", time, (None,))
     frames = len(times)
-    handle = empty_handle()
-    _new(times, frames, handle.out)
+    handle: Handle = lib.take_new(times, frames)
 
     for name, values in bodies.items():
         pose = floats(f"body {name!r}", values, (frames, None))
         if pose.shape[1] not in (2, 3):
             raise InputError(f"body {name!r} has {pose.shape[1]} columns; expected x, y[, heading]")
-        _add_body(
+        lib.take_add_body(
             handle,
             encode("a body's name", name),
             side_by_side(pose[:, 0], pose[:, 1]),
@@ -307,11 +290,6 @@ def _build(
     return handle
 
 
-def empty_handle() -> Handle:
-    """A handle for C to make a take in: pass its `.out`, then call `from_handle`."""
-    return Handle(_free)
-
-
 def to_handle(take: Take) -> Handle:
     """A copy of `take` in C."""
     if not isinstance(take, Take):
@@ -319,24 +297,28 @@ def to_handle(take: Take) -> Handle:
 
     handle = _build(take.time, take.bodies, take.inactive, take.joints)
     for text in take.warnings:
-        _add_warning(handle, encode("a warning", text))
+        lib.take_add_warning(handle, encode("a warning", text))
     return handle
 
 
 def from_handle(handle: Handle) -> Take:
     """A copy of a take that C holds."""
-    frames = _frame_count(handle)
+    frames = lib.take_frame_count(handle)
 
     def view(pointer: Any, *width: int) -> Floats:
         return np.ctypeslib.as_array(pointer, (frames, *width))
 
     bodies, inactive, joints = _ByName(), _ByName(), _ByName()
-    for index, name in enumerate(map(decode, listed(lambda body: _body_name(handle, body)))):
-        bodies[name] = side_by_side(*view(_xy(handle, index), 2).T, view(_heading(handle, index)))
-        if flags := _inactive(handle, index):
+    for index, name in enumerate(texts(lib.take_body_name, handle)):
+        bodies[name] = side_by_side(
+            *view(lib.take_xy(handle, index), 2).T, view(lib.take_heading(handle, index))
+        )
+        if flags := lib.take_inactive(handle, index):
             inactive[name] = view(flags).copy()
-        if angles := _joints(handle, index):
+        if angles := lib.take_joints(handle, index):
             joints[name] = view(angles, 2).copy()
 
-    warnings = tuple(map(decode, listed(lambda index: _warning(handle, index))))
-    return _assemble(view(_time(handle)).copy(), bodies, inactive, joints, warnings=warnings)
+    warnings = tuple(texts(lib.take_warning, handle))
+    return _assemble(
+        view(lib.take_time(handle)).copy(), bodies, inactive, joints, warnings=warnings
+    )

@@ -1,37 +1,22 @@
 """The measures of recordings."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Mapping
-from ctypes import c_char_p, c_size_t, c_void_p
 from typing import Any
 
 import numpy as np
 
-from ._columns import Columns, columns_handle
-from ._convert import Doubles, encode
-from ._errors import DataWarning, Error, InputError
-from ._handle import Handle, Parameterized
-from ._library import __version__, checked, decode, interruptible, listed, plain
+from ._columns import Columns
+from ._convert import encode
+from ._errors import Error, InputError, warn
+from ._handle import Parameterized
+from ._library import Handle, __version__, lib, texts
 from ._reader import _Reader, is_frame, read_handle
 from ._take import Take, to_handle
 
 __all__ = ["Analysis", "analyze", "measures"]
 
-_set_ring = checked("analyzer_set_ring", c_void_p, c_char_p)
-_set_inactive = checked("analyzer_set_inactive", c_void_p, c_void_p, c_size_t)
-_set_ignored = checked("analyzer_set_ignored", c_void_p, c_void_p, c_size_t)
-_new = interruptible("trial_new", c_void_p, c_void_p, c_void_p)
-_free = plain("trial_free", None, c_void_p)
-_take_warning = plain("take_warning", c_char_p, c_void_p, c_size_t)
-_table = interruptible("trial_table", c_void_p, c_char_p, c_void_p)
-_row = interruptible("trial_measure", c_void_p, c_void_p, c_void_p)
-_measure_list = checked("measure_list", c_void_p)
-_check_copy = checked("check_copy", Doubles, c_void_p, c_size_t)
-_POOLED = {
-    table: interruptible(f"trials_{table}", c_void_p, c_size_t, c_void_p)
-    for table in ("ensemble", "summary")
-}
+_POOLED = {"ensemble": lib.trials_ensemble, "summary": lib.trials_summary}
 
 Names = str | int | Iterable[str | int] | None
 
@@ -65,8 +50,8 @@ def _set_names(setter: Callable[..., None], analyzer: Handle, what: str, names: 
         return
     if isinstance(names, str) or not isinstance(names, Iterable):
         names = [names]
-    texts = [_body(what, name) for name in names]
-    setter(analyzer, (c_char_p * len(texts))(*texts), len(texts))
+    bodies = [_body(what, name) for name in names]
+    setter(analyzer, bodies, len(bodies))
 
 
 def analyzer_handle(
@@ -74,16 +59,15 @@ def analyzer_handle(
 ) -> Handle:
     """A `sskin_analyzer` with these settings."""
     analyzer = _Analyzer(**parameters)._handle
-    _set_ring(analyzer, None if ring is None else _body("ring", ring))
-    _set_names(_set_inactive, analyzer, "inactive", inactive)
-    _set_names(_set_ignored, analyzer, "ignore", ignore)
+    lib.analyzer_set_ring(analyzer, None if ring is None else _body("ring", ring))
+    _set_names(lib.analyzer_set_inactive, analyzer, "inactive", inactive)
+    _set_names(lib.analyzer_set_ignored, analyzer, "ignore", ignore)
     return analyzer
 
 
 def trial_handle(take: Take | Handle, analyzer: Handle) -> Handle:
     """A `sskin_trial`: the take, checked and without its glitches."""
-    trial = Handle(_free)
-    _new(analyzer, take if isinstance(take, Handle) else to_handle(take), trial.out)
+    trial: Handle = lib.trial_new(analyzer, take if isinstance(take, Handle) else to_handle(take))
     return trial
 
 
@@ -179,20 +163,8 @@ def _open(recording: Any, reading: dict[str, Any]) -> Handle:
     return to_handle(recording)
 
 
-def _warnings_of(take: Handle) -> list[str]:
-    return [decode(text) for text in listed(lambda index: _take_warning(take, index))]
-
-
-def _texts(what: str, names: Iterable[str]) -> Any:
-    """An array of C strings that ends with NULL."""
-    texts = [encode(what, name) for name in ([names] if isinstance(names, str) else names)]
-    return (c_char_p * (len(texts) + 1))(*texts)
-
-
-def _row_of(trial: Handle, names: Any) -> Handle:
-    row = columns_handle()
-    _row(trial, names, row.out)
-    return row
+def _texts(what: str, names: Iterable[str]) -> list[bytes]:
+    return [encode(what, name) for name in ([names] if isinstance(names, str) else names)]
 
 
 def _measure(
@@ -204,9 +176,8 @@ def _measure(
         if table == "ensemble":
             return trial, trial
         if names is not None:
-            return trial, _row_of(trial, names)
-        result = columns_handle()
-        _table(trial, encode("table", "trials" if table == "summary" else table), result.out)
+            return trial, lib.trial_measure(trial, names)
+        result = lib.trial_table(trial, encode("table", "trials" if table == "summary" else table))
     except Error as error:
         raise type(error)(_about(file, error)) from None
     return trial, result
@@ -218,16 +189,7 @@ def measures() -> Columns:
     One that needs a lag takes it in seconds, as in "ring_msd(0.4)". One that needs an arena is for
     simulated trials.
     """
-    result = columns_handle()
-    _measure_list(result.out)
-    return Columns(result)
-
-
-def _pool(function: Callable[..., None], handles: list[Handle]) -> Columns:
-    result = columns_handle()
-    pointers = (c_void_p * len(handles))(*(handle._as_parameter_ for handle in handles))
-    function(pointers, len(handles), result.out)
-    return Columns(result, quiet=True)
+    return Columns(lib.measure_list())
 
 
 def analyze(
@@ -242,7 +204,7 @@ def analyze(
 ) -> Analysis:
     encode("table", table)
     names = None if measures is None else _texts("measures", measures)
-    if names is not None and (table != "trials" or names[0] is None):
+    if names is not None and (table != "trials" or not names):
         raise InputError("give one or more measures, or else a table")
 
     named = _named(recordings)
@@ -267,10 +229,10 @@ def analyze(
         take = _open(recording, reading)
         trial, result = _measure(file, take, analyzer, table, names)
         if are_trials:
-            row = Columns(_row_of(trial, _texts("measures", "fingerprint")), quiet=True)
+            row = Columns(lib.trial_measure(trial, [b"fingerprint"]), quiet=True)
             fingerprints[index] = row["fingerprint"][0]
-            _check_copy(np.where(ways == ways[index], fingerprints, np.nan), files, index)
-        notes += [_about(file, text) for text in _warnings_of(take)]
+            lib.check_copy(np.where(ways == ways[index], fingerprints, np.nan), files, index)
+        notes += [_about(file, text) for text in texts(lib.take_warning, take)]
 
         if table in _POOLED:
             results.append(result)
@@ -279,7 +241,7 @@ def analyze(
             notes += [_about(file, text) for text in tables[-1].warnings]
 
     if table in _POOLED:
-        pooled = _pool(_POOLED[table], results)
+        pooled = Columns(_POOLED[table](results, len(results)), quiet=True)
         analysis = Analysis([pooled], None, single_row=False)
         notes += pooled.warnings
     else:
@@ -287,8 +249,7 @@ def analyze(
         analysis = Analysis(tables, [file for file, _ in named], single_row)
 
     analysis.warnings = notes
-    for text in notes:
-        warnings.warn(text, DataWarning, stacklevel=2)
+    warn(notes)
     return analysis
 
 

@@ -3,11 +3,11 @@
 from types import GenericAlias
 from typing import TYPE_CHECKING
 
-__all__ = ["ArrayLike", "DTypeLike", "NDArray"]
+__all__ = ["ArrayLike", "NDArray"]
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, DTypeLike, NDArray
+    from numpy.typing import ArrayLike, NDArray
 else:
     # A class of the module builtins is shown by its name alone.
     _members = {"__module__": "builtins", "__class_getitem__": classmethod(GenericAlias)}
-    ArrayLike, DTypeLike, NDArray = (type(name, (), _members) for name in __all__)
+    ArrayLike, NDArray = (type(name, (), _members) for name in __all__)
