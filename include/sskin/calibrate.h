@@ -38,7 +38,7 @@ SSKIN_API sskin_status sskin_calibrator_get(const sskin_calibrator *calibrator, 
 SSKIN_API sskin_status sskin_calibrator_vary(sskin_calibrator *calibrator, const char *name,
                                              const double range[2]);
 
-/* Names the data, such as by their files, for the fitted arena to keep. */
+/* Adds to the names of the data, such as their files', which the fitted arena will keep. */
 SSKIN_API sskin_status sskin_calibrator_name_data(sskin_calibrator *calibrator, const char *names);
 
 /* Gives the take of this number, from 0, a copy of the list "drive" of `driven`, on the take's

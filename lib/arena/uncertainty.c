@@ -19,15 +19,16 @@ static const char *const BLANKS = " \t=";
 void sskin_uncertainty_note(sskin_uncertainty *uncertainty, sskin_arena_note note,
                             const char *text) {
     char *kept = uncertainty->note[note];
-    text += strspn(text, BLANKS);
+    char joined[ARENA_NOTE_SIZE + 1];
+    snprintf(joined, sizeof joined, "%s%s%s", kept, *kept ? ", " : "", text + strspn(text, BLANKS));
 
     /* A cut falls between the characters of UTF-8. */
-    size_t length = strnlen(text, ARENA_NOTE_SIZE - 1);
-    while (length > 0 && ((text[length] & 0xC0) == 0x80 || strchr(BLANKS, text[length - 1])))
+    size_t length = strnlen(joined, ARENA_NOTE_SIZE - 1);
+    while (length > 0 && ((joined[length] & 0xC0) == 0x80 || strchr(BLANKS, joined[length - 1])))
         length--;
 
     for (size_t i = 0; i < length; i++)
-        kept[i] = (char)((unsigned char)text[i] < ' ' || text[i] == '#' ? '?' : text[i]);
+        kept[i] = (char)((unsigned char)joined[i] < ' ' || joined[i] == '#' ? '?' : joined[i]);
     kept[length] = '\0';
 }
 

@@ -36,7 +36,8 @@ typedef struct {
     size_t count;
 } sskin_uncertainty;
 
-/* Sets a note. A long one is cut short, and what a file's line cannot hold becomes "?". */
+/* Adds to a note, after a comma if it has text. A long one is cut short, and what a file's line
+ * cannot hold becomes "?". */
 void sskin_uncertainty_note(sskin_uncertainty *uncertainty, sskin_arena_note note,
                             const char *text);
 

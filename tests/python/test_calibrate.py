@@ -302,7 +302,7 @@ def test_the_program_gives_the_same_and_saves_the_arena(run, tmp_path, short):
     assert {row["parameter"]: float(row["value"]) for row in rows} == expected.values
     saved = sskin.Arena.load(tmp_path / "out.arena")
     assert saved.sample(1) == expected.arena.sample(1)
-    assert "calibration data take.csv, drift.csv\n" in saved.uncertainty
+    assert "calibration data drift.csv, take.csv\n" in saved.uncertainty
     assert all(name in (tmp_path / "plot.svg").read_text() for name in ("ring_msd", "sd_par"))
 
 
@@ -312,7 +312,7 @@ def test_the_program_gives_the_same_and_saves_the_arena(run, tmp_path, short):
         (["--free=ring_mass=1"], "LOW:HIGH"),
         (["--free=ring_mass=1:"], "LOW:HIGH"),
         (["--free=bogus"], "'bogus'"),
-        (["take.csv", "--inactive=robot1"], "before the files"),
+        (["take.csv", "--drive=drive.csv"], "before the file"),
     ],
 )
 def test_bad_usage(run, options, words):

@@ -2,6 +2,7 @@
 #define ANALYZE_ANALYZE_H
 
 #include "common/plot.h"
+#include "common/sources.h"
 #include "common/table.h"
 #include "common/take_input.h"
 
@@ -17,21 +18,6 @@ static inline double setting(const sskin_analyzer *analyzer, const char *name) {
     cli_check(sskin_analyzer_get(analyzer, name, &value));
     return value;
 }
-
-/* A file or a sampled path, with what the command line says of it. */
-typedef struct {
-    const char *name, **inactive;
-    size_t inactive_count;
-    double ring_mass; /* kg, or 0 */
-} source;
-
-/* sources.c */
-extern source *sources;
-extern size_t source_count;
-void reserve_sources(size_t arguments);
-const char *read_mass(const char *text), *read_inactive(const char *text), *add_file(const char *);
-void settle_files(void);
-void plan_samples(size_t each);
 
 /* figure.c. `table` names the plot; `whole` is the summary or the ensemble, if that is it. */
 void figure_begin(const char *path, const char *table, const sskin_analyzer *analyzer, bool ring);

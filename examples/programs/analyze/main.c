@@ -72,7 +72,7 @@ static void choose_sources(const cli_request *request) {
         const char *unused = cli_first_set(request, sskin_model_parameter);
         if (unused != NULL)
             cli_fail_usage("%s is a parameter of the model, which is not used with files", unused);
-        settle_files();
+        settle_files(true);
         return;
     }
 

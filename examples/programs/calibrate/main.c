@@ -1,6 +1,7 @@
 /* From a lab's recordings and drifts to an arena that behaves like its robots. */
 #include "calibrate/figure.h"
 #include "common/arena_input.h"
+#include "common/sources.h"
 #include "common/table.h"
 #include "common/take_input.h"
 
@@ -8,31 +9,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES = 1000 };
-
 /* With no data, the program recovers these from two short takes of its own. */
 static const double HIDDEN_MASS = 0.04, HIDDEN_SPEED = 8, HIDDEN_SECONDS = 10;
 
 static const char *const table_names[] = {"parameters", "statistics", "fit", NULL};
-
-typedef struct {
-    const char *path, *drive;
-    double ring_mass; /* 0 if it is the arena's */
-    const char *const *inactive;
-    size_t inactive_count;
-} recording;
 
 static sskin_calibrator *calibrator;
 static const char *arena_path, *drift_path, *save_path, *ring = "ring";
 static uint64_t seed, threads;
 static int table;
 static bool no_ring, anything_free;
-
-static recording *files, next_file; /* the latter has the options so far */
-static size_t file_count;
-static bool awaits_file, naming;
-static const char *inactive[MOST_NAMES], *ignored[MOST_NAMES];
-static size_t inactive_count, ignored_count;
+static cli_list ignored;
 
 /* The arena's table without frame_rate, which here is that of the files. */
 static const sskin_parameter *arena_parameter(size_t index) {
@@ -82,46 +69,6 @@ static const char *read_free(const char *list) {
     return problem;
 }
 
-static const char *read_mass(const char *text) {
-    awaits_file = true;
-    return cli_read_mass(text, &next_file.ring_mass);
-}
-
-/* Names in a row form one group. */
-static const char *read_inactive(const char *name) {
-    if (inactive_count == MOST_NAMES)
-        return "that is too many names";
-    if (!naming)
-        next_file =
-            (recording){NULL, next_file.drive, next_file.ring_mass, &inactive[inactive_count], 0};
-
-    inactive[inactive_count++] = name;
-    next_file.inactive_count++;
-    awaits_file = naming = true;
-    return NULL;
-}
-
-static const char *read_drive(const char *path) {
-    next_file.drive = path;
-    awaits_file = true;
-    return NULL;
-}
-
-static const char *read_ignored(const char *name) {
-    if (ignored_count == MOST_NAMES)
-        return "that is too many names";
-    ignored[ignored_count++] = name;
-    return NULL;
-}
-
-static const char *add_file(const char *path) {
-    next_file.path = path;
-    files[file_count++] = next_file;
-    next_file.drive = NULL;
-    awaits_file = naming = false;
-    return NULL;
-}
-
 static const cli_program program = {
     .name = "sskin-calibrate",
     .operands = "[FILE]...",
@@ -150,7 +97,7 @@ static const cli_program program = {
              .each = read_drive},
             {"ring", "BODY", "the body that is the ring; all others are robots", .text = &ring},
             {"no-ring", NULL, "the files have no ring", .flag = &no_ring},
-            {"ignore", "BODY", "leave this body out; may be repeated", .each = read_ignored},
+            {"ignore", "BODY", "leave this body out; may be repeated", .list = &ignored},
             TAKE_INPUT_OPTIONS,
             {"seed", "N", "seed of the random numbers", .integer = &seed},
             {"threads", "N", "threads to use; 0 for every processor", .integer = &threads,
@@ -160,19 +107,30 @@ static const cli_program program = {
     .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, checking_parameter},
     .as_options = sskin_calibrator_parameter};
 
-static sskin_trial *read_trial(const cli_request *request, const recording *file) {
+static sskin_trial *read_trial(const cli_request *request, size_t index) {
+    const source *file = &sources[index];
+    cli_check(sskin_calibrator_name_data(calibrator, file->name));
+    if (file->drive != NULL) {
+        sskin_arena *driven = NULL;
+        cli_protect(file->drive);
+        cli_check(sskin_arena_new(&driven));
+        cli_check(sskin_arena_read_drive(driven, file->drive));
+        cli_check(sskin_calibrator_set_drive(calibrator, index, driven));
+        sskin_arena_free(driven);
+    }
+
     sskin_analyzer *analyzer = NULL;
     cli_check(sskin_analyzer_new(&analyzer));
     CLI_APPLY(request, checking_parameter, sskin_analyzer_set, analyzer);
     cli_check(sskin_analyzer_set(analyzer, "ring_mass", file->ring_mass));
     cli_check(sskin_analyzer_set_ring(analyzer, no_ring ? NULL : ring));
     cli_check(sskin_analyzer_set_inactive(analyzer, file->inactive, file->inactive_count));
-    cli_check(sskin_analyzer_set_ignored(analyzer, ignored, ignored_count));
+    cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
 
-    sskin_take *take = take_input_read(request, file->path);
+    sskin_take *take = take_input_read(request, file->name);
     sskin_trial *trial = NULL;
     if (sskin_trial_new(analyzer, take, &trial) != SSKIN_OK)
-        cli_fail("%s: %s", file->path, sskin_last_error());
+        cli_fail("%s: %s", file->name, sskin_last_error());
 
     sskin_take_free(take);
     sskin_analyzer_free(analyzer);
@@ -182,6 +140,7 @@ static sskin_trial *read_trial(const cli_request *request, const recording *file
 static void simulate_trials(const sskin_arena *start, sskin_trial *trials[2]) {
     cli_note("no data: fitting two simulated takes with ring_mass %g and servo_speed %g",
              HIDDEN_MASS, HIDDEN_SPEED);
+    cli_check(sskin_calibrator_name_data(calibrator, "simulated example"));
     if (!anything_free)
         read_free("ring_mass,servo_speed");
 
@@ -207,41 +166,20 @@ static sskin_drift_table *read_drift(void) {
         cli_protect(drift_path);
         cli_check(sskin_drift_table_read(drift_path, &drift));
     }
+
+    if (drift != NULL)
+        cli_check(sskin_calibrator_name_data(calibrator, drift_path));
     return drift;
 }
 
 static void configure(const cli_request *request) {
-    if (file_count == 0 && drift_path == NULL && cli_piped_input("simulated example") != NULL)
+    if (source_count == 0 && drift_path == NULL && cli_piped_input("simulated example") != NULL)
         add_file("-");
-    if (awaits_file)
-        cli_fail_usage(
-            "put --ring-mass, --inactive and --drive before the files that they are for");
-    if (file_count == 0)
+    settle_files(false);
+    if (source_count == 0)
         take_input_refuse_unused(request);
 
     CLI_APPLY(request, sskin_calibrator_parameter, sskin_calibrator_set, calibrator);
-}
-
-/* Tells the calibrator the names of the files, and their drives. */
-static void describe_data(void) {
-    char names[1000] = "";
-    for (size_t i = 0; i <= file_count; i++) {
-        const char *name = i < file_count ? files[i].path : drift_path;
-        const size_t length = strlen(names);
-        if (name != NULL)
-            snprintf(names + length, sizeof names - length, "%s%s", length ? ", " : "", name);
-    }
-    cli_check(sskin_calibrator_name_data(calibrator, names[0] ? names : "simulated example"));
-
-    for (size_t i = 0; i < file_count; i++)
-        if (files[i].drive != NULL) {
-            sskin_arena *driven = NULL;
-            cli_protect(files[i].drive);
-            cli_check(sskin_arena_new(&driven));
-            cli_check(sskin_arena_read_drive(driven, files[i].drive));
-            cli_check(sskin_calibrator_set_drive(calibrator, i, driven));
-            sskin_arena_free(driven);
-        }
 }
 
 static void report(FILE *out, const sskin_calibration *calibration) {
@@ -257,7 +195,7 @@ static void report(FILE *out, const sskin_calibration *calibration) {
 
 int main(int argc, char **argv) {
     cli_check(sskin_calibrator_new(&calibrator));
-    files = cli_allocate((size_t)argc, sizeof *files);
+    reserve_sources((size_t)argc + 1);
     const cli_request *request = cli_start(&program, argc, argv);
     configure(request);
 
@@ -266,13 +204,12 @@ int main(int argc, char **argv) {
     cli_check_usage(sskin_arena_check(start));
 
     sskin_drift_table *drift = read_drift();
-    const size_t count = file_count == 0 && drift == NULL ? 2 : file_count;
+    const size_t count = source_count == 0 && drift == NULL ? 2 : source_count;
     sskin_trial **trials = (sskin_trial **)cli_allocate(count, sizeof(sskin_trial *));
-    for (size_t i = 0; i < file_count; i++)
-        trials[i] = read_trial(request, &files[i]);
-    if (count > file_count)
+    for (size_t i = 0; i < source_count; i++)
+        trials[i] = read_trial(request, i);
+    if (count > source_count)
         simulate_trials(start, trials);
-    describe_data();
 
     FILE *out = cli_output();
     FILE *saved = save_path != NULL ? cli_create(save_path) : NULL;
@@ -290,7 +227,6 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < count; i++)
         sskin_trial_free(trials[i]);
     free((void *)trials);
-    free(files);
     sskin_drift_table_free(drift);
     sskin_arena_free(start);
     sskin_calibrator_free(calibrator);

@@ -9,6 +9,8 @@ examples_libcommon_la_SOURCES = \
   examples/programs/common/options.h \
   examples/programs/common/plot.c \
   examples/programs/common/plot.h \
+  examples/programs/common/sources.c \
+  examples/programs/common/sources.h \
   examples/programs/common/table.c \
   examples/programs/common/table.h \
   examples/programs/common/take_input.c \

@@ -177,17 +177,15 @@ static void choose_range(sskin_axis *axis, const sskin_arena *arena) {
 
 sskin_status sskin_calibrator_anchor(sskin_calibrator *calibrator, const sskin_arena *start) {
     const bool all = calibrator->all_unmeasured || calibrator->axes == 0;
-    char *held = calibrator->record.note[NOTE_HELD];
 
     for (const char *const *name = unmeasured; *name != NULL; name++) {
         if (sskin_calibrator_frees(calibrator, *name) || sskin_arena_needs(start, *name) != NULL)
             continue;
 
-        const size_t length = strlen(held);
         if (all)
             SSKIN_TRY(sskin_calibrator_vary(calibrator, *name, NULL));
         else
-            snprintf(held + length, ARENA_NOTE_SIZE - length, "%s%s", length ? ", " : "", *name);
+            sskin_uncertainty_note(&calibrator->record, NOTE_HELD, *name);
     }
 
     for (sskin_axis *axis = calibrator->axis; axis < calibrator->axis + calibrator->axes; axis++) {

@@ -1,5 +1,6 @@
-/* The trials to analyze: files, each with the options before it, or sampled paths of the model. */
-#include "analyze/analyze.h"
+#include "common/sources.h"
+
+#include <stdlib.h>
 
 source *sources;
 size_t source_count;
@@ -50,9 +51,15 @@ const char *read_inactive(const char *text) {
     return NULL;
 }
 
+const char *read_drive(const char *path) {
+    next.drive = path;
+    return NULL;
+}
+
 const char *add_file(const char *path) {
     next.name = path;
     sources[source_count++] = next;
+    next.drive = NULL;
     return NULL;
 }
 
@@ -65,8 +72,11 @@ static bool holds_for_all(const group_option *option, bool leaves_files_out) {
     return false;
 }
 
-void settle_files(void) {
-    const bool one_mass = holds_for_all(&mass_option, masses_in_a_row || mass_option.before_first);
+void settle_files(bool all_or_none) {
+    if (next.drive != NULL)
+        cli_fail_usage("put each --drive before the file that it is for");
+    const bool one_mass =
+        holds_for_all(&mass_option, masses_in_a_row || (all_or_none && mass_option.before_first));
     const bool one_group = holds_for_all(&name_option, false);
 
     for (size_t i = 0; i < source_count; i++) {
