@@ -7,9 +7,10 @@
 
 /* The columns of a row. */
 enum { TALLY_FIRST, TALLY_SECOND, TALLY_COUNT, TALLY_WIDTH };
+typedef size_t sskin_tally_row[TALLY_WIDTH];
 
 typedef struct {
-    size_t (*rows)[TALLY_WIDTH]; /* the caller's room, for as many as are added */
+    sskin_tally_row *rows; /* the caller's room, for as many as are added */
     size_t count;
 } sskin_tally;
 

@@ -1,11 +1,5 @@
-#include "segment/balls.h"
-
-#include "core/error.h"
-#include "core/work.h"
-#include "segment/select.h"
-#include "segment/series.h"
-
-#include <stdlib.h>
+/* Sorting the points into balls, and searching through them. */
+#include "segment/hdbscan.h"
 
 enum { LANES = SSKIN_LANES, CACHE_LINE = 64 };
 
@@ -131,20 +125,6 @@ static void enclose(sskin_balls *b, size_t panel) {
         *sskin_coordinate(&b->centres, panel, d) = *sskin_coordinate(&b->points, first + centre, d);
 }
 
-static sskin_status fill_balls(const sorter *s, sskin_balls *b) {
-    SSKIN_TRY(sort_points(s));
-
-    for (size_t slot = 0; slot < b->points.count; slot++) {
-        SSKIN_TRY(sskin_row_progress(slot, b->points.count, b->points.dimensions));
-        for (size_t d = 0; d < b->points.dimensions; d++)
-            *sskin_coordinate(&b->points, slot, d) = ldexp(point_at(s, slot)[d], b->exponent);
-
-        if (slot % LANES == LANES - 1 || slot + 1 == b->points.count)
-            enclose(b, slot / LANES);
-    }
-    return SSKIN_OK;
-}
-
 /* The values are NULL if there is no memory. */
 static sskin_panels empty_panels(const sskin_points *given, size_t count) {
     const size_t size = given->dimensions * LANES, all = sskin_panel_count(count) * size;
@@ -162,17 +142,23 @@ sskin_status sskin_balls_build(const sskin_points *given, sskin_balls *balls) {
                            .row = calloc(count, sizeof *balls->row),
                            .centres = empty_panels(given, panels),
                            .radius = calloc(panels + LANES, sizeof *balls->radius)};
-    double *room = calloc(2 * count + given->dimensions, sizeof *room);
+    if (!balls->points.values || !balls->row || !balls->centres.values || !balls->radius)
+        return SSKIN_OUT_OF_MEMORY();
 
-    sskin_status status;
-    if (balls->points.values && balls->row && balls->centres.values && balls->radius && room)
-        status =
-            fill_balls(&(sorter){given, balls->row, room + 2 * count, room, room + count}, balls);
-    else
-        status = SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, room, 2 * count + given->dimensions);
+    const sorter s = {given, balls->row, room + 2 * count, room, room + count};
+    SSKIN_TRY(sort_points(&s));
 
-    free(room);
-    return status;
+    for (size_t slot = 0; slot < count; slot++) {
+        SSKIN_TRY(sskin_row_progress(slot, count, given->dimensions));
+        for (size_t d = 0; d < given->dimensions; d++)
+            *sskin_coordinate(&balls->points, slot, d) =
+                ldexp(point_at(&s, slot)[d], balls->exponent);
+
+        if (slot % LANES == LANES - 1 || slot + 1 == count)
+            enclose(balls, slot / LANES);
+    }
+    return SSKIN_OK;
 }
 
 void sskin_balls_release(sskin_balls *balls) {

@@ -1,12 +1,10 @@
 /* One linear soft-margin SVM for each pair of behaviours, on standardised observables, so that
  * C = 1 means the same in any units (Cortes and Vapnik, 1995). libsvm cannot be interrupted, so
  * each gets a bounded sample. */
-#include "segment/classifier.h"
+#include "segment/dynamics.h"
 
-#include "core/error.h"
 #include "core/parts.h"
 #include "core/random.h"
-#include "core/work.h"
 #include "numeric/moments.h"
 
 #if HAVE_LIBSVM
@@ -18,7 +16,6 @@
 #endif
 
 #include <pthread.h>
-#include <stdlib.h>
 
 /* The two behaviours share PAIR_SAMPLES by their sizes, but a rare one keeps FEWEST. */
 enum { PAIR_SAMPLES = 2000, FEWEST = 50, MOST_SAMPLES = PAIR_SAMPLES + FEWEST };
@@ -137,7 +134,18 @@ static void train_pair(training *t, size_t i, size_t j, double *plane) {
     }
 }
 
-static sskin_status train_pairs(training *t, const int *labels, sskin_dynamics *dynamics) {
+sskin_status sskin_classifier_train(const sskin_series *series, const int *labels,
+                                    sskin_dynamics *dynamics) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, silence_libsvm);
+
+    SSKIN_TEMPORARY(training, t, 1);
+    SSKIN_TEMPORARY(size_t, members, series->samples);
+    SSKIN_TEMPORARY(struct svm_node, nodes, MOST_SAMPLES * (series->width + 1));
+    t->series = series;
+    t->members = members;
+    t->nodes = nodes;
+
     const size_t behaviours = dynamics->behaviours, pairs = behaviours * (behaviours - 1) / 2;
     gather_members(t, labels, behaviours);
     standardise(t, t->first[behaviours]);
@@ -149,27 +157,6 @@ static sskin_status train_pairs(training *t, const int *labels, sskin_dynamics *
             train_pair(t, i, j, dynamics->planes + pair * (dynamics->width + 1));
         }
     return SSKIN_OK;
-}
-
-sskin_status sskin_classifier_train(const sskin_series *series, const int *labels,
-                                    sskin_dynamics *dynamics) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, silence_libsvm);
-
-    training *t = calloc(1, sizeof *t);
-    if (t == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    t->series = series;
-    t->members = calloc(series->samples, sizeof *t->members);
-    t->nodes = calloc(MOST_SAMPLES * (series->width + 1), sizeof *t->nodes);
-
-    const sskin_status status =
-        t->members && t->nodes ? train_pairs(t, labels, dynamics) : SSKIN_OUT_OF_MEMORY();
-
-    free(t->members);
-    free(t->nodes);
-    free(t);
-    return status;
 }
 
 #else

@@ -1,11 +1,6 @@
 #include "segment/dynamics.h"
 
-#include "core/error.h"
-#include "core/work.h"
-#include "segment/koopman.h"
-
 #include <cblas.h>
-#include <stdlib.h>
 
 size_t sskin_dynamics_size(size_t width, size_t behaviours) {
     return behaviours * width * width + behaviours * (behaviours - 1) / 2 * (width + 1);
@@ -101,51 +96,36 @@ size_t sskin_dynamics_block(const sskin_dynamics *dynamics) {
     return states < MOST_STATES ? states + 1 : MOST_STATES;
 }
 
-/* next = K state, for states of one behaviour. The NaN of a lost state spreads to its whole row. */
-static void apply_operator(const sskin_dynamics *dynamics, size_t behaviour, const double *states,
-                           size_t stride, size_t count, double *next, size_t next_stride) {
-    const double *koopman = sskin_dynamics_operator(dynamics, behaviour);
-    const int width = (int)dynamics->width;
-
-    if (count == 1)
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, width, width, 1, koopman, width, states, 1, 0,
-                    next, 1);
-    else
-        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)count, width, width, 1, states,
-                    (int)stride, koopman, width, 0, next, (int)next_stride);
-}
-
-static sskin_status check_growth(size_t width, const double *states, size_t stride, size_t count,
-                                 const double *next, size_t next_stride) {
-    if (next_stride == width && sskin_all_bounded(next, count * width))
-        return SSKIN_OK;
-
-    for (size_t k = 0; k < count; k++)
-        if (!sskin_all_bounded(next + k * next_stride, width) &&
-            !sskin_any_lost(states + k * stride, width))
-            return SSKIN_FAIL(SSKIN_NUMERIC, "the prediction grows beyond 1e100; take fewer steps");
-    return SSKIN_OK;
-}
-
-/* A behaviour lasts for many samples of a series, so each run of one is a single product. */
+/* A behaviour lasts for many samples of a series, so each run of one is a single product. The NaN
+ * of a lost state spreads to its whole row. */
 sskin_status sskin_dynamics_advance(const sskin_dynamics *dynamics, const double *states,
                                     size_t stride, size_t count, double *next, size_t next_stride) {
-    size_t first = 0, behaviour = sskin_dynamics_vote(dynamics, states);
+    const int width = (int)dynamics->width;
+    size_t behaviour = sskin_dynamics_vote(dynamics, states);
 
-    for (size_t k = 1; k < count && dynamics->behaviours > 1; k++) {
-        const size_t own = sskin_dynamics_vote(dynamics, states + k * stride);
+    for (size_t first = 0, end = 1; first < count; end++) {
+        const size_t own =
+            end < count ? sskin_dynamics_vote(dynamics, states + end * stride) : SIZE_MAX;
         if (own == behaviour)
             continue;
 
-        apply_operator(dynamics, behaviour, states + first * stride, stride, k - first,
-                       next + first * next_stride, next_stride);
-        first = k;
+        const double *koopman = sskin_dynamics_operator(dynamics, behaviour);
+        if (end - first == 1)
+            cblas_dgemv(CblasRowMajor, CblasNoTrans, width, width, 1, koopman, width,
+                        states + first * stride, 1, 0, next + first * next_stride, 1);
+        else
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - first), width, width,
+                        1, states + first * stride, (int)stride, koopman, width, 0,
+                        next + first * next_stride, (int)next_stride);
+        first = end;
         behaviour = own;
     }
 
-    apply_operator(dynamics, behaviour, states + first * stride, stride, count - first,
-                   next + first * next_stride, next_stride);
-    return check_growth(dynamics->width, states, stride, count, next, next_stride);
+    for (size_t k = 0; k < count; k++)
+        if (!sskin_all_bounded(next + k * next_stride, dynamics->width) &&
+            !sskin_any_lost(states + k * stride, dynamics->width))
+            return SSKIN_FAIL(SSKIN_NUMERIC, "the prediction grows beyond 1e100; take fewer steps");
+    return SSKIN_OK;
 }
 
 sskin_status sskin_dynamics_classify(const sskin_dynamics *dynamics, const double *states,
@@ -172,16 +152,14 @@ sskin_status sskin_dynamics_predict(const sskin_dynamics *dynamics, const double
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(predicted);
     const size_t width = dynamics->width, block = sskin_dynamics_block(dynamics);
-    SSKIN_TRY(sskin_check_series_shape("states", states, count, width));
+    SSKIN_TRY(sskin_check_series("states", states, count, width));
     if (steps == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "steps is 0; it must be at least 1");
     SSKIN_TRY(sskin_check_array("the prediction", steps, count * width));
 
     const size_t path = steps * width; /* the numbers predicted from one state */
     for (size_t first = 0; first < count; first += block) {
-        const size_t rows = count - first < block ? count - first : block;
-        SSKIN_TRY(sskin_check_series_rows("states", states, first, first + rows, width));
-
+        const size_t rows = sskin_fewer(count - first, block);
         const double *from = states + first * width;
         double *to = predicted + first * path;
         for (size_t step = 0; step < steps; step++, from = to, to += width) {

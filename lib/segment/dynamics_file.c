@@ -1,16 +1,12 @@
 /* The saved model; doc/segmentation.md gives the format. */
 #include "segment/dynamics.h"
 
-#include "core/error.h"
 #include "core/number.h"
-#include "segment/series.h"
 #include "table/input.h"
 #include "table/outputs.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { FILE_VERSION = 1, WORD_SIZE = 64 };
 

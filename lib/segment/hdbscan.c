@@ -1,152 +1,110 @@
-/* The cluster tree is built from its leaves, by joining runs of the spanning tree's chain along
- * edges of rising weight. Density is 1 / weight. Edges of equal weight join at once, so that the
- * result does not depend on the order of the points. */
+/* The clusters of a spanning tree. Density is 1 / weight. As it rises, a group of points comes
+ * apart into parts. If two or more are large, each begins a cluster; the points of small ones fall
+ * out. */
 #include "segment/hdbscan.h"
 
 #include <sskin/segment.h>
 
-#include "core/error.h"
 #include "core/number.h"
-#include "core/sort.h"
-#include "segment/series.h"
-#include "segment/spanning_tree.h"
-
-#include <stdlib.h>
 
 enum { NONE = -1 };
 
+/* The points come first, then a group for each edge, so that the last holds all. */
 typedef struct {
-    double weight;
-    size_t place; /* it joins places `place` and `place + 1` of the chain */
-} edge;
+    uint32_t parent, size;
+    uint32_t large_parts;
+    uint32_t cluster; /* the group that began the one that it is in, or fell out of */
+    double density;   /* at which it comes apart; for a small group, at which it fell out */
 
-/* A place in the chain. */
-typedef struct {
-    size_t other_end; /* at either end of a run */
-    int run_cluster;  /* at the start of a run: its cluster, or NONE while it is too small */
-    int cluster;      /* the cluster that the point falls out of, */
-    double density;   /* and at which density */
-} place;
-
-typedef struct {
-    int parent;
-    double peak;     /* the density at which it ends */
+    /* Of a group that begins a cluster: */
+    double peak;     /* the density at which that ends */
     double mass;     /* the sum over its points of the density at which they leave it */
     double children; /* the greatest stability that its descendants can have together */
     int chosen;      /* the selected cluster that holds it, or NONE */
     int label;
-} cluster;
+} group;
 
-typedef struct {
-    size_t count, min_cluster_size;
-    double unit; /* of distance, so that densities do not overflow */
-    edge *edges;
-    place *places;
-    cluster *clusters;
-    int cluster_count;
-} hierarchy;
-
-/* A cluster as stable as the best of its descendants is selected, unless an ancestor is. */
-static void close_cluster(hierarchy *h, int index, size_t size, int parent, double density) {
-    cluster *child = &h->clusters[index];
-    const double stability = child->mass - (double)size * density;
-
-    child->parent = parent;
-    child->chosen = stability >= child->children || child->children == 0 ? index : NONE;
-    h->clusters[parent].children += fmax(stability, child->children);
-}
-
-/* The cluster of the runs from `first` to `last` together: that of the only large run among them,
- * or else a new one. */
-static int joint_cluster(hierarchy *h, size_t first, size_t last, double density) {
-    int large = 0, found = NONE;
-    for (size_t run = first; run <= last; run = h->places[run].other_end + 1)
-        if (h->places[run].run_cluster != NONE) {
-            found = h->places[run].run_cluster;
-            large++;
-        }
-    if (large == 1)
-        return found;
-
-    h->clusters[h->cluster_count] =
-        (cluster){.parent = NONE, .peak = density, .chosen = NONE, .label = NONE};
-    return h->cluster_count++;
-}
-
-/* A large run's cluster ends in the joint one. A small run's points fall out of it here. */
-static void absorb_run(hierarchy *h, size_t run, int joint, double density) {
-    const size_t size = h->places[run].other_end - run + 1;
-    const int own = h->places[run].run_cluster;
-    if (own == joint)
-        return;
-
-    h->clusters[joint].mass += (double)size * density;
-    if (own != NONE) {
-        close_cluster(h, own, size, joint, density);
-        return;
+/* Joins the groups at the ends of each edge. Densities are in units of the least, so that they do
+ * not overflow. */
+static sskin_status join_groups(const sskin_edge *edges, uint32_t points, group *groups) {
+    SSKIN_TEMPORARY(uint32_t, above, 2 * (size_t)points);
+    for (uint32_t i = 0; i < 2 * points - 1; i++) {
+        groups[i] = (group){i, i < points, .cluster = i, .chosen = NONE, .label = NONE};
+        above[i] = i;
     }
 
-    for (size_t i = run; i < run + size; i++) {
-        h->places[i].cluster = joint;
-        h->places[i].density = density;
-    }
-}
-
-static void join_runs(hierarchy *h, size_t first, size_t last, double density) {
-    if (last - first + 1 >= h->min_cluster_size) {
-        const int joint = joint_cluster(h, first, last, density);
-        for (size_t run = first; run <= last; run = h->places[run].other_end + 1)
-            absorb_run(h, run, joint, density);
-        h->places[first].run_cluster = joint;
-    }
-
-    h->places[first].other_end = last;
-    h->places[last].other_end = first;
-}
-
-static sskin_status build(hierarchy *h, const double *weights) {
-    const size_t edges = h->count - 1;
-    for (size_t i = 0; i < h->count; i++)
-        h->places[i] = (place){.other_end = i, .run_cluster = NONE, .cluster = NONE};
-    for (size_t i = 0; i < edges; i++)
-        h->edges[i] = (edge){weights[i], i};
-
-    /* The sort is stable, so edges of one weight stay in the order of the chain. */
-    SSKIN_TRY(sskin_sort(h->edges, edges, sizeof *h->edges, sskin_double_before, NULL));
-    h->unit = h->edges[edges - 1].weight;
-
-    for (size_t i = 0; i < edges;) {
-        const double weight = h->edges[i].weight;
-        const size_t first = h->places[h->edges[i].place].other_end;
-        size_t last = h->edges[i].place;
-        for (; i < edges && h->edges[i].weight == weight && h->edges[i].place == last; i++)
-            last = h->places[last + 1].other_end;
-        join_runs(h, first, last, weight > 0 ? h->unit / weight : INFINITY);
-    }
-
-    /* A selected cluster holds all its descendants. The last is the root, never selected. */
-    for (int c = h->cluster_count - 2; c >= 0; c--) {
-        const int above = h->clusters[h->clusters[c].parent].chosen;
-        if (above != NONE)
-            h->clusters[c].chosen = above;
+    for (uint32_t joint = points; joint < 2 * points - 1; joint++) {
+        const sskin_edge edge = edges[joint - points];
+        const uint32_t a = sskin_find_root(above, edge.from), b = sskin_find_root(above, edge.to);
+        groups[a].parent = groups[b].parent = above[a] = above[b] = joint;
+        groups[joint].size = groups[a].size + groups[b].size;
+        groups[joint].density = edge.weight > 0 ? edges[points - 2].weight / edge.weight : INFINITY;
     }
     return SSKIN_OK;
 }
 
-static void label_points(hierarchy *h, const size_t *place_of, int *labels, double *probabilities) {
+static void condense(group *groups, uint32_t root, size_t min_cluster_size) {
+    /* Edges of equal weight break at once, so that the order of the points does not matter. A group
+     * that comes apart with its parent is emptied, and its parts go to that. */
+    for (uint32_t i = root; i-- > 0;) {
+        group *own = &groups[i];
+        if (groups[own->parent].size == 0)
+            own->parent = groups[own->parent].parent;
+        if (own->density == groups[own->parent].density)
+            own->size = 0;
+        groups[own->parent].large_parts += own->size >= min_cluster_size;
+    }
+
+    for (uint32_t i = root; i-- > 0;) {
+        group *own = &groups[i];
+        const group *whole = &groups[own->parent];
+        const bool large = own->size >= min_cluster_size,
+                   goes_on = large && whole->large_parts == 1;
+        if (!large || goes_on)
+            own->cluster = whole->cluster;
+        if (!large)
+            own->density = whole->density;
+
+        if (own->size > 0 && whole->size >= min_cluster_size && !goes_on) {
+            group *left = &groups[whole->cluster];
+            left->mass += own->size * whole->density;
+            left->peak = sskin_larger(left->peak, whole->density);
+        }
+    }
+}
+
+/* A cluster as stable as the best of its descendants is selected, unless an ancestor is. That of
+ * all the points never is. */
+static void select_clusters(group *groups, uint32_t root) {
+    for (uint32_t i = 0; i < root; i++) {
+        group *own = &groups[i];
+        if (own->cluster != i)
+            continue;
+
+        const double stability = own->mass - own->size * groups[own->parent].density;
+        if (stability >= own->children || own->children == 0)
+            own->chosen = (int)i;
+        groups[groups[own->parent].cluster].children += fmax(stability, own->children);
+    }
+
+    for (uint32_t i = root; i-- > 0;)
+        if (groups[groups[i].parent].chosen != NONE)
+            groups[i].chosen = groups[groups[i].parent].chosen;
+}
+
+static void label_points(group *groups, size_t points, int *labels, double *probabilities) {
     int next_label = 0;
 
-    for (size_t i = 0; i < h->count; i++) {
-        const place *point = &h->places[place_of[i]];
+    for (size_t i = 0; i < points; i++) {
         int label = NONE;
         double probability = 0;
 
-        if (point->cluster != NONE && h->clusters[point->cluster].chosen != NONE) {
-            cluster *home = &h->clusters[h->clusters[point->cluster].chosen];
+        if (groups[i].chosen != NONE) {
+            group *home = &groups[groups[i].chosen];
             if (home->label == NONE)
                 home->label = next_label++;
             label = home->label;
-            probability = point->density >= home->peak ? 1 : point->density / home->peak;
+            probability = groups[i].density >= home->peak ? 1 : groups[i].density / home->peak;
         }
 
         if (labels != NULL)
@@ -156,65 +114,35 @@ static void label_points(hierarchy *h, const size_t *place_of, int *labels, doub
     }
 }
 
-/* The chain of the spanning tree, in the caller's rows and units. `core_distances` may be NULL, and
- * `core` is room for as many. */
-static sskin_status span(const sskin_points *points, sskin_balls *balls, size_t min_samples,
-                         double *core, double *core_distances, size_t *order, double *weights) {
-    SSKIN_TRY(sskin_balls_build(points, balls));
-    SSKIN_TRY(sskin_find_cores(balls, min_samples, core));
-
-    const double resolution = ldexp(points->resolution, balls->exponent);
-    for (size_t slot = 0; slot < points->count; slot++)
-        core[slot] = sskin_larger(core[slot], resolution * resolution);
-    SSKIN_TRY(sskin_spanning_tree(balls, core, order, weights));
-
-    for (size_t i = 0; i < points->count; i++) {
-        order[i] = balls->row[order[i]];
-        weights[i] = ldexp(sqrt(weights[i]), -balls->exponent);
-        if (core_distances != NULL)
-            core_distances[balls->row[i]] = ldexp(sqrt(core[i]), -balls->exponent);
-    }
-    return SSKIN_OK;
-}
-
 sskin_status sskin_hdbscan_points(const sskin_points *points, size_t min_cluster_size,
                                   size_t min_samples, int *labels, double *probabilities,
                                   double *core_distances, double *tree_weights) {
     const size_t count = points->count;
-    hierarchy h = {.count = count,
-                   .min_cluster_size = min_cluster_size,
-                   .edges = calloc(count, sizeof *h.edges),
-                   .places = calloc(count, sizeof *h.places),
-                   .clusters = calloc(count, sizeof *h.clusters)};
-    double *core = calloc(2 * count, sizeof *core);   /* and then the chain's weights */
-    size_t *order = calloc(2 * count, sizeof *order); /* and then its inverse */
-    sskin_balls balls = {0};
+    SSKIN_RELEASED_BY(sskin_balls_release) sskin_balls balls = {0};
+    SSKIN_TRY(sskin_balls_build(points, &balls));
 
-    sskin_status status = SSKIN_OK;
-    if (!h.edges || !h.places || !h.clusters || !core || !order)
-        status = SSKIN_OUT_OF_MEMORY();
-    if (status == SSKIN_OK)
-        status = span(points, &balls, min_samples, core, core_distances, order, core + count);
-    if (status == SSKIN_OK)
-        status = build(&h, core + count);
+    const double resolution = ldexp(points->resolution, balls.exponent);
+    SSKIN_TEMPORARY(double, core, count);
+    SSKIN_TEMPORARY(sskin_edge, edges, count - 1);
+    SSKIN_TRY(sskin_spanning_tree(&balls, min_samples, resolution * resolution, core, edges));
 
-    if (status == SSKIN_OK) {
-        size_t *place_of = order + count;
-        for (size_t i = 0; i < count; i++)
-            place_of[order[i]] = i;
-        label_points(&h, place_of, labels, probabilities);
-
-        for (size_t i = 0; tree_weights != NULL && i + 1 < count; i++)
-            tree_weights[i] = h.edges[i].weight;
+    /* Back to the caller's rows and units. */
+    for (size_t i = 0; core_distances != NULL && i < count; i++)
+        core_distances[balls.row[i]] = ldexp(sqrt(core[i]), -balls.exponent);
+    for (size_t i = 0; i + 1 < count; i++) {
+        edges[i] = (sskin_edge){ldexp(sqrt(edges[i].weight), -balls.exponent),
+                                balls.row[edges[i].from], balls.row[edges[i].to]};
+        if (tree_weights != NULL)
+            tree_weights[i] = edges[i].weight;
     }
 
-    sskin_balls_release(&balls);
-    free(h.edges);
-    free(h.places);
-    free(h.clusters);
-    free(core);
-    free(order);
-    return status;
+    const uint32_t root = 2 * (uint32_t)count - 2;
+    SSKIN_TEMPORARY(group, groups, root + 1);
+    SSKIN_TRY(join_groups(edges, (uint32_t)count, groups));
+    condense(groups, root, min_cluster_size);
+    select_clusters(groups, root);
+    label_points(groups, count, labels, probabilities);
+    return SSKIN_OK;
 }
 
 sskin_status sskin_hdbscan(const double *points, size_t count, size_t dimensions,

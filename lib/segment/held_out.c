@@ -1,27 +1,14 @@
 /* The error of predictions on data that the model has not seen, beside that of "nothing moves". */
 #include "segment/dynamics.h"
 
-#include "core/error.h"
-#include "core/work.h"
-#include "segment/series.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 /* Every horizon is judged from the same starting samples: those with `steps` whole ones after. */
 typedef struct {
     size_t columns, steps;
     bool increments;
     double *error, *still; /* for each horizon, the root of the sum of squares */
     size_t starts;
+    double done; /* the progress to report */
 } score;
-
-/* Predictions from consecutive starting samples, a row for each. */
-typedef struct {
-    size_t first, rows;
-    double *states[2];      /* each step goes from one of these to the other */
-    double *missed, *moved; /* prediction less truth, and truth less start, in the judged columns */
-} block;
 
 static sskin_status start_score(score *s, const sskin_series *series) {
     if (s->error == NULL || s->still == NULL)
@@ -40,84 +27,53 @@ static sskin_status start_score(score *s, const sskin_series *series) {
     return SSKIN_OK;
 }
 
-/* Brings `missed` and `moved` to this step. Those of increments are running sums. */
-static void compare(const score *s, const sskin_series *series, const block *b, size_t step) {
-    for (size_t row = 0; row < b->rows; row++) {
-        const double *origin = sskin_series_row(series, b->first + row);
-        const double *truth = sskin_series_row(series, b->first + row + step + 1);
-        const double *predicted = b->states[step % 2] + row * series->width;
-        double *restrict missed = b->missed + row * s->columns;
-        double *restrict moved = b->moved + row * s->columns;
+/* Adds the predictions from `rows` consecutive starting samples. */
+static sskin_status score_block(score *s, const sskin_dynamics *dynamics, const double *origins,
+                                size_t rows) {
+    const size_t width = dynamics->width, judged = rows * s->columns;
+    SSKIN_TEMPORARY(double, room, 2 * rows * width); /* each step goes from one half to the other */
+    SSKIN_TEMPORARY(double, missed, judged);         /* prediction less truth */
+    SSKIN_TEMPORARY(double, moved, judged);          /* truth less start */
 
-        if (s->increments) {
-            for (size_t c = 0; c < s->columns; c++) {
-                missed[c] += predicted[c] - truth[c];
-                moved[c] += truth[c];
-            }
-        } else {
-            for (size_t c = 0; c < s->columns; c++) {
-                missed[c] = predicted[c] - truth[c];
-                moved[c] = truth[c] - origin[c];
-            }
-        }
-    }
-}
-
-static sskin_status score_block(score *s, const sskin_dynamics *dynamics,
-                                const sskin_series *series, const block *b) {
-    const size_t width = series->width, judged = b->rows * s->columns;
-    if (s->increments) {
-        memset(b->missed, 0, judged * sizeof *b->missed);
-        memset(b->moved, 0, judged * sizeof *b->moved);
-    }
-
-    const double *states = sskin_series_row(series, b->first);
+    const double *states = origins;
     for (size_t step = 0; step < s->steps; step++) {
-        SSKIN_TRY(sskin_progress((double)b->first / (double)series->samples));
-        SSKIN_TRY(
-            sskin_dynamics_advance(dynamics, states, width, b->rows, b->states[step % 2], width));
-        states = b->states[step % 2];
+        SSKIN_TRY(sskin_progress(s->done));
+        double *predicted = room + step % 2 * rows * width;
+        SSKIN_TRY(sskin_dynamics_advance(dynamics, states, width, rows, predicted, width));
+        states = predicted;
 
-        compare(s, series, b, step);
-        s->error[step] = hypot(s->error[step], sskin_norm(b->missed, judged));
-        s->still[step] = hypot(s->still[step], sskin_norm(b->moved, judged));
+        /* The errors of increments are running sums. */
+        const double *truth = origins + (step + 1) * width;
+        for (size_t row = 0, k = 0; row < rows; row++)
+            for (size_t i = row * width; i < row * width + s->columns; i++, k++) {
+                missed[k] = predicted[i] - truth[i] + (s->increments ? missed[k] : 0);
+                moved[k] = truth[i] + (s->increments ? moved[k] : -origins[i]);
+            }
+
+        s->error[step] = hypot(s->error[step], sskin_norm(missed, judged));
+        s->still[step] = hypot(s->still[step], sskin_norm(moved, judged));
     }
 
-    s->starts += b->rows;
+    s->starts += rows;
     return SSKIN_OK;
 }
 
-/* A block ends when it has `most` rows, at a lost sample, or with the series. */
-static sskin_status score_blocks(score *s, const sskin_dynamics *dynamics,
-                                 const sskin_series *series, block *b, size_t most) {
-    size_t run = 0; /* samples since the last lost one */
-
-    for (size_t k = 0; k < series->samples; k++) {
-        run = sskin_series_whole(series, k, 1) ? run + 1 : 0;
-        if (run > s->steps) {
-            b->first = k - s->steps - b->rows;
-            b->rows++;
-        }
-
-        if (b->rows > 0 && (b->rows == most || run == 0 || k + 1 == series->samples)) {
-            SSKIN_TRY(score_block(s, dynamics, series, b));
-            b->rows = 0;
-        }
-    }
-    return SSKIN_OK;
-}
-
+/* A run of samples that are not lost at a time, and each in blocks. */
 static sskin_status score_series(score *s, const sskin_dynamics *dynamics,
                                  const sskin_series *series) {
-    const size_t most = sskin_dynamics_block(dynamics), size = most * series->width;
-    double *room = malloc(4 * size * sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    const size_t most = sskin_dynamics_block(dynamics);
 
-    block b = {.states = {room, room + size}, .missed = room + 2 * size, .moved = room + 3 * size};
-    const sskin_status status = score_blocks(s, dynamics, series, &b, most);
-    free(room);
-    return status;
+    for (size_t first = 0, end = 0; end < series->samples; first = ++end) {
+        while (end < series->samples && sskin_series_whole(series, end, 1))
+            end++;
+
+        for (; first + s->steps < end; first += most) {
+            s->done = (double)first / (double)series->samples;
+            SSKIN_TRY(score_block(s, dynamics, sskin_series_row(series, first),
+                                  sskin_fewer(most, end - s->steps - first)));
+        }
+    }
+    return SSKIN_OK;
 }
 
 static sskin_status finish_score(score *s) {
@@ -148,11 +104,11 @@ sskin_status sskin_dynamics_error(const sskin_dynamics *dynamics, const double *
 
 /* Holds out samples `first` to `end - 1`, by marking them lost in a copy of the series. */
 static sskin_status score_fold(score *s, const sskin_segmenter *segmenter,
-                               const sskin_series *series, size_t first, size_t end, size_t gap,
-                               double *copy) {
+                               const sskin_series *series, size_t first, size_t end, size_t gap) {
     const size_t samples = series->samples, width = series->width;
     const size_t from = first > gap ? first - gap : 0;
     const size_t to = samples - end > gap ? end + gap : samples;
+    SSKIN_TEMPORARY(double, copy, samples *width);
     memcpy(copy, series->psi, samples * width * sizeof *copy);
     sskin_mark_lost(copy + from * width, (to - from) * width);
 
@@ -185,16 +141,8 @@ sskin_status sskin_cross_validate(const sskin_segmenter *segmenter, const double
                           "samples",
                           folds, steps + 1, samples);
 
-    double *copy = malloc(samples * width * sizeof *copy);
-    if (copy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_status status = SSKIN_OK;
-    for (size_t fold = 0; fold < folds && status == SSKIN_OK; fold++)
-        status = score_fold(&s, segmenter, &series, fold * samples / folds,
-                            (fold + 1) * samples / folds, gap, copy);
-    free(copy);
-
-    SSKIN_TRY(status);
+    for (size_t fold = 0; fold < folds; fold++)
+        SSKIN_TRY(score_fold(&s, segmenter, &series, fold * samples / folds,
+                             (fold + 1) * samples / folds, gap));
     return finish_score(&s);
 }

@@ -1,27 +1,56 @@
-#include "segment/koopman.h"
-
-#include <sskin/segment.h>
-
-#include "core/error.h"
-#include "core/work.h"
+/* Koopman operators of a series, and of its windows. */
+#include "segment/dynamics.h"
 #include "segment/regression.h"
 
-#include <stdlib.h>
+/* Enough for BLAS to run at full speed. It is no power of two, so columns share no cache sets. */
+enum { BLOCK_ROWS = 264 };
 
-static sskin_status solve(sskin_regression *regression, double *koopman) {
-    if (regression->pairs == 0)
+static void release(sskin_regression *r) {
+    free(r->x);
+}
+
+static sskin_status make_room(sskin_regression *r, size_t width) {
+    /* A problem with fewer pairs than observables must fit in one block. */
+    const size_t stride = width > BLOCK_ROWS ? width : BLOCK_ROWS;
+    const size_t block = stride * width, square = width * width;
+    const size_t work = (width + 1) * 4 * SSKIN_QR_PANEL;
+
+    double *room = malloc((4 * block + 3 * square + work) * sizeof *room);
+    if (room == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+
+    *r = (sskin_regression){.width = (int)width, .stride = (int)stride, .done = NAN};
+    r->x = room;
+    r->y = room + block;
+    r->weighted = room + 2 * block;
+    for (size_t i = 0; i < 3; i++)
+        r->square[i] = room + 4 * block + i * square;
+    r->work = r->square[2] + square;
+    return SSKIN_OK;
+}
+
+/* The operator of `samples` rows from `psi`. */
+static sskin_status solve(sskin_regression *r, const double *psi, size_t samples,
+                          const double *weight, double *koopman) {
+    r->psi = psi;
+    r->weight = weight;
+    r->samples = samples;
+
+    r->pairs = samples > 0 ? samples - 1 : 0;
+    for (size_t k = 0; weight != NULL && k + 1 < samples; k++)
+        r->pairs -= weight[k] == 0;
+    if (r->pairs == 0)
         return SSKIN_FAIL(SSKIN_INVALID,
                           "the %zu samples hold no two in a row that are not lost; an operator "
                           "needs at least one such pair",
-                          regression->samples);
+                          samples);
 
     bool solved = false;
-    SSKIN_TRY(sskin_solve_normal(regression, koopman, &solved));
+    SSKIN_TRY(sskin_solve_normal(r, koopman, &solved));
     if (!solved)
-        SSKIN_TRY(sskin_solve_orthogonal(regression, koopman));
+        SSKIN_TRY(sskin_solve_orthogonal(r, koopman));
 
-    const size_t width = (size_t)regression->width;
-    if (!sskin_all_bounded(koopman, width * width))
+    if (!sskin_all_bounded(koopman, (size_t)r->width * (size_t)r->width))
         return SSKIN_FAIL(SSKIN_NUMERIC, "an operator has an entry beyond 1e100; bring the "
                                          "observables to like scales");
     return SSKIN_OK;
@@ -29,14 +58,9 @@ static sskin_status solve(sskin_regression *regression, double *koopman) {
 
 sskin_status sskin_koopman_weighted(const sskin_series *series, const double *weight,
                                     double *koopman) {
-    sskin_regression regression;
-    SSKIN_TRY(sskin_regression_start(&regression, series->width));
-
-    sskin_regression_pose(&regression, series->psi, series->samples, weight);
-    const sskin_status status = solve(&regression, koopman);
-
-    sskin_regression_end(&regression);
-    return status;
+    SSKIN_RELEASED_BY(release) sskin_regression r = {0};
+    SSKIN_TRY(make_room(&r, series->width));
+    return solve(&r, series->psi, series->samples, weight, koopman);
 }
 
 sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman) {
@@ -44,49 +68,27 @@ sskin_status sskin_koopman_whole(const sskin_series *series, double *koopman) {
         return sskin_koopman_weighted(series, NULL, koopman);
     SSKIN_TRY(sskin_check_series("psi", series->psi, series->samples, series->width));
 
-    double *weight = calloc(series->samples, sizeof *weight);
-    if (weight == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, weight, series->samples);
     for (size_t k = 0; k + 1 < series->samples; k++)
         weight[k] = sskin_series_whole(series, k, 2);
-
-    const sskin_status status = sskin_koopman_weighted(series, weight, koopman);
-    free(weight);
-    return status;
-}
-
-static sskin_status fit_window(sskin_regression *regression, const sskin_series *series,
-                               size_t start, size_t window, double *koopman) {
-    if (!sskin_series_whole(series, start, window)) {
-        sskin_mark_lost(koopman, series->width * series->width);
-        return sskin_progress(regression->done);
-    }
-
-    sskin_regression_pose(regression, sskin_series_row(series, start), window, NULL);
-    return solve(regression, koopman);
-}
-
-/* Window i begins at starts[i], or at i * stride if `starts` is NULL. */
-static sskin_status fit_windows(const sskin_series *series, size_t window, const size_t *starts,
-                                size_t stride, size_t count, double *operators) {
-    sskin_regression regression;
-    SSKIN_TRY(sskin_regression_start(&regression, series->width));
-
-    sskin_status status = SSKIN_OK;
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
-        const size_t start = starts != NULL ? starts[i] : i * stride;
-        regression.done = (double)i / (double)count;
-        status = fit_window(&regression, series, start, window, operators);
-        operators += series->width * series->width;
-    }
-
-    sskin_regression_end(&regression);
-    return status;
+    return sskin_koopman_weighted(series, weight, koopman);
 }
 
 sskin_status sskin_koopman_at(const sskin_series *series, size_t window, const size_t *starts,
                               size_t count, double *operators) {
-    return fit_windows(series, window, starts, 0, count, operators);
+    const size_t size = series->width * series->width;
+    SSKIN_RELEASED_BY(release) sskin_regression r = {0};
+    SSKIN_TRY(make_room(&r, series->width));
+
+    for (size_t i = 0; i < count; i++, operators += size) {
+        r.done = (double)i / (double)count;
+        SSKIN_TRY(sskin_row_progress(i, count, size));
+        if (sskin_series_whole(series, starts[i], window))
+            SSKIN_TRY(solve(&r, sskin_series_row(series, starts[i]), window, NULL, operators));
+        else
+            sskin_mark_lost(operators, size);
+    }
+    return SSKIN_OK;
 }
 
 /* Returns the vector's length. The direction of zero is zero. */
@@ -135,6 +137,8 @@ sskin_status sskin_koopman_windows(const double *psi, size_t samples, size_t wid
     const size_t count = sskin_window_count(samples, window, stride);
     SSKIN_TRY(sskin_check_array("operators", count, width * width));
 
-    const sskin_series series = {psi, samples, width};
-    return fit_windows(&series, window, NULL, stride, count, operators);
+    SSKIN_TEMPORARY(size_t, starts, count);
+    for (size_t i = 0; i < count; i++)
+        starts[i] = i * stride;
+    return sskin_koopman_at(&(sskin_series){psi, samples, width}, window, starts, count, operators);
 }

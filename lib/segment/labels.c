@@ -26,20 +26,17 @@ sskin_status sskin_count_transitions(const int *labels, size_t samples, size_t b
 /* The pairs of items that are together in both labellings. */
 static sskin_status pairs_together(const int *first, const int *second, size_t count,
                                    double *pairs) {
-    sskin_tally groups = {malloc(count * sizeof *groups.rows)};
-    if (groups.rows == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_TEMPORARY(sskin_tally_row, rows, count);
+    sskin_tally groups = {rows};
     for (size_t i = 0; i < count; i++)
         sskin_tally_add(&groups, (size_t)first[i], (size_t)second[i], 1);
-    const sskin_status status = sskin_tally_finish(&groups);
+    SSKIN_TRY(sskin_tally_finish(&groups));
 
-    for (size_t i = 0; i < groups.count && status == SSKIN_OK; i++) {
+    for (size_t i = 0; i < groups.count; i++) {
         const double items = (double)groups.rows[i][TALLY_COUNT];
         *pairs += items * (items - 1) / 2;
     }
-    free(groups.rows);
-    return status;
+    return SSKIN_OK;
 }
 
 /* Hubert and Arabie (1985): the pairs that are together in both, on a scale from their number by

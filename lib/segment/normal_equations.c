@@ -1,13 +1,11 @@
 /* If X has full rank, X^+ is (X'X)^-1 X', or X' (X X')^-1 when it has fewer rows than columns.
  * Forming such a Gram matrix squares the condition number, so the solution is corrected from
  * its residual, which wins the lost digits back (Bjorck, 1987). */
-#include "core/error.h"
 #include "numeric/lapack.h"
 #include "segment/regression.h"
 
 #include <cblas.h>
 #include <float.h>
-#include <string.h>
 
 /* The inflation of a Gram matrix G of order n is the largest G_ii (G^-1)_ii, which has no units.
  * Solving with G errs by a share of about n epsilon inflation, and so does each correction. Beyond

@@ -1,14 +1,6 @@
 /* Ready-made observables. A row that needs a lost value is lost as a whole. */
 #include "segment/segment.h"
 
-#include <sskin/segment.h>
-
-#include "core/error.h"
-#include "core/number.h"
-#include "segment/series.h"
-
-#include <string.h>
-
 static sskin_status give_width(const char *what, double width, size_t *psi_width) {
     SSKIN_REQUIRE(psi_width);
     if (width > SSKIN_MAX_WIDTH)
@@ -101,17 +93,6 @@ sskin_status sskin_observe_delay(const double *series, size_t samples, size_t wi
     return SSKIN_OK;
 }
 
-sskin_status sskin_check_inactive(const double *inactive, size_t samples, size_t robots) {
-    SSKIN_TRY(sskin_check_series("inactive", inactive, samples, robots));
-    for (size_t i = 0; i < samples * robots; i++)
-        if (inactive[i] != 0 && inactive[i] != 1 && !isnan(inactive[i]))
-            return SSKIN_FAIL(
-                SSKIN_INVALID,
-                "inactive is %s in row %zu, column %zu; allowed: 0, 1, or NaN if lost",
-                sskin_number(inactive[i]).text, i / robots, i % robots);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_observe_paper_width(size_t robots, int with_flags, size_t *psi_width) {
     if (robots == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "robots is 0; it must be at least 1");
@@ -166,7 +147,7 @@ sskin_status sskin_observe_paper(const double *xy, const double *heading, const 
     SSKIN_TRY(sskin_check_series("xy", xy, samples, 2 * robots));
     SSKIN_TRY(sskin_check_series("heading", heading, samples, robots));
     if (inactive != NULL)
-        SSKIN_TRY(sskin_check_inactive(inactive, samples, robots));
+        SSKIN_TRY(sskin_check_flags(inactive, 0, samples, robots));
 
     for (size_t k = 0; k < samples; k++, psi += width) {
         SSKIN_TRY(sskin_row_progress(k, samples, width));
@@ -202,7 +183,8 @@ void sskin_sum_directions(const double *ring, const double *xy, const double *in
 sskin_status sskin_observe_steering(const double *ring_xy, const double *xy, const double *inactive,
                                     size_t samples, size_t robots, double *s) {
     SSKIN_REQUIRE(s);
-    SSKIN_TRY(sskin_check_inactive(inactive, samples, robots));
+    SSKIN_TRY(sskin_check_series("inactive", inactive, samples, robots));
+    SSKIN_TRY(sskin_check_flags(inactive, 0, samples, robots));
     SSKIN_TRY(sskin_check_series("ring_xy", ring_xy, samples, 2));
     SSKIN_TRY(sskin_check_series("xy", xy, samples, 2 * robots));
 

@@ -1,21 +1,19 @@
 /* X^+ Y by a complete orthogonal decomposition. LAPACK's dgelsy does this in one call, but judges
  * the rank in the units of the observables, so that a small one counts as none. Here the rank is
  * found with columns of unit length, and the least norm is then taken in the true units. */
-#include "core/error.h"
-#include "core/work.h"
 #include "numeric/lapack.h"
 #include "segment/regression.h"
 
 #include <cblas.h>
-#include <string.h>
+#include <gsl/gsl_sort_double.h>
 
 /* An observable is dependent if the others give it to within this share of its own size. */
 static const double RANK_TOLERANCE = 1e-10;
 
 typedef struct {
     int rank;
-    double scale[SSKIN_MAX_WIDTH]; /* the norm of each column of X */
-    int order[SSKIN_MAX_WIDTH];    /* the observable in each column after pivoting */
+    double scale[SSKIN_MAX_WIDTH]; /* the norm of each column of X, after pivoting */
+    int order[SSKIN_MAX_WIDTH];    /* the observable in each such column */
     double *shares;                /* [I T]: each column in terms of the first `rank` */
     double *solution;              /* each column of Y in the same terms */
 } basis;
@@ -28,10 +26,6 @@ static void copy(int rows, int columns, const double *from, int from_stride, dou
                  int to_stride) {
     cblas_domatcopy(CblasColMajor, CblasNoTrans, rows, columns, 1, from, from_stride, to,
                     to_stride);
-}
-
-static sskin_status report(const sskin_regression *r) {
-    return sskin_progress(isnan(r->done) ? 1 : r->done);
 }
 
 /* Loads a block into `x` and `y`. */
@@ -99,16 +93,19 @@ static int pivoted_qr(const sskin_regression *r, double *a, int rows, int column
 /* Picks independent columns of X, and expresses in them both the other columns and Y. */
 static void find_basis(sskin_regression *r, basis *b) {
     const int width = r->width;
+    double norm[SSKIN_MAX_WIDTH];
     for (int j = 0; j < width; j++) {
         double *x = column(r->x, r->stride, j);
-        b->scale[j] = sskin_norm(x, (size_t)r->rows);
-        for (int i = 0; b->scale[j] > 0 && i < r->rows; i++)
-            x[i] /= b->scale[j];
+        norm[j] = sskin_norm(x, (size_t)r->rows);
+        for (int i = 0; norm[j] > 0 && i < r->rows; i++)
+            x[i] /= norm[j];
     }
 
     b->shares = r->square[0];
     b->solution = r->square[1];
     b->rank = pivoted_qr(r, r->x, r->rows, width, r->stride, RANK_TOLERANCE, b->order, b->shares);
+    for (int j = 0; j < width; j++)
+        b->scale[j] = norm[b->order[j]];
 
     cblas_dgemm(CblasColMajor, CblasTrans, CblasNoTrans, b->rank, width, r->rows, 1, r->x,
                 r->stride, r->y, r->stride, 0, b->solution, width);
@@ -118,79 +115,53 @@ static void find_basis(sskin_regression *r, basis *b) {
                 width - b->rank, 1, b->shares, width, column(b->shares, width, b->rank), width);
 }
 
-/* The place of each observable in the order of falling scale. */
-static void rank_by_scale(const double *scale, int width, int *place) {
-    for (int i = 0; i < width; i++) {
-        int before = 0;
-        for (int j = 0; j < i; j++)
-            before += scale[j] >= scale[i];
-        for (int j = i + 1; j < width; j++)
-            before += scale[j] > scale[i];
-        place[i] = before;
-    }
-}
-
-/* M', where M Z = solution is all that the data ask of Z. Row place[j] is that of observable j. */
-static void write_constraints(const basis *b, int width, const int *place, double *transposed) {
-    memset(transposed, 0, (size_t)b->rank * (size_t)width * sizeof *transposed);
-
-    for (int j = 0; j < width; j++) {
-        const double scale = b->scale[b->order[j]], *share = column(b->shares, width, j);
-        double *row = transposed + place[b->order[j]];
-
-        if (j < b->rank) {
-            *column(row, width, j) = scale;
-            continue;
+/* M', where M Z = solution is all that the data ask of Z. Row k is for column sorted[k]. */
+static void write_constraints(const basis *b, int width, const size_t *sorted, double *transposed) {
+    for (int k = 0; k < width; k++) {
+        const int j = (int)sorted[k];
+        for (int i = 0; i < b->rank; i++) {
+            const double share = j < b->rank ? i == j : column(b->shares, width, j)[i];
+            column(transposed, width, i)[k] =
+                fabs(share) > RANK_TOLERANCE ? share * b->scale[j] : 0;
         }
-        for (int i = 0; i < b->rank; i++)
-            if (fabs(share[i]) > RANK_TOLERANCE)
-                *column(row, width, i) = share[i] * scale;
     }
 }
 
 /* The shortest Z with M Z = C is Q R'^-1 C, where M' = Q R. Sorted rows and pivoted columns keep
  * this accurate however the scales differ (Cox and Higham, 1998). */
-static void solve_deficient(sskin_regression *r, const basis *b, double *z) {
+sskin_status sskin_solve_orthogonal(sskin_regression *r, double *z) {
     const int width = r->width;
-    double *q = r->x, *upper = r->square[2];
-    int place[SSKIN_MAX_WIDTH], order[SSKIN_MAX_WIDTH];
+    basis b;
+    SSKIN_TRY(load_reduced(r));
+    find_basis(r, &b);
+    SSKIN_TRY(sskin_progress(isnan(r->done) ? 1 : r->done));
 
-    rank_by_scale(b->scale, width, place);
-    write_constraints(b, width, place, q);
-    const int rank = pivoted_qr(r, q, width, b->rank, width, 0, order, upper);
+    if (b.rank == width || b.rank == 0) { /* Z is the only solution, or 0 */
+        for (int k = 0; k < width; k++)
+            for (int j = 0; j < width; j++)
+                column(z, width, k)[b.order[j]] =
+                    b.rank > 0 ? column(b.solution, width, k)[j] / b.scale[j] : 0;
+        return SSKIN_OK;
+    }
+
+    double *q = r->x, *upper = r->square[2];
+    size_t sorted[SSKIN_MAX_WIDTH];
+    int order[SSKIN_MAX_WIDTH];
+    gsl_sort_largest_index(sorted, (size_t)width, b.scale, 1, (size_t)width);
+    write_constraints(&b, width, sorted, q);
+    const int rank = pivoted_qr(r, q, width, b.rank, width, 0, order, upper);
 
     /* Undo the sorting in the rows of Q, and follow the pivoting in the rows of C. */
     double *unsorted = r->y, *c = r->square[0];
     for (int i = 0; i < rank; i++)
         for (int j = 0; j < width; j++) {
-            column(unsorted, width, i)[j] = column(q, width, i)[place[j]];
-            column(c, width, j)[i] = column(b->solution, width, j)[order[i]];
+            column(unsorted, width, i)[b.order[sorted[j]]] = column(q, width, i)[j];
+            column(c, width, j)[i] = column(b.solution, width, j)[order[i]];
         }
 
     cblas_dtrsm(CblasColMajor, CblasLeft, CblasUpper, CblasTrans, CblasNonUnit, rank, width, 1,
                 upper, width, c, width);
     cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, width, width, rank, 1, unsorted, width,
                 c, width, 0, z, width);
-}
-
-static void solve_full_rank(const basis *b, int width, double *z) {
-    for (int k = 0; k < width; k++)
-        for (int j = 0; j < width; j++)
-            column(z, width, k)[b->order[j]] =
-                column(b->solution, width, k)[j] / b->scale[b->order[j]];
-}
-
-sskin_status sskin_solve_orthogonal(sskin_regression *r, double *z) {
-    basis b;
-    SSKIN_TRY(load_reduced(r));
-    find_basis(r, &b);
-    SSKIN_TRY(report(r));
-
-    if (b.rank == r->width)
-        solve_full_rank(&b, r->width, z);
-    else if (b.rank > 0)
-        solve_deficient(r, &b, z);
-    else
-        memset(z, 0, (size_t)r->width * (size_t)r->width * sizeof *z);
     return SSKIN_OK;
 }

@@ -1,8 +1,8 @@
-#include "segment/panels.h"
+/* The distances from one point to many. A vector's lanes hold different points, so every vector
+ * path does the same arithmetic. */
+#include "segment/hdbscan.h"
 
 #include "core/cpu.h"
-
-#include <math.h>
 
 enum { LANES = SSKIN_LANES };
 

@@ -28,15 +28,32 @@ typedef struct {
     double done;       /* the progress to report, or NaN for that through the samples */
 } sskin_regression;
 
-sskin_status sskin_regression_start(sskin_regression *r, size_t width);
-void sskin_regression_end(sskin_regression *r);
-
-/* Poses a problem on `samples` rows from `psi`. No pair that counts may hold a lost sample. */
-void sskin_regression_pose(sskin_regression *r, const double *psi, size_t samples,
-                           const double *weight);
-
 /* Loads the pairs from sample `first` on, times the roots of their weights. */
-sskin_status sskin_regression_load(sskin_regression *r, size_t first);
+static inline sskin_status sskin_regression_load(sskin_regression *r, size_t first) {
+    const size_t width = (size_t)r->width;
+    SSKIN_TRY(sskin_progress(isnan(r->done) ? (double)first / (double)r->samples : r->done));
+    if (r->weight == NULL) {
+        r->from = r->psi + first * width;
+        r->to = r->from + width;
+        r->rows = (int)sskin_fewer(r->pairs - first, (size_t)r->stride);
+        r->next = first + (size_t)r->rows;
+        return SSKIN_OK;
+    }
+
+    double *from = r->weighted, *to = from + (size_t)r->stride * width;
+    r->from = from;
+    r->to = to;
+    r->rows = 0;
+    for (r->next = first; r->next + 1 < r->samples && r->rows < r->stride; r->next++) {
+        const double root = sqrt(r->weight[r->next]), *pair = r->psi + r->next * width;
+        for (size_t j = 0; root > 0 && j < width; j++) {
+            *from++ = root * pair[j];
+            *to++ = root * pair[width + j];
+        }
+        r->rows += root > 0;
+    }
+    return SSKIN_OK;
+}
 
 /* Z by the normal equations, which are quick. `solved` is false if they would lose accuracy. */
 sskin_status sskin_solve_normal(sskin_regression *r, double *z, bool *solved);

@@ -12,9 +12,6 @@ size_t sskin_smallest_cluster(const sskin_segmenter *segmenter, size_t samples);
 /* The behaviour of a state; any one if it is lost. It starts no threads. */
 size_t sskin_dynamics_vote(const sskin_dynamics *dynamics, const double *state);
 
-/* Each flag is 0, 1 or NaN. */
-sskin_status sskin_check_inactive(const double *inactive, size_t samples, size_t robots);
-
 /* One row of sskin_observe_steering, for arguments that have been checked. */
 void sskin_sum_directions(const double *ring, const double *xy, const double *inactive,
                           size_t robots, double *s);

@@ -1,18 +1,13 @@
 /* From a series to its behaviours: windows, their clusters, pooled operators, the classifier. */
 #include "segment/segment.h"
 
-#include "core/error.h"
 #include "core/parameters.h"
 #include "core/parts.h"
 #include "core/random.h"
-#include "segment/classifier.h"
+#include "segment/dynamics.h"
 #include "segment/hdbscan.h"
-#include "segment/koopman.h"
-#include "segment/select.h"
 
 #include <cblas.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { WINDOW, STRIDE, MIN_CLUSTER_SIZE, MIN_SAMPLES, OPERATORS, MAX_WINDOWS, PARAMETER_COUNT };
 
@@ -194,25 +189,16 @@ static sskin_status cluster_windows(job *j) {
             "%d numbers, so raise stride or set max_windows",
             points.count, points.dimensions, SSKIN_MAX_POINTS, MAX_OPERATOR_NUMBERS);
 
-    double *operators = malloc((points.count * points.dimensions + 1) * sizeof *operators);
-    if (operators == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    points.values = operators;
-
-    sskin_status status;
+    SSKIN_TEMPORARY(double, operators, points.count *points.dimensions);
     if (points.rank_one)
-        status = sskin_koopman_factors_at(&j->series, j->starts, j->windows, operators);
+        SSKIN_TRY(sskin_koopman_factors_at(&j->series, j->starts, j->windows, operators));
     else
-        status = sskin_koopman_at(&j->series, j->window, j->starts, j->windows, operators);
+        SSKIN_TRY(sskin_koopman_at(&j->series, j->window, j->starts, j->windows, operators));
 
-    if (status == SSKIN_OK) {
-        points.resolution = RESOLUTION * median_norm(&points, j->weight);
-        status = sskin_hdbscan_points(&points, j->min_cluster_size, j->min_samples, j->clusters,
-                                      j->membership, NULL, NULL);
-    }
-
-    free(operators);
-    return status;
+    points.values = operators;
+    points.resolution = RESOLUTION * median_norm(&points, j->weight);
+    return sskin_hdbscan_points(&points, j->min_cluster_size, j->min_samples, j->clusters,
+                                j->membership, NULL, NULL);
 }
 
 static sskin_status make_model(job *j) {
@@ -312,41 +298,6 @@ static void report_windows(const job *j, int *labels, double *probabilities) {
     }
 }
 
-/* End the job even after a failure. */
-static sskin_status start_job(job *j, const sskin_segmenter *segmenter) {
-    const double *values = segmenter->values;
-    const size_t samples = j->series.samples;
-
-    j->window = (size_t)values[WINDOW];
-    j->stride = (size_t)values[STRIDE];
-    j->min_cluster_size = sskin_smallest_cluster(segmenter, samples);
-    j->min_samples = values[MIN_SAMPLES] > 0 ? (size_t)values[MIN_SAMPLES] : j->min_cluster_size;
-    j->max_windows = (size_t)values[MAX_WINDOWS];
-    j->refit = values[OPERATORS] == SSKIN_OPERATORS_REFITTED;
-
-    const size_t windows = sskin_window_count(samples, j->window, j->stride);
-    j->starts = calloc(windows + 1, sizeof *j->starts); /* never of size 0 */
-    j->clusters = calloc(windows + 1, sizeof *j->clusters);
-    j->membership = calloc(windows + 1, sizeof *j->membership);
-    j->labels = calloc(samples + 1, sizeof *j->labels);
-    j->weight = calloc(samples + 1, sizeof *j->weight);
-    j->heaviest = calloc(samples + 1, sizeof *j->heaviest);
-
-    if (!j->starts || !j->clusters || !j->membership || !j->labels || !j->weight || !j->heaviest)
-        return SSKIN_OUT_OF_MEMORY();
-    return SSKIN_OK;
-}
-
-static void end_job(job *j) {
-    sskin_dynamics_free(j->dynamics);
-    free(j->starts);
-    free(j->clusters);
-    free(j->membership);
-    free(j->labels);
-    free(j->weight);
-    free(j->heaviest);
-}
-
 sskin_status sskin_segmenter_run(const sskin_segmenter *segmenter, const double *psi,
                                  size_t samples, size_t width, int *labels, int *window_labels,
                                  double *window_probabilities, sskin_dynamics **dynamics) {
@@ -355,18 +306,32 @@ sskin_status sskin_segmenter_run(const sskin_segmenter *segmenter, const double 
     SSKIN_REQUIRE(segmenter);
     SSKIN_TRY(sskin_check_series("psi", psi, samples, width));
 
-    job j = {.series = {psi, samples, width}};
-    sskin_status status = start_job(&j, segmenter);
-    if (status == SSKIN_OK)
-        status = learn(&j, labels);
+    const double *values = segmenter->values;
+    job j = {{psi, samples, width},
+             .window = (size_t)values[WINDOW],
+             .stride = (size_t)values[STRIDE],
+             .min_cluster_size = sskin_smallest_cluster(segmenter, samples),
+             .max_windows = (size_t)values[MAX_WINDOWS],
+             .refit = values[OPERATORS] == SSKIN_OPERATORS_REFITTED};
+    j.min_samples = values[MIN_SAMPLES] > 0 ? (size_t)values[MIN_SAMPLES] : j.min_cluster_size;
 
+    /* There are no more windows than samples. */
+    SSKIN_TEMPORARY(size_t, starts, samples);
+    SSKIN_TEMPORARY(int, whole_numbers, 2 * samples);
+    SSKIN_TEMPORARY(double, weights, 3 * samples);
+    j.starts = starts;
+    j.clusters = whole_numbers;
+    j.labels = whole_numbers + samples;
+    j.membership = weights;
+    j.weight = weights + samples;
+    j.heaviest = weights + 2 * samples;
+
+    const sskin_status status = learn(&j, labels);
     if (status == SSKIN_OK)
         report_windows(&j, window_labels, window_probabilities);
-    if (status == SSKIN_OK && dynamics != NULL) {
+    if (status == SSKIN_OK && dynamics != NULL)
         *dynamics = j.dynamics;
-        j.dynamics = NULL;
-    }
-
-    end_job(&j);
+    else
+        sskin_dynamics_free(j.dynamics);
     return status;
 }

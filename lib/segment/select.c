@@ -1,9 +1,6 @@
 /* Quickselect. It is the inner loop of the search for neighbours, where a branch on each comparison
  * would be a toss, so unlike GSL's it partitions without one. */
-#include "segment/select.h"
-
-#include <math.h>
-#include <stdint.h>
+#include "segment/hdbscan.h"
 
 /* Moves the values below `pivot` to the front of the range, and returns where they end. */
 static size_t partition(double *values, size_t low, size_t high, double pivot) {

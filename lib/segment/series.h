@@ -2,10 +2,8 @@
 #ifndef SSKIN_SEGMENT_SERIES_H
 #define SSKIN_SEGMENT_SERIES_H
 
+#include "core/values.h"
 #include "core/work.h"
-
-#include <math.h>
-#include <stdbool.h>
 
 enum { SSKIN_MAX_WIDTH = 1024, SSKIN_MAX_NUMBERS = 1 << 30 };
 
@@ -27,19 +25,18 @@ sskin_status sskin_check_array(const char *name, size_t rows, size_t columns);
 sskin_status sskin_check_series_shape(const char *name, const double *values, size_t samples,
                                       size_t width);
 
-/* Each value in rows `first` to `end - 1` is NaN or within the limit. */
-sskin_status sskin_check_series_rows(const char *name, const double *values, size_t first,
-                                     size_t end, size_t width);
-
-/* Both checks, on the whole array. */
+/* That, and each value is NaN or within the limit. */
 sskin_status sskin_check_series(const char *name, const double *values, size_t samples,
                                 size_t width);
 
-/* True if any is NaN. */
-bool sskin_any_lost(const double *values, size_t count);
+static inline bool sskin_any_lost(const double *values, size_t count) {
+    return !sskin_all_within(values, count, INFINITY);
+}
 
-/* True if all are within the limit, which NaN is not. */
-bool sskin_all_bounded(const double *values, size_t count);
+/* NaN is not. */
+static inline bool sskin_all_bounded(const double *values, size_t count) {
+    return sskin_all_within(values, count, SSKIN_MAX_VALUE);
+}
 
 /* By BLAS, if they are long enough for that to pay. */
 double sskin_quick_dot(const double *a, const double *b, size_t count);

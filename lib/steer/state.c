@@ -53,9 +53,10 @@ sskin_status sskin_observe_control(const double *ring_xy, const double *xy, cons
 
     size_t width = 0;
     SSKIN_TRY(sskin_observe_control_width(robots, with_flags, &width));
+    SSKIN_TRY(sskin_check_array("inactive", samples, robots));
     SSKIN_TRY(sskin_steer_check_points("xy", xy, samples * robots));
     SSKIN_TRY(sskin_steer_check_points("ring_xy", ring_xy, ring_xy != NULL ? samples : 0));
-    SSKIN_TRY(sskin_check_inactive(inactive, samples, robots));
+    SSKIN_TRY(sskin_check_flags(inactive, 0, samples, robots));
 
     double centre[2] = {NAN, NAN};
     for (size_t k = 0; k < samples; k++) {

@@ -4,8 +4,8 @@
 
 #include "core/cpu.h"
 #include "core/random.h"
+#include "segment/dynamics.h"
 #include "segment/hdbscan.h"
-#include "segment/koopman.h"
 
 #include <stdio.h>
 #include <string.h>
