@@ -7,7 +7,7 @@
 #define SSKIN_STEER_H
 
 #include <sskin/arena.h>
-#include <sskin/core.h>
+#include <sskin/columns.h>
 #include <sskin/model.h>
 #include <sskin/segment.h>
 
@@ -132,6 +132,15 @@ SSKIN_API sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_con
                                        double duration, uint64_t seed, uint64_t first_trial,
                                        size_t trials, unsigned threads, double *progress,
                                        double *ring_xy, double *xy, double *inactive);
+
+/* Fig. 8D: runs each policy toward goals 2 m left, right, up and down, in place of the controller's
+ * route. The table has a row for each policy and goal, with the mean progress and its standard
+ * error. `ring_xy`, unless NULL, gets that of sskin_plant_run for each of those 12 rows in turn. */
+SSKIN_API sskin_status sskin_plant_compare(const sskin_plant *plant,
+                                           const sskin_controller *controller,
+                                           const sskin_dynamics *dynamics, double duration,
+                                           uint64_t seed, size_t trials, unsigned threads,
+                                           double *ring_xy, sskin_columns **table);
 
 #ifdef __cplusplus
 }

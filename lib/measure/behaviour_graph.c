@@ -46,8 +46,11 @@ static void write_node(FILE *stream, const labelling *by, size_t label, node own
     fputs("\"];\n", stream);
 }
 
-static sskin_status write_labelling(FILE *stream, const labelling *by, node *nodes,
-                                    sskin_tally edges) {
+static sskin_status write_labelling(FILE *stream, const labelling *by) {
+    SSKIN_TEMPORARY(node, nodes, by->count);
+    SSKIN_TEMPORARY(sskin_tally_row, rows, by->frames);
+    sskin_tally edges = {rows};
+
     for (size_t k = 0; k < by->frames; k++) {
         const double label = by->labels[k], before = k > 0 ? by->labels[k - 1] : -1;
         if (label == -1)
@@ -84,16 +87,8 @@ static sskin_status write_graph(FILE *stream, const labelling *all, size_t count
         "  edge [fontname=Helvetica, fontsize=11, color=\"#555555\"];\n",
         stream);
 
-    for (const labelling *by = all; by < all + count; by++) {
-        node *nodes = calloc(by->count + 1, sizeof *nodes);
-        const sskin_tally edges = {calloc(by->frames + 1, sizeof *edges.rows)};
-        const sskin_status status =
-            nodes && edges.rows ? write_labelling(stream, by, nodes, edges) : SSKIN_OUT_OF_MEMORY();
-        free(nodes);
-        free(edges.rows);
-        SSKIN_TRY(status);
-    }
-
+    for (size_t i = 0; i < count; i++)
+        SSKIN_TRY(write_labelling(stream, &all[i]));
     fputs("}\n", stream);
     return fflush(stream) == 0 && !ferror(stream) ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
 }

@@ -5,8 +5,6 @@
 #include "measure/list.h"
 #include "segment/segment.h"
 
-#include <string.h>
-
 enum { PATTERN, WITH_SIGNAL, WITHOUT_SIGNAL, LABELLINGS };
 
 static const char *const names[LABELLINGS] = {"pattern", "with_signal", "without_signal"};
@@ -17,6 +15,7 @@ static const char *const titles[LABELLINGS] = {"Patterns of inactive robots",
 typedef struct {
     const sskin_trial *trial;
     const sskin_segmenter *segmenter;
+    sskin_segmenter *paper; /* which serves if none is given */
 
     /* The robots, frame by frame. `inactive` is NULL if none has the flag. */
     double *xy, *heading, *inactive;
@@ -32,27 +31,6 @@ typedef struct {
     sskin_dynamics *dynamics;
     sskin_columns *frames, *summary;
 } study;
-
-static sskin_status place_rows(study *s) {
-    const size_t rows = s->trial->rows;
-    s->sample_of = calloc(rows, sizeof *s->sample_of);
-    if (s->sample_of == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t row = 1; row < rows; row++) {
-        const bool skips = sskin_clock_frames(s->trial->clock, row - 1, row) > 1;
-        s->sample_of[row] = s->sample_of[row - 1] + 1 + skips;
-    }
-    s->samples = s->sample_of[rows - 1] + 1;
-
-    for (int i = 0; i < LABELLINGS; i++) {
-        s->labels[i] = malloc(s->samples * sizeof(int));
-        if (s->labels[i] == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        memset(s->labels[i], -1, s->samples * sizeof(int));
-    }
-    return SSKIN_OK;
-}
 
 static sskin_status gather_robots(study *s) {
     const sskin_trial *trial = s->trial;
@@ -80,14 +58,6 @@ static sskin_status gather_robots(study *s) {
     return SSKIN_OK;
 }
 
-static sskin_status label_patterns(study *s) {
-    SSKIN_TRY(sskin_find_patterns(s->trial, &s->patterns));
-    s->counts[PATTERN] = sskin_patterns_count(s->patterns.patterns);
-    memcpy(s->labels[PATTERN], sskin_patterns_labels(s->patterns.patterns),
-           s->trial->rows * sizeof(int));
-    return SSKIN_OK;
-}
-
 /* A run of rows at a time, with a lost sample before each but the first. */
 static sskin_status observe(const study *s, const double *inactive, size_t width, double *psi) {
     const size_t rows = s->trial->rows, robots = s->trial->robots;
@@ -111,19 +81,14 @@ static sskin_status label_behaviours(study *s, int labelling) {
     const double *inactive = labelling == WITH_SIGNAL ? s->inactive : NULL;
     size_t width = 0;
     SSKIN_TRY(sskin_observe_paper_width(s->trial->robots, inactive != NULL, &width));
-    double *psi = calloc(s->samples, width * sizeof *psi);
-    if (psi == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, psi, s->samples *width);
+    SSKIN_TRY(observe(s, inactive, width, psi));
 
     sskin_dynamics_free(s->dynamics);
     s->dynamics = NULL;
     int *labels = s->labels[labelling];
-    sskin_status status = observe(s, inactive, width, psi);
-    if (status == SSKIN_OK)
-        status = sskin_segmenter_run(s->segmenter, psi, s->samples, width, labels, NULL, NULL,
-                                     &s->dynamics);
-    free(psi);
-
+    const sskin_status status =
+        sskin_segmenter_run(s->segmenter, psi, s->samples, width, labels, NULL, NULL, &s->dynamics);
     if (status == SSKIN_NO_SOLUTION)
         return sskin_columns_warn(s->frames, "%s: %s", names[labelling], sskin_last_error());
     SSKIN_TRY(status);
@@ -137,11 +102,9 @@ static sskin_status label_behaviours(study *s, int labelling) {
 /* Against the patterns, over the rows that have both labels; left as it is if there are too few. */
 static sskin_status find_agreement(const study *s, int labelling, double *index) {
     const size_t rows = s->trial->rows;
-    int *own = malloc(2 * rows * sizeof *own);
-    if (own == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(int, own, rows);
+    SSKIN_TEMPORARY(int, patterns, rows);
 
-    int *patterns = own + rows;
     size_t count = 0;
     for (size_t row = 0; row < rows; row++) {
         own[count] = s->labels[labelling][row];
@@ -149,10 +112,7 @@ static sskin_status find_agreement(const study *s, int labelling, double *index)
         count += own[count] >= 0 && patterns[count] >= 0;
     }
 
-    const sskin_status status =
-        count >= 2 ? sskin_adjusted_rand_index(own, patterns, count, index) : SSKIN_OK;
-    free(own);
-    return status;
+    return count >= 2 ? sskin_adjusted_rand_index(own, patterns, count, index) : SSKIN_OK;
 }
 
 static sskin_status summarise(study *s) {
@@ -204,14 +164,28 @@ static sskin_status run(study *s) {
                                        {names[WITHOUT_SIGNAL], ""},
                                        {0}};
     s->frames = sskin_columns_start(heads);
-    for (size_t i = 0; sskin_columns_warning(s->trial->notes, i) != NULL; i++)
-        sskin_columns_warn(s->frames, "%s", sskin_columns_warning(s->trial->notes, i));
-
+    sskin_columns_copy_warnings(s->frames, s->trial->notes);
     SSKIN_TRY(gather_robots(s));
-    SSKIN_TRY(place_rows(s));
+
+    const size_t rows = s->trial->rows;
+    SSKIN_TEMPORARY(size_t, sample_of, rows);
+    for (size_t row = 1; row < rows; row++)
+        sample_of[row] =
+            sample_of[row - 1] + 1 + (sskin_clock_frames(s->trial->clock, row - 1, row) > 1);
+    s->sample_of = sample_of;
+    s->samples = sample_of[rows - 1] + 1;
+
+    SSKIN_TEMPORARY(int, labels, LABELLINGS * s->samples);
+    memset(labels, -1, LABELLINGS * s->samples * sizeof *labels);
+    for (size_t i = 0; i < LABELLINGS; i++)
+        s->labels[i] = labels + i * s->samples;
+
     SSKIN_TRY(label_behaviours(s, WITHOUT_SIGNAL));
     if (s->inactive != NULL) {
-        SSKIN_TRY(label_patterns(s));
+        SSKIN_TRY(sskin_find_patterns(s->trial, &s->patterns));
+        s->counts[PATTERN] = sskin_patterns_count(s->patterns.patterns);
+        memcpy(s->labels[PATTERN], sskin_patterns_labels(s->patterns.patterns),
+               rows * sizeof *labels);
         SSKIN_TRY(label_behaviours(s, WITH_SIGNAL));
     }
 
@@ -227,11 +201,8 @@ static void release(study *s) {
     free(s->xy);
     free(s->heading);
     free(s->inactive);
-    free(s->sample_of);
-    for (int i = 0; i < LABELLINGS; i++)
-        free(s->labels[i]);
-
     sskin_release_patterns(&s->patterns);
+    sskin_segmenter_free(s->paper);
     sskin_dynamics_free(s->dynamics);
     sskin_columns_free(s->frames);
     sskin_columns_free(s->summary);
@@ -241,29 +212,22 @@ sskin_status sskin_trial_segment(const sskin_trial *trial, const sskin_segmenter
                                  sskin_columns **frames, sskin_columns **summary,
                                  sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(trial);
-    sskin_segmenter *paper = NULL;
-    if (segmenter == NULL) {
-        SSKIN_TRY(sskin_segmenter_new_paper(&paper));
-        segmenter = paper;
-    }
+    SSKIN_RELEASED_BY(release) study s = {.trial = trial};
+    SSKIN_TRY(sskin_segmenter_new_paper(&s.paper));
+    s.segmenter = segmenter != NULL ? segmenter : s.paper;
+    SSKIN_TRY(run(&s));
 
-    study s = {.trial = trial, .segmenter = segmenter};
-    const sskin_status status = run(&s);
-
-    if (status == SSKIN_OK && frames != NULL) {
+    if (frames != NULL) {
         *frames = s.frames;
         s.frames = NULL;
     }
-    if (status == SSKIN_OK && summary != NULL) {
+    if (summary != NULL) {
         *summary = s.summary;
         s.summary = NULL;
     }
-    if (status == SSKIN_OK && dynamics != NULL) {
+    if (dynamics != NULL) {
         *dynamics = s.dynamics;
         s.dynamics = NULL;
     }
-
-    release(&s);
-    sskin_segmenter_free(paper);
-    return status;
+    return SSKIN_OK;
 }

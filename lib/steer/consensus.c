@@ -1,6 +1,5 @@
-#include "steer/consensus.h"
-
-#include <string.h>
+/* Averaging consensus among robots that hear only their neighbours. */
+#include "steer/controller.h"
 
 /* Averaging ends once no estimate moves further than this in a round (m). */
 static const double SETTLED = 1e-12;

@@ -1,10 +1,6 @@
 #include "steer/controller.h"
 
-#include "core/error.h"
 #include "core/parameters.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_WAYPOINTS = 1000000 };
 
@@ -64,7 +60,7 @@ sskin_status sskin_controller_set_route(sskin_controller *controller, const doub
     SSKIN_REQUIRE(waypoints);
     SSKIN_TRY(sskin_steer_check_points("the route", waypoints, count));
     for (size_t i = 0; i < count; i++)
-        if (sskin_point_lost(waypoints + 2 * i))
+        if (sskin_is_lost(waypoints + 2 * i))
             return SSKIN_FAIL(SSKIN_INVALID, "point %zu of the route holds NaN; it must be finite",
                               i);
 

@@ -3,11 +3,9 @@
  *
  * The floor has no preferred direction. With vectors as complex numbers, the next step is therefore
  * effect S + memory (last step) + constant + noise, and the test is of that one `effect`. */
-#include "steer/learn.h"
+#include "steer/controller.h"
 
-#include "core/error.h"
 #include "core/number.h"
-#include "steer/state.h"
 
 #include <complex.h>
 
@@ -35,8 +33,6 @@ typedef struct {
 
 typedef struct {
     size_t pairs;
-    pair mean;
-    pair slope; /* of `control` and `next` on `last` */
     double complex effect;
     double error; /* the root mean square of the error in `effect` */
 } estimate;
@@ -49,67 +45,44 @@ static double squared(double complex z) {
     return creal(z) * creal(z) + cimag(z) * cimag(z);
 }
 
-/* Samples k and k + 1, less the means and slopes found so far. False if a value is lost. */
-static bool read_pair(const sskin_series *series, size_t k, const estimate *e, pair *p) {
-    const double *row = sskin_series_row(series, k);
-    p->last = point(row) - e->mean.last;
-    p->control = point(row + 2) - e->mean.control - e->slope.control * p->last;
-    p->next = point(row + series->width) - e->mean.next - e->slope.next * p->last;
+/* Takes out of `control` and `next` their means, and what the last step explains of them. */
+static void leave_unexplained(pair *pairs, size_t count) {
+    pair mean = {0}, sum = {0};
+    for (const pair *p = pairs; p < pairs + count; p++)
+        mean = (pair){mean.last + p->last, mean.control + p->control, mean.next + p->next};
 
-    const double complex all = p->last + p->control + p->next;
-    return !isnan(creal(all) + cimag(all));
-}
-
-static sskin_status find_means(const sskin_series *series, estimate *e) {
-    pair sum = {0}, p;
-    for (size_t k = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
-        if (read_pair(series, k, e, &p)) {
-            sum = (pair){sum.last + p.last, sum.control + p.control, sum.next + p.next};
-            e->pairs++;
-        }
+    for (pair *p = pairs; p < pairs + count; p++) {
+        *p = (pair){p->last - mean.last / count, p->control - mean.control / count,
+                    p->next - mean.next / count};
+        sum.last += squared(p->last);
+        sum.control += conj(p->last) * p->control;
+        sum.next += conj(p->last) * p->next;
     }
 
-    const double count = fmax((double)e->pairs, 1);
-    e->mean = (pair){sum.last / count, sum.control / count, sum.next / count};
-    return SSKIN_OK;
-}
-
-static sskin_status find_slopes(const sskin_series *series, estimate *e) {
-    pair sum = {0}, p;
-    for (size_t k = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
-        if (read_pair(series, k, e, &p)) {
-            sum.last += squared(p.last);
-            sum.control += conj(p.last) * p.control;
-            sum.next += conj(p.last) * p.next;
-        }
+    for (pair *p = pairs; p < pairs + count && creal(sum.last) > 0; p++) {
+        p->control -= sum.control / creal(sum.last) * p->last;
+        p->next -= sum.next / creal(sum.last) * p->last;
     }
-
-    const double squares = creal(sum.last);
-    if (squares > 0)
-        e->slope = (pair){1, sum.control / squares, sum.next / squares};
-    return SSKIN_OK;
 }
 
-/* Least squares on what the last step leaves unexplained, with the sandwich error of the blocks
- * (Liang and Zeger, 1986). If the control never changes, the error is infinite. */
+/* Least squares on the pairs that hold nothing lost, with the sandwich error of the blocks (Liang
+ * and Zeger, 1986). If the control never changes, the error is infinite. */
 static sskin_status find_effect(const sskin_series *series, estimate *e) {
-    if (e->pairs == 0)
-        return SSKIN_OK;
+    SSKIN_TEMPORARY(pair, pairs, series->samples);
+    for (size_t k = 0; k + 1 < series->samples; k++) {
+        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
+        const double *row = sskin_series_row(series, k);
+        pairs[e->pairs] = (pair){point(row), point(row + 2), point(row + series->width)};
+        e->pairs += !sskin_any_lost(row, STEER_BASE_WIDTH) && !sskin_is_lost(row + series->width);
+    }
+    leave_unexplained(pairs, e->pairs);
 
     double complex products[BLOCKS] = {0};
     double squares[BLOCKS] = {0}, all_squares = 0;
-    pair p;
-
-    for (size_t k = 0, seen = 0; k + 1 < series->samples; k++) {
-        SSKIN_TRY(sskin_row_progress(k, series->samples, series->width));
-        if (read_pair(series, k, e, &p)) {
-            const size_t block = seen++ * BLOCKS / e->pairs;
-            products[block] += conj(p.control) * p.next;
-            squares[block] += squared(p.control);
-            all_squares += squared(p.control);
-        }
+    for (size_t k = 0; k < e->pairs; k++) {
+        products[k * BLOCKS / e->pairs] += conj(pairs[k].control) * pairs[k].next;
+        squares[k * BLOCKS / e->pairs] += squared(pairs[k].control);
+        all_squares += squared(pairs[k].control);
     }
 
     if (all_squares <= STEADY_CONTROL * (double)e->pairs) {
@@ -166,8 +139,6 @@ static sskin_status judge(const estimate *e, double period) {
 sskin_status sskin_learn_from(const sskin_series *series, double period,
                               const sskin_segmenter *segmenter, sskin_dynamics **dynamics) {
     estimate e = {0};
-    SSKIN_TRY(find_means(series, &e));
-    SSKIN_TRY(find_slopes(series, &e));
     SSKIN_TRY(find_effect(series, &e));
     SSKIN_TRY(judge(&e, period));
 

@@ -1,26 +1,12 @@
 /* The nudge process of the kinetic model, with robots that wander around the ring. */
 #include "steer/plant.h"
 
-#include "core/error.h"
 #include "core/number.h"
-#include "core/random.h"
 #include "model/model.h"
-
-#include <stdlib.h>
 
 static const double MAX_NUDGES_PER_PERIOD = 1e6;
 
-typedef struct {
-    double r_a, r_b, contact_fraction, shielded_cosine;
-    double nudges_per_period;
-    double owed; /* the fraction of a nudge that whole periods have left over */
-    double distance, bearing_step;
-    size_t robots;
-    double ring[2], bearing[STEER_MAX_ROBOTS];
-    sskin_random random;
-} nudge_world;
-
-static sskin_status read_model(const sskin_plant *plant, nudge_world *world) {
+static sskin_status read_model(const sskin_plant *plant, sskin_nudge_world *world) {
     double robot_mass = 0, rate = 0, half_angle = 0;
     SSKIN_TRY(sskin_model_get(plant->model, "robot_mass", &robot_mass));
     SSKIN_TRY(sskin_model_get(plant->model, "nudge_rate", &rate));
@@ -41,32 +27,26 @@ static sskin_status read_model(const sskin_plant *plant, nudge_world *world) {
     return SSKIN_OK;
 }
 
-static sskin_status start(const sskin_plant *plant, uint64_t seed, uint64_t trial, void **made) {
+sskin_status sskin_nudge_start(const sskin_plant *plant, uint64_t seed, uint64_t trial,
+                               sskin_nudge_world *world) {
     const double *value = plant->value;
-    nudge_world world = {
+    *world = (sskin_nudge_world){
         .owed = 0.5,
         .distance = value[PLANT_ROBOT_DISTANCE],
         .bearing_step = value[PLANT_BEARING_DIFFUSION] * sqrt(value[PLANT_PERIOD]),
         .robots = (size_t)value[PLANT_ROBOTS],
         .random = sskin_random_stream(seed, trial, SSKIN_STREAM_PLANT),
     };
-    SSKIN_TRY(read_model(plant, &world));
+    SSKIN_TRY(read_model(plant, world));
 
     /* Evenly spaced, at a random turn. */
-    const double turn = sskin_random_uniform(&world.random);
-    for (size_t i = 0; i < world.robots; i++)
-        world.bearing[i] = 2 * M_PI * (turn + (double)i / (double)world.robots);
-
-    nudge_world *copy = malloc(sizeof *copy);
-    if (copy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    *copy = world;
-    *made = copy;
+    const double turn = sskin_random_uniform(&world->random);
+    for (size_t i = 0; i < world->robots; i++)
+        world->bearing[i] = 2 * M_PI * (turn + (double)i / (double)world->robots);
     return SSKIN_OK;
 }
 
-static sskin_status observe(const void *opaque, double ring[2], double *xy) {
-    const nudge_world *world = opaque;
+void sskin_nudge_observe(const sskin_nudge_world *world, double ring[2], double *xy) {
     ring[0] = world->ring[0];
     ring[1] = world->ring[1];
 
@@ -74,13 +54,12 @@ static sskin_status observe(const void *opaque, double ring[2], double *xy) {
         xy[2 * i] = ring[0] + world->distance * cos(world->bearing[i]);
         xy[2 * i + 1] = ring[1] + world->distance * sin(world->bearing[i]);
     }
-    return SSKIN_OK;
 }
 
 /* The direction is drawn in the floor's frame, from the same numbers whoever is inactive: so
  * policies that are compared on one trial meet the same nudges. `toward` is the direction of the
  * inactive robot, or NULL. */
-static void nudge(nudge_world *world, const double *toward) {
+static void nudge(sskin_nudge_world *world, const double *toward) {
     const double angle = 2 * M_PI * sskin_random_uniform(&world->random);
     const bool touching = sskin_random_uniform(&world->random) < world->contact_fraction;
     const double x = cos(angle), y = sin(angle);
@@ -94,9 +73,7 @@ static void nudge(nudge_world *world, const double *toward) {
     world->ring[1] += length * y;
 }
 
-static sskin_status advance(void *opaque, const double *inactive) {
-    nudge_world *world = opaque;
-
+sskin_status sskin_nudge_advance(sskin_nudge_world *world, const double *inactive) {
     size_t stopped = 0;
     double bearing = 0;
     for (size_t i = 0; i < world->robots; i++)
@@ -122,5 +99,3 @@ static sskin_status advance(void *opaque, const double *inactive) {
         world->bearing[i] += world->bearing_step * sskin_random_normal(&world->random);
     return SSKIN_OK;
 }
-
-const sskin_plant_kind sskin_nudge_plant = {start, observe, advance, free};

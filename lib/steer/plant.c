@@ -1,10 +1,7 @@
 #include "steer/plant.h"
 
-#include "core/error.h"
 #include "core/number.h"
 #include "core/parameters.h"
-
-#include <stdlib.h>
 
 static const sskin_parameter rows[PLANT_PARAMETER_COUNT] = {
     [PLANT_PERIOD] = {"period", "s", "time between decisions", 1.6, 1e-3, 1e4},

@@ -1,10 +1,8 @@
-/* The plant handle, and what a run asks of each kind of plant. */
+/* The plant handle, and the nudge process. */
 #ifndef SSKIN_STEER_PLANT_H
 #define SSKIN_STEER_PLANT_H
 
-#include "steer/state.h"
-
-#include <sskin/steer.h>
+#include "steer/controller.h"
 
 enum {
     PLANT_PERIOD,
@@ -20,21 +18,29 @@ enum {
 
 enum { PLANT_MAX_PERIODS = 10000000 };
 
-/* One trial is a `world` that `start` makes and `end` frees. */
-typedef struct {
-    sskin_status (*start)(const sskin_plant *plant, uint64_t seed, uint64_t trial, void **world);
-    sskin_status (*observe)(const void *world, double ring[2], double *xy);
-    sskin_status (*advance)(void *world, const double *inactive); /* by one period */
-    void (*end)(void *world);
-} sskin_plant_kind;
-
-extern const sskin_plant_kind sskin_nudge_plant, sskin_arena_plant;
-
 struct sskin_plant {
     double value[PLANT_PARAMETER_COUNT];
     const char *nudge_setting; /* a parameter that was set and that an arena would ignore */
     sskin_model *model;        /* exactly one of these two is not NULL */
     sskin_arena *arena;
 };
+
+/* One trial of the nudge process. */
+typedef struct {
+    double r_a, r_b, contact_fraction, shielded_cosine;
+    double nudges_per_period;
+    double owed; /* the fraction of a nudge that whole periods have left over */
+    double distance, bearing_step;
+    size_t robots;
+    double ring[2], bearing[STEER_MAX_ROBOTS];
+    sskin_random random;
+} sskin_nudge_world;
+
+sskin_status sskin_nudge_start(const sskin_plant *plant, uint64_t seed, uint64_t trial,
+                               sskin_nudge_world *world);
+void sskin_nudge_observe(const sskin_nudge_world *world, double ring[2], double *xy);
+
+/* By one period. */
+sskin_status sskin_nudge_advance(sskin_nudge_world *world, const double *inactive);
 
 #endif

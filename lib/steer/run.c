@@ -1,13 +1,8 @@
 /* Closed-loop trials of a policy on a plant, and training from them. */
-#include "steer/controller.h"
-#include "steer/learn.h"
 #include "steer/plant.h"
 
-#include "core/error.h"
-#include "core/work.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "numeric/moments.h"
+#include "table/columns.h"
 
 /* Training is in runs as long as the paper's trials: 120 s at the default period. */
 enum { EPISODE_PERIODS = 75 };
@@ -16,7 +11,6 @@ static const double MAX_CALL_SAMPLES = 1e10;
 
 typedef struct {
     const sskin_plant *plant;
-    const sskin_plant_kind *kind;
     const sskin_controller *controller;
     sskin_policy policy;
     const sskin_dynamics *dynamics;
@@ -24,16 +18,6 @@ typedef struct {
     uint64_t seed, first_trial;
     double *progress, *ring_xy, *xy, *inactive; /* each may be NULL */
 } batch;
-
-static batch new_batch(const sskin_plant *plant, const sskin_controller *controller,
-                       sskin_policy policy, uint64_t seed) {
-    return (batch){.plant = plant,
-                   .kind = plant->arena != NULL ? &sskin_arena_plant : &sskin_nudge_plant,
-                   .controller = controller,
-                   .policy = policy,
-                   .robots = sskin_plant_robot_count(plant),
-                   .seed = seed};
-}
 
 static void record(double *rows, size_t row, const double *values, size_t width) {
     if (rows != NULL)
@@ -49,7 +33,35 @@ static double progress_of(const sskin_controller *controller, const double ring[
     return ring[0] * cos(direction) + ring[1] * sin(direction);
 }
 
-static sskin_status drive(const batch *b, size_t index, void *world) {
+static sskin_status observe_arena(const sskin_simulation *simulation, size_t robots, double ring[2],
+                                  double *xy) {
+    double ring_pose[3], poses[3 * STEER_MAX_ROBOTS], light[2];
+    SSKIN_TRY(sskin_simulation_state(simulation, ring_pose, poses, NULL, NULL, light));
+    if (!isnan(light[0]))
+        return SSKIN_FAIL(SSKIN_INVALID, "the arena has a light or a route, which would stop "
+                                         "robots behind the policy's back; a plant must be dark");
+
+    for (size_t axis = 0; axis < 2; axis++) {
+        ring[axis] = ring_pose[axis];
+        for (size_t i = 0; i < robots; i++)
+            xy[2 * i + axis] = poses[3 * i + axis];
+    }
+    return SSKIN_OK;
+}
+
+static void end_simulation(sskin_simulation **simulation) {
+    sskin_simulation_free(*simulation);
+}
+
+static sskin_status run_trial(void *context, size_t index) {
+    const batch *b = context;
+    SSKIN_RELEASED_BY(end_simulation) sskin_simulation *arena = NULL;
+    sskin_nudge_world nudges;
+    if (b->plant->arena != NULL)
+        SSKIN_TRY(sskin_simulation_new(b->plant->arena, b->seed, b->first_trial + index, &arena));
+    else
+        SSKIN_TRY(sskin_nudge_start(b->plant, b->seed, b->first_trial + index, &nudges));
+
     sskin_random random = sskin_random_stream(b->seed, b->first_trial + index, SSKIN_STREAM_POLICY);
     sskin_journey journey = {0};
     double ring[2] = {0, 0}, xy[2 * STEER_MAX_ROBOTS], inactive[STEER_MAX_ROBOTS];
@@ -57,9 +69,17 @@ static sskin_status drive(const batch *b, size_t index, void *world) {
 
     for (size_t k = 0; k < b->samples; k++) {
         SSKIN_TRY(sskin_progress((double)k / (double)b->samples));
-        if (k > 0)
-            SSKIN_TRY(b->kind->advance(world, inactive));
-        SSKIN_TRY(b->kind->observe(world, ring, xy));
+        if (k > 0 && arena != NULL) {
+            SSKIN_TRY(sskin_simulation_set_inactive(arena, inactive, b->robots));
+            SSKIN_TRY(sskin_simulation_advance(arena, b->plant->value[PLANT_PERIOD]));
+        } else if (k > 0) {
+            SSKIN_TRY(sskin_nudge_advance(&nudges, inactive));
+        }
+
+        if (arena != NULL)
+            SSKIN_TRY(observe_arena(arena, b->robots, ring, xy));
+        else
+            sskin_nudge_observe(&nudges, ring, xy);
         SSKIN_TRY(sskin_steer_check_points("the plant's robots", xy, b->robots));
 
         if (b->policy == SSKIN_POLICY_LEARNED)
@@ -80,16 +100,6 @@ static sskin_status drive(const batch *b, size_t index, void *world) {
     return SSKIN_OK;
 }
 
-static sskin_status run_trial(void *context, size_t index) {
-    const batch *b = context;
-    void *world = NULL;
-    SSKIN_TRY(b->kind->start(b->plant, b->seed, b->first_trial + index, &world));
-
-    const sskin_status status = drive(b, index, world);
-    b->kind->end(world);
-    return status;
-}
-
 sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_controller *controller,
                              sskin_policy policy, const sskin_dynamics *dynamics, double duration,
                              uint64_t seed, uint64_t first_trial, size_t trials, unsigned threads,
@@ -101,7 +111,9 @@ sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_controller *c
                           "policy is %d; allowed: 0 (learned), 1 (oracle), 2 (random)",
                           (int)policy);
 
-    batch b = new_batch(plant, controller, policy, seed);
+    batch b = {plant,   controller,  policy,   dynamics, .robots = sskin_plant_robot_count(plant),
+               seed,    first_trial, progress, ring_xy,  xy,
+               inactive};
     SSKIN_TRY(sskin_plant_sample_count(plant, duration, &b.samples));
     if ((double)trials * (double)b.samples > MAX_CALL_SAMPLES)
         return SSKIN_FAIL(SSKIN_LIMIT, "%zu trials of %zu samples pass the limit of %g in a call",
@@ -112,14 +124,50 @@ sskin_status sskin_plant_run(const sskin_plant *plant, const sskin_controller *c
         SSKIN_TRY(sskin_controller_check_route(controller));
     if (policy == SSKIN_POLICY_LEARNED)
         SSKIN_TRY(sskin_controller_check_model(dynamics, b.robots));
-
-    b.dynamics = dynamics;
-    b.first_trial = first_trial;
-    b.progress = progress;
-    b.ring_xy = ring_xy;
-    b.xy = xy;
-    b.inactive = inactive;
     return sskin_parallel_for(trials, threads, run_trial, &b);
+}
+
+sskin_status sskin_plant_compare(const sskin_plant *plant, const sskin_controller *controller,
+                                 const sskin_dynamics *dynamics, double duration, uint64_t seed,
+                                 size_t trials, unsigned threads, double *ring_xy,
+                                 sskin_columns **table) {
+    enum { POLICIES = 3, GOALS = 4 };
+    static const char *const policies[POLICIES] = {"learned", "oracle", "random"};
+    static const char *const names[GOALS] = {"left", "right", "up", "down"};
+    double goals[GOALS][2] = {{-2, 0}, {2, 0}, {0, 2}, {0, -2}};
+
+    SSKIN_REQUIRE(controller);
+    SSKIN_REQUIRE(table);
+    size_t samples = 0;
+    SSKIN_TRY(sskin_plant_sample_count(plant, duration, &samples));
+    SSKIN_TRY(sskin_check_array("progress", trials, 1));
+    SSKIN_TEMPORARY(double, progress, trials);
+
+    sskin_columns *rows = sskin_columns_start(NULL);
+    sskin_status status = SSKIN_OK;
+    for (size_t i = 0; i < (size_t)POLICIES * GOALS && status == SSKIN_OK; i++) {
+        sskin_controller steered = *controller;
+        steered.waypoints = goals[i % GOALS];
+        steered.waypoint_count = 1;
+
+        /* Each goal has trials of its own, and the policies share them. */
+        status = sskin_plant_run(plant, &steered, (sskin_policy)(i / GOALS), dynamics, duration,
+                                 seed, (uint64_t)(i % GOALS) << 32, trials, threads, progress,
+                                 ring_xy != NULL ? ring_xy + 2 * i * trials * samples : NULL, NULL,
+                                 NULL);
+
+        sskin_moments moments = {0};
+        for (size_t trial = 0; trial < trials; trial++)
+            sskin_moments_add(&moments, progress[trial]);
+        sskin_columns_put_text(rows, "policy", policies[i / GOALS]);
+        sskin_columns_put_text(rows, "goal", names[i % GOALS]);
+        sskin_columns_put(rows, "progress", "m", sskin_moments_mean(&moments));
+        sskin_columns_put(rows, "standard_error", "m", sskin_moments_error(&moments));
+        sskin_columns_end_row(rows);
+    }
+
+    sskin_columns_stamp(rows, seed);
+    return sskin_columns_finish(rows, status, table);
 }
 
 typedef struct {
@@ -137,20 +185,14 @@ static sskin_status run_episode(void *context, size_t episode) {
     b.samples = (left < EPISODE_PERIODS ? left : EPISODE_PERIODS) + 1;
     b.first_trial = episode;
 
-    double ring_xy[2 * (EPISODE_PERIODS + 1)];
-    b.ring_xy = ring_xy;
-    b.xy = malloc(3 * b.samples * b.robots * sizeof *b.xy);
-    if (b.xy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, room, b.samples *(2 + 3 * b.robots));
+    b.ring_xy = room;
+    b.xy = b.ring_xy + 2 * b.samples;
     b.inactive = b.xy + 2 * b.samples * b.robots;
 
-    sskin_status status = run_trial(&b, 0);
-    if (status == SSKIN_OK)
-        status =
-            sskin_observe_control(ring_xy, b.xy, b.inactive, b.samples, b.robots, t->with_flags,
-                                  t->psi + episode * (EPISODE_PERIODS + 1) * t->width);
-    free(b.xy);
-    return status;
+    SSKIN_TRY(run_trial(&b, 0));
+    return sskin_observe_control(b.ring_xy, b.xy, b.inactive, b.samples, b.robots, t->with_flags,
+                                 t->psi + episode * (EPISODE_PERIODS + 1) * t->width);
 }
 
 sskin_status sskin_plant_train(const sskin_plant *plant, const sskin_controller *controller,
@@ -161,8 +203,8 @@ sskin_status sskin_plant_train(const sskin_plant *plant, const sskin_controller 
     SSKIN_REQUIRE(dynamics);
 
     sskin_random seeds = sskin_random_stream(seed, 0, SSKIN_STREAM_TRAINING);
-    training t = {.runs =
-                      new_batch(plant, controller, SSKIN_POLICY_RANDOM, sskin_random_bits(&seeds)),
+    training t = {{plant, controller, SSKIN_POLICY_RANDOM, .robots = sskin_plant_robot_count(plant),
+                   .seed = sskin_random_bits(&seeds)},
                   .with_flags = segmenter != NULL};
     SSKIN_TRY(sskin_plant_sample_count(plant, duration, &t.periods));
     t.periods--;
@@ -170,15 +212,10 @@ sskin_status sskin_plant_train(const sskin_plant *plant, const sskin_controller 
 
     const size_t episodes = (t.periods + EPISODE_PERIODS - 1) / EPISODE_PERIODS;
     const size_t samples = t.periods + episodes;
-    t.psi = malloc(samples * t.width * sizeof *t.psi);
-    if (t.psi == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, psi, samples *t.width);
+    t.psi = psi;
+    SSKIN_TRY(sskin_parallel_for(episodes, threads, run_episode, &t));
 
-    const sskin_series series = {t.psi, samples, t.width};
-    sskin_status status = sskin_parallel_for(episodes, threads, run_episode, &t);
-    if (status == SSKIN_OK)
-        status = sskin_learn_from(&series, plant->value[PLANT_PERIOD], segmenter, dynamics);
-
-    free(t.psi);
-    return status;
+    const sskin_series series = {psi, samples, t.width};
+    return sskin_learn_from(&series, plant->value[PLANT_PERIOD], segmenter, dynamics);
 }

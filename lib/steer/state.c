@@ -1,12 +1,7 @@
-#include "steer/state.h"
+/* The state that the controller's model predicts. */
+#include "steer/controller.h"
 
-#include "core/error.h"
 #include "core/number.h"
-#include "segment/segment.h"
-
-#include <sskin/steer.h>
-
-#include <string.h>
 
 sskin_status sskin_steer_check_points(const char *name, const double *xy, size_t count) {
     for (size_t i = 0; i < 2 * count; i++)

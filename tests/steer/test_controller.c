@@ -1,6 +1,6 @@
 /* The controller alone, with models learned from made-up recordings. */
 #include "core/random.h"
-#include "steer/consensus.h"
+#include "steer/controller.h"
 #include "support/suite.h"
 
 #include <sskin/steer.h>

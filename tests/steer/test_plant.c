@@ -259,6 +259,36 @@ START_TEST(the_arena_plant_is_the_arena) {
 }
 END_TEST
 
+START_TEST(a_comparison_has_the_runs_of_each_policy_and_goal) {
+    static double ring[12][2][SAMPLES][2];
+    sskin_dynamics *dynamics = NULL;
+    sskin_columns *table = NULL;
+    ASSERT_OK(sskin_plant_train(plant, controller, NULL, 12000, 0, 1, &dynamics));
+    ASSERT_OK(sskin_plant_compare(plant, controller, dynamics, 120, 3, 2, 1, ***ring, &table));
+
+    recording r;
+    ASSERT_OK(sskin_controller_set_route(controller, (const double[]){0, 2}, 1));
+    ASSERT_OK(record(SSKIN_POLICY_ORACLE, 120, (UINT64_C(2) << 32) + 1, &r));
+    ck_assert_str_eq(sskin_columns_texts(table, "policy")[6], "oracle");
+    ck_assert_str_eq(sskin_columns_texts(table, "goal")[6], "up");
+    ck_assert_mem_eq(ring[6][1], r.ring, sizeof r.ring);
+
+    const double first = ring[6][0][SAMPLES - 1][1], second = r.progress;
+    ASSERT_NEAR(sskin_columns_numbers(table, "progress")[6], (first + second) / 2, 1e-15);
+    ASSERT_NEAR(sskin_columns_numbers(table, "standard_error")[6], fabs(first - second) / 2, 1e-15);
+    sskin_columns_free(table);
+
+    ASSERT_FAILS(sskin_plant_compare(plant, controller, NULL, 120, 3, 2, 1, NULL, &table),
+                 SSKIN_INVALID, "dynamics is missing");
+    ASSERT_FAILS(sskin_plant_compare(plant, controller, dynamics, NAN, 3, 2, 1, NULL, &table),
+                 SSKIN_INVALID, "duration");
+    ASSERT_FAILS(
+        sskin_plant_compare(plant, controller, dynamics, 120, 3, SIZE_MAX, 1, NULL, &table),
+        SSKIN_LIMIT, "limit");
+    sskin_dynamics_free(dynamics);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, steps_have_the_moments_of_the_kinetic_model, 0, 2);
@@ -266,6 +296,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, random_patterns_are_equally_likely_and_last);
     tcase_add_loop_test(tests, a_trial_depends_on_its_number_alone, 0, 3);
     tcase_add_test(tests, a_learned_run_is_what_the_controller_decides);
+    tcase_add_test(tests, a_comparison_has_the_runs_of_each_policy_and_goal);
     tcase_add_test(tests, bad_input_is_refused);
     tcase_add_test(tests, the_ends_of_every_range_give_a_finite_run);
     tcase_add_test(tests, the_arena_plant_is_the_arena);
