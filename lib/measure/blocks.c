@@ -3,11 +3,6 @@
 
 #include "numeric/distributions.h"
 
-/* Robots can keep an arrangement, and with it a drift, for as long as a trial lasts. Its blocks are
- * then worth only this many independent ones. It was chosen so that the errors hold in the arena
- * when the robots keep their phases; see tests/validate/validate_analysis.py. */
-static const double WORTH_OF_BLOCKS = 1.5;
-
 /* Steps are tested at this many lags, if there are enough for the test to show a gait. One random
  * walk in a thousand fails. */
 enum { LAGS = 16, FEWEST_STEPS = 200 };
@@ -53,7 +48,9 @@ static bool is_random_walk(const sskin_trial *trial) {
     return trial->ring != NULL;
 }
 
+/* Robots can keep an arrangement, and with it a drift, for as long as a trial lasts. All its blocks
+ * are then worth only one independent block. */
 double sskin_error_per_scatter(const sskin_trial *trial, double blocks) {
-    const double worth = is_random_walk(trial) ? blocks : WORTH_OF_BLOCKS;
+    const double worth = is_random_walk(trial) ? blocks : 1;
     return sskin_student_widening(blocks - 1) / sqrt(worth);
 }

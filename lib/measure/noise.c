@@ -34,20 +34,17 @@ static void add_variance(const sskin_trial *trial, const sskin_body *body, int c
 
 sskin_status sskin_find_noise(const sskin_trial *trial, const sskin_body *bodies, size_t count,
                               bool of_heading, double *noise) {
-    double *sizes = malloc(trial->rows * sizeof *sizes);
-    sskin_status status = sizes != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_TEMPORARY(double, sizes, trial->rows);
     sskin_moments variance = {0};
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+    for (size_t i = 0; i < count; i++) {
         add_variance(trial, &bodies[i], of_heading ? HEADING : X, sizes, &variance);
         if (!of_heading)
             add_variance(trial, &bodies[i], Y, sizes, &variance);
-        status = sskin_progress((double)i / (double)count);
+        SSKIN_TRY(sskin_progress((double)i / (double)count));
     }
 
-    free(sizes);
     *noise = sqrt(sskin_moments_mean(&variance));
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_measure_noise(const sskin_subject *of, sskin_columns *found) {

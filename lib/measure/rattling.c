@@ -68,15 +68,12 @@ static sskin_status fill_windows(const sskin_trial *trial, sskin_columns *table)
     for (size_t i = 0; i < windows; i++)
         middle[i] = trial->time[trial->kept_row[i * WINDOW_STRIDE]] + (samples - 1) * step / 2;
 
-    double *q = malloc(((width + 1) * trial->kept + trial->rows) * sizeof *q);
-    sskin_status status = q != NULL ? gather(trial, q) : SSKIN_OUT_OF_MEMORY();
-    if (status == SSKIN_OK)
-        status = sskin_rattling(q, q + width * trial->kept, trial->kept, width, step,
-                                (size_t)samples, WINDOW_STRIDE, rattling);
-    free(q);
-
+    SSKIN_TEMPORARY(double, q, (width + 1) * trial->kept + trial->rows);
+    SSKIN_TRY(gather(trial, q));
+    SSKIN_TRY(sskin_rattling(q, q + width * trial->kept, trial->kept, width, step, (size_t)samples,
+                             WINDOW_STRIDE, rattling));
     leave_out_breaks(trial, (size_t)samples, windows, rattling);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_table_rattling(const sskin_trial *trial, sskin_columns **table) {

@@ -60,22 +60,14 @@ static sskin_status pool(const sskin_trial *const *trials, size_t count, double 
         most_tracks += bodies + trials[i]->jump_count;
     }
 
-    track_set tracks = {.xy = malloc(2 * rows * sizeof *tracks.xy),
-                        .time = malloc(rows * sizeof *tracks.time),
-                        .lengths = malloc(most_tracks * sizeof *tracks.lengths)};
-    sskin_status status =
-        tracks.xy && tracks.time && tracks.lengths ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++)
+    SSKIN_TEMPORARY(double, xy, 3 * rows);
+    SSKIN_TEMPORARY(size_t, lengths, most_tracks);
+    track_set tracks = {xy, xy + 2 * rows, lengths};
+    for (size_t i = 0; i < count; i++)
         if (same_ring(trials[i], trials[0]))
-            status = add_tracks(&tracks, trials[i]);
-
-    if (status == SSKIN_OK)
-        status = sskin_msd_new(tracks.xy, tracks.time, tracks.lengths, tracks.count,
-                               trials[0]->value[TRIAL_LAG_STEP], max_lag, sums);
-    free(tracks.xy);
-    free(tracks.time);
-    free(tracks.lengths);
-    return status;
+            SSKIN_TRY(add_tracks(&tracks, trials[i]));
+    return sskin_msd_new(xy, tracks.time, lengths, tracks.count, trials[0]->value[TRIAL_LAG_STEP],
+                         max_lag, sums);
 }
 
 /* Fills `curve` with a row for each lag up to `max_lag`. */
@@ -239,15 +231,14 @@ sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t coun
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(trials[i]);
 
-    double *fingerprints = malloc((count + 1) * sizeof *fingerprints);
-    sskin_status status = fingerprints != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
+    SSKIN_TEMPORARY(double, fingerprints, count);
+    for (size_t i = 0; i < count; i++) {
         fingerprints[i] = sskin_trial_fingerprint(trials[i]);
-        status = sskin_check_copy(fingerprints, NULL, i);
+        SSKIN_TRY(sskin_check_copy(fingerprints, NULL, i));
     }
-    free(fingerprints);
 
     sskin_columns *made = sskin_columns_start(heads);
+    sskin_status status = SSKIN_OK;
     for (size_t i = 0; i < count && status == SSKIN_OK; i++)
         if (starts_ensemble(trials, i))
             status = add_ensemble(trials + i, count - i, made);

@@ -205,22 +205,17 @@ static void clean_track(sskin_trial *trial, sskin_jump *jumps, size_t count, boo
 sskin_status sskin_trial_drop_glitches(sskin_trial *trial) {
     sskin_jump *jumps = trial->jumps;
     const size_t count = trial->jump_count;
-    sskin_jump **room = malloc((count + 1) * sizeof(sskin_jump *));
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(sskin_jump *, room, count);
 
-    sskin_status status = SSKIN_OK;
-    for (size_t first = 0, end = 0; first < count && status == SSKIN_OK; first = end) {
+    for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && jumps[end].body == jumps[first].body)
             end++;
 
         clean_track(trial, jumps + first, end - first, false, room);
         clean_track(trial, jumps + first, end - first, true, room);
-        status = sskin_progress((double)end / (double)count);
+        SSKIN_TRY(sskin_progress((double)end / (double)count));
     }
-
-    free(room);
-    return status;
+    return SSKIN_OK;
 }
 
 void sskin_trial_open_splits(sskin_trial *trial) {

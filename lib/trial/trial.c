@@ -34,16 +34,13 @@ static sskin_status assign_roles(const sskin_analyzer *analyzer, const sskin_tak
 
 /* A robot that was named is inactive whenever anything is seen, so that a blank row is the same
  * as an absent one. */
-static double *named_flags(const sskin_take *take, const role *roles) {
-    double *flags = malloc(sskin_take_frame_count(take) * sizeof *flags);
-
-    for (size_t row = 0; flags != NULL && row < sskin_take_frame_count(take); row++) {
+static void name_flags(const sskin_take *take, const role *roles, double *flags) {
+    for (size_t row = 0; row < sskin_take_frame_count(take); row++) {
         flags[row] = NAN;
         for (size_t i = 0; i < sskin_take_body_count(take) && isnan(flags[row]); i++)
             if (roles[i] != ROLE_IGNORED && sskin_is_seen(&sskin_take_bodies(take)[i], row))
                 flags[row] = 1;
     }
-    return flags;
 }
 
 /* `named` is NULL, or the flags that stand in for the take's own. */
@@ -82,24 +79,15 @@ static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, cons
 
 static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyzer,
                                 const sskin_take *take) {
-    role *roles = calloc(sskin_take_body_count(take) + 1, sizeof *roles);
-    if (roles == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    sskin_status status = assign_roles(analyzer, take, roles);
-
-    double *named = NULL;
+    SSKIN_TEMPORARY(role, roles, sskin_take_body_count(take));
+    SSKIN_TRY(assign_roles(analyzer, take, roles));
     trial->flags_named = analyzer->inactive.count > 0;
-    if (status == SSKIN_OK && trial->flags_named) {
-        named = named_flags(take, roles);
-        if (named == NULL)
-            status = SSKIN_OUT_OF_MEMORY();
-    }
+    if (!trial->flags_named)
+        return copy_bodies(trial, take, roles, NULL);
 
-    if (status == SSKIN_OK)
-        status = copy_bodies(trial, take, roles, named);
-    free(named);
-    free(roles);
-    return status;
+    SSKIN_TEMPORARY(double, named, sskin_take_frame_count(take));
+    name_flags(take, roles, named);
+    return copy_bodies(trial, take, roles, named);
 }
 
 sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride) {

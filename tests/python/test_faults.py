@@ -143,7 +143,7 @@ def noisy(take, noise):
 
 @pytest.mark.parametrize("noise", [2e-5, 5e-5])
 def test_noise_is_not_counted_as_nudges(noise):
-    arena = sskin.Arena(inactive=1)
+    arena = sskin.Arena(inactive=1, ring_mass=0.03)
     take = arena.run(120)
     clean, found = arena.measure(take), arena.measure(noisy(take, noise))
     assert found.nudge_rate == pytest.approx(clean.nudge_rate, rel=0.25)

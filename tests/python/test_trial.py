@@ -327,7 +327,7 @@ def test_the_drifts_error_is_that_of_its_blocks(bend):
 
     means = np.diff(path, axis=0).reshape(16, -1, 2).mean(axis=1) * 10
     student = 2.131449545559776 / 1.959963984540054  # at 95%, with 15 degrees of freedom
-    expected = means.std(axis=0, ddof=1) * student / np.sqrt(1.5 if bend else 16)
+    expected = means.std(axis=0, ddof=1) * student / np.sqrt(1 if bend else 16)
     assert_allclose([found["v_par_error"], found["v_perp_error"]], expected)
 
 

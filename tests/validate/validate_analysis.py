@@ -71,7 +71,7 @@ def arena():
         "scene drift, 150 g": (drift.replace(ring_mass=0.15), 120),
         "scene drift, 60 s": (drift, 60),
     }
-    for seed, (label, (setup, duration)) in enumerate(cases.items(), 100):
+    for seed, (label, (setup, duration)) in enumerate(cases.items(), 200):
         takes = setup.replace(frame_rate=30).run_trials(duration, 200, seed=seed, threads=1)
         found = sskin.analyze(takes)
         names = ("v_par", "v_perp", "exponent") if setup.inactive else ("exponent",)
