@@ -22,7 +22,6 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 CLEANFILES = $(cmake_DATA)
-GNUPLOT_FILES =
 EXTRA_DIST = README.md CITATION.cff MANIFEST.in pyproject.toml setup.py quickstart doc \
   lib/libsskin.abi lib/libsskin.map lib/python m4/install-packages \
   m4/build-wheel m4/sskin-config.cmake.in m4/sskin-config-version.cmake.in \

@@ -185,9 +185,10 @@ def test_an_msd_gives_its_own_numbers_as_a_table_and_a_plot():
     assert frame.attrs["units"]["lag"] == "s"
 
     ax = found.plot(label="ring")
-    assert ax.lines[0].get_xydata().tolist() == [[1, 1], [3, 9], [4, 16]]
+    assert ax.lines[0].get_xydata().tolist() == [[1, 1e6], [3, 9e6], [4, 16e6]]
     assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
-    assert sskin.msd([0, 1, 4]).plot(ax).get_xlabel() == "lag (frames)"
+    assert sskin.msd([0, 1, 4]).plot(ax).get_xlabel() == "Lag (frames)"
+    assert ax.lines[0].get_color() != ax.lines[1].get_color()
     pyplot.close(ax.figure)
 
 

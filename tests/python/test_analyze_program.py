@@ -379,12 +379,10 @@ def test_parameters_are_options_too(run, tmp_path):
 def test_with_no_ring_the_robots_share_a_frame(run, tmp_path):
     name = write_take(tmp_path / "t.csv")
     run("sskin-analyze", name, "--no-ring", "--ignore=ring", "--table=paths", "--plot=p.svg")
-    curves = (tmp_path / "p.svg").read_text().split('id="gnuplot_plot_')[1:]
+    curves = re.findall(r"stroke='(rgb[^']*)' +d='([^']*)'", (tmp_path / "p.svg").read_text())
 
-    colours = {re.search(r"stroke='(rgb[^']*)'", curve)[1] for curve in curves}
-    ends = [
-        float(re.findall(r"L[\d.]+,([\d.]+)", curve.split("</g>\n\t</g>")[0])[-1])
-        for curve in curves[:2]
-    ]
-    assert len(colours) == len(curves) == 3
+    # The legend comes first, and the curves after it.
+    colours = list(dict.fromkeys(colour for colour, _ in curves))[:3]
+    ends = [float(dict(curves)[colour].rpartition(",")[2]) for colour in colours]
+    assert colours == ["rgb(  0, 114, 178)", "rgb(213,  94,   0)", "rgb(  0, 158, 115)"]
     assert ends[0] - ends[1] > 100  # "b" runs 50 mm above "a"

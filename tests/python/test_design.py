@@ -288,4 +288,4 @@ def test_frame_and_plot_hold_the_librarys_numbers(swept):
         assert any(np.array_equal(line, 1e3 * values) for line in drawn)
 
     ax = sskin.design(robots=[3, 4], trials=2, duration=1).plot()
-    assert [label.get_text() for label in ax.get_xticklabels()] == ["robots=3", "robots=4"]
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["robots=3", "robots=4"]

@@ -290,8 +290,8 @@ def test_a_fit_has_the_programs_table_and_draws_its_band(run):
     ax = Figure().subplots()
     assert fit.plot(ax) is ax
     curve, points = ax.lines[:2]
-    np.testing.assert_array_equal(curve.get_ydata(), fit.band(curve.get_xdata())[0])
-    np.testing.assert_array_equal(points.get_ydata(), fit.table.mean_par)
+    np.testing.assert_array_equal(curve.get_ydata(), 1e3 * fit.band(curve.get_xdata())[0])
+    np.testing.assert_array_equal(points.get_ydata(), 1e3 * fit.table.mean_par)
 
 
 def test_the_chain_of_the_example_finds_the_fits_minimum():

@@ -141,10 +141,12 @@ def test_a_model_draws_its_own_curve():
 
     model, ax = sskin.Model(friction=0.2), Figure().subplots()
     assert model.plot(ax) is ax
-    curve, reversal = ax.lines
-    np.testing.assert_array_equal(curve.get_ydata(), model.predict(curve.get_xdata()).mean_par)
+    curve, reversal, _ = ax.lines
+    np.testing.assert_array_equal(
+        curve.get_ydata(), 1e3 * model.predict(curve.get_xdata()).mean_par
+    )
     assert reversal.get_xdata() == [model.critical_mass_ratio()]
-    assert len(sskin.Model(contact_fraction=0).plot(Figure().subplots()).lines) == 1
+    assert len(sskin.Model(contact_fraction=0).plot(Figure().subplots()).lines) == 2
 
 
 def test_the_share_of_trials_toward_the_robot_is_near_the_measured_one(data):

@@ -170,6 +170,8 @@ def test_the_programs_plot(run, tmp_path):
 @pytest.mark.needs("pandas", "matplotlib")
 def test_frame_and_plot(calm):
     assert calm.to_frame()["mean"].tolist() == [calm["mean"]]
-    progress, _, winner = calm.plot()
+    progress, _, winner = calm.plot().figure.axes
     assert progress.lines[0].get_ydata().tolist() == calm.progress["mean"].tolist()
-    assert winner.patches[1].get_data().values == pytest.approx(np.degrees(calm.gait.angles[:, 1]))
+    assert winner.lines[1 + len(calm.gait.angles)].get_ydata() == pytest.approx(
+        np.degrees(calm.gait.angles[:, 1])
+    )

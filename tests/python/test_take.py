@@ -143,9 +143,9 @@ def test_a_plot_draws_each_path_as_it_is(take):
     ax = take.plot()
     assert take.select().plot(ax) is ax
 
-    for line, pose in zip(ax.lines, take.bodies.values(), strict=True):
-        assert_array_equal(line.get_xydata(), pose[:, :2])
-    assert ax.lines[0].get_markevery() == [48]
+    for line, pose in zip(ax.lines[:3], take.bodies.values(), strict=True):
+        assert_array_equal(line.get_xydata(), 1e3 * pose[:, :2])
+    assert_array_equal(ax.lines[3].get_xydata(), 1e3 * take.bodies["a"][48:49, :2])
     assert [text.get_text() for text in ax.get_legend().texts] == ["a", "Ring", r"\$b\$"]
     pyplot.close(ax.figure)
 

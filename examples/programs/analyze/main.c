@@ -185,7 +185,7 @@ int main(int argc, char **argv) {
     if (measures.count > 0 && chosen_table != 0)
         cli_fail_usage("give --measure or --table, not both");
     if (request->plot != NULL)
-        figure_begin(request->plot, table, analyzer, !no_ring);
+        figure_begin(table, analyzer, !no_ring);
 
     /* Only an ensemble keeps more of a trial than its row. */
     rows = cli_allocate(source_count, sizeof(sskin_columns *));
@@ -214,8 +214,8 @@ int main(int argc, char **argv) {
             sskin_columns_free(full);
         }
 
-        if (request->plot != NULL && !pools)
-            figure_add(i, trials[i], rows[i]);
+        if (request->plot != NULL)
+            figure_add(i, pools ? NULL : trials[i], rows[i]);
         if (!pools)
             sskin_trial_free(trials[i]);
     }

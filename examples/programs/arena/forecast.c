@@ -3,25 +3,6 @@
 #include "common/plot.h"
 #include "common/table.h"
 
-static void draw(const char *path, const sskin_columns *scores, const sskin_columns *changes) {
-    static const char *const names[] = {"real_x",     "real_y",     "real_heading",
-                                        "forecast_x", "forecast_y", "forecast_heading"};
-    enum { WIDTH = sizeof names / sizeof *names };
-    FILE *script = plot_begin(path, 8.6, 4.3);
-
-    fputs("$changes << END\n", script);
-    for (size_t row = 0; row < sskin_columns_rows(changes); row++)
-        for (size_t i = 0; i < WIDTH; i++)
-            table_number(script, sskin_columns_numbers(changes, names[i])[row],
-                         i + 1 < WIDTH ? ',' : '\n');
-    fputs("END\n", script);
-
-    plot_number(script, "position", *sskin_columns_numbers(scores, "position"));
-    plot_number(script, "heading", *sskin_columns_numbers(scores, "heading"));
-    plot_include(script, "arena/forecast.gp");
-    plot_end(script, path);
-}
-
 void forecast(const cli_request *request, const sskin_arena *arena, unsigned threads) {
     sskin_take *take = take_input_read(request, setup.forecast);
     sskin_columns *scores = NULL, *changes = NULL;
@@ -34,8 +15,12 @@ void forecast(const cli_request *request, const sskin_arena *arena, unsigned thr
         FILE *file = cli_create(setup.changes);
         table_write(file, changes);
     }
-    if (request->plot != NULL)
-        draw(request->plot, scores, changes);
+
+    plot_panels("forecast");
+    plot_text("position", "%.2f", *sskin_columns_numbers(scores, "position"));
+    plot_text("heading", "%.2f", *sskin_columns_numbers(scores, "heading"));
+    plot_table("changes", changes);
+    plot_save(request->plot);
 
     sskin_columns_free(scores);
     sskin_columns_free(changes);

@@ -3,4 +3,3 @@ examples_sskin_arena_SOURCES = examples/programs/arena/program.h examples/progra
   examples/programs/arena/film.c examples/programs/arena/forecast.c \
   examples/programs/arena/cues.c examples/programs/arena/main.c examples/programs/arena/setup.c
 examples_sskin_arena_LDADD = $(PROGRAM_LIBS)
-GNUPLOT_FILES += examples/programs/arena/figure.gp examples/programs/arena/forecast.gp

@@ -209,7 +209,7 @@ static void run_trials(const sskin_arena *arena, bool sweep) {
 static void run_rings(const cli_request *request, sskin_arena *arena, bool own) {
     const bool drift = strcmp(scene->name, "drift") == 0;
     if (request->plot != NULL)
-        figure_begin(request->plot, arena, duration, drift || own);
+        figure_begin(arena, duration, drift || own);
 
     sskin_drift_table *paper = NULL;
     cli_check(sskin_drift_table_new_paper(&paper));

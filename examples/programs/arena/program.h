@@ -28,7 +28,7 @@ const char *cue_add(const char *text);
 sskin_take *cue_run(const sskin_arena *arena, double duration, uint64_t seed, uint64_t trial);
 
 /* figure.c: the plot, gathered trial by trial or mass by mass. */
-void figure_begin(const char *path, const sskin_arena *arena, double duration, bool prefer_drift);
+void figure_begin(const sskin_arena *arena, double duration, bool prefer_drift);
 bool figure_needs_takes(void);
 void figure_add_take(const sskin_arena *arena, const sskin_take *take);
 void figure_add_mean(const char *column, sskin_mean values);

@@ -1,9 +1,11 @@
 /* From a lab's recordings and drifts to an arena that behaves like its robots. */
-#include "calibrate/figure.h"
 #include "common/arena_input.h"
+#include "common/plot.h"
 #include "common/sources.h"
 #include "common/table.h"
 #include "common/take_input.h"
+
+#include <sskin/calibrate.h>
 
 #include <math.h>
 #include <stdlib.h>
@@ -220,8 +222,9 @@ int main(int argc, char **argv) {
     report(out, calibration);
     if (saved != NULL)
         cli_check(sskin_arena_save_stream(sskin_calibration_arena(calibration), saved));
-    if (request->plot != NULL)
-        figure_draw(request->plot, sskin_calibration_table(calibration, "statistics"));
+    plot_panels("calibration");
+    plot_table("statistics", sskin_calibration_table(calibration, "statistics"));
+    plot_save(request->plot);
 
     sskin_calibration_free(calibration);
     for (size_t i = 0; i < count; i++)

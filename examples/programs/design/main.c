@@ -1,7 +1,9 @@
 /* Sweeps of the arena, and the ring to order. */
 #include "common/arena_input.h"
+#include "common/plot.h"
 #include "common/table.h"
-#include "design/figure.h"
+
+#include <sskin/design.h>
 
 #include <math.h>
 #include <signal.h>
@@ -237,6 +239,51 @@ static sskin_design *run_search(const sskin_arena *arena) {
     return design;
 }
 
+static void plot_sweep(const sskin_design *design) {
+    const sskin_columns *agreement = sskin_design_table(design, "agreement");
+    const size_t series = sskin_columns_rows(agreement);
+    const bool masses = sskin_columns_rows(sskin_design_table(design, "points")) > series;
+    size_t differing = 0;
+    for (size_t i = 0; i < series; i++)
+        differing += sskin_columns_numbers(agreement, "agrees")[i] == 0;
+
+    plot_panels(masses ? "masses" : "series");
+    plot_table("points", sskin_design_table(design, "points"));
+    plot_table("model", sskin_design_table(design, "model"));
+    plot_table("rings", sskin_design_table(design, "rings"));
+    if (series == 1)
+        plot_text("verdict", "T%s", *sskin_columns_texts(agreement, "text") + 1);
+    plot_text("verdict",
+              differing > 0 ? "The kinetic model disagrees with the arena in %zu of %zu" : " ",
+              differing, series);
+}
+
+static void plot_optimum(const sskin_design *design) {
+    const sskin_columns *check = sskin_design_table(design, "check");
+    const sskin_columns *result = sskin_design_table(design, "result");
+    const sskin_columns *progress = sskin_design_table(design, "progress");
+    const char *unit = sskin_columns_unit(result, "mean");
+
+    plot_panels("progress");
+    plot_table("progress", progress);
+    plot_text("goal", *unit != '\0' ? "%s (%s)" : "%s", *sskin_columns_texts(result, "measure"),
+              strcmp(unit, "m/s") == 0 ? "mm/s" : unit);
+    for (size_t i = 0, rows = sskin_columns_rows(progress); i < 2 && rows > 0; i++)
+        PLOT_ROW(i == 0 ? "start" : "winner", sskin_columns_numbers(progress, "spent")[rows - 1],
+                 sskin_columns_numbers(check, "mean")[i],
+                 sskin_columns_numbers(check, "mean_error")[i]);
+
+    for (size_t i = 0; i < 2; i++) {
+        const sskin_arena *arena = sskin_design_arena(design, i == 0 ? "start" : "winner");
+        sskin_columns *timing = NULL;
+        cli_check(sskin_gait_timing(sskin_arena_gait(arena, 0), SSKIN_SERVO_SPEED, &timing));
+        plot_panels("angles");
+        plot_text("title", i == 0 ? "Start" : "Winner");
+        plot_table("timing", timing);
+        sskin_columns_free(timing);
+    }
+}
+
 int main(int argc, char **argv) {
     cli_check(sskin_designer_new(&designer));
     const cli_request *request = cli_start(&program, argc, argv);
@@ -247,8 +294,8 @@ int main(int argc, char **argv) {
 
     sskin_design *design = optimize ? run_search(arena) : run_sweep(arena);
     table_write(cli_output(), sskin_design_table(design, table_name));
-    if (request->plot != NULL)
-        (optimize ? figure_draw_optimum : figure_draw)(request->plot, design);
+    (optimize ? plot_optimum : plot_sweep)(design);
+    plot_save(request->plot);
 
     sskin_design_free(design);
     sskin_arena_free(arena);

@@ -32,46 +32,41 @@ static const cli_program program = {
     .tables = {sskin_model_parameter}};
 
 /* The paper draws its model at each measured ring, for the length of that ring's trials. */
-static void write_paper(FILE *script) {
+static void plot_paper(void) {
     sskin_model *printed = NULL;
     sskin_drift_table *paper = NULL;
     cli_check(sskin_model_new_published(&printed));
     cli_check(sskin_drift_table_new_paper(&paper));
 
-    fputs("END\n$paper << END\n", script);
     for (size_t i = 0; i < sskin_drift_table_row_count(paper); i++) {
 #define CELL(name) sskin_drift_table_column(paper, name)[i]
         const sskin_model_input at[] = {{"mass_ratio", CELL("mass_ratio")},
                                         {"duration", CELL("duration")}};
         double p[5];
         cli_check(sskin_model_batch(printed, at, 2, 1, SSKIN_MODEL_PREDICTION, p));
-        TABLE_ROW(script, at[0].value, CELL("mean_par"), CELL("mean_perp"), p[2], sqrt(p[3]),
-                  sqrt(p[4]), CELL("sd_par"), CELL("sd_perp"));
+        PLOT_ROW("printed", at[0].value, perpendicular ? 0 : p[2], sqrt(p[3 + perpendicular]));
+        PLOT_ROW("measured", at[0].value, CELL(perpendicular ? "mean_perp" : "mean_par"),
+                 CELL(perpendicular ? "sd_perp" : "sd_par"));
     }
-    fputs("END\n", script);
     sskin_drift_table_free(paper);
     sskin_model_free(printed);
-}
-
-/* `curve` has a row of the ratios, and then the five of their prediction. */
-static void write_curve(FILE *out, const double *curve) {
-    for (const double *at = curve; at < curve + points; at++)
-        TABLE_ROW(out, at[0], at[points], at[2 * points], at[3 * points], sqrt(at[4 * points]),
-                  sqrt(at[5 * points]));
 }
 
 static void draw(const char *path, const sskin_model *model, const double *curve, double reversal) {
     double duration = 0;
     cli_check(sskin_model_get(model, "duration", &duration));
 
-    FILE *script = plot_begin(path, 6.4, 4.4);
-    fprintf(script, "across = %d; published = %d\n", perpendicular, published);
-    fprintf(script, "duration = %e; from = %e; to = %e\n$curve << END\n", duration, from, to);
-    write_curve(script, curve);
-    write_paper(script);
-    plot_number(script, "reversal", reversal);
-    plot_include(script, "fig6c/figure.gp");
-    plot_end(script, path);
+    plot_panels("model");
+    plot_text("direction", perpendicular ? "across the direction of" : "toward");
+    plot_text("model", published ? "Published mean" : "Model, mean");
+    plot_text("duration", "%g", duration);
+    plot_text("reversal", "%.3g", reversal);
+    PLOT_ROW("zero", perpendicular ? NAN : reversal);
+    for (const double *at = curve; at < curve + points; at += points / 1000 + 1)
+        PLOT_ROW("curve", *at, perpendicular ? 0 : at[3 * points],
+                 sqrt(at[(4 + perpendicular) * points]));
+    plot_paper();
+    plot_save(path);
 }
 
 int main(int argc, char **argv) {
@@ -85,6 +80,7 @@ int main(int argc, char **argv) {
     CLI_APPLY(request, sskin_model_parameter, sskin_model_set, model);
     cli_check_usage(sskin_model_check(model));
 
+    /* A row of the ratios, and then the five of their prediction. */
     double *curve = cli_allocate(6 * points, sizeof *curve);
     for (size_t i = 0; i < points; i++)
         curve[i] = i + 1 < points ? from * pow(to / from, (double)i / (double)(points - 1)) : to;
@@ -101,7 +97,9 @@ int main(int argc, char **argv) {
         draw(request->plot, model, curve, reversal);
 
     fputs("mass_ratio,r_a,r_b,mean_par,sd_par,sd_perp\n", cli_output());
-    write_curve(cli_output(), curve);
+    for (const double *at = curve; at < curve + points; at++)
+        TABLE_ROW(cli_output(), at[0], at[points], at[2 * points], at[3 * points],
+                  sqrt(at[4 * points]), sqrt(at[5 * points]));
     free(curve);
     sskin_model_free(model);
     return cli_finish();

@@ -41,27 +41,24 @@ static uint64_t seed_of(size_t ring) {
 }
 
 /* A histogram of v_par over the model's mean +- 4.5 s.d., as a density in s/mm. */
-static void write_ring(FILE *script, const sskin_model *model, int ring, const double *velocity) {
-    double mean = 0, variance = 0, density[BINS] = {0};
+static void plot_ring(const sskin_model *model, int ring, const double *velocity) {
+    static const char *const names[RINGS] = {"Heavy", "Critical", "Light"};
+    double mean = 0, variance = 0, counts[BINS] = {0};
     cli_check(sskin_model_predict(model, &ratios[ring], 1, NULL, NULL, &mean, &variance, NULL));
-    const double spread = sqrt(variance), width = 9 * spread / BINS, low = mean - 4.5 * spread;
-    if (!(width > 0)) {
-        fprintf(script, "exit error 'at mass ratio %g the drift has no spread to plot'\n",
-                ratios[ring]);
-        return;
-    }
 
+    const double spread = sqrt(variance), width = 9 * spread / BINS, low = mean - 4.5 * spread;
     for (size_t i = 0; i < trials; i++) {
         const double bin = (velocity[2 * i] - low) / width;
         if (bin >= 0 && bin < BINS)
-            density[(int)bin] += 1e-3 / (width * (double)trials);
+            counts[(int)bin]++;
     }
 
-    fprintf(script, "array ring%d[3] = [%e, %e, %e]\n$ring%d << END\n", ring, ratios[ring],
-            1e3 * mean, 1e3 * spread, ring);
-    for (int bin = 0; bin < BINS; bin++)
-        TABLE_ROW(script, 1e3 * (low + (bin + 0.5) * width), density[bin]);
-    fputs("END\n", script);
+    plot_series("%s ring, mass ratio %.3g", names[ring], ratios[ring]);
+    for (int bin = 0; bin < BINS; bin++) {
+        const double v = low + (bin + 0.5) * width, z = (v - mean) / spread;
+        PLOT_ROW("histogram", v, 1e-3 * counts[bin] / (width * (double)trials));
+        PLOT_ROW("normal", v, 1e-3 * exp(-z * z / 2) / (spread * sqrt(2 * M_PI)));
+    }
 }
 
 int main(int argc, char **argv) {
@@ -79,13 +76,10 @@ int main(int argc, char **argv) {
                                            trials, (unsigned)threads,
                                            velocity + 2 * trials * ring));
 
-    if (request->plot != NULL) {
-        FILE *script = plot_begin(request->plot, 6.4, 4.4);
-        for (int ring = 0; ring < RINGS; ring++)
-            write_ring(script, model, ring, velocity + 2 * trials * ring);
-        plot_include(script, "fig6d/figure.gp");
-        plot_end(script, request->plot);
-    }
+    plot_panels("samples");
+    for (int ring = 0; ring < RINGS && request->plot != NULL; ring++)
+        plot_ring(model, ring, velocity + 2 * trials * ring);
+    plot_save(request->plot);
 
     FILE *out = cli_output();
     fputs("mass_ratio,trial,v_par,v_perp,rule,seed,version\n", out);

@@ -190,26 +190,15 @@ static void draw(const char *picture, const sskin_fit *fit, bool fitted, double 
     sskin_columns *points = NULL, *curve = NULL;
     cli_check(sskin_fit_figure(fit, &points, &curve));
 
-    /* How many of a row's three kinds of residual were fitted, and a tic that suits them. */
-    double kinds = 1, largest = 2;
-    for (size_t i = 0; i < 3 * sskin_columns_rows(points); i++)
-        if (!isnan(sskin_fit_residuals(fit)[i])) {
-            kinds = fmax(kinds, (double)(i % 3 + 1));
-            largest = fmax(largest, fabs(sskin_fit_residuals(fit)[i]));
-        }
-
-    FILE *script = plot_begin(picture, 6.4, 5.8);
-    plot_columns(script, "points", points);
-    plot_columns(script, "curve", curve);
-    fprintf(script, "fitted = %d\nkinds = %.0f\n", fitted, kinds);
-    plot_variable(script, "rule", "%s", sskin_fit_rule(fit) ? sskin_fit_rule(fit) : "not stated");
-    plot_number(script, "tic", ceil(0.8 * largest));
-    plot_number(script, "chi2", sskin_fit_chi2(fit, 0));
-    plot_number(script, "freedom", (double)sskin_fit_degrees_of_freedom(fit));
-    plot_number(script, "reversal", reversal);
-    plot_number(script, "error", error);
-    plot_include(script, "fit/figure.gp");
-    plot_end(script, picture);
+    plot_panels("fit");
+    plot_table("points", points);
+    plot_table("curve", curve);
+    PLOT_ROW("zero", reversal);
+    plot_text("reversal", fitted ? "%.3g ± %.2g" : "%.3g", reversal, error);
+    plot_text("rule", "%s", sskin_fit_rule(fit) ? sskin_fit_rule(fit) : "not stated");
+    plot_text("chi2", "%.3g", sskin_fit_chi2(fit, 0));
+    plot_text("freedom", "%zu", sskin_fit_degrees_of_freedom(fit));
+    plot_save(picture);
 
     sskin_columns_free(points);
     sskin_columns_free(curve);

@@ -1,4 +1,3 @@
 bin_PROGRAMS += examples/sskin-gait
 examples_sskin_gait_SOURCES = examples/programs/gait/main.c
 examples_sskin_gait_LDADD = $(PROGRAM_LIBS)
-GNUPLOT_FILES += examples/programs/gait/figure.gp

@@ -98,23 +98,22 @@ static sskin_gait *chosen_gait(void) {
 
 static void plot(const char *path, const sskin_columns *timing, double period) {
     const size_t count = sskin_columns_rows(timing);
-    const double *start = sskin_columns_numbers(timing, "start");
-    const double *end = sskin_columns_numbers(timing, "end");
     const double *servo1 = sskin_columns_numbers(timing, "servo1");
     const double *servo2 = sskin_columns_numbers(timing, "servo2");
 
-    FILE *script = plot_begin(path, 8, 3.6);
-    fputs("$steps << END\n", script);
-    for (size_t i = 0; i < count; i++)
-        TABLE_ROW(script, start[i], end[i], servo1[i], servo2[i], servo1[(i + 1) % count],
-                  servo2[(i + 1) % count]);
-    fprintf(script, "END\nset multiplot title 'Mean period %.10g s, of the gait '.", period);
-    plot_text(script, name);
-    fputc('\n', script);
+    plot_panels("joints angles");
+    plot_table("timing", timing);
+    plot_text("title", "%s: mean period %.10g s", name, period);
 
-    plot_number(script, "period", period);
-    plot_include(script, "gait/figure.gp");
-    plot_end(script, path);
+    /* More than 20 numbers would crowd the path, and only a long move has room for an arrow. */
+    for (size_t i = 0; i < count; i++) {
+        const double x = servo1[i], dx = servo1[(i + 1) % count] - x;
+        const double y = servo2[i], dy = servo2[(i + 1) % count] - y;
+        PLOT_ROW("moves", x, y, x + dx, y + dy);
+        PLOT_ROW("heads", hypot(dx, dy) > M_PI / 4 ? x : NAN, y, x + 0.6 * dx, y + 0.6 * dy, 2);
+        PLOT_ROW("steps", i % ((count - 1) / 20 + 1) == 0 ? x : NAN, y, (double)i + 1);
+    }
+    plot_save(path);
 }
 
 int main(int argc, char **argv) {

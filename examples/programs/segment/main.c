@@ -1,8 +1,8 @@
 /* Fig. 8A to C: the behaviours of a collective, with and without the inactivity signal. */
 #include "common/arena_input.h"
+#include "common/plot.h"
 #include "common/table.h"
 #include "common/take_input.h"
-#include "segment/draw.h"
 
 #include <sskin/behaviours.h>
 
@@ -128,6 +128,35 @@ static void write_graph(FILE *file, const sskin_columns *frames, const sskin_col
     sskin_columns_free(graph);
 }
 
+/* A panel of one labelling, with a bar for each run of frames with one label and one pattern. */
+static void plot_labels(const sskin_columns *frames, const sskin_columns *summary, size_t index) {
+    const char *name = sskin_columns_texts(summary, "labelling")[index];
+    const char *const *inactive = sskin_columns_texts(frames, "inactive");
+    const double *labels = sskin_columns_numbers(frames, name);
+    const double *time = sskin_columns_numbers(frames, "time");
+    const size_t rows = sskin_columns_rows(frames);
+    const bool flags = strcmp(*sskin_columns_texts(summary, "labelling"), "pattern") == 0;
+
+    plot_panels("labels");
+    plot_text("title", "%s%s", sskin_columns_texts(summary, "title")[index],
+              flags && index > 0 ? ", by pattern" : "");
+    for (int label = 0; label < sskin_columns_numbers(summary, "count")[index]; label++) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", label);
+        for (size_t start = 0, k = 1; k <= rows; k++) {
+            if (k < rows && labels[k] == labels[start] && strcmp(inactive[k], inactive[start]) == 0)
+                continue;
+            if (labels[start] == label) {
+                plot_series("%s", "");
+                const double place = plot_name(flags && index == 0 ? inactive[start] : number);
+                plot_series("%s", inactive[start]);
+                PLOT_ROW("bars", time[start], place, time[k - (k == rows)]);
+            }
+            start = k;
+        }
+    }
+}
+
 int main(int argc, char **argv) {
     const cli_request *request = cli_start(&program, argc, argv);
     sskin_segmenter *segmenter = NULL;
@@ -148,8 +177,9 @@ int main(int argc, char **argv) {
         cli_check(sskin_dynamics_save_stream(dynamics, model));
     if (graph != NULL)
         write_graph(graph, frames, summary);
-    if (request->plot != NULL)
-        plot_labels(request->plot, frames, summary);
+    for (size_t i = 0; i < sskin_columns_rows(summary) && request->plot != NULL; i++)
+        plot_labels(frames, summary, i);
+    plot_save(request->plot);
     report(frames, summary);
 
     sskin_dynamics_free(dynamics);

@@ -5,7 +5,9 @@
 
 #include <sskin/steer.h>
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,22 +108,29 @@ static sskin_dynamics *train(const cli_request *request, const sskin_plant *plan
     return dynamics;
 }
 
-/* The first few paths and the mean of all, in mm. A third column marks where each ends. */
-static void write_paths(FILE *script, int policy, int goal, const double *paths, size_t samples) {
-    fprintf(script, "$path0%d%d << END\n", policy, goal);
+/* The first few paths, and the mean of all. */
+static void plot_paths(int policy, int goal, const double *paths, size_t samples) {
+    if (goal == 0)
+        plot_panels("policy");
+    plot_text("policy", "%c%s", toupper(*policies[policy]), policies[policy] + 1);
+    plot_text("trials", "%" PRIu64, trials);
+    plot_series("Goal %s", goal_names[goal]);
+
     for (size_t row = 0; row < trials * samples && row < DRAWN_PATHS * samples; row++) {
-        fputs(row % samples == 0 ? "\n" : "", script);
-        TABLE_ROW(script, 1e3 * paths[2 * row], 1e3 * paths[2 * row + 1], (row + 1) % samples == 0);
+        PLOT_ROW("run", paths[2 * row], paths[2 * row + 1]);
+        if ((row + 1) % samples == 0) {
+            PLOT_ROW("run_end", paths[2 * row], paths[2 * row + 1]);
+            PLOT_ROW("run", NAN);
+        }
     }
 
-    fprintf(script, "END\n$path1%d%d << END\n", policy, goal);
     for (size_t k = 0; k < samples; k++) {
         double mean[2] = {0, 0};
         for (size_t i = 0; i < 2 * trials; i++)
-            mean[i % 2] += 1e3 * paths[2 * (i / 2 * samples + k) + i % 2] / (double)trials;
-        TABLE_ROW(script, mean[0], mean[1], k + 1 == samples);
+            mean[i % 2] += paths[2 * (i / 2 * samples + k) + i % 2] / (double)trials;
+        PLOT_ROW("mean", mean[0], mean[1]);
+        PLOT_ROW("mean_end", k + 1 == samples ? mean[0] : NAN, mean[1]);
     }
-    fputs("END\n", script);
 }
 
 /* The FILE of --arena may be left out, which the options' table cannot say. */
@@ -148,8 +157,8 @@ int main(int argc, char **argv) {
     CLI_APPLY(request, sskin_controller_parameter, sskin_controller_set, controller);
     sskin_dynamics *dynamics = train(request, plant, controller);
 
-    FILE *script = request->plot != NULL ? plot_begin(request->plot, 10, 7.6) : NULL;
-    double *paths = script != NULL ? cli_allocate(trials * samples, 2 * sizeof *paths) : NULL;
+    double *paths =
+        request->plot != NULL ? cli_allocate(trials * samples, 2 * sizeof *paths) : NULL;
     double *progress = cli_allocate(trials, sizeof *progress);
     sskin_mean results[POLICIES * GOALS] = {0};
     for (int i = 0; i < POLICIES * GOALS; i++) {
@@ -160,15 +169,10 @@ int main(int argc, char **argv) {
                                   (uint64_t)goal << 32, trials, (unsigned)threads, progress, paths,
                                   NULL, NULL));
         cli_check(sskin_mean_add(&results[i], progress, trials));
-        if (script != NULL)
-            write_paths(script, policy, goal, paths, samples);
+        if (paths != NULL)
+            plot_paths(policy, goal, paths, samples);
     }
-
-    if (script != NULL) {
-        plot_number(script, "trials", (double)trials);
-        plot_include(script, "steer/paths.gp");
-        plot_end(script, request->plot);
-    }
+    plot_save(request->plot);
 
     fputs("policy,goal,progress,standard_error,seed,version\n", cli_output());
     for (int i = 0; i < POLICIES * GOALS; i++) {

@@ -10,12 +10,11 @@ from . import _drift_table, _trial
 from ._arena import Arena
 from ._columns import Columns
 from ._convert import encode, floats, thread_count, whole
-from ._design import mass_axis
 from ._errors import Error, InputError, warn
 from ._executor import using
 from ._handle import Parameterized
 from ._library import Handle, __version__, lib
-from ._optional import axes
+from ._plot import Figure
 from ._reader import _Reader, read_take
 from ._take import Take
 
@@ -88,55 +87,8 @@ class Calibration:
         return frame
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw each statistic of the takes as a ratio of simulated to measured, and the drifts.
-
-        With both takes and a drift table, the drifts are an inset. Returns the axes.
-        """
-        ax = axes(ax)
-        has_takes, has_rings = (np.isfinite(self.statistics[x]).any() for x in ("lag", "ring_mass"))
-        if has_takes:
-            self._draw_ratios(ax)
-        if has_takes and has_rings:
-            low, high = ax.get_ylim()
-            ax.set_ylim(low - 1.2 * (high - low), high)
-        if has_rings:
-            self._draw_drifts(ax.inset_axes((0.55, 0.12, 0.43, 0.33)) if has_takes else ax)
-        return ax
-
-    def _by_name(self, of_takes: bool) -> Iterator[tuple[str, dict[str, Any]]]:
-        table = self.statistics
-        order = np.argsort(table["lag" if of_takes else "ring_mass"])
-        order = order[np.isnan(table["ring_mass"][order]) == of_takes]
-
-        for name in sorted(set(table["statistic"][order])):
-            rows = order[table["statistic"][order] == name]
-            yield name, {column: table[column][rows] for column in table}
-
-    def _draw_ratios(self, ax: Any) -> None:
-        ax.axhline(1, color="gray", linewidth=0.5)
-        for name, rows in self._by_name(of_takes=True):
-            ratio = rows["simulated"] / rows["measured"]
-            if np.isnan(rows["lag"][0]):
-                ax.axhline(ratio[0], color="black", linestyle=":", label=name)
-            else:
-                error = ratio * rows["error"] / rows["measured"]
-                ax.errorbar(rows["lag"], ratio, error, marker="o", markersize=4, label=name)
-
-        ax.set(xscale="log", xlabel="Lag (s)", ylabel="Simulated / measured")
-        ax.legend(loc="lower left", fontsize=8)
-
-    def _draw_drifts(self, ax: Any) -> None:
-        for name, rows in self._by_name(of_takes=False):
-            mass, measured, error, simulated = (
-                1e3 * rows[column] for column in ("ring_mass", "measured", "error", "simulated")
-            )
-            (line,) = ax.plot(mass, simulated, marker="_", label=name)
-            ax.errorbar(mass, measured, error, fmt="o", markersize=4, color=line.get_color())
-
-        mass_axis(ax)
-        ax.set_ylabel("Drift (mm/s)")
-        ax.set_title("Points: measured. Lines: simulated.", fontsize=8)
-        ax.legend(fontsize=8, frameon=False)
+        """Draw the takes' statistics as ratios, and then the drifts. Returns the first axes."""
+        return Figure().add("calibration", statistics=self.statistics).draw(ax)
 
     def __repr__(self) -> str:
         units = self._parameters["unit"]

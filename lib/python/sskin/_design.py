@@ -15,7 +15,7 @@ from ._executor import using
 from ._gait import Gait
 from ._handle import Parameterized, as_number
 from ._library import Handle, lib
-from ._optional import axes, optional
+from ._plot import Figure
 
 __all__ = ["Design", "design"]
 
@@ -42,15 +42,6 @@ class _Designer(Parameterized, kind="designer"):
     """
 
 
-def mass_axis(ax: Any) -> None:
-    """Make x a logarithmic axis of ring mass, marked at 1, 2 and 5 of each decade."""
-    ticker = optional("matplotlib.ticker")
-    ax.set(xscale="log", xlabel="Ring mass (g)")
-    ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
-    ax.xaxis.set_major_formatter("{x:g}")
-    ax.xaxis.set_minor_formatter(ticker.NullFormatter())
-
-
 class Design(Columns):
     """What `design` found: a row for each point, by column, as in `result["mean_par"]`.
 
@@ -71,51 +62,16 @@ class Design(Columns):
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the arena's drifts with their errors, and the kinetic model's. Returns the axes."""
-        ax = axes(ax)
-        labels = self.agreement["series"]
+        series, differing = len(self.agreement["series"]), sum(self.agreement["agrees"] == 0)
+        verdict = f"The kinetic model disagrees with the arena in {differing} of {series}"
+        if series == 1:
+            verdict = "T" + self.agreement["text"][0][1:]
 
-        if len(labels) == len(self["series"]):
-            places = np.arange(len(labels))
-            self._draw_points(ax, places, slice(None), "C0", "Arena")
-            ax.plot(places, 1e3 * self["mean_par_model"], "x", color="C0", label="Kinetic model")
-            names = [label.replace(" ", "\n").replace("$", r"\$") for label in labels]
-            ax.set_xticks(places, names)
-        else:
-            for index, label in enumerate(labels):
-                self._draw_series(ax, label, f"C{index}")
-            ax.plot([], [], "--", color="gray", label="Kinetic model")
-            mass_axis(ax)
-
-        ax.plot([], [], "o", color="gray", fillstyle="none", label="Arena, by the start rule")
-        ax.axhline(0, color="gray", linewidth=0.5)
-        ax.set_ylabel("Drift toward the inactive robot (mm/s)")
-        ax.legend(fontsize=8)
-
-        differing = np.count_nonzero(self.agreement["agrees"] == 0)
-        if len(labels) == 1:
-            ax.set_title(self.agreement["text"][0].capitalize(), fontsize=10)
-        elif differing:
-            share = f"{differing} of {len(labels)}"
-            ax.set_title(f"The kinetic model disagrees with the arena in {share}", fontsize=10)
-        return ax
-
-    def _draw_points(self, ax: Any, x: Any, rows: Any, color: str, label: str) -> None:
-        mean, error = (1e3 * self[name][rows] for name in ("mean_par", "mean_par_error"))
-        ax.errorbar(x, mean, error, fmt="o", markersize=5, color=color, label=label)
-        ax.plot(x, 1e3 * self["mean_par_start"][rows], "o", color=color, fillstyle="none")
-
-    def _draw_series(self, ax: Any, label: str, color: str) -> None:
-        rows = self["series"] == label
-        name = label.replace("$", r"\$") or "Arena"
-        self._draw_points(ax, 1e3 * self["ring_mass"][rows], rows, color, name)
-
-        rows = self.model["series"] == label
-        curve = 1e3 * self.model["ring_mass"][rows], 1e3 * self.model["mean_par"][rows]
-        ax.plot(*curve, "--", color=color)
-
-        rows = (self.rings["series"] == label) & (self.rings["verdict"] == "found")
-        for low, high in zip(self.rings["low"][rows], self.rings["high"][rows], strict=True):
-            ax.axvspan(1e3 * low, 1e3 * high, color=color, alpha=0.15, linewidth=0)
+        name = "masses" if len(self["series"]) > series else "series"
+        tables = {"points": self, "model": self.model, "rings": self.rings}
+        return (
+            Figure().add(name, verdict=verdict * bool(series == 1 or differing), **tables).draw(ax)
+        )
 
     def __repr__(self) -> str:
         lines = ["ring (g)  trials     drift (mm/s)  spread  by start  trials to show"]

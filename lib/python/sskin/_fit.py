@@ -14,8 +14,8 @@ from ._convert import FilePath, Floats, encode, floats
 from ._drift_table import DriftTable, as_table, to_handle
 from ._errors import InputError, NoSolutionError, warn
 from ._library import Handle, __version__, lib, listed, texts
-from ._model import Model, drift_axes
-from ._optional import axes
+from ._model import Model
+from ._plot import Figure
 from ._typing import ArrayLike
 
 __all__ = ["Fit", "Solution", "fit"]
@@ -124,19 +124,15 @@ class Fit:
         return frame
 
     def plot(self, ax: Any = None) -> Any:
-        """Draw the measured means, the fit and its 95% band, and return the matplotlib axes."""
-        (points, curve), ax = map(Columns, lib.fit_figure(self._handle)), axes(ax)
+        """Draw the data, the fit with its 95% band, and the residuals. Returns the first axes."""
+        points, curve = map(Columns, lib.fit_figure(self._handle))
 
-        label = f"Fit, χ² = {self.chi2:.3g} for {self.degrees_of_freedom} d.o.f."
-        (line,) = ax.plot(curve["mass_ratio"], curve["mean_par"], label=label)
-        if self.values:
-            band = curve["mass_ratio"], curve["low"], curve["high"]
-            ax.fill_between(*band, color=line.get_color(), alpha=0.2, lw=0, label="95% band")
-
-        data = points["mass_ratio"], points["mean_par"], points["mean_par_error"]
-        rule = f"{self.rule} rule" if self.rule else "rule not stated"
-        ax.errorbar(*data, fmt="o", markersize=4, capsize=2, label=f"Data ± 1 s.e. ({rule})")
-        return drift_axes(ax, self.critical_mass_ratio, self.critical_mass_ratio_error)
+        ratio, error = self.critical_mass_ratio or np.nan, self.critical_mass_ratio_error
+        reversal = f"{ratio:.3g} ± {error:.2g}" if self.values and error else f"{ratio:.3g}"
+        tables = {"points": points, "curve": curve, "zero": {"mass_ratio": ratio}}
+        texts = {"chi2": f"{self.chi2:.3g}", "freedom": self.degrees_of_freedom}
+        rule = self.rule or "not stated"
+        return Figure().add("fit", reversal=reversal, rule=rule, **tables, **texts).draw(ax)
 
     def __repr__(self) -> str:
         lines = [f"{name} = {x:.6g} ± {self.errors[name]:.4g}" for name, x in self.values.items()]

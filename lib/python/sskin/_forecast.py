@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import numpy as np
-
 from ._columns import Columns
 from ._library import Handle
-from ._optional import axes
+from ._plot import Figure
 
 __all__ = ["Forecast"]
 
@@ -29,15 +27,7 @@ class Forecast(Columns):
     def __getitem__(self, name: str) -> Any:
         return super().__getitem__(name)[0].item()
 
-    def plot(self, quantity: str = "heading", ax: Any = None) -> Any:
-        """Draw forecast against real changes of "x", "y" or "heading", and return the axes."""
-        pair = [self.changes[f"{kind}_{quantity}"] for kind in ("real", "forecast")]
-        scale, unit = (180 / np.pi, "degrees") if quantity == "heading" else (1e3, "mm")
-
-        ax = axes(ax)
-        ax.plot(*(scale * changes for changes in pair), ".", ms=2, alpha=0.5)
-        ax.axline((0, 0), slope=1, color="black", lw=0.8)
-        ax.set_xlabel(f"Real change of {quantity} ({unit})")
-        ax.set_ylabel(f"Forecast change ({unit})")
-        ax.set_aspect("equal", adjustable="datalim")
-        return ax
+    def plot(self, ax: Any = None) -> Any:
+        """Draw forecast against real changes, of position and of heading, and return the axes."""
+        scores = {name: f"{self[name]:.2f}" for name in ("position", "heading")}
+        return Figure().add("forecast", changes=self.changes, **scores).draw(ax)

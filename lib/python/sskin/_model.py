@@ -17,8 +17,9 @@ from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
 from ._headers import borrow
 from ._library import __version__, _library, lib
-from ._optional import axes, optional
+from ._optional import optional
 from ._piston import Nudge, Stroke, solve_piston
+from ._plot import Figure
 from ._typing import ArrayLike
 
 __all__ = ["Derivative", "Model", "Prediction"]
@@ -196,24 +197,6 @@ def _run_batch(
     return result, (layout, packed)
 
 
-def drift_axes(ax: Any, reversal: float | None, error: float | None = None) -> Any:
-    """Labels a plot of drift in m/s against mass ratio, and marks the reversal if it is in view."""
-    ax.set(xscale="log", xlabel="Mass ratio, robot / ring")
-    ax.set_ylabel("Drift toward the inactive robot (m/s)")
-    ax.ticklabel_format(axis="y", scilimits=(0, 0), useMathText=True)
-    ax.grid(axis="y", alpha=0.3)
-    if 5 * ax.dataLim.x0 < ax.dataLim.x1 < 1000 * ax.dataLim.x0:
-        ax.xaxis.set_major_locator(optional("matplotlib.ticker").LogLocator(subs=(1, 2, 5)))
-        ax.xaxis.set_major_formatter("{x:g}")
-        ax.tick_params(axis="x", which="minor", labelbottom=False)
-
-    if reversal is not None and ax.dataLim.x0 <= reversal <= ax.dataLim.x1:
-        spread = f" ± {error:.2g}" if error is not None and math.isfinite(error) else ""
-        ax.plot(reversal, 0, "kD", markersize=4, label=f"Reversal at {reversal:.3g}{spread}")
-    ax.legend(loc="upper left")
-    return ax
-
-
 class Model(Parameterized, kind="model"):
     """The kinetic collision model, by default with the paper's robots, in SI units.
 
@@ -324,17 +307,14 @@ class Model(Parameterized, kind="model"):
         """
         ratios = np.geomspace(0.1, 4, 200) if mass_ratio is None else mass_ratio
         ratios = np.sort(floats("mass_ratio", ratios, (None,)))
-        curve, ax = self.predict(ratios), axes(ax)
-
-        (line,) = ax.plot(ratios, curve.mean_par, label="Model, mean")
-        edges = curve.mean_par - curve.sd_par, curve.mean_par + curve.sd_par
-        label = f"±1 s.d. of {self.duration:g} s trials"
-        ax.fill_between(ratios, *edges, color=line.get_color(), alpha=0.2, lw=0, label=label)
-
-        reversal = None
+        found, reversal = self.predict(ratios), np.nan
         with suppress(NoSolutionError):
             reversal = self.critical_mass_ratio()
-        return drift_axes(ax, reversal)
+
+        curve = {"mass_ratio": ratios, "mean": found.mean_par, "sd": found.sd_par}
+        texts = {"model": "Model, mean", "direction": "toward", "duration": f"{self.duration:g}"}
+        point = {"zero": {"mass_ratio": reversal}, "reversal": f"{reversal:.3g}"}
+        return Figure().add("model", curve=curve, **point, **texts).draw(ax)
 
     def piston(
         self,

@@ -11,7 +11,8 @@ import numpy as np
 from ._convert import Floats, floats, real
 from ._errors import InputError
 from ._library import __version__, lib
-from ._optional import axes, optional
+from ._optional import optional
+from ._plot import Figure
 from ._typing import ArrayLike, NDArray
 
 __all__ = ["MSD", "Exponent", "ensemble_msd", "msd"]
@@ -106,13 +107,12 @@ class MSD:
 
     def plot(self, ax: Any = None, *, about_mean: bool = False, **style: Any) -> Any:
         """Draw it on logarithmic axes, and return them. `style` goes to matplotlib's `plot`."""
-        ax = axes(ax)
-        value = self.about_mean if about_mean else self.value
-
+        value, name = (self.about_mean, "MSD about the mean") if about_mean else (self.value, "MSD")
         shown = value > 0  # the rest have no logarithm
-        ax.plot(self.lag[shown], value[shown], **style)
-        ax.set(xscale="log", yscale="log", xlabel=f"lag ({self._lag_unit})")
-        ax.set_ylabel("MSD about the mean (m²)" if about_mean else "MSD (m²)")
+
+        curve = {"lag": self.lag[shown], "msd": value[shown], "trial": ""}
+        ax = Figure(**style).add("msd", msd=curve, name=name).draw(ax)
+        ax.set_xlabel(f"Lag ({self._lag_unit})")
         return ax
 
     def __repr__(self) -> str:

@@ -11,9 +11,8 @@ from ._convert import encode, thread_count, whole
 from ._design import _prepare
 from ._errors import InputError, warn
 from ._executor import using
-from ._gait import Gait
 from ._library import Handle, handle_type, lib
-from ._optional import optional
+from ._plot import Figure
 
 __all__ = ["Optimum", "optimize"]
 
@@ -44,40 +43,28 @@ class Optimum(Columns):
     def __getitem__(self, name: str) -> Any:
         return super().__getitem__(name)[0].item()
 
-    def plot(self, axes: Any = None) -> Any:
-        """Draw the progress and the two gaits on three axes, and return those."""
-        if axes is None:
-            layout = {"figsize": (10, 3.2), "layout": "constrained"}
-            axes = optional("matplotlib.pyplot").subplots(1, 3, **layout)[1]
+    def plot(self, ax: Any = None) -> Any:
+        """Draw the progress of the search and the two gaits, and return the first axes."""
+        unit = "mm/s" if self.units["mean"] == "m/s" else self.units["mean"]
+        goal = f"{self['measure']} ({unit})" if unit else self["measure"]
+        start, winner = (
+            {name: self.check[name][row] for name in ("mean", "mean_error")}
+            | {"spent": self.progress["spent"][-1:]}
+            for row in (0, 1)
+        )
+        figure = Figure()
+        figure.add("progress", progress=self.progress, start=start, winner=winner, goal=goal)
 
-        scale, unit = (1e3, "mm/s") if self.units["mean"] == "m/s" else (1, self.units["mean"])
-        spent = self.progress["spent"]
-        axes[0].plot(spent, scale * dict(self.progress).get("mean", spent), ".-", label="Leader")
-        for row, name in enumerate(("Start", "Winner")):
-            mean, error = (scale * self.check[column][row] for column in ("mean", "mean_error"))
-            axes[0].errorbar(
-                1.05 * max(spent, default=0), mean, error, fmt="o", label=f"{name}, fresh trials"
+        for title, gait in ("Start", self.start.gaits[0]), ("Winner", self.winner.gaits[0]):
+            edges = np.cumsum([0, *(gait.duration + gait.jitter / 2)])
+            angles = {"servo1": gait.angles[:, 0], "servo2": gait.angles[:, 1]}
+            figure.add(
+                "angles", timing={"start": edges[:-1], "end": edges[1:], **angles}, title=title
             )
-            _draw_gait(axes[1 + row], (self.start, self.winner)[row].gaits[0], name)
-
-        label = f"{self['measure']} ({unit})" if unit else self["measure"]
-        axes[0].set(xlabel="Trials spent", ylabel=label)
-        axes[0].legend(fontsize=8)
-        return axes
+        return figure.draw(ax)
 
     def __repr__(self) -> str:
         return str(self["text"])
-
-
-def _draw_gait(ax: Any, gait: Gait, title: str) -> None:
-    edges = np.cumsum([0, *(gait.duration + gait.jitter / 2)])
-    for servo, style in enumerate(("-", "--")):
-        angles = np.degrees(gait.angles[:, servo])
-        ax.stairs(angles, edges, baseline=None, linestyle=style, label=f"Servo {servo + 1}")
-
-    ax.set(title=title, xlabel="Time (s)", ylabel="Angle (degrees)")
-    ax.set(ylim=(-10, 220), yticks=range(0, 181, 45))
-    ax.legend(fontsize=8, ncols=2, loc="upper center")
 
 
 def optimize(

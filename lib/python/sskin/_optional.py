@@ -13,10 +13,3 @@ def optional(module: str) -> Any:
     except ImportError as error:
         package = module.partition(".")[0].replace("PIL", "pillow")
         raise NotBuiltError(f"this needs {package}: pip install {package}") from error
-
-
-def axes(ax: Any) -> Any:
-    """`ax`, or the axes of a new figure if it is None."""
-    if ax is not None:
-        return ax
-    return optional("matplotlib.pyplot").subplots(layout="constrained")[1]

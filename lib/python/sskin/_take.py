@@ -10,7 +10,8 @@ import numpy as np
 from ._convert import FilePath, Floats, encode, file_path, floats, real
 from ._errors import InputError, UnknownNameError
 from ._library import Handle, __version__, lib, texts
-from ._optional import axes, optional
+from ._optional import optional
+from ._plot import Figure
 from ._typing import ArrayLike
 
 __all__ = ["Robots", "Take"]
@@ -18,9 +19,6 @@ __all__ = ["Robots", "Take"]
 
 # The columns of a body, as in a file.
 _UNITS = {"x": "m", "y": "m", "heading": "rad", "inactive": "", "joint1": "rad", "joint2": "rad"}
-
-# matplotlib's colours then repeat, so a legend would mislead.
-_MOST_IN_LEGEND = 10
 
 
 class _ByName(dict[str, Floats]):
@@ -180,20 +178,17 @@ class Take:
 
     def plot(self, ax: Any = None) -> Any:
         """Draw each body's path, with a dot where it was last seen, and return the axes."""
-        ax, lines = axes(ax), []
-        ring = _ByName(self.bodies).spelling("ring")
+        poses = np.concatenate([np.empty((0, 3)), *self.bodies.values()])
+        paths = {
+            "x": poses[:, 0],
+            "y": poses[:, 1],
+            "body": np.repeat(list(self.bodies), len(self.time)),
+        }
 
-        for name, pose in self.bodies.items():
-            style = {"color": "black", "zorder": 3} if name == ring else {"alpha": 0.8}
-            last = np.flatnonzero(~np.isnan(pose[:, 0]))[-1:].tolist()
-            label = name.replace("$", r"\$")  # or it would be read as mathematics
-            lines += ax.plot(*pose.T[:2], "o-", lw=0.8, ms=5, markevery=last, label=label, **style)
-
-        ax.set(xlabel="x (m)", ylabel="y (m)")
-        ax.set_aspect("equal", adjustable="datalim")
-        if 0 < len(lines) <= _MOST_IN_LEGEND:
-            ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-        return ax
+        seen = np.flatnonzero(~np.isnan(paths["x"]))
+        last = seen[np.diff(seen // len(self.time), append=-1) != 0]
+        ends = {name: column[last] for name, column in paths.items()}
+        return Figure().add("paths", path=paths, ends=ends).draw(ax)
 
     def write(self, path: FilePath) -> None:
         """Save as a wide CSV file, which `read_take` reads back. On failure `path` is untouched."""
