@@ -1,10 +1,11 @@
 """The search for a gait, against two simpler searches and where nothing can be gained.
 
-python3 tests/validate/validate_optimize.py [drift] [phototaxis] [nothing] [refusals]
+python3 tests/validate/validate_optimize.py [drift] [rivals] [phototaxis] [nothing] [refusals]
 """
 
 import itertools
 import time
+from functools import cache
 
 import numpy as np
 from scoring import check, mean, run_parts
@@ -59,25 +60,32 @@ def timed(arena, **settings):
     return result, (time.process_time() - started) / 60
 
 
+@cache
+def searched(seed):
+    return timed(sskin.Arena(ring_mass=0.14), direction="away", seed=seed, threads=1)
+
+
 def drift():
-    ours = []
     for seed in SEEDS:
-        result, minutes = timed(sskin.Arena(ring_mass=0.14), direction="away", seed=seed, threads=1)
+        result, minutes = searched(seed)
         ratio = result["mean_par"] / result.check["mean_par"][0]
         check(ratio >= 2.5, f"seed {seed}: {ratio:.2f} times the square gait's drift")
         check(minutes < 10, f"seed {seed}: {minutes:.1f} minutes of CPU")
-        ours.append(-1e3 * result["mean_par"])
 
-    fine = RING.replace(step_rate=2 * RING.step_rate)
+
+def drift_by(rival, seed):
+    """That of its winner, on fresh trials as in the search's own check."""
+    walk = rival(np.random.default_rng(seed), itertools.count(10**6 * (seed + 1)))
+    found = mean(away(walk, 120, 40, seed, RING.replace(step_rate=2 * RING.step_rate)))
+    print(f"       {rival.__name__}, seed {seed}: {found:.2f} mm/s", flush=True)
+    return found.value
+
+
+def rivals():
+    ours = mean([-1e3 * searched(seed)[0]["mean_par"] for seed in SEEDS])
     for rival in (random_search, cross_entropy):
-        theirs = []
-        for seed in SEEDS:
-            walk = rival(np.random.default_rng(seed), itertools.count(10**6 * (seed + 1)))
-            theirs.append(mean(away(walk, 120, 40, seed, fine)))
-            print(f"       {rival.__name__}, seed {seed}: {theirs[-1]:.2f} mm/s", flush=True)
-
-        mine, other = mean(ours), mean([value for value, _ in theirs])
-        check(mine.value > other.value, f"{mine:.2f} mm/s, against {other:.2f} by {rival.__name__}")
+        other = mean([drift_by(rival, seed) for seed in SEEDS])
+        check(ours.value > other.value, f"{ours:.2f} mm/s, against {other:.2f} by {rival.__name__}")
 
 
 def phototaxis():
@@ -113,4 +121,5 @@ def refusals():
         check(message and seconds < 5, f"{ranges} is refused in {seconds:.2f} s: {message}")
 
 
-run_parts(drift, phototaxis, nothing, refusals)
+if __name__ == "__main__":
+    run_parts(drift, rivals, phototaxis, nothing, refusals)
