@@ -1,12 +1,9 @@
 #include "study/experiment.h"
 
 #include "core/error.h"
-#include "core/number.h"
 #include "core/parameters.h"
-#include "table/columns.h"
 
 #include <math.h>
-#include <stdio.h>
 
 sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row) {
     sskin_parameter_table table = {"arena", sskin_arena_parameter(0), 0};
@@ -51,16 +48,6 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
 
 bool sskin_ends_all_trials(sskin_status status) {
     return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
-}
-
-void sskin_say(sskin_columns *table, const char *format, ...) {
-    char text[SSKIN_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    sskin_vformat(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    sskin_columns_put_text(table, "text", text);
 }
 
 double sskin_round_to_digits(double value, int digits) {

@@ -26,9 +26,6 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena);
 /* Whether a trial's failure ends the whole job. After any other, the trial is left out. */
 bool sskin_ends_all_trials(sskin_status status);
 
-/* Writes a sentence in the column "text" of the current row. */
-void sskin_say(sskin_columns *table, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
 /* The nearest number with so many significant digits. */
 double sskin_round_to_digits(double value, int digits);
 

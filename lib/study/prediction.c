@@ -2,10 +2,14 @@
 #include "study/prediction.h"
 
 #include "arena/arena.h"
+#include "core/error.h"
+#include "core/number.h"
 #include "numeric/distributions.h"
 #include "study/runner.h"
+#include "table/columns.h"
 
 #include <math.h>
+#include <string.h>
 
 void sskin_sample_add(sskin_sample *sample, uint64_t trial, double value) {
     const uint64_t draw = trial / SSKIN_TRIALS_PER_DRAW;
@@ -56,12 +60,18 @@ double sskin_stated(const sskin_prediction *prediction, double error) {
     return prediction->calibration > 0 ? sskin_wide(prediction, error) : error;
 }
 
-sskin_caveat sskin_caveat_of(const sskin_arena *arena) {
-    sskin_caveat caveat = {""};
-    if (sskin_arena_misfit(arena) > 0)
-        snprintf(caveat.text, sizeof caveat.text,
+void sskin_say(sskin_columns *table, const sskin_arena *arena, const char *format, ...) {
+    char text[SSKIN_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    sskin_vformat(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    const double ratio = sskin_arena_misfit(arena);
+    if (ratio > 0)
+        snprintf(text + strlen(text), sizeof text - strlen(text),
                  "; the data rejected the calibration, which is off by up to %.0f%%, so its errors "
                  "were grown to cover that",
-                 100 * (fmax(sskin_arena_misfit(arena), 1 / sskin_arena_misfit(arena)) - 1));
-    return caveat;
+                 100 * (fmax(ratio, 1 / ratio) - 1));
+    sskin_columns_put_text(table, "text", text);
 }

@@ -37,11 +37,9 @@ double sskin_wide(const sskin_prediction *prediction, double error);
 /* One of its errors as a table gives it. Over a calibration it is widened, since draws are few. */
 double sskin_stated(const sskin_prediction *prediction, double error);
 
-/* Words to end a sentence about the arena's prediction with, if the data rejected its fit. */
-typedef struct {
-    char text[160];
-} sskin_caveat;
-
-sskin_caveat sskin_caveat_of(const sskin_arena *arena);
+/* Writes a sentence about an arena's prediction in the column "text" of the current row. If the
+ * data rejected that arena's fit, the sentence ends by saying so. */
+void sskin_say(sskin_columns *table, const sskin_arena *arena, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif

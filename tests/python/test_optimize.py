@@ -119,6 +119,7 @@ def test_progress_rises_and_ctrl_c_gives_the_best_so_far():
         ({"steps": 0}, "nothing can vary"),
         ({"gait": "diamond"}, "starts from the arena's"),
         ({"rounds": 1}, "only a sweep"),
+        ({"trials": 10**6}, "needs 2 to 500000"),
         ({"direction": "up"}, "toward"),
         ({"measure": "speed"}, "v_par"),
         ({"measure": "arrived"}, "undefined"),

@@ -115,8 +115,7 @@ static findings judge(const sskin_race *race, sskin_arena *const *arenas, sskin_
 static void put_arena(sskin_columns *table, const sskin_race *race, const sskin_design *design,
                       const findings *found, size_t which) {
     const sskin_prediction *goal = &found->goal[which], *drift = &found->drift[which];
-    const char *unit = "";
-    sskin_job_measure_unit(race->measure, &unit);
+    const char *unit = race->unit;
 
     sskin_columns_put_text(table, "arena", which == START ? "start" : "winner");
     for (size_t i = STEP_AXES * race->space->steps; i < race->space->axes; i++) {
@@ -147,20 +146,19 @@ static const char *verdict(const findings *found) {
 }
 
 /* Speeds are said in mm/s. */
-static void say(sskin_columns *table, const sskin_race *race, const findings *found,
-                const char *unit) {
+static void say(sskin_columns *table, const sskin_race *race, const findings *found) {
+    const char *unit = race->unit;
     const bool speed = strcmp(unit, "m/s") == 0;
     const double scale = speed ? 1e3 : 1;
     const sskin_prediction *start = &found->goal[START], *winner = &found->goal[WINNER];
 
-    sskin_say(table,
+    sskin_say(table, race->space->start,
               "%s: in fresh simulated trials its %s is %.3g +- %.2g%s%s against %.3g +- %.2g (p = "
-              "%.2g), and its servos stall for %.1f%% of the time against %.1f%%%s",
+              "%.2g), and its servos stall for %.1f%% of the time against %.1f%%",
               verdict(found), race->measure, scale * winner->mean,
               scale * sskin_stated(winner, winner->error), unit[0] ? " " : "",
               speed ? "mm/s" : unit, scale * start->mean, scale * sskin_stated(start, start->error),
-              found->p_value, 100 * found->stalled[WINNER].mean, 100 * found->stalled[START].mean,
-              sskin_caveat_of(race->space->start).text);
+              found->p_value, 100 * found->stalled[WINNER].mean, 100 * found->stalled[START].mean);
 }
 
 /* `checked` is NULL if there was no time for the check. */
@@ -179,16 +177,16 @@ static void report(const sskin_race *race, const findings *checked, sskin_design
     design->chosen = wins ? WINNER : START;
     put_arena(result, race, design, found, design->chosen);
 
-    const char *unit = "";
-    sskin_job_measure_unit(race->measure, &unit);
+    const char *unit = race->unit;
     sskin_columns_put(result, "gain", unit, found->gain.mean);
     sskin_columns_put(result, "gain_error", unit, sskin_stated(&found->gain, found->gain.error));
     sskin_columns_put(result, "p_value", "", found->p_value);
     sskin_columns_put(result, "better", "", checked ? found->better : (double)NAN);
     if (checked)
-        say(result, race, found, unit);
+        say(result, race, found);
     else
-        sskin_say(result, "the search was interrupted: this is its best so far, and is unchecked");
+        sskin_say(result, race->space->start,
+                  "the search was interrupted: this is its best so far, and is unchecked");
 
     sskin_columns_end_row(result);
     for (size_t i = RESULT; i <= PROGRESS; i++)
@@ -217,13 +215,20 @@ static sskin_status check_winner(const sskin_race *race, sskin_design *design) {
 }
 
 /* The drift needs an inactive robot, and phototaxis a light. */
-static sskin_status prepare(const sskin_race *race, sskin_arena *start, sskin_space *space) {
-    const char *measure = race->measure, *unit = NULL;
-    SSKIN_TRY(sskin_job_measure_unit(measure, &unit));
+static sskin_status prepare(sskin_race *race, sskin_arena *start, sskin_space *space) {
+    const char *measure = race->measure;
+    SSKIN_TRY(sskin_job_measure_unit(measure, &race->unit));
     if (strncmp(measure, "v_par", 5) == 0 || strncmp(measure, "v_perp", 6) == 0)
         SSKIN_TRY(sskin_stop_a_robot(start));
     if (strcmp(measure, "v_light") == 0)
         SSKIN_TRY(sskin_arena_set(start, "light", 1));
+
+    /* A check that cannot be made must not first cost the search. */
+    const double trials = race->designer->value[DESIGNER_TRIALS];
+    const int least = sskin_arena_is_uncertain(start) ? SSKIN_TRIALS_PER_DRAW + 1 : 2;
+    if (trials < least || 2 * trials > SSKIN_MAX_JOBS)
+        return SSKIN_FAIL(SSKIN_INVALID, "trials is %.0f; the check of this arena needs %d to %d",
+                          trials, least, SSKIN_MAX_JOBS / 2);
 
     SSKIN_TRY(sskin_arena_check_calibration(start));
     SSKIN_TRY(sskin_check_room(start));

@@ -132,12 +132,11 @@ static void rank(field *all) {
     qsort(all->candidates, all->count, sizeof *all->candidates, best_first);
     race->leader = all->candidates[0];
 
-    const char *unit = "";
-    sskin_job_measure_unit(race->measure, &unit);
     sskin_columns_put(race->progress, "spent", "", all->spent);
     sskin_columns_put(race->progress, "candidates", "", (double)all->count);
     sskin_columns_put(race->progress, "trials", "", race->leader.score.count);
-    sskin_columns_put(race->progress, "mean", unit, race->leader.sign * race->leader.score.mean);
+    sskin_columns_put(race->progress, "mean", race->unit,
+                      race->leader.sign * race->leader.score.mean);
     sskin_columns_end_row(race->progress);
 }
 

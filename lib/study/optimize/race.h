@@ -24,6 +24,7 @@ typedef struct {
 
     sskin_columns *progress; /* it gets a row for each batch of trials */
     sskin_candidate leader;  /* the best so far; its score has a count of 0 while there is none */
+    const char *unit;        /* of the measure */
 } sskin_race;
 
 /* Spends the budget, on trials numbered from 0. The leader stays good if it is interrupted. */

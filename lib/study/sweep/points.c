@@ -171,14 +171,15 @@ static void put_sentence(sskin_columns *table, const sskin_point *point) {
     if (!point->uncertain)
         sskin_columns_put_text(table, "text", "");
     else if (isnan(drift.error))
-        sskin_say(table, "a ring of %g g has no error bar, since that needs over %d trials%s",
-                  1e3 * point->mass, SSKIN_TRIALS_PER_DRAW, sskin_caveat_of(point->arena).text);
+        sskin_say(table, point->arena,
+                  "a ring of %g g has no error bar, since that needs over %d trials",
+                  1e3 * point->mass, SSKIN_TRIALS_PER_DRAW);
     else
-        sskin_say(table,
-                  "a ring of %g g drifts at %.3g +- %.2g mm/s%s; %.0f%% of the variance is the "
+        sskin_say(table, point->arena,
+                  "a ring of %g g drifts at %.3g +- %.2g mm/s; %.0f%% of the variance is the "
                   "calibration's and %.0f%% the simulation's, so to shrink it, %s",
                   1e3 * point->mass, 1e3 * drift.mean, 1e3 * sskin_stated(&drift, drift.error),
-                  sskin_caveat_of(point->arena).text, share, 100 - share, next);
+                  share, 100 - share, next);
 }
 
 void sskin_sweep_points(const sskin_sweep *sweep, sskin_columns *table) {

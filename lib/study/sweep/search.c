@@ -3,7 +3,6 @@
 
 #include "core/memory.h"
 #include "core/work.h"
-#include "study/experiment.h"
 
 #include <stdlib.h>
 
@@ -19,7 +18,7 @@ typedef struct {
     sskin_curve curve;
     bool fitted;
     sskin_answers answers;
-    sskin_caveat caveat;
+    const sskin_arena *arena; /* of the series that was examined last */
 } search;
 
 static sskin_status examine(search *state, size_t index) {
@@ -28,7 +27,7 @@ static sskin_status examine(search *state, size_t index) {
 
     sskin_curve_lay_out(&state->curve, series, state->given);
     state->fitted = sskin_curve_fit(&state->curve, series);
-    state->caveat = sskin_caveat_of(series->arena);
+    state->arena = series->arena;
     state->answers = (sskin_answers){0};
     if (state->fitted)
         state->answers =
@@ -89,23 +88,21 @@ static void list_none(const search *state, sskin_columns *rings) {
 
     double least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < curve->drift.nodes; i++) {
-        least = fmin(least, MILLI * (curve->drift.mean[i] -
-                                     SSKIN_Z_95 * sskin_process_error(&curve->drift, i)));
-        most = fmax(most, MILLI * (curve->drift.mean[i] +
-                                   SSKIN_Z_95 * sskin_process_error(&curve->drift, i)));
+        const double reach = SSKIN_Z_95 * sskin_process_error(&curve->drift, i);
+        least = fmin(least, MILLI * (curve->drift.mean[i] - reach));
+        most = fmax(most, MILLI * (curve->drift.mean[i] + reach));
     }
 
     if (!state->fitted)
-        sskin_say(rings, "no ring can be chosen, since too few trials gave a drift");
+        sskin_say(rings, state->arena, "no ring can be chosen, since too few trials gave a drift");
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        sskin_say(rings,
-                  "no ring from %g to %g g drifts at %g mm/s: all lie within %.2g to %.2g mm/s%s",
-                  lightest, heaviest, MILLI * designer->drift, least, most, state->caveat.text);
+        sskin_say(rings, state->arena,
+                  "no ring from %g to %g g drifts at %g mm/s: all lie within %.2g to %.2g mm/s",
+                  lightest, heaviest, MILLI * designer->drift, least, most);
     else
-        sskin_say(rings,
-                  "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s%s",
-                  lightest, heaviest, direction_words(designer->goal), least, most,
-                  state->caveat.text);
+        sskin_say(rings, state->arena,
+                  "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s",
+                  lightest, heaviest, direction_words(designer->goal), least, most);
 
     sskin_columns_put_text(rings, "verdict", "none");
     SSKIN_ADD_ROW(rings, NAN, NAN, NAN, NAN, NAN);
@@ -117,23 +114,22 @@ static void list_answer(const search *state, const sskin_answer *answer, sskin_c
     const bool at_end = answer->first == 0 || answer->last + 1 == state->curve.drift.nodes;
 
     if (designer->goal == SSKIN_GOAL_DRIFT && answer->found)
-        sskin_say(rings, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)%s",
-                  MILLI * answer->mass, MILLI * designer->drift, MILLI * low, MILLI * high,
-                  state->caveat.text);
+        sskin_say(rings, state->arena, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)",
+                  MILLI * answer->mass, MILLI * designer->drift, MILLI * low, MILLI * high);
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        sskin_say(rings,
-                  "a ring of %g to %g g may drift at %g mm/s, but these trials cannot tell%s",
-                  MILLI * low, MILLI * high, MILLI * designer->drift, state->caveat.text);
+        sskin_say(rings, state->arena,
+                  "a ring of %g to %g g may drift at %g mm/s, but these trials cannot tell",
+                  MILLI * low, MILLI * high, MILLI * designer->drift);
     else if (answer->found)
-        sskin_say(rings,
-                  "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s%s",
+        sskin_say(rings, state->arena,
+                  "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s",
                   MILLI * answer->mass, direction_words(designer->goal), MILLI * answer->drift,
                   MILLI * answer->error, MILLI * low, MILLI * high,
-                  at_end ? "; one beyond the swept masses may be faster" : "", state->caveat.text);
+                  at_end ? "; one beyond the swept masses may be faster" : "");
     else
-        sskin_say(rings,
-                  "a ring of %g to %g g may be the fastest%s, but these trials cannot tell%s",
-                  MILLI * low, MILLI * high, direction_words(designer->goal), state->caveat.text);
+        sskin_say(rings, state->arena,
+                  "a ring of %g to %g g may be the fastest%s, but these trials cannot tell",
+                  MILLI * low, MILLI * high, direction_words(designer->goal));
 
     sskin_columns_put_text(rings, "verdict", answer->found ? "found" : "possible");
     SSKIN_ADD_ROW(rings, answer->mass, low, high, answer->drift, answer->error);
