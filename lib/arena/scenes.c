@@ -10,7 +10,7 @@
 
 /* The robots of the first paper's ring experiments kept their phases longer than their firmware's
  * jitter implies. The factor is fitted, and its cause is not known. */
-#define PAPER_JITTER_SCALE 0.17
+#define PAPER_JITTER_SCALE 0.152
 
 /* The robots and ring of Chvykov et al. The bodies' size is read from their recordings. */
 #define RATTLING_APPARATUS                                                                         \

@@ -15,8 +15,8 @@ import sskin
 DATA = Path(os.environ["SSKIN_REFERENCE_DATA"])
 PAPER = sskin.paper_measurements()
 
-# Not parameters of the arena: `physics` may also hold this one.
-TRIAL_RING_MASS = 0.05
+# The public trial does not say which ring it had, so this is fitted too, as "trial_ring_mass".
+TRIAL_RING_MASS = 0.0587
 
 # What one paper's apparatus has, and the other's has not.
 FIRST_PAPER_ONLY = {"clearance"}
