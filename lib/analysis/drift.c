@@ -101,13 +101,12 @@ SSKIN_INLINE sskin_status sum_steps(scene seen, sskin_clock clock, double *path,
     return SSKIN_OK;
 }
 
-sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
-                                 const double *inactive, const sskin_clock *clock, size_t robots,
-                                 sskin_drift_rule rule, size_t stride, double *path,
-                                 double velocity[2], double *time_used) {
+sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const double *inactive,
+                         const double *time, size_t frames, size_t robots, sskin_drift_rule rule,
+                         size_t stride, double *path, double velocity[2], double *time_used) {
+    SSKIN_READ_CLOCK(time, frames, robots);
     SSKIN_REQUIRE(ring_xy);
     SSKIN_REQUIRE(robot_xy);
-    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
     SSKIN_TRY(sskin_check_stride(stride));
     if (rule != SSKIN_RULE_MIDPOINT && rule != SSKIN_RULE_START)
         return SSKIN_FAIL(SSKIN_INVALID, "rule is %d; allowed: 0 (midpoint), 1 (start)", (int)rule);
@@ -116,18 +115,17 @@ sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
     drift_sums sums = {0};
     const scene seen = {ring_xy, robot_xy, inactive, robots, rule, stride};
     if (robots == 1 && inactive == NULL)
-        SSKIN_TRY(
-            sum_steps((scene){ring_xy, robot_xy, NULL, 1, rule, stride}, *clock, path, &sums));
+        SSKIN_TRY(sum_steps((scene){ring_xy, robot_xy, NULL, 1, rule, stride}, clock, path, &sums));
     else
-        SSKIN_TRY(sum_steps(seen, *clock, path, &sums));
+        SSKIN_TRY(sum_steps(seen, clock, path, &sums));
 
     if (sums.ticks == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "none of the %zu steps at stride %zu has the ring in view, all flags "
                           "known and an inactive robot away from its centre",
-                          (size_t)(sskin_clock_frame(clock, clock->rows - 1) / stride), stride);
+                          (size_t)(sskin_clock_frame(&clock, frames - 1) / stride), stride);
 
-    const double seconds = sums.ticks * clock->grid.step;
+    const double seconds = sums.ticks * clock.grid.step;
     if (velocity != NULL) {
         velocity[0] = sums.par / seconds;
         velocity[1] = sums.perp / seconds;
@@ -135,12 +133,4 @@ sskin_status sskin_clocked_drift(const double *ring_xy, const double *robot_xy,
     if (time_used != NULL)
         *time_used = seconds;
     return SSKIN_OK;
-}
-
-sskin_status sskin_drift(const double *ring_xy, const double *robot_xy, const double *inactive,
-                         const double *time, size_t frames, size_t robots, sskin_drift_rule rule,
-                         size_t stride, double *path, double velocity[2], double *time_used) {
-    SSKIN_READ_CLOCK(time, frames, robots);
-    return sskin_clocked_drift(ring_xy, robot_xy, inactive, &clock, robots, rule, stride, path,
-                               velocity, time_used);
 }

@@ -27,7 +27,6 @@ static bool flags_hold(const sskin_clock *clock, size_t from, size_t to) {
 static sskin_status list_spells(const double *inactive, const sskin_clock *clock, size_t robots,
                                 spell *spells, size_t *count) {
     SSKIN_REQUIRE(inactive);
-    SSKIN_TRY(sskin_check_shape(clock->rows, robots));
 
     for (size_t start = 0, end = 1; start < clock->rows; start = end++) {
         SSKIN_TRY(sskin_progress((double)start / (double)clock->rows));
@@ -43,35 +42,30 @@ static sskin_status list_spells(const double *inactive, const sskin_clock *clock
     return SSKIN_OK;
 }
 
-sskin_status sskin_clocked_inactive_time(const double *inactive, const sskin_clock *clock,
-                                         size_t robots, double *inactive_time) {
+sskin_status sskin_inactive_time(const double *inactive, const double *time, size_t frames,
+                                 size_t robots, double *inactive_time) {
+    SSKIN_READ_CLOCK(time, frames, robots);
     SSKIN_REQUIRE(inactive_time);
-    SSKIN_TEMPORARY(spell, spells, clock->rows);
+    SSKIN_TEMPORARY(spell, spells, frames);
     size_t count = 0;
-    SSKIN_TRY(list_spells(inactive, clock, robots, spells, &count));
+    SSKIN_TRY(list_spells(inactive, &clock, robots, spells, &count));
     if (count == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "in no frame are the flags of all robots known");
 
     /* A spell lasts until the next if its flags hold so long, or else for one more step. */
     memset(inactive_time, 0, robots * sizeof *inactive_time);
     for (const spell *own = spells; own < spells + count; own++) {
-        double ticks = sskin_clock_ticks(clock, own->start, own->end - 1) + clock->usual;
-        if (own + 1 < spells + count && flags_hold(clock, own->end - 1, own[1].start))
-            ticks = sskin_clock_ticks(clock, own->start, own[1].start);
+        double ticks = sskin_clock_ticks(&clock, own->start, own->end - 1) + clock.usual;
+        if (own + 1 < spells + count && flags_hold(&clock, own->end - 1, own[1].start))
+            ticks = sskin_clock_ticks(&clock, own->start, own[1].start);
 
         for (size_t robot = 0; robot < robots; robot++)
             inactive_time[robot] += own->flags[robot] * ticks;
     }
 
     for (size_t robot = 0; robot < robots; robot++)
-        inactive_time[robot] *= clock->grid.step;
+        inactive_time[robot] *= clock.grid.step;
     return SSKIN_OK;
-}
-
-sskin_status sskin_inactive_time(const double *inactive, const double *time, size_t frames,
-                                 size_t robots, double *inactive_time) {
-    SSKIN_READ_CLOCK(time, frames, robots);
-    return sskin_clocked_inactive_time(inactive, &clock, robots, inactive_time);
 }
 
 /* The commonest pattern first, and equal patterns together. */
@@ -135,25 +129,20 @@ static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
     return sskin_tally_finish(&found->edges);
 }
 
-sskin_status sskin_clocked_patterns(const double *inactive, const sskin_clock *clock, size_t robots,
-                                    sskin_patterns **patterns) {
+sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
+                                size_t robots, sskin_patterns **patterns) {
+    SSKIN_READ_CLOCK(time, frames, robots);
     SSKIN_REQUIRE(patterns);
     sskin_patterns *found = calloc(1, sizeof *found);
     if (found == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    const sskin_status status = find_patterns(found, inactive, clock, robots);
+    const sskin_status status = find_patterns(found, inactive, &clock, robots);
     if (status == SSKIN_OK)
         *patterns = found;
     else
         sskin_patterns_free(found);
     return status;
-}
-
-sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
-                                size_t robots, sskin_patterns **patterns) {
-    SSKIN_READ_CLOCK(time, frames, robots);
-    return sskin_clocked_patterns(inactive, &clock, robots, patterns);
 }
 
 void sskin_patterns_free(sskin_patterns *patterns) {

@@ -2,10 +2,12 @@
 #ifndef SSKIN_ANALYSIS_INPUT_H
 #define SSKIN_ANALYSIS_INPUT_H
 
-#include "analysis/analysis.h"
+#include "core/clock.h"
 #include "core/number.h"
 #include "core/values.h"
 #include "core/work.h"
+
+#include <sskin/analysis.h>
 
 /* Sums of fourth powers of smaller values cannot overflow. */
 #define SSKIN_LARGEST 1e60

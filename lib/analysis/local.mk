@@ -1,7 +1,6 @@
 pkginclude_HEADERS += include/sskin/analysis.h
 
 lib_libinternal_la_SOURCES += \
-  lib/analysis/analysis.h \
   lib/analysis/correlation.c lib/analysis/correlation.h \
   lib/analysis/drift.c \
   lib/analysis/fft.c lib/analysis/fft.h \

@@ -52,7 +52,6 @@ static void close_motion(motion *seen) {
 /* Checks the arrays and limits, and makes room for a block. */
 static sskin_status open_motion(motion *seen) {
     const size_t rows = seen->clock->rows, robots = seen->robots;
-    SSKIN_TRY(sskin_check_shape(rows, robots));
     SSKIN_TRY(sskin_check_samples("xy", seen->xy, rows, 2 * robots));
     if (seen->heading != NULL)
         SSKIN_TRY(sskin_check_samples("heading", seen->heading, rows, robots));
@@ -190,23 +189,23 @@ SSKIN_INLINE double speed_variance(const double *distance, const double *turn, s
     return (count * squares - sum * sum) / (count * count * seconds * seconds);
 }
 
-sskin_status sskin_clocked_temperature(const double *xy, const double *heading,
-                                       const sskin_clock *clock, size_t robots, size_t stride,
-                                       double turn_length, double max_speed, double max_turn_rate,
-                                       double *temperature) {
+sskin_status sskin_temperature(const double *xy, const double *heading, const double *time,
+                               size_t frames, size_t robots, size_t stride, double turn_length,
+                               double max_speed, double max_turn_rate, double *temperature) {
+    SSKIN_READ_CLOCK(time, frames, robots);
     SSKIN_REQUIRE(temperature);
     SSKIN_TRY(sskin_check_stride(stride));
     SSKIN_TRY(sskin_check_between("turn_length", turn_length, 0, SSKIN_LARGEST));
 
     SSKIN_RELEASED_BY(close_motion)
-    motion seen = {xy, heading, robots, max_speed, max_turn_rate, clock};
+    motion seen = {xy, heading, robots, max_speed, max_turn_rate, &clock};
     SSKIN_TRY(open_motion(&seen));
 
-    size_t from = 0, to = sskin_clock_next_kept(clock, 0, stride);
+    size_t from = 0, to = sskin_clock_next_kept(&clock, 0, stride);
     bool jumped = false;
 
-    for (size_t start = 0, end; to < clock->rows; start = end) {
-        SSKIN_TRY(sskin_progress((double)start / (double)clock->rows));
+    for (size_t start = 0, end; to < frames; start = end) {
+        SSKIN_TRY(sskin_progress((double)start / (double)frames));
         end = measure_block(&seen, start);
 
         for (size_t row = start; row < end; row++) {
@@ -220,24 +219,16 @@ sskin_status sskin_clocked_temperature(const double *xy, const double *heading,
             /* This row ends a step from one kept row to the next. */
             if (from < row)
                 measure_long_step(&seen, from, to, distance, turn);
-            if (jumped || sskin_clock_frames(clock, from, to) != stride)
+            if (jumped || sskin_clock_frames(&clock, from, to) != stride)
                 *temperature++ = NAN;
             else
                 *temperature++ = speed_variance(distance, turn, seen.robots, turn_length,
-                                                sskin_clock_seconds(clock, from, to));
+                                                sskin_clock_seconds(&clock, from, to));
 
             jumped = false;
             from = to;
-            to = sskin_clock_next_kept(clock, to, stride);
+            to = sskin_clock_next_kept(&clock, to, stride);
         }
     }
     return SSKIN_OK;
-}
-
-sskin_status sskin_temperature(const double *xy, const double *heading, const double *time,
-                               size_t frames, size_t robots, size_t stride, double turn_length,
-                               double max_speed, double max_turn_rate, double *temperature) {
-    SSKIN_READ_CLOCK(time, frames, robots);
-    return sskin_clocked_temperature(xy, heading, &clock, robots, stride, turn_length, max_speed,
-                                     max_turn_rate, temperature);
 }

@@ -34,19 +34,20 @@ sskin_status sskin_kept_rows(const double *time, size_t frames, size_t stride, s
     return SSKIN_OK;
 }
 
-sskin_status sskin_clocked_count_lost(const double *xy, const sskin_clock *clock, uint64_t *lost,
-                                      uint64_t *gaps, uint64_t *longest) {
-    SSKIN_TRY(sskin_check_samples("xy", xy, clock->rows, 2));
+sskin_status sskin_count_lost(const double *xy, const double *time, size_t frames, uint64_t *lost,
+                              uint64_t *gaps, uint64_t *longest) {
+    SSKIN_READ_CLOCK(time, frames, 1);
+    SSKIN_TRY(sskin_check_samples("xy", xy, frames, 2));
     uint64_t total = 0, count = 0, most = 0;
     uint64_t expected = 0; /* the frame after the last that was seen */
 
     /* A gap ends with a sample that is seen, or after the last row. */
-    for (size_t row = 0; row <= clock->rows; row++) {
-        const bool past = row == clock->rows;
+    for (size_t row = 0; row <= frames; row++) {
+        const bool past = row == frames;
         if (!past && sskin_is_lost(xy + 2 * row))
             continue;
 
-        const uint64_t frame = sskin_clock_frame(clock, row - past) + past, gap = frame - expected;
+        const uint64_t frame = sskin_clock_frame(&clock, row - past) + past, gap = frame - expected;
         total += gap;
         count += gap > 0;
         most = gap > most ? gap : most;
@@ -60,10 +61,4 @@ sskin_status sskin_clocked_count_lost(const double *xy, const sskin_clock *clock
     if (longest != NULL)
         *longest = most;
     return SSKIN_OK;
-}
-
-sskin_status sskin_count_lost(const double *xy, const double *time, size_t frames, uint64_t *lost,
-                              uint64_t *gaps, uint64_t *longest) {
-    SSKIN_READ_CLOCK(time, frames, 1);
-    return sskin_clocked_count_lost(xy, &clock, lost, gaps, longest);
 }

@@ -28,4 +28,10 @@ void sskin_set_error(const char *format, ...) __attribute__((format(printf, 1, 2
             return SSKIN_FAIL(SSKIN_INVALID, "%s is a null pointer in %s", #pointer, __func__);    \
     } while (0)
 
+/* The parts of the library that a build may lack. */
+typedef enum { SSKIN_PART_FILES, SSKIN_PART_ARENA, SSKIN_PART_CLASSIFIER } sskin_optional;
+
+/* SSKIN_NOT_BUILT, with a message that names the package to install. */
+sskin_status sskin_part_missing(sskin_optional part);
+
 #endif

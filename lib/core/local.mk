@@ -8,9 +8,8 @@ lib_libinternal_la_SOURCES += \
   lib/core/memory.c lib/core/memory.h \
   lib/core/number.c lib/core/number.h \
   lib/core/parameters.c lib/core/parameters.h \
-  lib/core/parts.c lib/core/parts.h \
+  lib/core/parts.c \
   lib/core/random.c lib/core/random.h \
-  lib/core/resize.h \
   lib/core/sort.h \
   lib/core/time_grid.c lib/core/time_grid.h \
   lib/core/time_restore.c \

@@ -1,13 +1,21 @@
-/* Arrays that free themselves, so that a function may return wherever it fails. */
+/* Arrays and their sizes. Working arrays free themselves, so a function may return anywhere. */
 #ifndef SSKIN_CORE_MEMORY_H
 #define SSKIN_CORE_MEMORY_H
 
 #include "core/error.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 /* calloc, for any count, 0 among them. A large array gets huge pages where the system has them. */
 void *sskin_allocate(size_t count, size_t size);
+
+/* realloc, but after a failure it returns `memory` as it was, and sets `*failed`. */
+static inline void *sskin_resize(void *memory, size_t size, bool *failed) {
+    void *resized = realloc(memory, size);
+    *failed |= resized == NULL;
+    return resized != NULL ? resized : memory;
+}
 
 /* Before the type of a variable: `release` gets its address when the block is left in any way. */
 #define SSKIN_RELEASED_BY(release) __attribute__((cleanup(release)))

@@ -1,5 +1,4 @@
-#include "core/parts.h"
-
+/* The version, and the optional parts. */
 #include "core/error.h"
 
 #include <string.h>
@@ -35,7 +34,7 @@ int sskin_has_part(const char *name) {
     return 0;
 }
 
-sskin_status sskin_part_missing(sskin_part part) {
+sskin_status sskin_part_missing(sskin_optional part) {
     return SSKIN_FAIL(SSKIN_NOT_BUILT, "%s needs %s; install it and build libsskin again",
                       parts[part].job, parts[part].package);
 }

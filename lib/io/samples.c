@@ -1,8 +1,8 @@
 #include "io/samples.h"
 
 #include "core/clock.h"
+#include "core/memory.h"
 #include "core/number.h"
-#include "core/resize.h"
 #include "table/csv_text.h"
 
 #include <math.h>

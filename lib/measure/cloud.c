@@ -112,9 +112,8 @@ static sskin_status find_temperatures(const sskin_trial *trial, double *temperat
             sskin_take_by_frame(trial->take, SSKIN_TAKE_HEADING, NULL, trial->robots, heading));
     }
 
-    SSKIN_TRY(sskin_clocked_temperature(xy, heading, trial->clock, trial->robots, trial->stride,
-                                        trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY,
-                                        temperature));
+    SSKIN_TRY(sskin_temperature(xy, heading, trial->time, trial->rows, trial->robots, trial->stride,
+                                trial->value[TRIAL_TURN_LENGTH], INFINITY, INFINITY, temperature));
     if (trial->value[TRIAL_KEEP_JUMPS] == 0)
         leave_out_jumps(trial, temperature);
     return SSKIN_OK;

@@ -77,8 +77,8 @@ static sskin_status sum_steps(const sskin_trial *trial, sskin_drift_rule rule, d
     }
 
     leave_out_splits(trial, count, inactive);
-    return sskin_clocked_drift(ring, xy, inactive, trial->clock, count, rule, trial->stride, path,
-                               velocity, duration);
+    return sskin_drift(ring, xy, inactive, trial->time, trial->rows, count, rule, trial->stride,
+                       path, velocity, duration);
 }
 
 sskin_status sskin_trial_drift(const sskin_trial *trial, sskin_drift_rule rule, double velocity[2],

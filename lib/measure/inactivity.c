@@ -16,12 +16,12 @@ static sskin_status measure_times(const sskin_trial *trial, double *seconds, dou
     SSKIN_TRY(sskin_trial_need_flags(trial));
     SSKIN_TEMPORARY(double, flags, trial->rows * trial->robots);
     SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_INACTIVE, NULL, trial->robots, flags));
-    SSKIN_TRY(sskin_clocked_inactive_time(flags, trial->clock, trial->robots, seconds));
+    SSKIN_TRY(sskin_inactive_time(flags, trial->time, trial->rows, trial->robots, seconds));
 
     /* The time in which all flags are known is that of a robot that is inactive just then. */
     for (size_t row = 0; row < trial->rows; row++)
         flags[row] = all_known(trial, row) ? 1 : (double)NAN;
-    return sskin_clocked_inactive_time(flags, trial->clock, 1, known_time);
+    return sskin_inactive_time(flags, trial->time, trial->rows, 1, known_time);
 }
 
 /* Orders pointers into one array by their values, and equal values by their places. */
@@ -95,7 +95,7 @@ sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns 
     SSKIN_TRY(sskin_trial_need_flags(trial));
     SSKIN_TEMPORARY(double, flags, trial->rows * trial->robots);
     SSKIN_TRY(sskin_take_by_frame(trial->take, SSKIN_TAKE_INACTIVE, NULL, trial->robots, flags));
-    return sskin_clocked_patterns(flags, trial->clock, trial->robots, &found->patterns);
+    return sskin_patterns_new(flags, trial->time, trial->rows, trial->robots, &found->patterns);
 }
 
 void sskin_release_patterns(sskin_named_patterns *found) {

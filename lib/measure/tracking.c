@@ -77,7 +77,7 @@ sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
     for (size_t i = 0; i < trial->body_count && status == SSKIN_OK; i++) {
         uint64_t lost = 0, gaps = 0, longest = 0;
         status =
-            sskin_clocked_count_lost(trial->bodies[i].xy, trial->clock, &lost, &gaps, &longest);
+            sskin_count_lost(trial->bodies[i].xy, trial->time, trial->rows, &lost, &gaps, &longest);
         const long jumps = sskin_trial_jumps_from(trial, i + 1) - sskin_trial_jumps_from(trial, i);
 
         sskin_columns_put_text(made, "body", trial->bodies[i].name);

@@ -3,7 +3,6 @@
  * each gets a bounded sample. */
 #include "segment/dynamics.h"
 
-#include "core/parts.h"
 #include "core/random.h"
 #include "numeric/moments.h"
 

@@ -2,7 +2,6 @@
 #include "segment/segment.h"
 
 #include "core/parameters.h"
-#include "core/parts.h"
 #include "core/random.h"
 #include "segment/dynamics.h"
 #include "segment/hdbscan.h"

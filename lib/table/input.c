@@ -1,7 +1,6 @@
 #include "table/input.h"
 
 #include "core/error.h"
-#include "core/parts.h"
 #include "core/work.h"
 
 #include <errno.h>

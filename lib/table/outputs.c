@@ -1,7 +1,6 @@
 #include "table/outputs.h"
 
 #include "core/error.h"
-#include "core/parts.h"
 #include "core/work.h"
 #include "table/paths.h"
 

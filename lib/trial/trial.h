@@ -2,7 +2,6 @@
 #ifndef SSKIN_TRIAL_TRIAL_H
 #define SSKIN_TRIAL_TRIAL_H
 
-#include "analysis/analysis.h"
 #include "core/clock.h"
 #include "core/memory.h"
 #include "core/work.h"

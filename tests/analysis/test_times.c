@@ -1,6 +1,8 @@
-#include "analysis/analysis.h"
+#include "core/clock.h"
 #include "core/random.h"
 #include "support/suite.h"
+
+#include <sskin/analysis.h>
 
 #include <gsl/gsl_sort_double.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
 #include "core/memory.h"
-#include "core/resize.h"
 #include "fit/fit.h"
 #include "table/read/table.h"
 

@@ -1,8 +1,8 @@
 #include "table/read/cells.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "core/number.h"
-#include "core/resize.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Without libcsv no file opens, so the code above needs no case of its own. */
-#include "core/parts.h"
+#include "core/error.h"
 #include "table/read/source.h"
 
 sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
