@@ -11,11 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { POLICIES = 3, GOALS = 4, DRAWN_PATHS = 3 };
-
-static const char *const policies[POLICIES] = {"learned", "oracle", "random"};
-static const char *const goal_names[GOALS] = {"left", "right", "up", "down"};
-static const double goals[GOALS][2] = {{-2, 0}, {2, 0}, {0, 2}, {0, -2}};
+enum { ROWS = 12, GOALS = 4, DRAWN_PATHS = 3 };
 
 static uint64_t trials = 40, seed, threads;
 static double training = 12000, duration;
@@ -109,12 +105,14 @@ static sskin_dynamics *train(const cli_request *request, const sskin_plant *plan
 }
 
 /* The first few paths, and the mean of all. */
-static void plot_paths(int policy, int goal, const double *paths, size_t samples) {
-    if (goal == 0)
+static void plot_paths(const sskin_columns *table, size_t index, const double *paths,
+                       size_t samples) {
+    const char *policy = sskin_columns_texts(table, "policy")[index];
+    if (index % GOALS == 0)
         plot_panels("policy");
-    plot_text("policy", "%c%s", toupper(*policies[policy]), policies[policy] + 1);
+    plot_text("policy", "%c%s", toupper(*policy), policy + 1);
     plot_text("trials", "%" PRIu64, trials);
-    plot_series("Goal %s", goal_names[goal]);
+    plot_series("Goal %s", sskin_columns_texts(table, "goal")[index]);
 
     for (size_t row = 0; row < trials * samples && row < DRAWN_PATHS * samples; row++) {
         PLOT_ROW("run", paths[2 * row], paths[2 * row + 1]);
@@ -157,32 +155,18 @@ int main(int argc, char **argv) {
     CLI_APPLY(request, sskin_controller_parameter, sskin_controller_set, controller);
     sskin_dynamics *dynamics = train(request, plant, controller);
 
-    double *paths =
-        request->plot != NULL ? cli_allocate(trials * samples, 2 * sizeof *paths) : NULL;
-    double *progress = cli_allocate(trials, sizeof *progress);
-    sskin_mean results[POLICIES * GOALS] = {0};
-    for (int i = 0; i < POLICIES * GOALS; i++) {
-        /* Each goal has trials of its own, and the policies share them. */
-        const int policy = i / GOALS, goal = i % GOALS;
-        cli_check(sskin_controller_set_route(controller, goals[goal], 1));
-        cli_check(sskin_plant_run(plant, controller, (sskin_policy)policy, dynamics, duration, seed,
-                                  (uint64_t)goal << 32, trials, (unsigned)threads, progress, paths,
-                                  NULL, NULL));
-        cli_check(sskin_mean_add(&results[i], progress, trials));
-        if (paths != NULL)
-            plot_paths(policy, goal, paths, samples);
-    }
+    const size_t each = 2 * trials * samples;
+    double *paths = request->plot != NULL ? cli_allocate(each, ROWS * sizeof *paths) : NULL;
+    sskin_columns *table = NULL;
+    cli_check(sskin_plant_compare(plant, controller, dynamics, duration, seed, trials,
+                                  (unsigned)threads, paths, &table));
+
+    for (size_t row = 0; paths != NULL && row < ROWS; row++)
+        plot_paths(table, row, paths + row * each, samples);
     plot_save(request->plot);
+    table_write(cli_output(), table);
 
-    fputs("policy,goal,progress,standard_error,seed,version\n", cli_output());
-    for (int i = 0; i < POLICIES * GOALS; i++) {
-        fprintf(cli_output(), "%s,%s,", policies[i / GOALS], goal_names[i % GOALS]);
-        table_number(cli_output(), results[i].mean, ',');
-        table_number(cli_output(), results[i].error, ',');
-        fprintf(cli_output(), "%" PRIu64 ",%s\n", seed, sskin_version());
-    }
-
-    free(progress);
+    sskin_columns_free(table);
     free(paths);
     sskin_dynamics_free(dynamics);
     sskin_controller_free(controller);
