@@ -14,6 +14,7 @@ typedef struct {
     uint32_t parent, size;
     uint32_t large_parts;
     uint32_t cluster; /* the group that began the one that it is in, or fell out of */
+    double weight;    /* of its edge; NaN for a point */
     double density;   /* at which it comes apart; for a small group, at which it fell out */
 
     /* Of a group that begins a cluster: */
@@ -29,7 +30,8 @@ typedef struct {
 static sskin_status join_groups(const sskin_edge *edges, uint32_t points, group *groups) {
     SSKIN_TEMPORARY(uint32_t, above, 2 * (size_t)points);
     for (uint32_t i = 0; i < 2 * points - 1; i++) {
-        groups[i] = (group){i, i < points, .cluster = i, .chosen = NONE, .label = NONE};
+        groups[i] =
+            (group){i, i < points, .cluster = i, .weight = NAN, .chosen = NONE, .label = NONE};
         above[i] = i;
     }
 
@@ -38,6 +40,7 @@ static sskin_status join_groups(const sskin_edge *edges, uint32_t points, group 
         const uint32_t a = sskin_find_root(above, edge.from), b = sskin_find_root(above, edge.to);
         groups[a].parent = groups[b].parent = above[a] = above[b] = joint;
         groups[joint].size = groups[a].size + groups[b].size;
+        groups[joint].weight = edge.weight;
         groups[joint].density = edge.weight > 0 ? edges[points - 2].weight / edge.weight : INFINITY;
     }
     return SSKIN_OK;
@@ -50,7 +53,7 @@ static void condense(group *groups, uint32_t root, size_t min_cluster_size) {
         group *own = &groups[i];
         if (groups[own->parent].size == 0)
             own->parent = groups[own->parent].parent;
-        if (own->density == groups[own->parent].density)
+        if (own->weight == groups[own->parent].weight)
             own->size = 0;
         groups[own->parent].large_parts += own->size >= min_cluster_size;
     }
