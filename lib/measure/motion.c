@@ -90,26 +90,24 @@ sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found)
 
     const double below = floor(frames + rounding);
     const bool between = frames - below > rounding;
+    SSKIN_TEMPORARY(double, xy, 2 * trial->rows);
+    SSKIN_TEMPORARY(bool, breaks, trial->rows);
     lag_sums sums = {.frames = (uint64_t)below,
                      .squared = strstr(name, "msd") != NULL,
-                     .xy = malloc(2 * trial->rows * sizeof *sums.xy),
-                     .breaks = malloc(trial->rows * sizeof *sums.breaks)};
-    sskin_status status = sums.xy && sums.breaks ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+                     .xy = xy,
+                     .breaks = breaks};
 
     const size_t count = kind == CENTROID ? end - first : 1;
-    for (size_t body = first; body < end && status == SSKIN_OK; body += count) {
-        status = trace(trial, body, count, kind, &sums);
+    for (size_t body = first; body < end; body += count) {
+        SSKIN_TRY(trace(trial, body, count, kind, &sums));
         for (size_t k = 0; k <= between; k++)
             add_pairs(trial, k, &sums);
-        if (status == SSKIN_OK)
-            status = sskin_progress((double)body / (double)end);
+        SSKIN_TRY(sskin_progress((double)body / (double)end));
     }
-    free(sums.xy);
-    free(sums.breaks);
 
     double mean = sums.total[0] / sums.pairs[0];
     if (between && mean > 0)
         mean *= pow(sums.total[1] / sums.pairs[1] / mean, log(frames / below) / log1p(1 / below));
     sskin_record(found, name, mean);
-    return status;
+    return SSKIN_OK;
 }
