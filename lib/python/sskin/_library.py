@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import os
+import re
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
@@ -123,12 +124,16 @@ def _checked(function: Any, types: list[tuple[str, int]], watched: bool) -> Call
     return call
 
 
+# Watching for progress would take longer than these calls do.
+_QUICK = re.compile(r"_(set|get|check|count|width|values)(_|$)")
+
+
 class _Library:
     """sskin_gini is `lib.gini` and SSKIN_ANSWER_SIZE is `lib.ANSWER_SIZE`, as the headers declare.
 
-    A call that gives a status raises on failure, reports its progress and obeys Ctrl-C. Pointers
-    to single numbers or to new handles may be left off its end, and it then returns what they get:
-    `lib.gini(values, len(values))` is a float, and `lib.model_new()` a Handle.
+    A call that gives a status raises on failure, and a long one reports progress and obeys Ctrl-C.
+    Pointers to single numbers or new handles may be left off its end, and it then returns what they
+    get: `lib.gini(values, len(values))` is a float, and `lib.model_new()` a Handle.
     """
 
     def __getattr__(self, name: str) -> Any:
@@ -141,8 +146,7 @@ class _Library:
         function.restype = ctype(*type_of(result))
         function.argtypes = list(itertools.starmap(argument_type, types))
         if type_of(result) == ("status", 0):
-            # Watching for progress would take longer than to set or get a parameter.
-            function = _checked(function, types, watched=not name.endswith(("_set", "_get")))
+            function = _checked(function, types, watched=not _QUICK.search(name))
         return vars(self).setdefault(name, function)
 
 
