@@ -42,10 +42,6 @@ static unsigned varied_inputs(const model_batch *batch) {
     return varied;
 }
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 static void fill(double *array, size_t count, double value) {
     for (size_t i = 0; i < count; i++)
         array[i] = value;
@@ -60,7 +56,7 @@ static void gather(const batch_input *input, size_t start, size_t count, double 
     size_t index = start / input->repeat % input->count;
     if (input->repeat == 1) {
         for (size_t done = 0, run = 0; done < count; done += run, index = 0) {
-            run = smaller(input->count - index, count - done);
+            run = sskin_fewer(input->count - index, count - done);
             memcpy(gathered + done, input->values + index, run * sizeof *gathered);
         }
         return;
@@ -68,7 +64,7 @@ static void gather(const batch_input *input, size_t start, size_t count, double 
 
     size_t run = input->repeat - start % input->repeat;
     for (size_t done = 0; done < count; done += run, run = input->repeat) {
-        fill(gathered + done, smaller(run, count - done), input->values[index]);
+        fill(gathered + done, sskin_fewer(run, count - done), input->values[index]);
         if (++index == input->count)
             index = 0;
     }
@@ -81,7 +77,7 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
         SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
 
     block->published = batch->published;
-    block->count = smaller(batch->points - start, BLOCK_POINTS);
+    block->count = sskin_fewer(batch->points - start, BLOCK_POINTS);
 
     if (batch->input[INPUT_MASS_RATIO].values == NULL)
         changed &= ~(unsigned)STEP_INPUTS;
@@ -101,7 +97,7 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
 
 /* Replaces the steps of the points whose solver is the ODE. */
 static sskin_status integrate_block(model_block *block) {
-    double *r_a = block->input[INPUT_R_A], *r_b = block->input[INPUT_R_B];
+    const double convention = block->published ? PUBLISHED_STEPS : 1;
 
     for (size_t i = 0; i < block->count; i++) {
         if (block->input[MODEL_SOLVER][i] != SSKIN_SOLVER_ODE)
@@ -110,21 +106,13 @@ static sskin_status integrate_block(model_block *block) {
         model_settings model = {.published = false};
         for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
             model.value[k] = block->input[k][i];
-        SSKIN_TRY(sskin_steps_ode(&model, block->input[INPUT_MASS_RATIO][i], &r_a[i], &r_b[i]));
 
-        if (block->published) {
-            r_a[i] *= PUBLISHED_STEPS;
-            r_b[i] *= PUBLISHED_STEPS;
-        }
+        double steps[2];
+        SSKIN_TRY(sskin_steps_ode(&model, block->input[INPUT_MASS_RATIO][i], steps));
+        block->input[INPUT_R_A][i] = convention * steps[0];
+        block->input[INPUT_R_B][i] = convention * steps[1];
     }
     return SSKIN_OK;
-}
-
-static bool may_integrate(const model_batch *batch) {
-    const batch_input *solver = &batch->input[MODEL_SOLVER];
-
-    return batch->input[INPUT_MASS_RATIO].values != NULL &&
-           (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 }
 
 static void write_block(model_block *block, double *const output[OUTPUT_COUNT], size_t start) {
@@ -152,7 +140,9 @@ static void write_block(model_block *block, double *const output[OUTPUT_COUNT], 
 
 static sskin_status predict_blocks(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
     const unsigned varied = varied_inputs(batch);
-    const bool integrates = may_integrate(batch);
+    const batch_input *solver = &batch->input[MODEL_SOLVER];
+    const bool integrates = batch->input[INPUT_MASS_RATIO].values != NULL &&
+                            (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 
     model_block block;
     block.one_law = !(varied & LAW_INPUTS);
@@ -240,11 +230,10 @@ sskin_status sskin_batch_predict(const model_batch *batch, double *const output[
 sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
                                   double *derivatives) {
     const unsigned varied = varied_inputs(batch);
-    const bool solves = batch->input[INPUT_MASS_RATIO].values != NULL;
 
     bool through_steps = false;
     for (size_t k = 0; k < count; k++)
-        through_steps |= solves && STEP_INPUTS >> by[k] & 1;
+        through_steps |= STEP_INPUTS >> by[k] & 1;
 
     model_block block;
     unsigned changed = ALL_INPUTS;

@@ -23,8 +23,7 @@ model_batch sskin_batch_of(const model_settings *model, const double *mass_ratio
 /* Writes each output that is not NULL. */
 sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]);
 
-/* Writes the rows of a prediction's derivatives by each of `count` inputs. Steps that were
- * given are constants. */
+/* Writes the rows of a prediction's derivatives by each of `count` inputs. It needs ratios. */
 sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
                                   double *derivatives);
 

@@ -88,7 +88,6 @@ void sskin_block_toward(model_block *block);
 void sskin_block_moment_slopes(model_block *block);
 
 /* R_A and R_B (m) by integrating Eq. 4, for a model and a ratio that were checked. */
-sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double *r_a,
-                             double *r_b);
+sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double steps[2]);
 
 #endif

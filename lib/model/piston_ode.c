@@ -1,6 +1,6 @@
 /* Eq. 4 by integration: Mt x1'' = F2 - Fb + m2 s'', from x1'(0) = m2 s'(0) / Mt, until x1' or s'
  * reaches 0. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "core/work.h"
 #include "model/block.h"
 #include "model/handle.h"
@@ -48,9 +48,7 @@ typedef struct {
     double net_friction; /* (F2 - Fb) / Mt */
     sskin_status failure;
     gsl_odeiv2_system system;
-    gsl_odeiv2_step *stepper;
-    gsl_odeiv2_control *control;
-    gsl_odeiv2_evolve *evolver;
+    gsl_odeiv2_driver *gsl; /* its stepper, control and evolver */
 } integrator;
 
 static sskin_status stroke_at(const integrator *ode, double time, double stroke[3]) {
@@ -104,9 +102,8 @@ static sskin_status finish_step(const integrator *ode, int gsl_status, state *no
 }
 
 static sskin_status advance(integrator *ode, double until, double *step_size, state *now) {
-    const int status =
-        gsl_odeiv2_evolve_apply(ode->evolver, ode->control, ode->stepper, &ode->system, &now->time,
-                                until, step_size, now->arm);
+    const int status = gsl_odeiv2_evolve_apply(ode->gsl->e, ode->gsl->c, ode->gsl->s, &ode->system,
+                                               &now->time, until, step_size, now->arm);
     return finish_step(ode, status, now);
 }
 
@@ -136,7 +133,7 @@ static sskin_status locate_stop(integrator *ode, const state *before, state *now
 
         *now = *before;
         now->time = time;
-        const int status = gsl_odeiv2_step_apply(ode->stepper, before->time, time - before->time,
+        const int status = gsl_odeiv2_step_apply(ode->gsl->s, before->time, time - before->time,
                                                  now->arm, error, NULL, NULL, &ode->system);
         SSKIN_TRY(finish_step(ode, status, now));
 
@@ -208,7 +205,7 @@ static sskin_status start_nudge(integrator *ode, state *now, double *step_size) 
     if (braking_time > 0)
         *step_size = fmin(braking_time, ode->duration / 2);
 
-    gsl_odeiv2_evolve_reset(ode->evolver);
+    gsl_odeiv2_evolve_reset(ode->gsl->e);
     return SSKIN_OK;
 }
 
@@ -266,44 +263,30 @@ static sskin_status open_integrator(integrator *ode, const model_settings *model
                         .duration = sskin_phase_left(phase) / model->value[MODEL_STROKE_RATE],
                         .cos_phase = cos(phase),
                         .sin_phase = sin(phase),
-                        .system = {derivative, NULL, 2, ode},
-                        .stepper = gsl_odeiv2_step_alloc(gsl_odeiv2_step_rk8pd, 2),
-                        .control = gsl_odeiv2_control_standard_new(DBL_MIN, TOLERANCE, 1, 1),
-                        .evolver = gsl_odeiv2_evolve_alloc(2)};
+                        .system = {derivative, NULL, 2, ode}};
 
-    if (ode->stepper == NULL || ode->control == NULL || ode->evolver == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    return SSKIN_OK;
+    ode->gsl = gsl_odeiv2_driver_alloc_standard_new(&ode->system, gsl_odeiv2_step_rk8pd,
+                                                    ode->duration, DBL_MIN, TOLERANCE, 1, 1);
+    return ode->gsl != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
 }
 
 static void close_integrator(integrator *ode) {
-    gsl_odeiv2_evolve_free(ode->evolver);
-    gsl_odeiv2_control_free(ode->control);
-    gsl_odeiv2_step_free(ode->stepper);
+    if (ode->gsl != NULL)
+        gsl_odeiv2_driver_free(ode->gsl);
 }
 
-static sskin_status integrate_step(integrator *ode, double excess, double *step) {
-    state end;
-    set_boundary(ode, excess);
-    SSKIN_TRY(run_nudge(ode, &end));
+sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double steps[2]) {
+    SSKIN_RELEASED_BY(close_integrator) integrator ode;
+    SSKIN_TRY(open_integrator(&ode, model));
 
-    *step = end.arm[POSITION];
-    return SSKIN_OK;
-}
-
-sskin_status sskin_steps_ode(const model_settings *model, double mass_ratio, double *r_a,
-                             double *r_b) {
     const double ring = model->value[MODEL_ROBOT_MASS] / mass_ratio;
-
-    integrator ode;
-    sskin_status status = open_integrator(&ode, model);
-    if (status == SSKIN_OK)
-        status = integrate_step(&ode, ring * (1 - mass_ratio), r_a);
-    if (status == SSKIN_OK)
-        status = integrate_step(&ode, ring, r_b);
-
-    close_integrator(&ode);
-    return status;
+    for (int loaded = 0; loaded < 2; loaded++) {
+        state end;
+        set_boundary(&ode, loaded ? ring : ring * (1 - mass_ratio));
+        SSKIN_TRY(run_nudge(&ode, &end));
+        steps[loaded] = end.arm[POSITION];
+    }
+    return SSKIN_OK;
 }
 
 static void write_row(const integrator *ode, const state *now, bool held, double *row) {
@@ -367,27 +350,24 @@ sskin_status sskin_piston_solve(const sskin_model *model, double boundary_mass,
     if (history != NULL)
         SSKIN_TRY(sskin_parameter_check(&arguments[2], (double)samples));
 
-    integrator ode;
-    sskin_status status = open_integrator(&ode, &model->settings);
+    SSKIN_RELEASED_BY(close_integrator) integrator ode;
+    SSKIN_TRY(open_integrator(&ode, &model->settings));
+    set_boundary(&ode, boundary_mass - model->settings.value[MODEL_ROBOT_MASS]);
     if (stroke != NULL) {
         ode.stroke = stroke;
         ode.user = user;
         ode.duration = stroke_duration;
+        SSKIN_TRY(find_start(&ode));
     }
-    set_boundary(&ode, boundary_mass - model->settings.value[MODEL_ROBOT_MASS]);
 
-    state end = {0};
-    if (status == SSKIN_OK && stroke != NULL)
-        status = find_start(&ode);
-    if (status == SSKIN_OK)
-        status = run_nudge(&ode, &end);
-    if (status == SSKIN_OK && history != NULL)
-        status = write_history(&ode, &end, samples, history);
-    close_integrator(&ode);
+    state end;
+    SSKIN_TRY(run_nudge(&ode, &end));
+    if (history != NULL)
+        SSKIN_TRY(write_history(&ode, &end, samples, history));
 
-    if (status == SSKIN_OK && step != NULL)
+    if (step != NULL)
         *step = end.arm[POSITION];
-    if (status == SSKIN_OK && stop_time != NULL)
+    if (stop_time != NULL)
         *stop_time = end.time;
-    return status;
+    return SSKIN_OK;
 }

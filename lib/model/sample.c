@@ -19,7 +19,8 @@ enum {
     /* Above this many nudges, starting 16 streams for a trial costs under a tenth of its time. */
     LONGEST_SHORT_TRIAL = 4096,
 
-    /* The least in a task, and in a piece: about 0.1 ms, which is worth waking a thread for. */
+    /* The least in a task of short trials, and in a whole piece: about 0.1 ms, which is worth
+       waking a thread for. */
     TASK_NUDGES = 1 << 18,
 
     /* Enough to keep every thread busy. The longest trial's pieces still take under 0.1 s each. */
@@ -42,12 +43,8 @@ typedef struct {
     size_t trials_per_task;
 
     double *velocity, *paths; /* one of them is NULL */
-    double *piece_sums;       /* (par, perp) of every piece, if each is a task of its own */
+    double *piece_sums;       /* (par, perp) of every piece of the long trials */
 } run;
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
 
 static size_t divide_up(size_t a, size_t b) {
     return (a + b - 1) / b;
@@ -55,12 +52,6 @@ static size_t divide_up(size_t a, size_t b) {
 
 static double *path_row(const run *job, size_t trial, size_t nudges_done) {
     return job->paths + 2 * (trial * (job->nudges + 1) + nudges_done);
-}
-
-static void write_velocity(const run *job, size_t trial, double par, double perp) {
-    const double speed = job->speed;
-    job->velocity[2 * trial] = speed * par;
-    job->velocity[2 * trial + 1] = speed * perp;
 }
 
 /* Writes the row after `row`, and returns it. */
@@ -76,7 +67,7 @@ static void draw_short_paths(const run *job, nudge_streams *streams, size_t firs
 
     for (size_t done = 0; done < job->nudges; done += NUDGE_ROUND) {
         nudge_sums each[NUDGE_ROUND];
-        const size_t count = smaller(job->nudges - done, NUDGE_ROUND);
+        const size_t count = sskin_fewer(job->nudges - done, NUDGE_ROUND);
         sskin_nudges_list(&job->rule, streams, count, each);
 
         for (size_t lane = 0; lane < lanes; lane++) {
@@ -88,13 +79,14 @@ static void draw_short_paths(const run *job, nudge_streams *streams, size_t firs
 }
 
 /* Up to SETS_AT_ONCE sets of lanes, from the trial `start` on. */
-static void draw_short_trials(const run *job, size_t start, size_t count) {
+static void draw_sets(const run *job, size_t start, size_t count) {
+    const double speed = job->speed;
     nudge_streams streams[SETS_AT_ONCE], *own = streams;
     sskin_nudges_start(streams, divide_up(count, NUDGE_LANES), job->seed, job->first_trial + start,
                        false, 0);
 
     for (size_t first = start; first < start + count; first += NUDGE_LANES, own++) {
-        const size_t lanes = smaller(start + count - first, NUDGE_LANES);
+        const size_t lanes = sskin_fewer(start + count - first, NUDGE_LANES);
         if (job->velocity == NULL) {
             draw_short_paths(job, own, first, lanes);
             continue;
@@ -102,9 +94,22 @@ static void draw_short_trials(const run *job, size_t start, size_t count) {
 
         nudge_sums sums;
         sskin_nudges_sum(&job->rule, own, job->nudges, &sums);
-        for (size_t lane = 0; lane < lanes; lane++)
-            write_velocity(job, first + lane, sums.par[lane], sums.perp[lane]);
+        double *velocity = job->velocity + 2 * first;
+        for (size_t lane = 0; lane < lanes; lane++) {
+            velocity[2 * lane] = speed * sums.par[lane];
+            velocity[2 * lane + 1] = speed * sums.perp[lane];
+        }
     }
+}
+
+static sskin_status draw_short_trials(void *context, size_t task) {
+    const run *job = context;
+    const size_t start = task * job->trials_per_task;
+    const size_t end = sskin_fewer(start + job->trials_per_task, job->trials);
+
+    for (size_t first = start; first < end; first += TRIALS_AT_ONCE)
+        draw_sets(job, first, sskin_fewer(end - first, TRIALS_AT_ONCE));
+    return SSKIN_OK;
 }
 
 /* Returns the number of nudges in the piece. Each lane draws a 16th of them, and then the first
@@ -112,26 +117,30 @@ static void draw_short_trials(const run *job, size_t start, size_t count) {
 static size_t start_piece(const run *job, size_t trial, size_t piece, nudge_streams *streams) {
     sskin_nudges_start(streams, 1, job->seed, job->first_trial + trial, true,
                        (uint32_t)(piece * NUDGE_LANES));
-    return smaller(job->piece_nudges, job->nudges - piece * job->piece_nudges);
+    return sskin_fewer(job->piece_nudges, job->nudges - piece * job->piece_nudges);
 }
 
-static void sum_piece(const run *job, size_t trial, size_t piece, double sum[2]) {
+static sskin_status sum_piece(void *context, size_t task) {
+    const run *job = context;
     nudge_streams streams;
-    const size_t nudges = start_piece(job, trial, piece, &streams);
+    const size_t nudges = start_piece(job, task / job->pieces, task % job->pieces, &streams);
     const size_t share = nudges / NUDGE_LANES, rest = nudges % NUDGE_LANES;
 
     nudge_sums most, last;
     sskin_nudges_sum(&job->rule, &streams, share, &most);
     sskin_nudges_list(&job->rule, &streams, 1, &last);
 
-    sum[0] = sum[1] = 0;
+    double sum[2] = {0, 0};
     for (size_t lane = 0; lane < NUDGE_LANES; lane++) {
         sum[0] += most.par[lane] + (lane < rest ? last.par[lane] : 0);
         sum[1] += most.perp[lane] + (lane < rest ? last.perp[lane] : 0);
     }
+    memcpy(job->piece_sums + 2 * task, sum, sizeof sum);
+    return SSKIN_OK;
 }
 
-static sskin_status draw_long_path(const run *job, size_t trial) {
+static sskin_status draw_long_path(void *context, size_t trial) {
+    const run *job = context;
     double *row = path_row(job, trial, 0);
     row[0] = row[1] = 0;
 
@@ -144,7 +153,7 @@ static sskin_status draw_long_path(const run *job, size_t trial) {
         for (size_t done = 0; done < share; done += NUDGE_ROUND) {
             SSKIN_TRY(sskin_progress((double)piece / (double)job->pieces));
 
-            const size_t count = smaller(share - done, NUDGE_ROUND);
+            const size_t count = sskin_fewer(share - done, NUDGE_ROUND);
             sskin_nudges_list(&job->rule, &streams, count, each);
             for (size_t i = 0; i < count * NUDGE_LANES; i++)
                 row = extend_path(job, row, &each[i / NUDGE_LANES], i % NUDGE_LANES);
@@ -157,66 +166,31 @@ static sskin_status draw_long_path(const run *job, size_t trial) {
     return SSKIN_OK;
 }
 
-static sskin_status run_trials(void *context, size_t task) {
-    const run *job = context;
-    const size_t start = task * job->trials_per_task;
-    const size_t end = smaller(start + job->trials_per_task, job->trials);
-
-    if (job->nudges <= LONGEST_SHORT_TRIAL) {
-        for (size_t first = start; first < end; first += TRIALS_AT_ONCE)
-            draw_short_trials(job, first, smaller(end - first, TRIALS_AT_ONCE));
-        return SSKIN_OK;
-    }
-
-    for (size_t trial = start; trial < end; trial++) {
-        if (job->velocity == NULL) {
-            SSKIN_TRY(draw_long_path(job, trial));
-            continue;
-        }
-
-        double sum[2];
-        sum_piece(job, trial, 0, sum);
-        write_velocity(job, trial, sum[0], sum[1]);
-    }
-    return SSKIN_OK;
-}
-
-static sskin_status run_piece(void *context, size_t task) {
-    const run *job = context;
-    sum_piece(job, task / job->pieces, task % job->pieces, job->piece_sums + 2 * task);
-    return SSKIN_OK;
-}
-
-/* Trials of several pieces may be too few to give each thread its own. */
-static sskin_status share_pieces(run *job, unsigned threads) {
-    SSKIN_TEMPORARY(double, sums, 2 * job->trials * job->pieces);
-    job->piece_sums = sums;
-    SSKIN_TRY(sskin_parallel_for(job->trials * job->pieces, threads, run_piece, job));
-
-    const double *sum = sums;
-    for (size_t trial = 0; trial < job->trials; trial++) {
-        double par = 0, perp = 0;
-        for (size_t piece = 0; piece < job->pieces; piece++, sum += 2) {
-            par += sum[0];
-            perp += sum[1];
-        }
-        write_velocity(job, trial, par, perp);
-    }
-    return SSKIN_OK;
-}
-
 static sskin_status share_work(run *job, unsigned threads) {
+    if (job->nudges <= LONGEST_SHORT_TRIAL) {
+        const size_t least = divide_up(TASK_NUDGES, job->nudges + START_COST);
+        job->trials_per_task = NUDGE_LANES * divide_up(least, NUDGE_LANES);
+        return sskin_parallel_for(divide_up(job->trials, job->trials_per_task), threads,
+                                  draw_short_trials, job);
+    }
+
     job->piece_nudges = TASK_NUDGES * divide_up(divide_up(job->nudges, MAX_PIECES), TASK_NUDGES);
     job->pieces = divide_up(job->nudges, job->piece_nudges);
+    if (job->velocity == NULL)
+        return sskin_parallel_for(job->trials, threads, draw_long_path, job);
 
-    if (job->trials > 0 && job->pieces > 1 && job->velocity != NULL)
-        return share_pieces(job, threads);
+    /* Each piece is a task, since the trials may be too few to give each thread its own. */
+    SSKIN_TEMPORARY(double, sums, 2 * job->trials * job->pieces);
+    job->piece_sums = sums;
+    SSKIN_TRY(sskin_parallel_for(job->trials * job->pieces, threads, sum_piece, job));
 
-    job->trials_per_task = divide_up(TASK_NUDGES, job->nudges + START_COST);
-    if (job->nudges <= LONGEST_SHORT_TRIAL)
-        job->trials_per_task = NUDGE_LANES * divide_up(job->trials_per_task, NUDGE_LANES);
-    return sskin_parallel_for(divide_up(job->trials, job->trials_per_task), threads, run_trials,
-                              job);
+    for (size_t i = 0; i < 2 * job->trials; i++) {
+        double sum = 0;
+        for (size_t piece = 0; piece < job->pieces; piece++)
+            sum += sums[2 * (i / 2 * job->pieces + piece) + i % 2];
+        job->velocity[i] = job->speed * sum;
+    }
+    return SSKIN_OK;
 }
 
 static sskin_status sample(const sskin_model *model, double mass_ratio, unsigned threads,
