@@ -5,16 +5,6 @@
 
 #include <string.h>
 
-static sskin_status build(const drift_rows *rows, sskin_drift_table **table) {
-    SSKIN_REQUIRE(table);
-
-    drift_cell fault;
-    const sskin_status status = sskin_drift_table_build(rows, &fault, table);
-    if (status != SSKIN_OK && fault.column != DRIFT_COLUMNS)
-        return SSKIN_FAIL(status, "at index %zu: %s", fault.row, sskin_last_error());
-    return status;
-}
-
 sskin_status sskin_drift_table_new(const double *ring_mass, const double *mass_ratio,
                                    const double *trials, const double *duration,
                                    const double *mean_par, const double *sd_par,
@@ -28,7 +18,7 @@ sskin_status sskin_drift_table_new(const double *ring_mass, const double *mass_r
     const drift_rows given = {rows,
                               {ring_mass, mass_ratio, trials, duration, mean_par, sd_par, mean_perp,
                                sd_perp, toward_fraction}};
-    return build(&given, table);
+    return sskin_drift_table_build(&given, table);
 }
 
 sskin_status sskin_drift_table_new_trials(const double *ring_mass, const double *mass_ratio,
@@ -43,43 +33,37 @@ sskin_status sskin_drift_table_new_trials(const double *ring_mass, const double 
                                [COLUMN_DURATION] = duration,
                                [COLUMN_V_PAR] = v_par,
                                [COLUMN_V_PERP] = v_perp}};
-    return build(&given, table);
-}
-
-static sskin_status place_column(drift_rows *given, const char *name, const double *values) {
-    static const sskin_parameter_table known = {"drift table", sskin_drift_columns, DRIFT_COLUMNS};
-
-    size_t column = 0;
-    SSKIN_REQUIRE(values);
-    SSKIN_TRY(sskin_parameters_find(&known, name, &column));
-    if (column == COLUMN_RULE)
-        return SSKIN_FAIL(SSKIN_INVALID, "rule is text, so it goes in `rules`");
-    if (given->column[column] != NULL)
-        return SSKIN_FAIL(SSKIN_INVALID, "two columns stand for %s; remove one", name);
-
-    given->column[column] = values;
-    return SSKIN_OK;
+    return sskin_drift_table_build(&given, table);
 }
 
 sskin_status sskin_drift_table_new_named(const char *const *names, const double *const *columns,
                                          size_t count, const char *const *rules, size_t rows,
                                          sskin_drift_table **table) {
+    static const sskin_parameter_table known = {"drift table", sskin_drift_columns, DRIFT_COLUMNS};
+
     SSKIN_REQUIRE(names);
     SSKIN_REQUIRE(columns);
 
     drift_rows given = {rows};
-    for (size_t i = 0; i < count; i++)
-        SSKIN_TRY(place_column(&given, names[i], columns[i]));
+    for (size_t i = 0, column = 0; i < count; i++) {
+        SSKIN_REQUIRE(columns[i]);
+        SSKIN_TRY(sskin_parameters_find(&known, names[i], &column));
+        if (column == COLUMN_RULE)
+            return SSKIN_FAIL(SSKIN_INVALID, "rule is text, so it goes in `rules`");
+        if (given.column[column] != NULL)
+            return SSKIN_FAIL(SSKIN_INVALID, "two columns stand for %s; remove one", names[i]);
+        given.column[column] = columns[i];
+    }
     if (rules == NULL || rows == 0 || rows > MAX_DRIFT_ROWS)
-        return build(&given, table);
+        return sskin_drift_table_build(&given, table);
 
     SSKIN_TEMPORARY(double, parsed, rows);
     for (size_t row = 0; row < rows; row++)
         if (sskin_drift_rule_parse(rules[row], &parsed[row]) != SSKIN_OK)
-            return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", row, sskin_last_error());
+            return sskin_drift_blame(&given, row, COLUMN_RULE);
 
     given.column[COLUMN_RULE] = parsed;
-    return build(&given, table);
+    return sskin_drift_table_build(&given, table);
 }
 
 /* Measured by Savoie et al. for Fig. 6C: github.com/wsavoie/ArduinoSmarticle. */
@@ -103,7 +87,7 @@ static const drift_rows PAPER = {
      [COLUMN_RULE] = (const double[7]){0 /* start */}}};
 
 sskin_status sskin_drift_table_new_paper(sskin_drift_table **table) {
-    return build(&PAPER, table);
+    return sskin_drift_table_build(&PAPER, table);
 }
 
 bool sskin_drift_table_is_paper(const sskin_drift_table *table) {

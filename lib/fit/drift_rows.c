@@ -4,8 +4,6 @@
 #include "core/work.h"
 #include "fit/drift_table.h"
 
-#include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -38,40 +36,32 @@ static sskin_status check_columns(const drift_rows *rows) {
     return SSKIN_OK;
 }
 
-static sskin_status check_cell(const drift_rows *rows, drift_cell place, bool needed,
-                               drift_cell *fault) {
-    const sskin_parameter *column = &sskin_drift_columns[place.column];
-    const double value = sskin_drift_cell(rows, place.column, place.row);
+static sskin_status check_cell(const drift_rows *rows, size_t row, drift_column column,
+                               bool needed) {
+    const sskin_parameter *range = &sskin_drift_columns[column];
+    const double value = sskin_drift_cell(rows, column, row);
 
-    sskin_status status = SSKIN_OK;
-    if (!isnan(value))
-        status = sskin_parameter_check(column, value);
-    else if (needed)
-        status = SSKIN_FAIL(SSKIN_INVALID, "%s is missing; it must be a number", column->name);
-
-    if (status != SSKIN_OK)
-        *fault = place;
-    return status;
+    if (isnan(value) ? !needed : sskin_parameter_check(range, value) == SSKIN_OK)
+        return SSKIN_OK;
+    if (isnan(value))
+        sskin_set_error("%s is missing; it must be a number", range->name);
+    return sskin_drift_blame(rows, row, column);
 }
 
-static bool summary_needs(const drift_rows *rows, drift_cell place) {
+static sskin_status copy_summaries(const drift_rows *rows, sskin_drift_table **table) {
     const bool has_masses = rows->column[COLUMN_RING_MASS] != NULL;
 
-    switch (place.column) {
-    case COLUMN_RING_MASS:
-        return has_masses && isnan(sskin_drift_cell(rows, COLUMN_MASS_RATIO, place.row));
-    case COLUMN_MASS_RATIO: return !has_masses;
-    case COLUMN_SD_PAR: return sskin_drift_cell(rows, COLUMN_TRIALS, place.row) > 1;
-    default: return place.column == COLUMN_TRIALS || place.column == COLUMN_MEAN_PAR;
-    }
-}
-
-static sskin_status copy_summaries(const drift_rows *rows, drift_cell *fault,
-                                   sskin_drift_table **table) {
-    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
-        for (place.column = 0; (int)place.column < TABLE_COLUMNS; place.column++)
-            SSKIN_TRY(check_cell(rows, place, summary_needs(rows, place), fault));
-        SSKIN_TRY(sskin_row_progress(place.row, rows->count, TABLE_COLUMNS));
+    for (size_t row = 0; row < rows->count; row++) {
+        const bool needed[TABLE_COLUMNS] = {
+            [COLUMN_RING_MASS] =
+                has_masses && isnan(sskin_drift_cell(rows, COLUMN_MASS_RATIO, row)),
+            [COLUMN_MASS_RATIO] = !has_masses,
+            [COLUMN_TRIALS] = true,
+            [COLUMN_MEAN_PAR] = true,
+            [COLUMN_SD_PAR] = rows->column[COLUMN_TRIALS][row] > 1};
+        for (int column = 0; column < TABLE_COLUMNS; column++)
+            SSKIN_TRY(check_cell(rows, row, column, needed[column]));
+        SSKIN_TRY(sskin_row_progress(row, rows->count, TABLE_COLUMNS));
     }
 
     SSKIN_TRY(sskin_drift_table_allocate(rows->count, table));
@@ -88,17 +78,8 @@ static bool has_values(const drift_rows *rows, drift_column column) {
     return false;
 }
 
-/* A recording in which no robot was inactive has no time used, and so no velocity. */
-static bool has_no_drift(const drift_rows *rows, size_t row) {
-    if (!are_trials(rows) || rows->column[COLUMN_DURATION] == NULL)
-        return false;
-
-    const double duration = rows->column[COLUMN_DURATION][row];
-    return (isnan(duration) || duration == 0) && isnan(rows->column[COLUMN_V_PAR][row]);
-}
-
 /* A column that any trial has, every trial needs. */
-static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
+static sskin_status check_trials(const drift_rows *rows) {
     bool needed[DRIFT_COLUMNS] = {[COLUMN_RING_MASS] = has_values(rows, COLUMN_RING_MASS),
                                   [COLUMN_MASS_RATIO] = has_values(rows, COLUMN_MASS_RATIO),
                                   [COLUMN_DURATION] = has_values(rows, COLUMN_DURATION),
@@ -107,14 +88,16 @@ static sskin_status check_trials(const drift_rows *rows, drift_cell *fault) {
     if (!needed[COLUMN_RING_MASS] && !needed[COLUMN_MASS_RATIO])
         needed[rows->column[COLUMN_RING_MASS] ? COLUMN_RING_MASS : COLUMN_MASS_RATIO] = true;
 
-    for (drift_cell place = {0}; place.row < rows->count; place.row++) {
-        SSKIN_TRY(sskin_row_progress(place.row, rows->count, 1));
-        if (has_no_drift(rows, place.row))
-            continue;
+    const double *duration = rows->column[COLUMN_DURATION], *v_par = rows->column[COLUMN_V_PAR];
+    for (size_t row = 0; row < rows->count; row++) {
+        SSKIN_TRY(sskin_row_progress(row, rows->count, 1));
 
-        for (place.column = 0; place.column <= COLUMN_V_PERP; place.column++)
-            if (needed[place.column])
-                SSKIN_TRY(check_cell(rows, place, true, fault));
+        /* A recording in which no robot was inactive has no time used, and so no velocity. */
+        if (duration != NULL && (isnan(duration[row]) || duration[row] == 0) && isnan(v_par[row]))
+            continue;
+        for (int column = 0; column <= COLUMN_V_PERP; column++)
+            if (needed[column])
+                SSKIN_TRY(check_cell(rows, row, column, true));
     }
     return SSKIN_OK;
 }
@@ -140,21 +123,12 @@ static const char *rule_of(const drift_rows *rows, size_t row) {
     return isnan(rule) ? NULL : sskin_drift_columns[COLUMN_RULE].choices[(int)rule];
 }
 
-typedef struct {
-    char text[32];
-} row_name;
-
-static row_name name_row(const drift_rows *rows, size_t row) {
-    row_name name;
-    if (rows->line != NULL)
-        snprintf(name.text, sizeof name.text, "on line %zu", rows->line[row]);
-    else
-        snprintf(name.text, sizeof name.text, "at index %zu", row);
-    return name;
-}
+/* The arguments of "%s %zu" that name a row. */
+#define PLACE_OF(rows, row)                                                                        \
+    (rows)->line ? "on line" : "at index", (rows)->line ? (rows)->line[row] : (row)
 
 /* The rules measure different things, since `start` turns the ring's jitter into drift. */
-static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
+static sskin_status check_one_rule(const drift_rows *rows) {
     const char *first = rule_of(rows, 0);
 
     for (size_t row = 1; rows->column[COLUMN_RULE] != NULL && row < rows->count; row++) {
@@ -162,19 +136,17 @@ static sskin_status check_one_rule(const drift_rows *rows, drift_cell *fault) {
         if (rule == first)
             continue;
 
-        *fault = (drift_cell){row, COLUMN_RULE};
-        return SSKIN_FAIL(SSKIN_INVALID,
-                          "the rule is %s, but %s %s; mixed rules cannot be fitted together, so "
-                          "analyze all trials by one rule",
-                          rule ? rule : "not given", first ? first : "not given",
-                          name_row(rows, 0).text);
+        sskin_set_error("the rule is %s, but %s %s %zu; mixed rules cannot be fitted together, so "
+                        "analyze all trials by one rule",
+                        rule ? rule : "not given", first ? first : "not given", PLACE_OF(rows, 0));
+        return sskin_drift_blame(rows, row, COLUMN_RULE);
     }
     return SSKIN_OK;
 }
 
 /* The bias of `start` depends on the time between the frames that were used. With neither the rate
  * nor the length of the recording, the stride stands for that time, and `rate` stays as it is. */
-static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, double *rate) {
+static sskin_status check_one_step(const drift_rows *rows, double *rate) {
     const double *recorded = rows->column[COLUMN_RECORDED], *frames = rows->column[COLUMN_FRAMES];
     const drift_column source =
         has_values(rows, COLUMN_DRIFT_RATE) ? COLUMN_DRIFT_RATE : COLUMN_STRIDE;
@@ -185,7 +157,7 @@ static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, do
     for (size_t row = 0; row < rows->count; row++) {
         double step = sskin_drift_cell(rows, source, row);
         if (source == COLUMN_DRIFT_RATE) {
-            SSKIN_TRY(check_cell(rows, (drift_cell){row, source}, false, fault));
+            SSKIN_TRY(check_cell(rows, row, source, false));
             step = 1 / step;
         } else if (timed) {
             step *= recorded[row] / (frames[row] - 1);
@@ -198,13 +170,11 @@ static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, do
             first_row = row;
         }
         if (fabs(log(step / first_step)) > STEP_TOLERANCE) {
-            *fault = (drift_cell){row, source};
-            return SSKIN_FAIL(SSKIN_INVALID,
-                              "the step is %.3g %s, but %.3g %s; the start rule depends on it, so "
-                              "choose strides that give all trials one step, or use the midpoint "
-                              "rule",
-                              step, timed ? "s" : "frames", first_step,
-                              name_row(rows, first_row).text);
+            sskin_set_error(
+                "the step is %.3g %s, but %.3g %s %zu; the start rule depends on it, so "
+                "choose strides that give all trials one step, or use the midpoint rule",
+                step, timed ? "s" : "frames", first_step, PLACE_OF(rows, first_row));
+            return sskin_drift_blame(rows, row, source);
         }
     }
 
@@ -213,27 +183,23 @@ static sskin_status check_one_step(const drift_rows *rows, drift_cell *fault, do
     return SSKIN_OK;
 }
 
-sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
-                                     sskin_drift_table **table) {
-    *fault = (drift_cell){0, DRIFT_COLUMNS};
+sskin_status sskin_drift_table_build(const drift_rows *rows, sskin_drift_table **table) {
+    SSKIN_REQUIRE(table);
     SSKIN_TRY(check_columns(rows));
 
     const char *rule = rule_of(rows, 0);
-    SSKIN_TRY(check_one_rule(rows, fault));
+    SSKIN_TRY(check_one_rule(rows));
 
     /* Under another rule the steps may differ, and the table then has no rate. */
     double rate = NAN;
     if (rule != NULL && strcmp(rule, "start") == 0)
-        SSKIN_TRY(check_one_step(rows, fault, &rate));
+        SSKIN_TRY(check_one_step(rows, &rate));
     else
-        check_one_step(rows, &(drift_cell){0}, &rate);
+        check_one_step(rows, &rate);
 
-    if (are_trials(rows)) {
-        SSKIN_TRY(check_trials(rows, fault));
-        SSKIN_TRY(sskin_group_trials(rows, fault, table));
-    } else {
-        SSKIN_TRY(copy_summaries(rows, fault, table));
-    }
+    if (are_trials(rows))
+        SSKIN_TRY(check_trials(rows));
+    SSKIN_TRY(are_trials(rows) ? sskin_group_trials(rows, table) : copy_summaries(rows, table));
 
     (*table)->rule = rule;
     (*table)->rate = rate;

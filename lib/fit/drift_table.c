@@ -30,6 +30,12 @@ const sskin_parameter sskin_drift_columns[DRIFT_COLUMNS] = {
     [COLUMN_FRAMES] = {"frames", "", .min = 0, .max = INFINITY},
 };
 
+sskin_status sskin_drift_blame(const drift_rows *rows, size_t row, drift_column column) {
+    if (rows->blame != NULL)
+        return rows->blame(rows->file, row, column);
+    return SSKIN_FAIL(SSKIN_INVALID, "at index %zu: %s", row, sskin_last_error());
+}
+
 sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table) {
     sskin_drift_table *made = malloc(sizeof *made + rows * TABLE_COLUMNS * sizeof(double));
     if (made == NULL)

@@ -22,6 +22,9 @@ static inline double sskin_drift_cell(const drift_rows *rows, drift_column colum
     return rows->column[column] != NULL ? rows->column[column][row] : NAN;
 }
 
+/* Fails with the last error, after the place of this cell. */
+sskin_status sskin_drift_blame(const drift_rows *rows, size_t row, drift_column column);
+
 /* A table with no rule, whose cells are yet to be written. */
 sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
 
@@ -29,7 +32,6 @@ sskin_status sskin_drift_table_allocate(size_t rows, sskin_drift_table **table);
 bool sskin_drift_table_is_paper(const sskin_drift_table *table);
 
 /* A row for each ring, heaviest first, from single trials whose cells have been checked. */
-sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
-                                sskin_drift_table **table);
+sskin_status sskin_group_trials(const drift_rows *trials, sskin_drift_table **table);
 
 #endif

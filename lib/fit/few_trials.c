@@ -2,7 +2,7 @@
  * fit then trusts just the wrong rings. So the weights come from the spreads of all rings together,
  * and only the errors and the test use each ring's own, with its degrees of freedom. They hold even
  * if the spreads do not follow the model. */
-#include "fit/few_trials.h"
+#include "fit/problem.h"
 
 #include "numeric/distributions.h"
 #include "numeric/symmetric.h"

@@ -11,20 +11,14 @@ static void write_values(const fit_space *space, const fit_point *point, double 
         values[i] = model.value[space->axis[i].parameter];
 }
 
-static sskin_status keep_residuals(sskin_fit *fit) {
-    const fit_problem *problem = &fit->problem;
-    fit->residuals = calloc(problem->rings.count, ROW_RESIDUALS * sizeof(double));
-    if (fit->residuals == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_problem_evaluate(problem, &fit->search.minimum[0].point, problem->residuals, NULL);
+static void keep_residuals(const fit_problem *problem, const fit_point *best) {
+    sskin_problem_evaluate(problem, best, problem->residuals, NULL);
     for (size_t row = 0; row < problem->rings.count; row++)
         for (size_t kind = 0; kind < ROW_RESIDUALS; kind++)
-            fit->residuals[row * ROW_RESIDUALS + kind] =
+            problem->by_row[row * ROW_RESIDUALS + kind] =
                 sskin_problem_has(problem, row, kind)
                     ? problem->residuals[row * problem->kinds + kind]
                     : NAN;
-    return SSKIN_OK;
 }
 
 /* The paper's table was measured with the paper's robots, whatever the caller's are. */
@@ -87,7 +81,7 @@ static sskin_status solve(sskin_fit *fit, const model_settings *given) {
         return SSKIN_FAIL(SSKIN_NUMERIC, "the search did not settle on a minimum: start nearer to "
                                          "the data, or free fewer parameters");
 
-    SSKIN_TRY(keep_residuals(fit));
+    keep_residuals(&fit->problem, &best->point);
     for (size_t i = 0; i < fit->search.minimum_count; i++)
         SSKIN_TRY(keep_model(fit, *given, i));
     sskin_model_evidence(fit->model[0], fit->evidence);
@@ -129,7 +123,6 @@ void sskin_fit_free(sskin_fit *fit) {
     for (size_t i = 0; i < fit->search.minimum_count; i++)
         sskin_model_free(fit->model[i]);
     sskin_problem_close(&fit->problem);
-    free(fit->residuals);
     free(fit->noise.of);
     free(fit);
 }
@@ -168,7 +161,7 @@ const double *sskin_fit_correlations(const sskin_fit *fit) {
 }
 
 const double *sskin_fit_residuals(const sskin_fit *fit) {
-    return fit != NULL ? fit->residuals : NULL;
+    return fit != NULL ? fit->problem.by_row : NULL;
 }
 
 const double *sskin_fit_starts(const sskin_fit *fit, size_t *count) {

@@ -40,19 +40,16 @@ typedef struct {
     size_t count;
     const double *column[DRIFT_COLUMNS]; /* NULL if absent; an empty cell is NaN */
     const size_t *line;                  /* of each row in its file, or NULL */
-} drift_rows;
 
-typedef struct {
-    size_t row;
-    drift_column column;
-} drift_cell;
+    /* Puts a cell's place in its file before the last error. If NULL, the row's index is put. */
+    sskin_status (*blame)(const void *file, size_t row, drift_column column);
+    const void *file;
+} drift_rows;
 
 /* The number for "start" or "midpoint", in any letter case; NaN for "" and NULL. */
 sskin_status sskin_drift_rule_parse(const char *text, double *rule);
 
-/* Makes every check of a table, and then the table. If it fails for one cell, the place is in
- * `fault`, and the message leaves it to the caller; otherwise fault->column is DRIFT_COLUMNS. */
-sskin_status sskin_drift_table_build(const drift_rows *rows, drift_cell *fault,
-                                     sskin_drift_table **table);
+/* Makes every check of a table, and then the table. */
+sskin_status sskin_drift_table_build(const drift_rows *rows, sskin_drift_table **table);
 
 #endif

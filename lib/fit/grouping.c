@@ -45,8 +45,7 @@ static ring_group *find_group(ring_list *rings, double key) {
     return place;
 }
 
-static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *rings,
-                              drift_cell *fault) {
+static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *rings) {
     const double mass = sskin_drift_cell(trials, COLUMN_RING_MASS, row);
     const double ratio = sskin_drift_cell(trials, COLUMN_MASS_RATIO, row);
     const double duration = sskin_drift_cell(trials, COLUMN_DURATION, row);
@@ -63,10 +62,9 @@ static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *r
         group->first_duration = duration;
     }
     if (fabs(ratio / group->mass_ratio - 1) > MASS_TOLERANCE) {
-        *fault = (drift_cell){row, COLUMN_MASS_RATIO};
-        return SSKIN_FAIL(SSKIN_INVALID,
-                          "mass_ratio is %s, but %s in an earlier trial with the same ring_mass",
-                          sskin_number(ratio).text, sskin_number(group->mass_ratio).text);
+        sskin_set_error("mass_ratio is %s, but %s in an earlier trial with the same ring_mass",
+                        sskin_number(ratio).text, sskin_number(group->mass_ratio).text);
+        return sskin_drift_blame(trials, row, COLUMN_MASS_RATIO);
     }
 
     group->toward += v_par > 0;
@@ -76,26 +74,8 @@ static sskin_status add_trial(const drift_rows *trials, size_t row, ring_list *r
     return SSKIN_OK;
 }
 
-static void write_group(const ring_group *group, sskin_drift_table *table, size_t row) {
-    const double values[TABLE_COLUMNS] = {
-        [COLUMN_RING_MASS] = group->ring_mass,
-        [COLUMN_MASS_RATIO] = group->mass_ratio,
-        [COLUMN_TRIALS] = group->par.count,
-        [COLUMN_DURATION] = group->first_duration / group->pace.mean,
-        [COLUMN_MEAN_PAR] = group->par.mean,
-        [COLUMN_SD_PAR] = sskin_moments_sd(&group->par),
-        [COLUMN_MEAN_PERP] = group->perp.mean,
-        [COLUMN_SD_PERP] = sskin_moments_sd(&group->perp),
-        [COLUMN_TOWARD_FRACTION] = group->toward / group->par.count,
-    };
-
-    for (size_t column = 0; column < TABLE_COLUMNS; column++)
-        table->column[column][row] = values[column];
-}
-
-sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
-                                sskin_drift_table **table) {
-    SSKIN_TEMPORARY(ring_group, groups, trials->count < MAX_GROUPS ? trials->count : MAX_GROUPS);
+sskin_status sskin_group_trials(const drift_rows *trials, sskin_drift_table **table) {
+    SSKIN_TEMPORARY(ring_group, groups, sskin_fewer(trials->count, MAX_GROUPS));
     ring_list rings = {groups};
 
     size_t left_out = 0;
@@ -103,7 +83,7 @@ sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
         if (isnan(trials->column[COLUMN_V_PAR][row]))
             left_out++;
         else
-            SSKIN_TRY(add_trial(trials, row, &rings, fault));
+            SSKIN_TRY(add_trial(trials, row, &rings));
 
         if ((row + 1) % REPORT_EVERY == 0)
             SSKIN_TRY(sskin_progress((double)row / (double)trials->count));
@@ -113,7 +93,18 @@ sskin_status sskin_group_trials(const drift_rows *trials, drift_cell *fault,
 
     SSKIN_TRY(sskin_drift_table_allocate(rings.count, table));
     (*table)->left_out = left_out;
-    for (size_t row = 0; row < rings.count; row++)
-        write_group(&rings.group[row], *table, row);
+    double *const *column = (*table)->column;
+    for (size_t row = 0; row < rings.count; row++) {
+        const ring_group *group = &groups[row];
+        column[COLUMN_RING_MASS][row] = group->ring_mass;
+        column[COLUMN_MASS_RATIO][row] = group->mass_ratio;
+        column[COLUMN_TRIALS][row] = group->par.count;
+        column[COLUMN_DURATION][row] = group->first_duration / group->pace.mean;
+        column[COLUMN_MEAN_PAR][row] = group->par.mean;
+        column[COLUMN_SD_PAR][row] = sskin_moments_sd(&group->par);
+        column[COLUMN_MEAN_PERP][row] = group->perp.mean;
+        column[COLUMN_SD_PERP][row] = sskin_moments_sd(&group->perp);
+        column[COLUMN_TOWARD_FRACTION][row] = group->toward / group->par.count;
+    }
     return SSKIN_OK;
 }

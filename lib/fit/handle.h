@@ -3,7 +3,7 @@
 #ifndef SSKIN_FIT_HANDLE_H
 #define SSKIN_FIT_HANDLE_H
 
-#include "fit/few_trials.h"
+#include "fit/problem.h"
 
 /* Besides those spread along the axes, there are the first guess and the twin of the best. */
 enum { STARTS_PER_AXIS = 8, MAX_STARTS = STARTS_PER_AXIS * MAX_FREE + 2 };
@@ -46,7 +46,6 @@ struct sskin_fit {
 
     double values[MAX_FREE], errors[MAX_FREE], correlations[MAX_FREE * MAX_FREE];
     double starts[MAX_STARTS * MAX_FREE];
-    double *residuals; /* ROW_RESIDUALS for each row */
 
     size_t warning_count;
     struct {

@@ -3,7 +3,7 @@ pkginclude_HEADERS += include/sskin/fit.h
 lib_libinternal_la_SOURCES += \
   lib/fit/fit.c lib/fit/fit.h lib/fit/handle.h \
   lib/fit/space.c lib/fit/space.h \
-  lib/fit/few_trials.c lib/fit/few_trials.h \
+  lib/fit/few_trials.c \
   lib/fit/problem.c lib/fit/problem.h \
   lib/fit/search.c \
   lib/fit/errors.c \

@@ -5,6 +5,7 @@
 #include "numeric/distributions.h"
 #include "table/columns.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -63,39 +64,37 @@ static sskin_status check_ring(const sskin_model *model, double ring_mass) {
     return check_reach(model, ring_mass);
 }
 
-/* The curve with a point on each turn, and the points of its lowest and highest drift. */
-static sskin_status trace(const sskin_model *model, drift_curve *curve, size_t *lowest,
-                          size_t *highest) {
+/* The curve, with a point on each turn. */
+static sskin_status trace(const sskin_model *model, drift_curve *curve) {
     SSKIN_TRY(check_model(model));
     const model_settings settings = sskin_model_settings(model);
     sskin_curve_trace(&settings, curve);
     sskin_curve_mark_turns(curve);
-
-    *lowest = *highest = 0;
-    for (size_t i = 1; i < CURVE_POINTS; i++) {
-        if (curve->drift[i] < curve->drift[*lowest])
-            *lowest = i;
-        if (curve->drift[i] > curve->drift[*highest])
-            *highest = i;
-    }
     return SSKIN_OK;
 }
 
-/* Every ring with this drift, from the lightest. */
+/* Every ring with this drift, from the lightest. Those far outside a fit's data are only counted.
+ */
 static sskin_status find_rings(const sskin_model *model, double drift, double *ring_mass,
-                               size_t *count) {
-    drift_curve curve;
-    size_t lowest = 0, highest = 0;
-    SSKIN_TRY(trace(model, &curve, &lowest, &highest));
+                               size_t *count, size_t *left_out) {
+    static const sskin_parameter wanted = {"drift", "m/s", .min = -INFINITY, .max = INFINITY};
 
-    *count = 0;
+    SSKIN_REQUIRE(ring_mass);
+    SSKIN_REQUIRE(count);
+    SSKIN_TRY(sskin_parameter_check(&wanted, drift));
+
+    drift_curve curve;
+    SSKIN_TRY(trace(model, &curve));
+
+    size_t found = 0, kept = 0;
+    double lightest = INFINITY;
     for (size_t i = CURVE_POINTS - 1; i-- > 0;) {
         const double here = curve.drift[i], next = curve.drift[i + 1];
         const bool crosses = next != drift && (here > drift) != (next > drift);
         if (here != drift && !crosses)
             continue;
 
-        if (*count == SSKIN_PLAN_MAX_RINGS)
+        if (found++ == SSKIN_PLAN_MAX_RINGS)
             return SSKIN_FAIL(
                 SSKIN_NO_SOLUTION,
                 "a whole range of ring masses has a drift of %s m/s, not a single one",
@@ -103,35 +102,19 @@ static sskin_status find_rings(const sskin_model *model, double drift, double *r
 
         const double ratio =
             here == drift ? curve.ratio[i] : sskin_curve_crossing(&curve, i, drift);
-        ring_mass[(*count)++] = robot_mass_of(model) / ratio;
+        ring_mass[kept] = robot_mass_of(model) / ratio;
+        lightest = fmin(lightest, ring_mass[kept]);
+        kept += check_reach(model, ring_mass[kept]) == SSKIN_OK;
     }
 
-    if (*count == 0)
+    if (found == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "no ring has a drift of %s m/s; this model reaches from %s to %s m/s",
-                          sskin_number(drift).text, sskin_number(curve.drift[lowest]).text,
-                          sskin_number(curve.drift[highest]).text);
-    return SSKIN_OK;
-}
-
-/* Also counts the rings that are too far outside a fit's data. */
-static sskin_status rings_in_reach(const sskin_model *model, double drift, double *ring_mass,
-                                   size_t *count, size_t *left_out) {
-    static const sskin_parameter wanted = {"drift", "m/s", .min = -INFINITY, .max = INFINITY};
-
-    SSKIN_REQUIRE(ring_mass);
-    SSKIN_REQUIRE(count);
-    SSKIN_TRY(sskin_parameter_check(&wanted, drift));
-
-    double all[SSKIN_PLAN_MAX_RINGS] = {0};
-    size_t found = 0, kept = 0;
-    SSKIN_TRY(find_rings(model, drift, all, &found));
-
-    for (size_t i = 0; i < found; i++)
-        if (check_reach(model, all[i]) == SSKIN_OK)
-            ring_mass[kept++] = all[i];
+                          sskin_number(drift).text,
+                          sskin_number(gsl_stats_min(curve.drift, 1, CURVE_POINTS)).text,
+                          sskin_number(gsl_stats_max(curve.drift, 1, CURVE_POINTS)).text);
     if (kept == 0)
-        return check_reach(model, all[0]);
+        return check_reach(model, lightest);
 
     *count = kept;
     *left_out = found - kept;
@@ -140,8 +123,7 @@ static sskin_status rings_in_reach(const sskin_model *model, double drift, doubl
 
 sskin_status sskin_plan_ring_masses(const sskin_model *model, double drift, double *ring_mass,
                                     size_t *count) {
-    size_t left_out = 0;
-    return rings_in_reach(model, drift, ring_mass, count, &left_out);
+    return find_rings(model, drift, ring_mass, count, &(size_t){0});
 }
 
 sskin_status sskin_plan_fastest_backward(const sskin_model *model, double *ring_mass,
@@ -149,9 +131,9 @@ sskin_status sskin_plan_fastest_backward(const sskin_model *model, double *ring_
     SSKIN_REQUIRE(ring_mass);
 
     drift_curve curve;
-    size_t lowest = 0, highest = 0;
-    SSKIN_TRY(trace(model, &curve, &lowest, &highest));
+    SSKIN_TRY(trace(model, &curve));
 
+    const size_t lowest = gsl_stats_min_index(curve.drift, 1, CURVE_POINTS);
     const double least = curve.drift[lowest];
     if (least >= 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no ring drifts away from the inactive robot");
@@ -236,8 +218,7 @@ static sskin_status meet_goal(request *asked, const char *goal, double value) {
 
     if (strcmp(goal, "drift") == 0) {
         asked->goal = (curve_goal){.is_ring_mass = true, .drift = value};
-        return rings_in_reach(asked->model, value, asked->ring_mass, &asked->count,
-                              &asked->left_out);
+        return find_rings(asked->model, value, asked->ring_mass, &asked->count, &asked->left_out);
     }
     if (strcmp(goal, "fastest_backward") == 0) {
         asked->goal = (curve_goal){.is_ring_mass = true, .turns = true};

@@ -2,7 +2,6 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "fit/few_trials.h"
 #include "numeric/symmetric.h"
 
 #include <math.h>
@@ -111,7 +110,10 @@ static sskin_status check_trial_count(const fit_problem *problem) {
                       needed);
 }
 
-static sskin_status copy_table(const sskin_drift_table *table, fit_problem *problem) {
+sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
+                                const sskin_drift_table *table, bool spreads) {
+    *problem = (fit_problem){*space, .spreads = spreads, .kinds = spreads ? ROW_RESIDUALS : 1,
+                             .fewest_trials = INFINITY};
     if (table->rows > MAX_FIT_ROWS)
         return SSKIN_FAIL(SSKIN_LIMIT, "the table has %zu rows; a fit takes up to %d", table->rows,
                           MAX_FIT_ROWS);
@@ -122,14 +124,6 @@ static sskin_status copy_table(const sskin_drift_table *table, fit_problem *prob
 
     double *const *column = problem->table->column;
     problem->rings = (ring_set){table->rows, column[COLUMN_RING_MASS], column[COLUMN_MASS_RATIO]};
-    return SSKIN_OK;
-}
-
-sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
-                                const sskin_drift_table *table, bool spreads) {
-    *problem = (fit_problem){*space, .spreads = spreads, .kinds = spreads ? ROW_RESIDUALS : 1,
-                             .fewest_trials = INFINITY};
-    SSKIN_TRY(copy_table(table, problem));
 
     for (size_t row = 0; row < table->rows; row++) {
         if (check_row(problem, row) != SSKIN_OK)
@@ -142,11 +136,12 @@ sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
     SSKIN_TRY(check_ring_count(problem));
     SSKIN_TRY(check_trial_count(problem));
 
-    problem->mean_error =
-        calloc(table->rows, (1 + problem->kinds * (1 + space->count)) * sizeof(double));
+    problem->mean_error = calloc(
+        table->rows, (1 + ROW_RESIDUALS + problem->kinds * (1 + space->count)) * sizeof(double));
     if (problem->mean_error == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    problem->residuals = problem->mean_error + table->rows;
+    problem->by_row = problem->mean_error + table->rows;
+    problem->residuals = problem->by_row + ROW_RESIDUALS * table->rows;
     problem->slopes = problem->residuals + problem->kinds * table->rows;
 
     sskin_mean_errors(problem);

@@ -23,8 +23,9 @@ typedef struct {
     double fewest_trials;
 
     double *mean_error; /* of each row, m/s */
-    double *residuals;  /* room for those of one point, row after row */
-    double *slopes;     /* and for their derivatives by u, a row for each */
+    double *by_row; /* the residuals of the result: ROW_RESIDUALS for each row, NaN if not fitted */
+    double *residuals; /* room for those of one point, row after row */
+    double *slopes;    /* and for their derivatives by u, a row for each */
 } fit_problem;
 
 /* Checks that the table can be fitted. Close the problem even after a failure. */
@@ -43,5 +44,36 @@ double sskin_problem_evaluate(const fit_problem *problem, const fit_point *point
 
 /* True if contact_fraction and half_angle are both free and only means are fitted. */
 bool sskin_problem_has_twins(const fit_problem *problem);
+
+/* few_trials.c. From this many trials on, a ring's own spread is taken as exact: 95% intervals then
+ * cover 93%. */
+enum { ENOUGH_TRIALS = 20 };
+
+/* What the trials say about the noise of one residual. */
+typedef struct {
+    double variance;            /* its estimate, which is 1 if the residual's weight is right */
+    double freedom;             /* of that estimate; infinite if it is known */
+    double influence[MAX_FREE]; /* the residual's row of U, where J = U S V^T */
+} residual_noise;
+
+typedef struct {
+    residual_noise *of;
+    size_t residuals, axes;
+} fit_noise;
+
+/* Writes problem->mean_error, by which each row's mean is weighted. */
+void sskin_mean_errors(const fit_problem *problem);
+
+/* The residual of a spread, and its derivative, from gap = ln(model variance / sample variance). */
+double sskin_spread_deviance(double gap, double freedom, double *slope);
+
+/* The covariance of two numbers, given as their shifts along the axes of the error ellipsoid. */
+double sskin_noise_covariance(const fit_noise *noise, const double *first, const double *second);
+
+/* The error of such a number, widened so that 1.96 of them on each side make its 95% interval. */
+double sskin_noise_error(const fit_noise *noise, const double *shifts);
+
+/* The chance of so large a chi^2 if the model is true. There must be a degree of freedom. */
+double sskin_noise_p_value(const fit_noise *noise, double chi2);
 
 #endif

@@ -72,7 +72,7 @@ static void add_rows(const sskin_fit *fit, sskin_columns *summary) {
         add(summary, column[key][row], NAN, sskin_drift_columns[key].unit, "row%zu:%s", row + 1,
             sskin_drift_columns[key].name);
 
-        const double *residuals = fit->residuals + ROW_RESIDUALS * row;
+        const double *residuals = fit->problem.by_row + ROW_RESIDUALS * row;
         for (size_t kind = 0; kind < ROW_RESIDUALS && !isnan(residuals[kind]); kind++)
             add(summary, residuals[kind], NAN, "", "row%zu:residual:%s", row + 1, kinds[kind]);
     }
@@ -116,7 +116,7 @@ static sskin_status make_points(const sskin_fit *fit, sskin_columns **points) {
     const fit_problem *problem = &fit->problem;
     sskin_columns *made = sskin_columns_start(heads);
     for (size_t row = 0; row < problem->rings.count; row++) {
-        const double *residual = fit->residuals + ROW_RESIDUALS * row;
+        const double *residual = fit->problem.by_row + ROW_RESIDUALS * row;
         SSKIN_ADD_ROW(made, sskin_ring_ratio(&fit->best, &problem->rings, row),
                       problem->table->column[COLUMN_MEAN_PAR][row], problem->mean_error[row],
                       residual[0], residual[1], residual[2]);

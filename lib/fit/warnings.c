@@ -24,17 +24,6 @@ __attribute__((format(printf, 3, 4))) static void warn(sskin_fit *fit, const cha
     fit->warning[fit->warning_count++].name = name;
 }
 
-static void warn_of_chi2(sskin_fit *fit) {
-    if (fit->degrees_of_freedom == 0)
-        warn(fit, "untested",
-             "there are as many parameters as measurements, so chi2 cannot test the model");
-    else if (fit->evidence[EVIDENCE_P_VALUE] < POOR_FIT)
-        warn(fit, "poor_fit",
-             "the fit is poor (chi2 = %.5g for %zu degrees of freedom, p = %.2g): the model does "
-             "not describe these data, and the errors are too small; check the units (kg, s, m/s)",
-             fit->search.minimum[0].chi2, fit->degrees_of_freedom, fit->evidence[EVIDENCE_P_VALUE]);
-}
-
 static void warn_of_ranges(sskin_fit *fit) {
     const fit_point *best = &fit->search.minimum[0].point;
     bool on_bound[MAX_FREE] = {false}, weak[MAX_FREE] = {false};
@@ -65,14 +54,6 @@ static void warn_of_ranges(sskin_fit *fit) {
              names.text);
 }
 
-static void warn_of_trials(sskin_fit *fit) {
-    if (fit->problem.fewest_trials < ENOUGH_TRIALS)
-        warn(fit, "few_trials",
-             "a ring has only %.0f trials, and with fewer than %d its spread is uncertain: the "
-             "errors and the p-value allow for that, so more trials would narrow them quickly",
-             fit->problem.fewest_trials, ENOUGH_TRIALS);
-}
-
 static void warn_of_rivals(sskin_fit *fit) {
     const bool twins = sskin_problem_has_twins(&fit->problem);
     if (twins && fit->twins_near)
@@ -93,18 +74,29 @@ static void warn_of_rivals(sskin_fit *fit) {
              : "in");
 }
 
-static void warn_of_robots(sskin_fit *fit) {
+void sskin_fit_add_warnings(sskin_fit *fit) {
+    if (fit->degrees_of_freedom == 0)
+        warn(fit, "untested",
+             "there are as many parameters as measurements, so chi2 cannot test the model");
+    else if (fit->evidence[EVIDENCE_P_VALUE] < POOR_FIT)
+        warn(fit, "poor_fit",
+             "the fit is poor (chi2 = %.5g for %zu degrees of freedom, p = %.2g): the model does "
+             "not describe these data, and the errors are too small; check the units (kg, s, m/s)",
+             fit->search.minimum[0].chi2, fit->degrees_of_freedom, fit->evidence[EVIDENCE_P_VALUE]);
+
+    warn_of_ranges(fit);
+
+    if (fit->problem.fewest_trials < ENOUGH_TRIALS)
+        warn(fit, "few_trials",
+             "a ring has only %.0f trials, and with fewer than %d its spread is uncertain: the "
+             "errors and the p-value allow for that, so more trials would narrow them quickly",
+             fit->problem.fewest_trials, ENOUGH_TRIALS);
+
+    warn_of_rivals(fit);
+
     if (fit->other_robots)
         warn(
             fit, "other_robots",
             "these are the paper's measurements, so they are fitted with the paper's robots; your "
             "own settings serve only the fitted model and its plans, which have no error estimate");
-}
-
-void sskin_fit_add_warnings(sskin_fit *fit) {
-    warn_of_chi2(fit);
-    warn_of_ranges(fit);
-    warn_of_trials(fit);
-    warn_of_rivals(fit);
-    warn_of_robots(fit);
 }

@@ -100,39 +100,6 @@ static sskin_drift_table *read_table(void) {
     return table;
 }
 
-typedef struct {
-    const char *label;
-    bool numbered;
-    sskin_columns *rings;
-} plan;
-
-/* From `model`, or from the fit if that is NULL. */
-static sskin_columns *plan_rings(const sskin_fit *fit, const sskin_model *model, const char *goal,
-                                 double value) {
-    sskin_columns *rings = NULL;
-    if (model != NULL)
-        cli_check(sskin_model_plan(model, goal, value, confidence, &rings));
-    else
-        cli_check(sskin_fit_plan(fit, goal, value, confidence, &rings));
-
-    cli_warnings(rings);
-    return rings;
-}
-
-/* A list that ends with an empty plan. */
-static plan *make_plans(const sskin_fit *fit, const sskin_model *model) {
-    plan *plans = cli_allocate(drift_count + mass_count + 2, sizeof *plans), *next = plans;
-
-    for (size_t i = 0; i < drift_count; i++)
-        *next++ = (plan){"drift", true, plan_rings(fit, model, "drift", drifts[i])};
-    if (fastest)
-        *next++ = (plan){"fastest_backward", false, plan_rings(fit, model, "fastest_backward", 0)};
-    for (size_t i = 0; i < mass_count; i++)
-        *next++ =
-            (plan){"ring", mass_count > 1, plan_rings(fit, model, "ring_mass", ring_masses[i])};
-    return plans;
-}
-
 /* An error that does not exist leaves its cell empty. */
 static void write_row(FILE *out, const char *name, double value, double error, const char *unit) {
     fprintf(out, "%s,", name);
@@ -144,13 +111,17 @@ static void write_row(FILE *out, const char *name, double value, double error, c
     table_text(out, unit, '\n');
 }
 
-static void write_summary(FILE *out, const sskin_columns *summary) {
+static void write_summary(FILE *out, const sskin_fit *fit) {
+    sskin_columns *summary = NULL;
+    cli_check(sskin_fit_summary(fit, &summary));
+
     table_header(out, summary);
     for (size_t row = 0; row < sskin_columns_rows(summary); row++)
         write_row(out, sskin_columns_texts(summary, "name")[row],
                   sskin_columns_numbers(summary, "value")[row],
                   sskin_columns_numbers(summary, "error")[row],
                   sskin_columns_texts(summary, "unit")[row]);
+    sskin_columns_free(summary);
 }
 
 /* Each column of a plan becomes a row, which takes the column NAME_error as its error. */
@@ -170,18 +141,21 @@ static void write_ring(FILE *out, const char *label, const sskin_columns *rings,
     }
 }
 
-static void write_plans(FILE *out, const plan *plans) {
-    size_t number = 0;
-    for (const plan *own = plans; own->rings != NULL; own++) {
-        if (own > plans && strcmp(own->label, own[-1].label) != 0)
-            number = 0;
+/* Plans for each value, from `model` or, if that is NULL, from the fit. */
+static void write_plans(FILE *out, const sskin_fit *fit, const sskin_model *model, const char *goal,
+                        const char *label, bool numbered, const double *values, size_t count) {
+    for (size_t i = 0, number = 0; i < count; i++) {
+        sskin_columns *rings = NULL;
+        cli_check(model != NULL ? sskin_model_plan(model, goal, values[i], confidence, &rings)
+                                : sskin_fit_plan(fit, goal, values[i], confidence, &rings));
+        cli_warnings(rings);
 
-        for (size_t ring = 0; ring < sskin_columns_rows(own->rings); ring++) {
-            char label[48];
-            snprintf(label, sizeof label, "%s%zu", own->label, ++number);
-            write_ring(out, own->numbered ? label : own->label, own->rings, ring);
+        for (size_t ring = 0; ring < sskin_columns_rows(rings); ring++) {
+            char name[48];
+            snprintf(name, sizeof name, "%s%zu", label, ++number);
+            write_ring(out, numbered ? name : label, rings, ring);
         }
-        sskin_columns_free(own->rings);
+        sskin_columns_free(rings);
     }
 }
 
@@ -229,21 +203,29 @@ int main(int argc, char **argv) {
     if (sskin_fit_critical_mass_ratio(fit, &reversal, &error) != SSKIN_OK)
         cli_note("%s", sskin_last_error());
 
-    /* All that can fail comes before the first row, so that no half table is left. */
-    sskin_columns *summary = NULL;
-    cli_check(sskin_fit_summary(fit, &summary));
+    /* The rows wait in memory, so that a failure leaves no half table. */
+    char *rows = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&rows, &size);
+    if (out == NULL)
+        cli_fail("out of memory");
+    write_summary(out, fit);
 
     /* With no data and nothing to fit, the user's model plans by itself. */
-    plan *plans = make_plans(fit, path == NULL && name_count == 0 ? own : NULL);
+    const sskin_model *alone = path == NULL && name_count == 0 ? own : NULL;
+    write_plans(out, fit, alone, "drift", "drift", true, drifts, drift_count);
+    write_plans(out, fit, alone, "fastest_backward", "fastest_backward", false, &(double){0},
+                fastest);
+    write_plans(out, fit, alone, "ring_mass", "ring", mass_count > 1, ring_masses, mass_count);
+    if (fclose(out) != 0)
+        cli_fail("out of memory");
+
     if (request->plot != NULL)
         draw(request->plot, fit, name_count > 0, reversal, error);
+    fputs(rows, cli_output());
 
-    write_summary(cli_output(), summary);
-    write_plans(cli_output(), plans);
-
-    free(plans);
+    free(rows);
     free((void *)names);
-    sskin_columns_free(summary);
     sskin_fit_free(fit);
     sskin_drift_table_free(table);
     sskin_model_free(own);

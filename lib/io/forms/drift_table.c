@@ -124,6 +124,12 @@ static sskin_status read_row(drift_reader *reader) {
     return SSKIN_OK;
 }
 
+static sskin_status blame(const void *context, size_t row, drift_column column) {
+    const drift_reader *reader = context;
+    return SSKIN_TABLE_FAIL_AT(reader->file, reader->line[row], reader->place[column], "%s",
+                               sskin_last_error());
+}
+
 static sskin_status read_table(drift_reader *reader, sskin_drift_table **table) {
     sskin_table *file = reader->file;
     SSKIN_TRY(sskin_table_find_header(file, (const char *[]){"ring_mass", "mass_ratio", "trials",
@@ -145,14 +151,9 @@ static sskin_status read_table(drift_reader *reader, sskin_drift_table **table) 
     }
     SSKIN_TRY(check_copies(reader));
 
-    drift_rows rows = {.count = reader->rows, .line = reader->line};
+    drift_rows rows = {.count = reader->rows, .line = reader->line, blame, reader};
     memcpy(rows.column, reader->column, sizeof rows.column);
-    drift_cell fault;
-    const sskin_status status = sskin_drift_table_build(&rows, &fault, table);
-    if (status != SSKIN_OK && fault.column != DRIFT_COLUMNS && fault.row < reader->rows)
-        return SSKIN_TABLE_FAIL_AT(file, reader->line[fault.row], reader->place[fault.column], "%s",
-                                   sskin_last_error());
-    return status;
+    return sskin_drift_table_build(&rows, table);
 }
 
 sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table) {
