@@ -73,7 +73,7 @@ void sskin_mean_errors(const fit_problem *problem) {
 }
 
 /* The signed root of the likelihood's deviance, nu (e^-gap - 1 + gap), over that deviance's mean
- * (McCullagh and Nelder, 1989, 2.4.3). Unlike the gap itself it is close to a unit normal, and its
+ * (McCullagh and Nelder, 1989). Unlike the gap itself it is close to a unit normal, and its
  * least squares have no bias. */
 double sskin_spread_deviance(double gap, double freedom, double *slope) {
     const double weight = 1 / (log(freedom / 2) - gsl_sf_psi(freedom / 2));
