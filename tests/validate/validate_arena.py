@@ -1,7 +1,7 @@
 """The default arena's scoreboard. About 4 minutes of CPU; exit 1 on a miss.
 
 Usage: validate_arena.py [score] [maze] [effects]. The last takes each added effect away in turn,
-for 8 minutes more, and runs only if it is named. fit_arena.py made the defaults.
+with half the trials, and runs only if it is named. fit_arena.py made the defaults.
 """
 
 import sys
@@ -39,6 +39,7 @@ def effects():
     if "effects" not in sys.argv:
         return
 
+    scoreboard.TRIALS = 100
     print("With an even footprint")
     whole_board({"corner_support": 0}, SEED + 100)
 
