@@ -123,6 +123,12 @@ def arena(duration=0.1, **parameters):
     yield from (*take.bodies.values(), *take.joints.values())
 
 
+def uncertain(value=0.4, error=0.1, low=0.1, high=1.0, correlation=0.5, index=1):
+    text = f"calibration clearance 0.001 0.001 0 0.01\ncalibration friction {value} {error} {low} "
+    made = sskin.Arena(friction=0.4, clearance=0.001, uncertainty=f"{text}{high} {correlation}")
+    yield made.sample(index).friction
+
+
 def programmed(pose=0.0, joint=0.1, phase=0.5, moment=0.05, angle=0.2, light=0.5, robot=0, frame=1):
     lists = {"poses": [[pose, 0, pose]], "joints": [[joint, 0]], "ring_pose": [pose, 0, pose]}
     made = sskin.Arena(**lists, phases=[phase], holds=[[moment, robot, 1]])
@@ -235,6 +241,7 @@ TABLES = {
     reader: _Reader,
     arena: sskin.Arena,
     programmed: None,
+    uncertain: None,
     driven: sskin.Arena,
     scenes: sskin.Arena,
     segmenter: sskin.Segmenter,
