@@ -24,7 +24,7 @@ static double ratio_of(const sskin_problem *problem, size_t k) {
     const double gap = problem->statistic[k].gap;
     if (problem->label[k].gap == GAP_OF_MEANS)
         return NAN;
-    return problem->label[k].gap == GAP_OF_LOGS ? exp(gap) : sqrt(fmax(1 + gap, 0));
+    return problem->label[k].gap == GAP_OF_LOGS ? exp(gap) : fmax(1 + gap, 0);
 }
 
 /* The statistic whose ratio is furthest from 1, either way, and that as a factor of at least 1. */
@@ -50,7 +50,7 @@ static sskin_status list_statistics(const sskin_problem *problem, sskin_columns 
         const sskin_label *label = &problem->label[k];
         const sskin_statistic *found = &problem->statistic[k];
         const bool is_mean = label->gap == GAP_OF_MEANS;
-        const double unit = is_mean ? DRIFT_UNIT : label->measured / found->size;
+        const double unit = is_mean ? DRIFT_UNIT : label->measured;
         const double ratio = ratio_of(problem, k);
 
         sskin_columns_put_text(table, "statistic", label->name);
@@ -103,7 +103,7 @@ static void warn_of_rejection(const sskin_problem *problem, const sskin_posterio
     const sskin_label *label = &problem->label[worst];
 
     char detail[160] = "";
-    if (label->gap == GAP_OF_SQUARES || !isnan(label->lag))
+    if (label->gap == GAP_OF_SPREADS || !isnan(label->lag))
         snprintf(detail, sizeof detail, " at %s %s",
                  sskin_number(sskin_round_to_digits(fmax(label->lag, label->ring_mass), 3)).text,
                  isnan(label->lag) ? "kg" : "s");

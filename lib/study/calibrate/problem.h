@@ -15,7 +15,7 @@ enum { MAX_CHANGES = 1500 };
 typedef enum {
     GAP_OF_LOGS,   /* ln(simulated / measured) */
     GAP_OF_MEANS,  /* the difference, in DRIFT_UNIT */
-    GAP_OF_SQUARES /* (deviation / measured spread)^2 - 1, whose mean compares the variances */
+    GAP_OF_SPREADS /* from the size of a deviation; its mean is simulated / measured - 1 */
 } sskin_gap;
 
 /* In m/s. It makes the gaps of drifts of order 1, as the others are. */
@@ -28,7 +28,7 @@ typedef struct {
     sskin_gap gap;
     double lag, ring_mass; /* NaN if it has none */
     double measured;       /* for takes, the geometric mean */
-    double offset;         /* added to a value before its logarithm or square is taken */
+    double offset;         /* added to a value before its logarithm or size is taken */
 } sskin_label;
 
 /* A take, or a row of the drift table. */

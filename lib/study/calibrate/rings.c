@@ -14,6 +14,9 @@ static const double RATIO_TOLERANCE = 0.01;
 /* No drift (m/s) is measured better than this, so even a ring that sticks has this spread. */
 static const double LEAST_DRIFT = 1e-6;
 
+/* The relative error of a spread that comes from taking the drifts as normal. */
+static const double SHAPE_ERROR = 0.05;
+
 static double cell(const sskin_drift_table *table, const char *column, size_t row) {
     return sskin_drift_table_column(table, column)[row];
 }
@@ -54,8 +57,7 @@ static void add_statistics(sskin_problem *problem, const sskin_drift_table *tabl
                                     .size = hypot(mean, error) / DRIFT_UNIT};
     problem_add(problem, &label, errors, true);
 
-    /* A mirror-symmetric arena has no mean drift across. A variance errs twice as much as a spread.
-     */
+    /* A mirror-symmetric arena has no mean drift across. */
     for (int across = 0; across <= 1 && trials > 1; across++) {
         const char *name = across ? "sd_perp" : "sd_par";
         const double spread = cell(table, name, row);
@@ -63,11 +65,11 @@ static void add_statistics(sskin_problem *problem, const sskin_drift_table *tabl
             continue;
 
         label = (sskin_label){
-            name, "", GAP_OF_SQUARES, NAN, mass, fmax(spread, LEAST_DRIFT), across ? 0 : -mean};
+            name, "", GAP_OF_SPREADS, NAN, mass, fmax(spread, LEAST_DRIFT), across ? 0 : -mean};
         snprintf(label.measure, sizeof label.measure, across ? "v_perp%s" : "v_par%s", suffix);
         problem_add(problem, &label,
-                    (sskin_statistic){1, LEAST_DRIFT / label.measured,
-                                      .least_error = sqrt(2 / (trials - 1)), .size = 2},
+                    (sskin_statistic){1, hypot(SHAPE_ERROR, LEAST_DRIFT / label.measured),
+                                      .least_error = sqrt(0.5 / (trials - 1)), .size = 1},
                     problem->settings.value[CALIBRATOR_SPREADS] != 0);
     }
 }

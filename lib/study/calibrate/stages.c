@@ -38,7 +38,10 @@ static double gap_of(const sskin_problem *problem, const sskin_source *source, s
         return log((simulated + label->offset) / source->measured[k]);
     if (label->gap == GAP_OF_MEANS)
         return (simulated - label->measured) / DRIFT_UNIT;
-    return pow((simulated + label->offset) / label->measured, 2) - 1;
+
+    /* A normal deviation's mean size is sqrt(2 / pi) of the spread. Squares would need no such
+     * assumption, but a few wild runs would rule their plane. */
+    return sqrt(M_PI / 2) * fabs(simulated + label->offset) / label->measured - 1;
 }
 
 /* The source that a block imitates in one row of the evidence. */
