@@ -184,7 +184,8 @@ def test_an_msd_gives_its_own_numbers_as_a_table_and_a_plot():
         assert_array_equal(frame[name], getattr(found, name))
     assert frame.attrs["units"]["lag"] == "s"
 
-    ax = found.plot(label="ring")
+    ax = found.plot(label="ring", linewidth=3)
+    assert (ax.lines[0].get_label(), ax.lines[0].get_linewidth()) == ("ring", 3)
     assert ax.lines[0].get_xydata().tolist() == [[1, 1e6], [3, 9e6], [4, 16e6]]
     assert (ax.get_xscale(), ax.get_yscale()) == ("log", "log")
     assert sskin.msd([0, 1, 4]).plot(ax).get_xlabel() == "Lag (frames)"

@@ -324,7 +324,5 @@ def test_frame_and_plot_hold_the_librarys_numbers(fitted):
     frame = fitted.to_frame().set_index("parameter")
     assert frame["error"].to_dict() == fitted.errors
 
-    drawn = np.concatenate([line.get_ydata() for line in fitted.plot().lines])
-    assert sorted(set(drawn[~np.isnan(drawn)]) - {1}) == pytest.approx(
-        sorted(fitted.statistics["ratio"])
-    )
+    drawn = np.concatenate([line.get_xdata() for line in fitted.plot().lines])
+    assert sorted(set(drawn) - {1}) == pytest.approx(sorted(fitted.statistics["ratio"]))

@@ -21,7 +21,7 @@ static inline double setting(const sskin_analyzer *analyzer, const char *name) {
 
 /* figure.c. `table` names the plot; `whole` is the summary or the ensemble, if that is it. */
 void figure_begin(const char *table, const sskin_analyzer *analyzer, bool ring);
-void figure_add(size_t index, const sskin_trial *added, const sskin_columns *row);
+void figure_add(size_t index, const sskin_trial *trial, const sskin_columns *row);
 void figure_end(const char *path, const sskin_columns *whole);
 
 #endif

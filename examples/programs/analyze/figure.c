@@ -61,7 +61,7 @@ static void name_trial(const char *file, const sskin_columns *row) {
     if (plot_wants("gaps") || plot_wants("timeline") || plot_wants("patterns"))
         plot_series("%s", source_count > 1 ? file : "");
     else if (source_count > MOST_NAMED)
-        plot_series(mass > 0 ? "Ring of %.4g g" : "", 1e3 * mass);
+        plot_series(mass > 0 ? "Ring of %.4g g" : "All trials", 1e3 * mass);
     else if (plot_wants("msd") && !isnan(*NUMBERS(row, "exponent")))
         plot_series("%s, γ = %.2f", file, *NUMBERS(row, "exponent"));
     else if (plot_wants("lorenz"))

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MAX_PATHS = 20, PATH_POINTS = 600, POINTS = 120 };
+enum { MAX_PATHS = 10, PATH_POINTS = 600, POINTS = 120 };
 enum { LEAST_RATTLING_SECONDS = 20 };
 
 /* The curves that are averaged over the trials: a panel, which is also a table, and its columns. */
@@ -39,7 +39,8 @@ void figure_begin(const sskin_arena *arena, double duration, bool prefer_drift) 
     if (led && arena_rows(arena, "route", NULL) == 0)
         plot_text("title", "Light at (%g, %g) mm", 1e3 * arena_value(arena, "light_x"),
                   1e3 * arena_value(arena, "light_y"));
-    plot_text("title", "Centre of %s", arena_value(arena, "ring") != 0 ? "the ring" : "robot1");
+    plot_text("title", "Centre of %s; a dot ends each path",
+              arena_value(arena, "ring") != 0 ? "the ring" : "robot1");
 }
 
 bool figure_needs_takes(void) {
@@ -71,7 +72,7 @@ void figure_add_take(const sskin_arena *arena, const sskin_take *take) {
         return;
 
     const size_t last = sskin_take_frame_count(take) - 1;
-    plot_series("A trial, with a dot at its end");
+    plot_series("Path %g", trials + 1);
     for (size_t k = 0; k <= PATH_POINTS && trials < MAX_PATHS; k++) {
         const double *xy = &sskin_take_xy(take, 0)[2 * (k * last / PATH_POINTS)];
         PLOT_ROW("path", xy[0], xy[1]);

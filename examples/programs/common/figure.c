@@ -10,6 +10,7 @@ struct figure figure;
 
 /* Where the data go that come now. */
 static panel *first_panel = figure.panels;
+static mark *first_mark = figure.marks, *marks_end = figure.marks;
 static size_t first_name;
 static char series_name[TEXT_SIZE];
 
@@ -20,10 +21,6 @@ enum { MOST_POINTS = 8000 }; /* of a line; a longer one is thinned */
     va_start(arguments, format);                                                                   \
     vsnprintf(text, sizeof(text), format, arguments);                                              \
     va_end(arguments)
-
-#define FOR_OPEN_MARKS(in, each)                                                                   \
-    for (panel *in = first_panel; (in) < figure.panels + figure.panel_count; (in)++)               \
-        for (mark *each = (in)->marks; (each)->kind != NULL; (each)++)
 
 const char *option(const entry *line, const char *name) {
     const size_t length = strlen(name);
@@ -55,15 +52,17 @@ static void read_panel(const char *const *line, panel *made) {
         next->log = option(&next->entry, "log") != NULL;
     }
 
-    for (mark *next = made->marks; *line != NULL && isalpha(**line); next++) {
-        read_entry(*line++, &next->entry);
-        for (next->kind = mark_kinds; strcmp(next->kind->name, next->entry.words[0]) != 0;)
-            next->kind++;
+    for (made->marks = marks_end; *line != NULL && isalpha(**line); made->marks_end = ++marks_end) {
+        *marks_end = (mark){.axes = made->axes, .kind = mark_kinds};
+        read_entry(*line++, &marks_end->entry);
+        while (strcmp(marks_end->kind->name, marks_end->entry.words[0]) != 0)
+            marks_end->kind++;
     }
 }
 
 void plot_panels(const char *names) {
     first_panel = figure.panels + figure.panel_count;
+    first_mark = marks_end;
     first_name = figure.name_count;
 
     char name[32], found[32];
@@ -86,12 +85,11 @@ void plot_text(const char *name, const char *format, ...) {
     FORMAT(text, format);
     snprintf(blank, sizeof blank, "{%s}", name);
 
-    FOR_OPEN_MARKS(in, each) {
+    for (mark *each = first_mark; each < marks_end; each++)
         fill_in(&each->entry, blank, text);
-        if (each == in->marks) {
-            fill_in(&in->entry, blank, text);
-            fill_in(&in->axes[1].entry, blank, text);
-        }
+    for (panel *each = first_panel; each < figure.panels + figure.panel_count; each++) {
+        fill_in(&each->entry, blank, text);
+        fill_in(&each->axes[1].entry, blank, text);
     }
 }
 
@@ -134,7 +132,7 @@ static double scale_of(const char *label) {
 
 /* The axes grow to hold a point, unless its mark is `loose`. One that they cannot show is a break.
  */
-static void add_point(panel *in, mark *to, const double *given) {
+static void add_point(mark *to, const double *given) {
     const char *roles = to->kind->roles;
     double values[PLOT_VALUES];
     memcpy(values, given, sizeof values);
@@ -145,7 +143,7 @@ static void add_point(panel *in, mark *to, const double *given) {
 
     bool shown = true;
     for (size_t i = 0; isalpha(roles[i]); i++) {
-        const axis *on = &in->axes[tolower(roles[i]) == 'y'];
+        const axis *on = &to->axes[tolower(roles[i]) == 'y'];
         values[i] *= scale_of(on->entry.text);
         shown = shown && isfinite(values[i]) && (!on->log || values[i] > 0);
     }
@@ -157,7 +155,7 @@ static void add_point(panel *in, mark *to, const double *given) {
     }
 
     for (size_t i = 0; isalpha(roles[i]) && !option(&to->entry, "loose"); i++)
-        widen(&in->axes[tolower(roles[i]) == 'y'], values[i], values[i]);
+        widen(&to->axes[tolower(roles[i]) == 'y'], values[i], values[i]);
     to->most = fmax(to->most, values[PLOT_VALUES - 1]);
 
     const size_t series = option(&to->entry, "by") ? current_series() : 0;
@@ -169,67 +167,77 @@ static void add_point(panel *in, mark *to, const double *given) {
     table_row(to->open, values, PLOT_VALUES);
 }
 
+static bool wants(const mark *asked, const char *name) {
+    return strcmp(asked->entry.words[1], name) == 0;
+}
+
 bool plot_wants(const char *name) {
-    FOR_OPEN_MARKS(in, each)
-    if (strcmp(each->entry.words[1], name) == 0)
-        return true;
-    return false;
+    const mark *each = first_mark;
+    while (each < marks_end && !wants(each, name))
+        each++;
+    return each < marks_end;
 }
 
 void plot_row(const char *name, const double values[PLOT_VALUES]) {
-    FOR_OPEN_MARKS(in, each)
-    if (strcmp(each->entry.words[1], name) == 0)
-        add_point(in, each, values);
+    for (mark *each = first_mark; each < marks_end; each++)
+        if (wants(each, name))
+            add_point(each, values);
 }
 
-/* A word is a number, a column, or one column over another. */
+/* A word is a column, a number, or one column over another. */
 static double cell(const sskin_columns *table, const char *word, size_t row) {
     char top[32], bottom[32];
-    if (sskin_columns_unit(table, word) == NULL)
-        return sscanf(word, "%31[^/]/%31s", top, bottom) == 2
-                   ? cell(table, top, row) / cell(table, bottom, row)
-               : isdigit(*word) ? strtod(word, NULL)
-                                : NAN;
+    if (sscanf(word, "%31[^/]/%31s", top, bottom) == 2)
+        return sskin_columns_numbers(table, top)[row] / sskin_columns_numbers(table, bottom)[row];
     if (sskin_columns_numbers(table, word) != NULL)
         return sskin_columns_numbers(table, word)[row];
-    return plot_name(sskin_columns_texts(table, word)[row]);
+    if (sskin_columns_texts(table, word) != NULL)
+        return plot_name(sskin_columns_texts(table, word)[row]);
+    return isdigit(*word) ? strtod(word, NULL) : NAN;
 }
 
-/* A line breaks at a gap in its times. It thins out evenly, or on a log axis as it goes. */
-static void add_rows(panel *in, mark *to, const sskin_columns *table, size_t first, size_t end) {
+/* The column of `by`, if the table has it, names the series of this row alone. */
+static void add_row(mark *to, const sskin_columns *table, size_t row) {
+    const char *by = option(&to->entry, "by"), *unit = sskin_columns_unit(table, by);
+    const char *const *tested = sskin_columns_texts(table, option(&to->entry, "if"));
+    const double *numbers = sskin_columns_numbers(table, by);
+    if ((tested && strcmp(tested[row], option(&to->entry, "is")) != 0) ||
+        (numbers && isnan(numbers[row])))
+        return;
+
+    double values[PLOT_VALUES] = {0};
+    for (size_t i = 0; i < strlen(to->kind->roles) - (isupper(to->kind->roles[2]) != 0); i++)
+        values[i] = cell(table, to->entry.words[2 + i], row);
+    if (numbers != NULL)
+        plot_series("%s %.3g %s", by, numbers[row], unit);
+    else if (unit != NULL)
+        plot_series("%s", sskin_columns_texts(table, by)[row]);
+    add_point(to, values);
+    if (unit != NULL)
+        series_name[0] = '\0';
+}
+
+/* A line breaks at a gap in its times. A long one is thinned evenly, or on a log x as it goes. */
+void plot_rows(const char *name, const sskin_columns *table, size_t first, size_t end) {
     static const double nothing[PLOT_VALUES] = {NAN};
     const double *time = sskin_columns_numbers(table, "time");
-    const char *const *by = sskin_columns_texts(table, option(&to->entry, "by"));
-    const char *const *tested = sskin_columns_texts(table, option(&to->entry, "if"));
-    const size_t width = strlen(to->kind->roles) - (isupper(to->kind->roles[2]) != 0);
-    const bool thins = to->kind == mark_kinds && end - first > 500;
 
-    double step = INFINITY;
-    for (size_t row = first, next = first; row < end; row++) {
-        if (time != NULL && row > first && time[row] > time[row - 1]) {
-            if (time[row] - time[row - 1] > (SSKIN_HELD_FRAMES + 1) * step)
-                add_point(in, to, nothing);
-            step = time[row] - time[row - 1];
+    for (mark *to = first_mark; to < marks_end; to++) {
+        double step = INFINITY;
+        for (size_t row = first, next = first; row < end && wants(to, name); row++) {
+            if (time != NULL && row > first && time[row] > time[row - 1]) {
+                if (time[row] - time[row - 1] > (SSKIN_HELD_FRAMES + 1) * step)
+                    add_point(to, nothing);
+                step = time[row] - time[row - 1];
+            }
+            if (row < next)
+                continue;
+
+            add_row(to, table, row);
+            if (to->kind == mark_kinds && end - first > 500)
+                next =
+                    row + 1 + (to->axes->log ? (row - first) / 100 : (end - first) / MOST_POINTS);
         }
-        if (row < next || (tested != NULL && strcmp(tested[row], option(&to->entry, "is")) != 0))
-            continue;
-        next = row + 1 +
-               (!thins            ? 0
-                : in->axes[0].log ? (row - first) / 100
-                                  : (end - first) / MOST_POINTS);
-
-        double values[PLOT_VALUES] = {0};
-        for (size_t i = 0; i < width; i++)
-            values[i] = cell(table, to->entry.words[2 + i], row);
-        if (by != NULL)
-            plot_series("%s", by[row]);
-        add_point(in, to, values);
     }
-    add_point(in, to, nothing);
-}
-
-void plot_rows(const char *name, const sskin_columns *table, size_t first, size_t end) {
-    FOR_OPEN_MARKS(in, each)
-    if (strcmp(each->entry.words[1], name) == 0)
-        add_rows(in, each, table, first, end);
+    plot_row(name, nothing);
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* The last series stands for all further ones. */
-enum { MOST_PANELS = 8, MOST_MARKS = 8, MOST_WORDS = 16, SERIES = 13, TEXT_SIZE = 512 };
+enum { MOST_PANELS = 8, MOST_MARKS = 32, MOST_WORDS = 16, SERIES = 13, TEXT_SIZE = 512 };
 
 enum { BREAK = '\v' }; /* starts a new line of a label; a name's own newline is a space */
 
@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
     entry entry;
+    axis *axes;
     const mark_kind *kind;
     FILE *streams[SERIES], *open; /* of gnuplot's rows, for each series that has any; the latest */
     char *rows[SERIES];
@@ -44,11 +45,12 @@ typedef struct {
 typedef struct {
     entry entry;
     axis axes[2];
-    mark marks[MOST_MARKS + 1]; /* up to one with no kind */
+    mark *marks, *marks_end;
 } panel;
 
 extern struct figure {
     panel panels[MOST_PANELS];
+    mark marks[MOST_MARKS];
     char series[SERIES][TEXT_SIZE], (*names)[TEXT_SIZE];
     size_t panel_count, series_count, name_count;
 } figure;

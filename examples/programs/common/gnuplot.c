@@ -52,22 +52,17 @@ static FILE *new_script(void) {
 FILE *gnuplot_begin(const char *path, double width, double height, double em) {
     FILE *script = new_script();
     if (cli_ends_in(path, ".png"))
-        fprintf(script,
-                "set terminal pngcairo size %.0f,%.0f font 'sans,%g' fontscale 2.08 lw 2.5\n"
-                "dot = %g\n",
-                width / 0.36, height / 0.36, em, 0.16 * em);
+        fprintf(script, "dot = 0.16; set terminal pngcairo size %.0f,%.0f fontscale 2.08 lw 2.5",
+                width * 200 / 72, height * 200 / 72);
     else if (cli_ends_in(path, ".svg"))
-        fprintf(script,
-                "set terminal svg size %.0f,%.0f font 'sans-serif,%g' background 'white' lw 1.2\n"
-                "dot = %g\n",
-                width / 0.75, height / 0.75, em / 0.75, 0.06 * em);
+        fprintf(script, "dot = 0.1; set terminal svg size %.0f,%.0f fontscale 1.333 lw 1.2",
+                width * 96 / 72, height * 96 / 72);
     else
-        fprintf(script,
-                "set terminal pdfcairo size %g,%g font 'sans,%g' fontscale 0.75 lw 1.8\n"
-                "dot = %g\n",
-                width / 72, height / 72, em, 0.058 * em);
+        fprintf(script, "dot = 0.058; set terminal pdfcairo size %g,%g fontscale 0.75 lw 1.8",
+                width / 72, height / 72);
+    fprintf(script, " font 'sans-serif,%g' background 'white'\ndot = dot * %g\n", em, em);
 
-    fputs("unset tics; set format ''; unset border; set errorbars 0; set pointintervalbox 0; set "
+    fputs("unset tics; unset border; set errorbars 0; set pointintervalbox 0.01; set "
           "boxwidth 1 relative\n"
           "set key Left reverse samplen 1.2 noenhanced; set clip two; set multiplot\n"
           "do for [i = 1:8] { set style arrow i head filled size char 1,18 fixed lw 0.2*i lc "

@@ -56,8 +56,7 @@ static double wrap(char *text, double room) {
     return lines * LINE * em;
 }
 
-/* Writes a text along an axis, from `edge` on. It is as central as it can be from `from` to `to`.
- */
+/* Writes a text along an axis, from `edge` on, as central as it can be within `from` and `to`. */
 static void write_text(const char *text, const axis *along, bool upright, double from, double to,
                        double edge) {
     double half = 0, at[2];
@@ -72,56 +71,69 @@ static void write_text(const char *text, const axis *along, bool upright, double
             at[1] / page[1], 90 * upright);
 }
 
-static double write_tick(FILE *out, const axis *on, double at, char *label) {
-    if (at < on->low || at > on->high)
-        return 0;
+/* The step between labels that are at least `gap` apart: in rows of names, in decades on a log
+ * axis, and otherwise 1, 2 or 5 times a power of ten. */
+static double tick_step(const axis *on, double gap) {
+    const double share = gap / (on->end - on->start);
+    if (option(&on->entry, "names"))
+        return ceil(share * (on->high - on->low));
+    if (on->log)
+        return fmin(share, 0.4) * log10(on->high / on->low);
 
-    const double width = shorten(label, 0.6 * cell);
-    if (out != NULL) {
-        fprintf(out, "set %stics add (", on->entry.words[0]);
-        gnuplot_string(out, label);
-        fprintf(out, " %.17g %d)\n", at, *label == '\0');
-    }
-    return width;
+    const double least = fmin(share, 0.4) * (on->high - on->low),
+                 ten = pow(10, floor(log10(least)));
+    return option_or(&on->entry, "step", ten * (least <= 2 * ten ? 2 : least <= 5 * ten ? 5 : 10));
 }
 
-/* Writes ticks with labels at least `gap` apart, or only measures them. Returns the widest label.
- * They go by 1, 2 or 5 times a power of ten. */
-static double write_ticks(FILE *out, const axis *on, double gap) {
-    const double share = fmin(gap / (on->end - on->start), 0.4);
-    char label[TEXT_SIZE];
+/* False if a log axis goes so far that it is labelled with powers of ten. */
+static bool is_plain(const axis *on) {
+    return !on->log || (on->low > 1e-4 && on->high < 1e5);
+}
+
+/* The width of the widest label of an axis. */
+static double tick_width(const axis *on, double gap) {
     double widest = 0;
-
-    const double decades = on->log ? share * log10(on->high / on->low) : 0;
-    for (int power = on->log ? (int)floor(log10(on->low)) : 0; on->log && power <= log10(on->high);
-         power++)
-        for (int digit = 1; digit <= (decades > 1 ? 1 : 9); digit++) {
-            const bool plain = on->low > 1e-4 && on->high < 1e5;
-            const bool named = digit == 1 ? power % (int)ceil(decades) == 0
-                                          : plain && decades < 0.3 && (digit == 2 || digit == 5);
-            const double at = digit * pow(10, power);
-            snprintf(label, sizeof label, named ? plain ? "%g" : "10^{%g}" : "",
-                     plain ? at : power);
-            widest =
-                fmax(widest, fmin(write_tick(out, on, at, label), (plain ? 6 : 4) * LETTER * em));
-        }
-
-    const bool names = option(&on->entry, "names");
-    const double least = share * (on->high - on->low), ten = pow(10, floor(log10(least)));
-    const double round = ten * (least <= 2 * ten ? 2 : least <= 5 * ten ? 5 : 10);
-    const double step = names ? ceil(gap / (on->end - on->start) * (on->high - on->low))
-                              : option_or(&on->entry, "step", round);
-    for (int i = 0; !on->log && (ceil(on->low / step) + i) * step <= on->high; i++) {
-        const double at = (ceil(on->low / step) + i) * step;
-        if (!names)
-            snprintf(label, sizeof label, "%.12g", at);
-        widest = fmax(widest, write_tick(out, on, at, names ? figure.names[(size_t)-at] : label));
+    if (option(&on->entry, "names")) {
+        for (size_t i = (size_t)ceil(-on->high); i < figure.name_count && (double)i < -on->low; i++)
+            widest = fmax(widest, shorten(figure.names[i], 0.6 * cell));
+        return widest;
     }
-    return widest;
+
+    const double step = tick_step(on, gap), first = ceil(on->low / step),
+                 last = floor(on->high / step);
+    const double ends[] = {first, first + 1, last - 1, last};
+    for (size_t i = 0; i < 4; i++) {
+        const double power = pow(10, floor(log10(i < 2 ? on->low : on->high)));
+        widest = fmax(widest, snprintf(NULL, 0, "%.12g", on->log ? power : ends[i] * step));
+    }
+    return (is_plain(on) ? widest : 4) * LETTER * em;
 }
 
-static double write_y_ticks(FILE *out, const axis *y) {
-    return write_ticks(out, y, option(&y->entry, "names") ? LEAST_EM : 1.8 * em);
+static void write_axis(const axis *on, double gap, const char *offset) {
+    const char name = on->entry.words[0][0];
+    const double step = tick_step(on, gap);
+    fprintf(script, "unset logscale %c; set %crange [%.17e:%.17e]\n", name, name, on->low,
+            on->high);
+    if (on->log)
+        fprintf(script, "set logscale %c\n", name);
+
+    const char *format = offset == NULL ? "" : is_plain(on) ? "%.12g" : "10^{%T}";
+    fprintf(script,
+            "set %ctics %.17e nomirror out scale 0.5,0.25 offset %s format '%s' font ',%g'\n", name,
+            on->log ? pow(10, ceil(step)) : step, offset ? offset : "0,0", format, em);
+    if (on->log && is_plain(on) && step < log10(2))
+        fprintf(script, "set for [p = -4:4] %ctics add (2 * 10.**p, 5 * 10.**p)\n", name);
+    if (!option(&on->entry, "names"))
+        return;
+
+    const double row = (on->end - on->start) / (on->high - on->low);
+    fprintf(script, "set ytics () noenhanced font ',%g'\n", fmax(fmin(row, em), LEAST_EM));
+    for (size_t i = (size_t)ceil(-on->high); i < figure.name_count && (double)i < -on->low;
+         i += (size_t)step) {
+        fputs("set ytics add (", script);
+        gnuplot_string(script, figure.names[i]);
+        fprintf(script, " (-%zu))\n", i);
+    }
 }
 
 /* The legend has each series and each label once, drawn as its first mark is. */
@@ -129,7 +141,7 @@ static struct key {
     char label[TEXT_SIZE];
     const mark *sample;
     size_t series;
-} keys[SERIES + MOST_PANELS * MOST_MARKS];
+} keys[SERIES + MOST_MARKS];
 static size_t key_count;
 
 static void add_key(const char *label, const mark *sample, size_t series) {
@@ -142,7 +154,7 @@ static void add_key(const char *label, const mark *sample, size_t series) {
 
 static void add_keys(const panel *of) {
     enum { GREY = 6 };
-    for (const mark *each = of->marks; each->kind != NULL; each++) {
+    for (const mark *each = of->marks; each < of->marks_end; each++) {
         for (size_t i = 0; i < SERIES && !option(&of->entry, "unnamed"); i++)
             if (each->streams[i] != NULL && option(&each->entry, "by"))
                 add_key(figure.series[i], each, i);
@@ -154,7 +166,7 @@ static void add_keys(const panel *of) {
 
 /* It runs across the top of the page, where it can hide no data. Returns its depth. */
 static double write_legend(FILE *out, double room) {
-    const double sample = 2.4 * em;
+    const double sample = 2.8 * em;
     double x = page[0], depth = 0;
 
     for (struct key *next = keys; next < keys + key_count; next++) {
@@ -177,72 +189,60 @@ static double write_legend(FILE *out, double room) {
     return depth;
 }
 
+/* A shift runs along x, or down an axis of names. */
 static void write_margins(const axis *x, const axis *y, double shift) {
+    const double down = option(&y->entry, "names") ? shift : 0, right = shift - down;
     fprintf(script, "set margins screen %g, screen %g, screen %g, screen %g\n",
-            (x->start + shift) / page[0], (x->end + shift) / page[0], y->start / page[1],
-            y->end / page[1]);
+            (x->start + right) / page[0], (x->end + right) / page[0], (y->start - down) / page[1],
+            (y->end - down) / page[1]);
 }
 
-/* Each series is a plot of its own. `shift` moves a mark, or parts its series, by thirds of an em.
- */
-static void write_mark(const panel *in, const mark *drawn) {
+/* Each series is a plot of its own. `shift` moves a mark, or parts its series, in 1/3 em. */
+static void write_mark(const mark *drawn) {
     double steps = option(&drawn->entry, "by") ? ((double)drawn->series_count - 1) / 2 : 1;
     for (size_t i = SERIES; i-- > 0;) {
         if (drawn->streams[i] == NULL || fflush(drawn->streams[i]) != 0)
             continue;
 
-        write_margins(in->axes, in->axes + 1,
+        write_margins(drawn->axes, drawn->axes + 1,
                       steps-- * option_or(&drawn->entry, "shift", 0) * em / 3);
-        fprintf(script, "s = %g; most = %e\nplot '-' using %s", option_or(&drawn->entry, "size", 1),
-                drawn->most, drawn->kind->columns);
+        fprintf(script, "$rows << END\n%sEND\n", drawn->rows[i]);
+        fprintf(script, "s = %g; most = %e\nplot $rows using %s",
+                option_or(&drawn->entry, "size", 1), drawn->most, drawn->kind->columns);
         gnuplot_style(script, drawn, i);
-        fprintf(script, " notitle\n%se\n", drawn->rows[i]);
+        fputs(" notitle\n", script);
     }
-}
-
-static void write_axis(const axis *on, const char *look) {
-    const char *name = on->entry.words[0];
-    fprintf(script, "unset logscale %s; set %srange [%.17e:%.17e]\n", name, name, on->low,
-            on->high);
-    fprintf(script, "%sset logscale %s; set %stics () nomirror out scale 0.5,0.25 %s %senhanced\n",
-            on->log ? "" : "un", name, name, look, on->log ? "" : "no");
 }
 
 static void write_panel(const panel *drawn, bool x_labels) {
     const axis *x = drawn->axes, *y = x + 1;
     write_margins(x, y, 0);
-    write_axis(x, x_labels ? "offset 0,0.3 tc 'black'" : "tc 'white'");
-    write_axis(y, "offset 0.4,0");
-    fprintf(script, "low = %.17e; high = %.17e; set border 3; set ytics font ',%g'\n", y->low,
-            y->high,
-            option(&y->entry, "names")
-                ? fmax(fmin(em, (y->end - y->start) / (y->high - y->low)), LEAST_EM)
-                : em);
-    if (*x->entry.text != '\0')
-        write_ticks(script, x, write_ticks(NULL, x, 2 * em) + 1.2 * em);
-    write_y_ticks(script, y);
+    write_axis(x, tick_width(x, 2 * em) + 1.2 * em, x_labels && *x->entry.text ? "0,0.3" : NULL);
+    write_axis(y, option(&y->entry, "names") ? LEAST_EM : 1.8 * em, "0.4,0");
+    fprintf(script, "low = %.17e; high = %.17e; set border 3\n", y->low, y->high);
 
     const char *level = option(&drawn->entry, "diagonal") ? "x" : option(&y->entry, "level");
     if (option(&x->entry, "level"))
-        fputs("set arrow from 0,low to 0,high nohead lc 'gray60' lw 0.5\n", script);
+        fprintf(script, "at = %s; set arrow from at,low to at,high nohead lc 'gray60' lw 0.5\n",
+                option(&x->entry, "level"));
     fprintf(script, "plot %s lc 'gray60' lw 0.5 notitle\n", level ? level : "2 * abs(high) + 1");
     fputs("unset border; unset tics; unset label; unset arrow\n", script);
-    for (const mark *each = drawn->marks; each->kind != NULL; each++)
-        write_mark(drawn, each);
+    for (const mark *each = drawn->marks; each < drawn->marks_end; each++)
+        write_mark(each);
 }
 
 /* A logarithmic axis of so short a range that it would hardly have a tick becomes linear. */
 static void pad(axis *on) {
     widen(on, option_or(&on->entry, "level", NAN), option_or(&on->entry, "level", NAN));
     if (isnan(on->low))
-        on->low = on->high = 1;
+        on->low = on->high = 0;
     on->log = on->log && on->high > 8 * on->low;
 
     const double share = option_or(&on->entry, "pad", 0.05), span = on->high - on->low;
-    double margin = span > 1e-9 * fabs(on->high) ? share * span
-                    : on->high != 0              ? fabs(on->high) / 2
-                                                 : 1;
-    margin = option(&on->entry, "names") ? 0.6 : margin;
+    double margin = option(&on->entry, "names") ? 0.6 : share * span;
+    if (span <= 1e-9 * fabs(on->high) && !option(&on->entry, "names"))
+        margin = on->high != 0 ? fabs(on->high) / 2 : 1;
+
     const double factor = on->log ? pow(on->high / on->low, share) : 1;
     on->low = option_or(&on->entry, "from", on->log ? on->low / factor : on->low - margin);
     on->high = option_or(&on->entry, "to", on->log ? on->high * factor : on->high + margin);
@@ -283,7 +283,7 @@ static void arrange(panel **panels, size_t count, size_t rows, double weights, d
         y->end = (i % rows == 0 ? top : panels[i - 1]->axes[1].start - below) - head;
         y->start = y->end - free * (stack ? weight(panels[i]) / weights : 1 / (double)rows);
         const double room = y->end + head - y->start + (i + 1 == count ? foot : below) - em / 2;
-        left = fmax(left, wrap(y->entry.text, room) + write_y_ticks(NULL, y) + 1.7 * em);
+        left = fmax(left, wrap(y->entry.text, room) + tick_width(y, 1.8 * em) + 1.7 * em);
     }
 
     for (size_t i = 0; i < count; i++) {
@@ -344,7 +344,7 @@ void plot_save(const char *path) {
         page[1] = weights > 0 ? 90 + 230 * weights : count > 3 ? 540 : 290;
     }
     const double cells = weights > 0 ? 1 : (double)count;
-    const double rows = fmin(fmax(round(sqrt(1.1 * cells * page[1] / page[0])), 1), cells);
+    const double rows = fmin(fmax(round(sqrt(1.3 * cells * page[1] / page[0])), 1), cells);
     em = fmin(fmax(sqrt(page[0] * page[1] / cells) / 28, 6), 10);
 
     /* Long names are cut until the legend takes at most a third of the page. */

@@ -106,13 +106,15 @@ class MSD:
         return frame
 
     def plot(self, ax: Any = None, *, about_mean: bool = False, **style: Any) -> Any:
-        """Draw it on logarithmic axes, and return them. `style` goes to matplotlib's `plot`."""
+        """Draw it on logarithmic axes, and return them. `style` goes to matplotlib's line."""
         value, name = (self.about_mean, "MSD about the mean") if about_mean else (self.value, "MSD")
         shown = value > 0  # the rest have no logarithm
 
-        curve = {"lag": self.lag[shown], "msd": value[shown], "trial": ""}
-        ax = Figure(**style).add("msd", msd=curve, name=name).draw(ax)
+        curve = {"lag": self.lag[shown], "msd": value[shown]}
+        ax = Figure().add("msd", msd=curve, name=name).draw(ax)
         ax.set_xlabel(f"Lag ({self._lag_unit})")
+        if shown.any():
+            ax.lines[-1].set(**style)
         return ax
 
     def __repr__(self) -> str:

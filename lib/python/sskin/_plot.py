@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import defaultdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class _Entry:
         self.words = head.split()
         self.options = dict(word.partition("=")[::2] for word in self.words[1:])
         self.text = _plain(text.format_map(defaultdict(str, data)))
-        self.table = data.get(self.words[1]) if self.words[0] in _KINDS else None
+        self.table: Any = data.get(self.words[1]) if self.words[0] in _KINDS else None
         self.scale = _SCALES.get(self.text.rpartition("(")[2], 1)
 
     def number(self, name: str, otherwise: Any = None) -> Any:
@@ -48,21 +49,24 @@ class _Entry:
     def column(self, word: str) -> Any:
         top, _, bottom = word.partition("/")
         values = float(top) if top[0].isdigit() else dict(self.table).get(top, np.nan)
-        return np.atleast_1d(values / self.table[bottom] if bottom else values)
+        return np.array(values / self.table[bottom] if bottom else values, ndmin=1)
 
+    @cached_property
     def series(self) -> dict[str, list[Any]]:
         """The columns of a mark, for each series that has something to draw."""
         words = self.words[2 : 2 + len(_KINDS[self.words[0]][0])]
         columns = np.broadcast_arrays(*map(self.column, words))
-        names = self.table[self.options["by"]] if "by" in self.options else ""
-        names = np.broadcast_to(names, columns[0].shape)
+        by, tested = self.options.get("by", ""), self.options.get("if")
+        names = np.broadcast_to(dict(self.table).get(by, ""), columns[0].shape)
+        kept = (names == names) & (self.table[tested] == self.options["is"] if tested else True)
+        if names.dtype == float:
+            names = np.char.mod(f"{by} %.3g {self.table.units[by]}", names)
 
-        kept = (
-            self.table[self.options["if"]] == self.options["is"] if "if" in self.options else True
-        )
-        drawn = kept & (columns[0] == columns[0]) & (columns[1] == columns[1])
-        order = dict.fromkeys(names[drawn])
-        return {name: [each[kept & (names == name)] for each in columns] for name in order}
+        rows = defaultdict(list)
+        for row, name in zip(np.flatnonzero(kept), names[kept].tolist(), strict=True):
+            rows[name].append(row)
+        drawn = (columns[0] == columns[0]) & (columns[1] == columns[1])  # not NaN
+        return {name: [c[own] for c in columns] for name, own in rows.items() if drawn[own].any()}
 
 
 def _plain(text: str) -> str:
@@ -75,8 +79,8 @@ def _draw_mark(ax: Any, kind: str, columns: list[Any], **style: Any) -> Any:
     method = getattr(ax, _KINDS[kind][1])
     if kind == "span":
         return [method(*ends, **style) for ends in zip(x, y, strict=True)][-1]
-    if kind == "sideways":
-        return method(x, y, xerr=more[0], **style)
+    if kind in ("errors", "sideways"):
+        return method(x, y, **{f"{_KINDS[kind][0][2]}err": np.nan_to_num(*more)}, **style)
 
     if kind == "spread":
         columns = [x, y - more[0], y + more[0]]
@@ -86,10 +90,16 @@ def _draw_mark(ax: Any, kind: str, columns: list[Any], **style: Any) -> Any:
     return made[0] if isinstance(made, list) else made
 
 
+def _letters(ax: Any, axis: str, points: float) -> int:
+    """How many letters of this width fit along an axis."""
+    return max(int(ax.bbox.size["xy".index(axis)] * 72 / ax.figure.dpi / points), 15)
+
+
 def _set_axis(ax: Any, entry: _Entry) -> None:
     name, ticker = entry.words[0], optional("matplotlib.ticker")
     axis = getattr(ax, f"{name}axis")
-    axis.set_label_text(entry.text)
+    axis.set_label_text(textwrap.fill(entry.text, _letters(ax, name, 6)))
+    ax.margins(**{name: entry.number("pad", 0.05)})
     if "level" in entry.options:
         (ax.axhline if name == "y" else ax.axvline)(entry.number("level"), color="0.6", lw=0.5)
     if "from" in entry.options:
@@ -100,20 +110,19 @@ def _set_axis(ax: Any, entry: _Entry) -> None:
         ax.yaxis.set_inverted(True)
 
     low, high = axis.get_data_interval()
-    if "log" in entry.options and 5 * low < high < 1000 * low:
-        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+    if "log" in entry.options and high < 1000 * low:
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high > 3 * low else "all"))
         axis.set_major_formatter("{x:g}")
         axis.set_minor_formatter("")
 
 
 class Figure:
-    """Panels with their data, in SI units. `style` goes to each mark."""
+    """Panels with their data, in SI units."""
 
-    def __init__(self, **style: Any) -> None:
+    def __init__(self) -> None:
         text = Path(__file__).with_name("panels.txt").read_text(encoding="utf-8")
         head, *self.described = text.split("\n\n")
         self.colours = [f"#{code}" for code in head.partition("colours: ")[2].split()]
-        self.style = style
         self.panels: list[list[_Entry]] = []
         self.series: list[str] = []
         self.listed = {""}
@@ -128,7 +137,7 @@ class Figure:
 
     def draw(self, ax: Any) -> Any:
         """Draw a panel on each of the given axes, or all on new ones. Returns the first axes."""
-        panels = [p for p in self.panels if any(mark.series() for mark in p[3:])] or self.panels[:1]
+        panels = [p for p in self.panels if any(mark.series for mark in p[3:])] or self.panels[:1]
         if ax is None:
             stack = "stacked" in panels[0][0].options
             heights = [panel[0].number("height", 1) for panel in panels] if stack else [1]
@@ -142,7 +151,7 @@ class Figure:
 
         # A second result on the same axes takes the colours that are left.
         axes = np.ravel(ax)
-        used = [line.get_color() for line in axes[0].lines]
+        used = [str(line.get_color()) for line in axes[0].lines]
         self.colours[:_OTHERS] = sorted(self.colours[:_OTHERS], key=lambda code: code in used)
         for own, panel in zip(axes, panels, strict=False):
             self._draw_panel(own, *panel)
@@ -165,34 +174,28 @@ class Figure:
         if "diagonal" in head.options:
             ax.axline((0, 0), slope=1, color="0.6", lw=0.5)
 
-        # The legend stands above the axes, where it can hide no data. A letter takes 5 points.
-        letters = int(ax.bbox.width * 72 / ax.figure.dpi / 5)
-        title = textwrap.fill(head.text, max(letters, 20))
-        keys = {
-            label: key
-            for label, key in keys.items()
-            if label not in self.listed and label[0] != "_"
-        }
+        # The legend stands above the axes, where it can hide no data.
+        letters = _letters(ax, "x", 3.8)
+        title = textwrap.fill(head.text, letters)
+        keys = {label: key for label, key in keys.items() if label not in self.listed}
         self.listed |= keys.keys()
         if keys:
             place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0}
-            look = {"frameon": False, "fontsize": 8, "title_fontsize": 8, "columnspacing": 1}
+            look = {"frameon": False, "fontsize": 7, "title_fontsize": 7, "labelspacing": 0.2}
+            look |= {"columnspacing": 1, "handlelength": 1.5, "handletextpad": 0.4}
             across = max(letters // (max(map(len, keys)) + 4), 1)
             ax.legend(keys.values(), keys, title=title, ncol=across, **place, **look)
         elif title:
-            ax.set_title(title, fontsize=8)
+            ax.set_title(title, fontsize=7)
 
     def _draw_series(self, ax: Any, mark: _Entry, scales: Any, keys: dict[str, Any]) -> None:
-        kind, series = mark.words[0], mark.series()
+        kind, series, by = mark.words[0], mark.series, "by" in mark.options
         roles, _, style = _KINDS[kind]
         style = style | {k: style[k] * mark.number("size", 1) for k in ("lw", "ms") if k in style}
 
         for rank, (name, columns) in enumerate(series.items()):
-            if "by" in mark.options and name not in self.series:
-                self.series.append(name)
-            place = (
-                self.series.index(name) if "by" in mark.options else mark.number("colour", 1) - 1
-            )
+            self.series += [name] * (by and name not in self.series)
+            place = self.series.index(name) if by else int(mark.number("colour", 1)) - 1
             label = "Others" if place >= _OTHERS else _plain(name) if name else mark.text
             columns = [
                 np.char.replace(each, "$", r"\$") if each.dtype.kind == "U" else scales[role] * each
@@ -200,16 +203,18 @@ class Figure:
             ]
 
             before = ax.get_children()
-            own = {"color": self.colours[int(min(place, _OTHERS))], "label": label} | style
-            key = _draw_mark(ax, kind, columns, **own | self.style)
-            keys.setdefault(key.get_label(), key)
+            colour = self.colours[min(place, _OTHERS)]
+            keys.setdefault(
+                label, _draw_mark(ax, kind, columns, color=colour, label=label, **style)
+            )
 
-            steps = rank - (len(series) - 1) / 2 if "by" in mark.options else 1
+            steps = rank - (len(series) - 1) / 2 if by else 1
             if points := 3 * steps * mark.number("shift", 0):
                 moved = optional("matplotlib.transforms").offset_copy
+                x, y = (0, -points) if kind == "sideways" else (points, 0)
                 for artist in set(ax.get_children()) - set(before):
-                    artist.set_transform(moved(ax.transData, ax.figure, points, units="points"))
+                    artist.set_transform(moved(ax.transData, ax.figure, x, y, "points"))
 
         if mark.text and any(series):
-            empty = [np.array([np.nan])] * len(roles)
+            empty = [np.array([np.nan] * (kind == "span"))] * len(roles)
             keys[mark.text] = _draw_mark(ax, kind, empty, color=self.colours[_GREY], **style)
