@@ -134,7 +134,10 @@ validate: all
 reference: all
 	$(IN_BUILD) $(PYTHON) $(srcdir)/doc/generate.py
 
+gallery: all
+	$(IN_BUILD) $(PYTHON) $(srcdir)/doc/gallery.py
+
 dist-hook:
 	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
 
-.PHONY: bench check-python reference validate
+.PHONY: bench check-python gallery reference validate
