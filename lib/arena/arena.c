@@ -1,61 +1,39 @@
 /* The arena's handle, and its gaits. */
 #include "arena/handle.h"
 
-#include "core/error.h"
+#include <string.h>
 
-#include <stdlib.h>
+sskin_status sskin_arena_add_gait(sskin_arena *arena, const char *name) {
+    SSKIN_TRY(sskin_grow(&arena->gaits, arena->gait_count, sizeof(sskin_gait *)));
+    sskin_gait **gait = &arena->gaits[arena->gait_count];
+    SSKIN_TRY(name ? sskin_gait_new_named(name, gait) : sskin_gait_from_steps(NULL, 0, gait));
+    arena->gait_count++;
+    return SSKIN_OK;
+}
 
 sskin_status sskin_arena_new(sskin_arena **arena) {
     SSKIN_REQUIRE(arena);
-    sskin_arena *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_NEW(sskin_arena, made);
     sskin_arena_reset(made);
-
-    sskin_gait *square = NULL;
-    sskin_status status = sskin_gait_new_named("square", &square);
-    if (status == SSKIN_OK)
-        status = sskin_arena_set_gait(made, square);
-    sskin_gait_free(square);
-
-    if (status == SSKIN_OK)
-        *arena = made;
-    else
-        sskin_arena_free(made);
-    return status;
-}
-
-/* `copy` starts zeroed, and is freed by the caller even if this fails. */
-static sskin_status copy_contents(const sskin_arena *arena, sskin_arena *copy) {
-    for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
-        copy->value[i] = arena->value[i];
-    for (size_t i = 0; i < 2; i++)
-        copy->leading_friction[i] = arena->leading_friction[i];
-    SSKIN_TRY(sskin_arena_attach(copy, arena->uncertainty));
-
-    const sskin_gait *const *gaits = (const sskin_gait *const *)arena->gaits;
-    SSKIN_TRY(sskin_arena_set_gaits(copy, gaits, arena->gait_count));
-
-    for (size_t i = 0; i < ARENA_LIST_COUNT; i++) {
-        const sskin_list *list = &arena->lists[i];
-        SSKIN_TRY(sskin_arena_set_list(copy, sskin_arena_list_name(i), list->rows, list->count));
-    }
-    return SSKIN_OK;
+    SSKIN_TRY(sskin_arena_add_gait(made, "square"));
+    return SSKIN_GIVE(made, arena);
 }
 
 sskin_status sskin_arena_copy(const sskin_arena *arena, sskin_arena **copy) {
     SSKIN_REQUIRE(arena);
     SSKIN_REQUIRE(copy);
-    sskin_arena *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_NEW(sskin_arena, made);
+    memcpy(made->value, arena->value, sizeof made->value);
+    memcpy(made->leading_friction, arena->leading_friction, sizeof made->leading_friction);
+    SSKIN_TRY(sskin_arena_attach(made, arena->uncertainty));
+    SSKIN_TRY(
+        sskin_arena_set_gaits(made, (const sskin_gait *const *)arena->gaits, arena->gait_count));
 
-    const sskin_status status = copy_contents(arena, made);
-    if (status == SSKIN_OK)
-        *copy = made;
-    else
-        sskin_arena_free(made);
-    return status;
+    for (size_t i = 0; i < ARENA_LIST_COUNT; i++) {
+        const sskin_list *list = &arena->lists[i];
+        SSKIN_TRY(sskin_arena_set_list(made, sskin_arena_list_name(i), list->rows, list->count));
+    }
+    return SSKIN_GIVE(made, copy);
 }
 
 static void free_gaits(sskin_gait **gaits, size_t count) {

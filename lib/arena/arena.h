@@ -3,8 +3,12 @@
 #define SSKIN_ARENA_ARENA_H
 
 #include "arena/uncertainty.h"
+#include "core/memory.h"
 
 #include <sskin/scenes.h>
+
+SSKIN_OWNABLE(sskin_arena)
+SSKIN_OWNABLE(sskin_simulation)
 
 /* Everything lies within this many metres of the origin, and a trial within this many seconds. */
 enum { ARENA_EXTENT = 1000, ARENA_MAX_SECONDS = 1000000 };

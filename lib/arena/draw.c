@@ -1,7 +1,5 @@
 /* A frame of a take as filled polygons, so that every plotting tool shows the same picture. */
 #include "arena/robot.h"
-#include "core/error.h"
-#include "table/columns.h"
 #include "take/take.h"
 
 enum {
@@ -139,8 +137,7 @@ static void add_trail(canvas *sheet) {
         add_bar(sheet, &xy[2 * (i - stride)], &xy[2 * i], view_size(sheet) / 400, TRAIL_COLOUR);
 }
 
-/* A fixed light that is out of sight is drawn where its direction from the middle leaves the view.
- */
+/* A light that is out of sight is drawn where its direction from the middle leaves the view. */
 static void add_light(canvas *sheet) {
     const double *value = sheet->arena->value;
     const double radius = view_size(sheet) / 50;
@@ -218,15 +215,9 @@ static void find_view(canvas *sheet) {
 }
 
 static size_t nearest_frame(const sskin_take *take, double time) {
-    size_t low = 0, high = sskin_take_frame_count(take) - 1;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (time - sskin_take_time(take)[middle] <= sskin_take_time(take)[middle + 1] - time)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    const size_t before = sskin_take_frame_before(take, time);
+    const double *at = &sskin_take_time(take)[before];
+    return before + (sskin_take_frame_count(take) > 1 && time - at[0] > at[1] - time);
 }
 
 sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, double time,
@@ -237,13 +228,12 @@ sskin_status sskin_arena_draw(const sskin_arena *arena, const sskin_take *take, 
     if (!isfinite(time))
         return SSKIN_FAIL(SSKIN_INVALID, "time is %g; it must be finite", time);
 
-    canvas sheet = {arena, take, .frame = nearest_frame(take, time), .low = {INFINITY, INFINITY},
-                    .high = {-INFINITY, -INFINITY}};
-    bool exact = false;
-    const size_t ring = sskin_take_lookup(take, "ring", &exact);
-    if (ring != SIZE_MAX)
-        sheet.ring = &sskin_take_bodies(take)[ring];
-
+    canvas sheet = {arena,
+                    take,
+                    sskin_take_body(take, "ring"),
+                    nearest_frame(take, time),
+                    {INFINITY, INFINITY},
+                    {-INFINITY, -INFINITY}};
     find_view(&sheet);
     if (!(view_size(&sheet) > 0 && view_size(&sheet) < 1e6 * ARENA_EXTENT))
         return SSKIN_FAIL(SSKIN_INVALID, "the take has no positions that can be drawn");

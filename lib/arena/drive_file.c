@@ -2,8 +2,6 @@
 #include "arena/handle.h"
 #include "table/read/table.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 typedef struct {
@@ -11,47 +9,37 @@ typedef struct {
     double factor; /* to s or rad */
 } column;
 
-typedef struct {
-    sskin_table *file;
-    column time, certainty, joints[ARENA_MAX_ROBOTS][2];
-    size_t robots; /* one past the last that has columns */
-    sskin_list drive;
-} reading;
+static sskin_status require(sskin_table *file, const char *name, sskin_dimension dimension,
+                            column *found) {
+    SSKIN_TRY(sskin_table_require(file, name, &found->place));
+    return sskin_table_unit(file, found->place, dimension, &found->factor);
+}
 
-static sskin_status find_joints(reading *from, size_t robot, size_t *found) {
-    column *pair = from->joints[robot];
-    char names[2][48];
-    for (int joint = 0; joint < 2; joint++) {
-        snprintf(names[joint], sizeof *names, "robot%zu_joint%d", robot + 1, joint + 1);
-        SSKIN_TRY(sskin_table_column(from->file, names[joint], &pair[joint].place));
-    }
-    if (pair[0].place == SSKIN_NO_COLUMN && pair[1].place == SSKIN_NO_COLUMN)
-        return SSKIN_OK;
-
-    for (int joint = 0; joint < 2; joint++) {
-        SSKIN_TRY(sskin_table_require(from->file, names[joint], &pair[joint].place));
-        SSKIN_TRY(
-            sskin_table_unit(from->file, pair[joint].place, SSKIN_ANGLE, &pair[joint].factor));
-    }
-    from->robots = robot + 1;
-    *found += 2;
+static sskin_status read_cell(sskin_table *file, column cell, double *value) {
+    SSKIN_TRY(sskin_table_number(file, cell.place, value));
+    *value *= cell.factor;
     return SSKIN_OK;
 }
 
-static sskin_status find_columns(reading *from) {
-    static const char *const names[] = {"time", "robot1_joint1", "robot1_joint2", NULL};
-    sskin_table *file = from->file;
-    SSKIN_TRY(sskin_table_find_header(file, names));
-    SSKIN_TRY(sskin_table_require(file, "time", &from->time.place));
-    SSKIN_TRY(sskin_table_unit(file, from->time.place, SSKIN_TIME, &from->time.factor));
-    SSKIN_TRY(sskin_table_column(file, "certainty", &from->certainty.place));
-
+/* Goes from robot to robot until each label that speaks of a joint is found, and counts them. */
+static sskin_status find_joints(sskin_table *file, column (*joints)[2], size_t *robots) {
     size_t named = 0, found = 0;
     for (size_t i = 0; i < file->header.count; i++)
         for (const char *rest = sskin_cell(&file->header, i); *rest != '\0'; rest++)
             named += strncasecmp(rest, "joint", strlen("joint")) == 0;
-    for (size_t robot = 0; robot < ARENA_MAX_ROBOTS && found < named; robot++)
-        SSKIN_TRY(find_joints(from, robot, &found));
+
+    for (*robots = 0; *robots < ARENA_MAX_ROBOTS && found < named; ++*robots) {
+        char name[96];
+        snprintf(name, sizeof name, "robot%zu_joint1|robot%zu_joint2", *robots + 1, *robots + 1);
+        joints[*robots][0].place = joints[*robots][1].place = SSKIN_NO_COLUMN;
+        if (sskin_label_find(&file->header, name) == SSKIN_NO_COLUMN)
+            continue;
+
+        for (int joint = 0; joint < 2; joint++, found++) {
+            snprintf(name, sizeof name, "robot%zu_joint%d", *robots + 1, joint + 1);
+            SSKIN_TRY(require(file, name, SSKIN_ANGLE, &joints[*robots][joint]));
+        }
+    }
 
     if (found == 0 || found < named)
         return SSKIN_HEADER_FAIL(file, SSKIN_NO_COLUMN,
@@ -61,57 +49,47 @@ static sskin_status find_columns(reading *from) {
     return SSKIN_OK;
 }
 
-static sskin_status read_cell(const reading *from, column cell, double *value) {
-    SSKIN_TRY(sskin_table_number(from->file, cell.place, value));
-    *value *= cell.factor;
-    return SSKIN_OK;
-}
-
 /* A robot whose two cells are blank gets no new command. */
-static sskin_status read_row(reading *from) {
-    double row[DRIVE_WIDTH] = {[DRIVE_CERTAINTY] = 1};
-    SSKIN_TRY(read_cell(from, from->time, &row[CUE_TIME]));
-    if (from->certainty.place != SSKIN_NO_COLUMN)
-        SSKIN_TRY(read_cell(from, from->certainty, &row[DRIVE_CERTAINTY]));
+static sskin_status read_drive(sskin_table *file, sskin_list *drive) {
+    column time, joints[ARENA_MAX_ROBOTS][2] = {0};
+    size_t certainty, robots;
+    SSKIN_TRY(require(file, "time", SSKIN_TIME, &time));
+    SSKIN_TRY(sskin_table_column(file, "certainty", &certainty));
+    SSKIN_TRY(find_joints(file, joints, &robots));
 
-    for (size_t robot = 0; robot < from->robots; robot++) {
-        row[CUE_ROBOT] = (double)robot;
-        for (int joint = 0; joint < 2; joint++)
-            SSKIN_TRY(read_cell(from, from->joints[robot][joint], &row[DRIVE_JOINT + joint]));
-        if (isnan(row[DRIVE_JOINT]) && isnan(row[DRIVE_JOINT + 1]))
-            continue;
+    while (sskin_table_next(file)) {
+        double row[DRIVE_WIDTH] = {[DRIVE_CERTAINTY] = 1};
+        SSKIN_TRY(read_cell(file, time, &row[CUE_TIME]));
+        if (certainty != SSKIN_NO_COLUMN)
+            SSKIN_TRY(sskin_table_number(file, certainty, &row[DRIVE_CERTAINTY]));
 
-        const sskin_status status = sskin_list_append(&from->drive, ARENA_DRIVE, row);
-        if (status != SSKIN_OK) {
-            sskin_table_blame(from->file, from->file->row.line, SSKIN_NO_COLUMN);
-            return status;
+        for (size_t robot = 0; robot < robots; robot++) {
+            row[CUE_ROBOT] = (double)robot;
+            for (int joint = 0; joint < 2; joint++)
+                SSKIN_TRY(read_cell(file, joints[robot][joint], &row[DRIVE_JOINT + joint]));
+            if (isnan(row[DRIVE_JOINT]) && isnan(row[DRIVE_JOINT + 1]))
+                continue;
+
+            const sskin_status status = sskin_list_append(drive, ARENA_DRIVE, row);
+            if (status != SSKIN_OK) {
+                sskin_table_blame(file, file->row.line, SSKIN_NO_COLUMN);
+                return status;
+            }
         }
     }
-    return SSKIN_OK;
-}
 
-static sskin_status read_drive(reading *from, const char *path) {
-    SSKIN_TRY(sskin_table_open(path, &from->file));
-    SSKIN_TRY(find_columns(from));
-
-    bool more = false;
-    SSKIN_TRY(sskin_table_next(from->file, &more));
-    while (more) {
-        SSKIN_TRY(read_row(from));
-        SSKIN_TRY(sskin_table_next(from->file, &more));
-    }
-
-    if (from->drive.count == 0)
-        return SSKIN_HEADER_FAIL(from->file, SSKIN_NO_COLUMN, "no command follows the header");
-    return SSKIN_OK;
+    if (file->status == SSKIN_OK && drive->count == 0)
+        return SSKIN_HEADER_FAIL(file, SSKIN_NO_COLUMN, "no command follows the header");
+    return file->status;
 }
 
 sskin_status sskin_arena_read_drive(sskin_arena *arena, const char *path) {
+    static const char *const names[] = {"time", "robot1_joint1", "robot1_joint2", NULL};
     SSKIN_REQUIRE(arena);
     SSKIN_REQUIRE(path);
+    SSKIN_RELEASED_BY(sskin_table_close) sskin_table file = {0};
+    SSKIN_TRY(sskin_table_open(&file, path, names));
 
-    reading from = {.certainty.factor = 1};
-    const sskin_status status = read_drive(&from, path);
-    sskin_table_close(from.file);
-    return sskin_list_give(&from.drive, status, &arena->lists[ARENA_DRIVE]);
+    sskin_list drive = {0};
+    return sskin_list_give(&drive, read_drive(&file, &drive), &arena->lists[ARENA_DRIVE]);
 }

@@ -19,12 +19,16 @@ typedef enum {
     ARENA_LIST_COUNT
 } sskin_arena_list;
 
+/* The first line of an arena file, which doc/arena.md describes. */
+#define ARENA_FILE_KIND "sskin-arena"
+enum { ARENA_FILE_VERSION = 2 };
+
 /* From move to move of the random drive of Chvykov et al., s. */
 #define ARENA_RANDOM_MOVE_TIME 0.504
 
 typedef struct {
     double *rows;
-    size_t count, capacity;
+    size_t count;
 } sskin_list;
 
 struct sskin_arena {
@@ -47,6 +51,10 @@ static inline double arena_outer_radius(const double *value) {
 
 /* parameters.c. Gives every parameter its default. */
 void sskin_arena_reset(sskin_arena *arena);
+
+/* arena.c. Appends the built-in gait of that name or, for NULL, one with no steps yet. It is for an
+ * arena that is being made: one that has only had gaits from this call. */
+sskin_status sskin_arena_add_gait(sskin_arena *arena, const char *name);
 
 /* lists.c */
 /* Checks a row for a list of that kind, and appends it. A list starts zeroed. */

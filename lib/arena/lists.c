@@ -1,10 +1,8 @@
 /* The lists of rows that an arena holds beside its parameters. */
 #include "arena/handle.h"
 
-#include "core/error.h"
 #include "core/number.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -78,13 +76,7 @@ sskin_status sskin_list_append(sskin_list *list, sskin_arena_list kind, const do
                           "order of time",
                           kinds[kind].name);
 
-    if (list->count == list->capacity) {
-        // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): no kind has a width of 0
-        double *grown = realloc(list->rows, (2 * list->count + 1) * width * sizeof *grown);
-        if (grown == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        *list = (sskin_list){grown, list->count, 2 * list->count + 1};
-    }
+    SSKIN_TRY(sskin_grow(&list->rows, list->count, width * sizeof *row));
     memcpy(&list->rows[list->count++ * width], row, width * sizeof *row);
     return SSKIN_OK;
 }

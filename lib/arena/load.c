@@ -1,79 +1,54 @@
-/* Reading an arena file: its version, then parameters and blocks of rows in any order, then "end".
- */
-#include "arena/file.h"
+/* Reading an arena file: its version, parameters and blocks of rows in any order, and "end". */
 #include "arena/handle.h"
-#include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
 #include "table/input.h"
 
-#include <sskin/scenes.h>
-
-#include <stdlib.h>
 #include <string.h>
 
-/* The largest arena, with a long gait for each robot and the most holds and commands, is smaller.
- */
-enum { MAX_BYTES = 1100000000, MAX_GAITS = 1000, LINES_PER_REPORT = 65536 };
+/* The largest arena, with long gaits and the most holds and commands, is smaller. */
+enum { MAX_BYTES = 1100000000, LINES_PER_REPORT = 65536 };
 
 /* One more than the longest row, so that a longer one shows. */
 enum { MAX_WORDS = DRIVE_WIDTH + 1 };
 
 typedef struct {
-    char *rest;  /* the text after the current line */
-    size_t size; /* of the whole text */
-    size_t line, blamed_line;
+    const char *start, *end;
+    char *rest; /* the text after the current line */
+    size_t line;
     char *words[MAX_WORDS];
     size_t word_count; /* 0 at the end of the text */
-    const char *start;
 
     sskin_arena *arena;
+    const char *block;     /* the name that stands above the current row, or NULL */
+    sskin_arena_list list; /* of that name; ARENA_LIST_COUNT for a gait */
     double values[ARENA_PARAMETER_COUNT];
     size_t value_lines[ARENA_PARAMETER_COUNT]; /* 0 if not given */
-    sskin_gait *gaits[MAX_GAITS];
-    size_t gait_count;
 } reading;
-
-static void split_line(reading *file) {
-    char *line = file->rest;
-    char *end = line + strcspn(line, "\r\n");
-    file->rest = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
-    file->line++;
-
-    *end = '\0';
-    line[strcspn(line, "#")] = '\0';
-
-    static const char *const between = " \t=";
-    char *state = NULL;
-    for (char *word = strtok_r(line, between, &state); word && file->word_count < MAX_WORDS;
-         word = strtok_r(NULL, between, &state)) {
-        file->words[file->word_count++] = word;
-        if (strcmp(file->words[0], UNCERTAINTY_WORD) == 0) {
-            file->words[1] = state; /* the rest of the line, uncut */
-            return;
-        }
-    }
-}
-
-/* Moves to the next line that has words. */
-static sskin_status next_line(reading *file) {
-    file->word_count = 0;
-    while (file->word_count == 0 && *file->rest != '\0') {
-        split_line(file);
-        if (file->line % LINES_PER_REPORT == 0)
-            SSKIN_TRY(sskin_progress((double)(file->rest - file->start) / (double)file->size));
-    }
-
-    file->blamed_line = file->line > 0 ? file->line : 1;
-    return SSKIN_OK;
-}
 
 static bool starts_with(const reading *file, const char *word) {
     return file->word_count > 0 && strcmp(file->words[0], word) == 0;
 }
 
-static bool is_row(const reading *file) {
-    return file->word_count > 0 && strchr("0123456789+-.", file->words[0][0]) != NULL;
+/* Moves to the next line that has words. */
+static sskin_status next_line(reading *file) {
+    for (file->word_count = 0; file->word_count == 0 && file->rest < file->end;) {
+        char *line = file->rest, *end = line + strcspn(line, "\r\n");
+        file->rest = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        line[strcspn(line, "#")] = '\0';
+        if (++file->line % LINES_PER_REPORT == 0)
+            SSKIN_TRY(
+                sskin_progress((double)(end - file->start) / (double)(file->end - file->start)));
+
+        char *word, *state = NULL;
+        while (file->word_count < MAX_WORDS && !starts_with(file, UNCERTAINTY_WORD) &&
+               (word = strtok_r(file->word_count ? NULL : line, " \t=", &state)) != NULL)
+            file->words[file->word_count++] = word;
+        if (starts_with(file, UNCERTAINTY_WORD))
+            file->words[1] = state; /* the rest of the line, uncut */
+    }
+    return SSKIN_OK;
 }
 
 /* What version 1 meant by a parameter that it left out, where the default is now another. */
@@ -107,12 +82,11 @@ static sskin_status read_version(reading *file) {
     else if (version != ARENA_FILE_VERSION)
         return SSKIN_FAIL(SSKIN_FORMAT, "the file is of version %s, and libsskin %s reads 1 to %d",
                           sskin_number(version).text, sskin_version(), ARENA_FILE_VERSION);
-    return next_line(file);
+    return SSKIN_OK;
 }
 
 static sskin_status read_parameter(reading *file) {
-    double present = 0;
-    SSKIN_TRY(sskin_arena_get(file->arena, file->words[0], &present));
+    SSKIN_TRY(sskin_arena_get(file->arena, file->words[0], &(double){0}));
     size_t index = 0;
     while (!starts_with(file, sskin_arena_parameter(index)->name))
         index++;
@@ -124,94 +98,77 @@ static sskin_status read_parameter(reading *file) {
         return SSKIN_FAIL(SSKIN_FORMAT, "%s was set already, on line %zu", file->words[0],
                           file->value_lines[index]);
 
-    SSKIN_TRY(
-        sskin_parameter_parse(sskin_arena_parameter(index), file->words[1], &file->values[index]));
     file->value_lines[index] = file->line;
-    return next_line(file);
+    return sskin_parameter_parse(sskin_arena_parameter(index), file->words[1],
+                                 &file->values[index]);
 }
 
-static sskin_status parse_row(const reading *file, const char *block, size_t width, double *row) {
-    bool good = file->word_count == width;
-    for (size_t i = 0; good && i < width; i++)
-        good = sskin_number_parse(file->words[i], &row[i]);
+static sskin_status read_row(const reading *file) {
+    if (file->block == NULL)
+        return SSKIN_FAIL(SSKIN_FORMAT, "numbers need \"gait\" or a list's name above them");
 
-    if (!good)
-        return SSKIN_FAIL(SSKIN_FORMAT,
-                          "a row of the %s needs %zu number%s, with spaces between them and a "
-                          "point for decimals",
-                          block, width, width > 1 ? "s" : "");
-    return SSKIN_OK;
+    sskin_arena *arena = file->arena;
+    size_t width = 4; /* of a gait's step */
+    if (file->list < ARENA_LIST_COUNT)
+        SSKIN_TRY(sskin_arena_get_list(arena, file->block, NULL, NULL, &width));
+
+    double row[MAX_WORDS];
+    for (size_t i = 0; i < width; i++)
+        if (file->word_count != width || !sskin_number_parse(file->words[i], &row[i]))
+            return SSKIN_FAIL(SSKIN_FORMAT,
+                              "a row of the %s needs %zu number%s, with spaces between them and a "
+                              "point for decimals",
+                              file->block, width, width > 1 ? "s" : "");
+
+    if (file->list < ARENA_LIST_COUNT)
+        return sskin_list_append(&arena->lists[file->list], file->list, row);
+    return sskin_gait_append(arena->gaits[arena->gait_count - 1], row);
 }
 
-static sskin_status read_gait(reading *file) {
-    if (file->gait_count == MAX_GAITS)
-        return SSKIN_FAIL(SSKIN_LIMIT, "an arena has at most %d gaits", MAX_GAITS);
+static sskin_status start_gait(reading *file) {
+    if (file->arena->gait_count == ARENA_MAX_ROBOTS)
+        return SSKIN_FAIL(SSKIN_LIMIT, "an arena has at most %d gaits", ARENA_MAX_ROBOTS);
     if (file->word_count > 2)
         return SSKIN_FAIL(SSKIN_FORMAT, "give each robot's gait a line of its own");
 
-    sskin_gait **kept = &file->gaits[file->gait_count++];
-    if (file->word_count == 2) {
-        SSKIN_TRY(sskin_gait_new_named(file->words[1], kept));
-        return next_line(file);
-    }
-
-    SSKIN_TRY(sskin_gait_from_steps(NULL, 0, kept));
-    SSKIN_TRY(next_line(file));
-    while (is_row(file)) {
-        double step[4];
-        SSKIN_TRY(parse_row(file, "gait", 4, step));
-        SSKIN_TRY(sskin_gait_append(*kept, step));
-        SSKIN_TRY(next_line(file));
-    }
-
-    if (sskin_gait_step_count(*kept) == 0)
-        return SSKIN_FAIL(SSKIN_FORMAT, "a gait needs a name, or rows of steps below it");
-    return SSKIN_OK;
+    file->block = file->word_count == 1 ? "gait" : NULL;
+    return sskin_arena_add_gait(file->arena, file->word_count == 1 ? NULL : file->words[1]);
 }
 
-static sskin_status read_list(reading *file, sskin_arena_list kind) {
-    const char *name = sskin_arena_list_name(kind);
-    size_t count = 0, width = 0;
-    SSKIN_TRY(sskin_arena_get_list(file->arena, name, NULL, &count, &width));
-    if (count > 0)
-        return SSKIN_FAIL(SSKIN_FORMAT, "the %s were given already", name);
+static sskin_status start_list(reading *file) {
+    file->block = file->words[0];
+    if (file->arena->lists[file->list].count > 0)
+        return SSKIN_FAIL(SSKIN_FORMAT, "the %s were given already", file->block);
     if (file->word_count > 1)
-        return SSKIN_FAIL(SSKIN_FORMAT, "the rows of the %s go on the lines below it", name);
-
-    SSKIN_TRY(next_line(file));
-    while (is_row(file)) {
-        double row[MAX_WORDS];
-        SSKIN_TRY(parse_row(file, name, width, row));
-        SSKIN_TRY(sskin_list_append(&file->arena->lists[kind], kind, row));
-        SSKIN_TRY(next_line(file));
-    }
+        return SSKIN_FAIL(SSKIN_FORMAT, "the rows of the %s go on the lines below it", file->block);
     return SSKIN_OK;
 }
 
-/* Each of these leaves the file at the line after its own. */
-static sskin_status read_entry(reading *file) {
+static sskin_status read_line(reading *file) {
+    const sskin_arena *arena = file->arena;
+    if (file->word_count > 0 && strchr("0123456789+-.", file->words[0][0]) != NULL)
+        return read_row(file);
+    if (arena->gait_count > 0 && sskin_gait_step_count(arena->gaits[arena->gait_count - 1]) == 0)
+        return SSKIN_FAIL(SSKIN_FORMAT, "a gait needs a name, or rows of steps below it");
     if (file->word_count == 0)
         return SSKIN_FAIL(SSKIN_FORMAT, "the last line is not \"end\": the file may be cut short");
-    if (is_row(file))
-        return SSKIN_FAIL(SSKIN_FORMAT, "numbers need \"gait\" or a list's name above them");
 
-    if (starts_with(file, UNCERTAINTY_WORD)) {
-        SSKIN_TRY(sskin_uncertainty_read(file->arena, file->words[1]));
-        return next_line(file);
-    }
+    file->block = NULL;
+    for (file->list = 0; file->list < ARENA_LIST_COUNT; file->list++)
+        if (starts_with(file, sskin_arena_list_name(file->list)))
+            return start_list(file);
     if (starts_with(file, "gait"))
-        return read_gait(file);
-    for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
-        if (starts_with(file, sskin_arena_list_name(i)))
-            return read_list(file, i);
-    return read_parameter(file);
+        return start_gait(file);
+    if (starts_with(file, UNCERTAINTY_WORD))
+        return sskin_uncertainty_read(file->arena, file->words[1]);
+    return starts_with(file, "end") ? SSKIN_OK : read_parameter(file);
 }
 
 /* A value that is right already is not set, so a parameter that followed another still does. */
 static sskin_status set_parameters(reading *file) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
         if (file->value_lines[i] != 0 && file->values[i] != file->arena->value[i]) {
-            file->blamed_line = file->value_lines[i];
+            file->line = file->value_lines[i];
             SSKIN_TRY(
                 sskin_arena_set(file->arena, sskin_arena_parameter(i)->name, file->values[i]));
         }
@@ -219,47 +176,42 @@ static sskin_status set_parameters(reading *file) {
 }
 
 static sskin_status read_arena(reading *file) {
-    SSKIN_TRY(sskin_arena_new(&file->arena));
     SSKIN_TRY(read_version(file));
-    while (!starts_with(file, "end"))
-        SSKIN_TRY(read_entry(file));
+    do {
+        SSKIN_TRY(next_line(file));
+        SSKIN_TRY(read_line(file));
+    } while (!starts_with(file, "end"));
 
     if (file->word_count == 1)
         SSKIN_TRY(next_line(file));
     if (file->word_count > 0)
         return SSKIN_FAIL(SSKIN_FORMAT, "nothing but comments may follow \"end\"");
 
-    if (file->gait_count > 0)
-        SSKIN_TRY(sskin_arena_set_gaits(file->arena, (const sskin_gait *const *)file->gaits,
-                                        file->gait_count));
+    if (file->arena->gait_count == 0)
+        SSKIN_TRY(sskin_arena_add_gait(file->arena, "square"));
     return set_parameters(file);
 }
 
 sskin_status sskin_arena_parse(char *text, const char *name, sskin_arena **arena) {
-    reading file = {.start = text, .rest = text, .size = strlen(text)};
+    SSKIN_NEW(sskin_arena, made);
+    sskin_arena_reset(made);
+
+    reading file = {text, text + strlen(text), text, .arena = made};
     sskin_status status = read_arena(&file);
+    if (status == SSKIN_OK)
+        return SSKIN_GIVE(made, arena);
 
-    for (size_t i = 0; i < file.gait_count; i++)
-        sskin_gait_free(file.gaits[i]);
-
-    if (status == SSKIN_OK) {
-        *arena = file.arena;
-        return SSKIN_OK;
-    }
-
-    sskin_arena_free(file.arena);
     if (status == SSKIN_INVALID || status == SSKIN_UNKNOWN_NAME)
         status = SSKIN_FORMAT;
-    return SSKIN_FAIL(status, "%s, line %zu: %s", name, file.blamed_line, sskin_last_error());
+    return SSKIN_FAIL(status, "%s, line %zu: %s", name, sskin_more(file.line, 1),
+                      sskin_last_error());
 }
 
 sskin_status sskin_arena_load(const char *path, sskin_arena **arena) {
     SSKIN_REQUIRE(path);
     SSKIN_REQUIRE(arena);
 
-    char *text = NULL;
+    SSKIN_RELEASED_BY(sskin_free_at) char *text = NULL;
     SSKIN_TRY(sskin_read_small_file(path, MAX_BYTES, &text));
-    const sskin_status status = sskin_arena_parse(text, path, arena);
-    free(text);
-    return status;
+    return sskin_arena_parse(text, path, arena);
 }

@@ -9,7 +9,6 @@ lib_libinternal_la_SOURCES += \
   lib/arena/draw.c \
   lib/arena/drive_file.c \
   lib/arena/drivers.c \
-  lib/arena/file.h \
   lib/arena/geometry.c lib/arena/geometry.h \
   lib/arena/handle.h \
   lib/arena/impacts.h \

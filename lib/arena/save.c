@@ -1,17 +1,11 @@
 /* Writing an arena file. */
-#include "arena/file.h"
 #include "arena/handle.h"
-#include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
+#include "table/csv_text.h"
 #include "table/outputs.h"
 
-#include <sskin/scenes.h>
-
-#include <errno.h>
-#include <string.h>
-
-enum { COMMENT_COLUMN = 30, NUMBERS_PER_REPORT = 65536 };
+enum { COMMENT_COLUMN = 30 };
 
 static void write_parameter(const sskin_parameter *row, double value, FILE *stream) {
     int length = fprintf(stream, "%s = ", row->name);
@@ -42,8 +36,7 @@ static sskin_status write_list(const sskin_arena *arena, const char *name, FILE 
     if (count > 0)
         fprintf(stream, "\n%s\n", name);
     for (size_t i = 0; i < count * width; i++) {
-        if (i % NUMBERS_PER_REPORT == NUMBERS_PER_REPORT - 1)
-            SSKIN_TRY(sskin_progress((double)i / (double)(count * width)));
+        SSKIN_TRY(sskin_row_progress(i, count * width, 1));
         fputs(sskin_number(rows[i]).text, stream);
         fputc((i + 1) % width ? ' ' : '\n', stream);
     }
@@ -62,14 +55,11 @@ sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream) {
         write_gait(arena->gaits[i], stream);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
         SSKIN_TRY(write_list(arena, sskin_arena_list_name(i), stream));
-    if (arena->uncertainty != NULL)
-        fputc('\n', stream);
-    sskin_uncertainty_write(arena, stream);
-    fputs("\nend\n", stream);
 
-    if (fflush(stream) != 0 || ferror(stream))
-        return SSKIN_FAIL(SSKIN_IO, "cannot write the arena: %s", strerror(errno));
-    return SSKIN_OK;
+    char uncertainty[SSKIN_UNCERTAINTY_SIZE];
+    SSKIN_TRY(sskin_arena_get_uncertainty(arena, uncertainty));
+    fprintf(stream, "%s%s\nend\n", *uncertainty != '\0' ? "\n" : "", uncertainty);
+    return sskin_check_written(stream, "the arena");
 }
 
 static sskin_status write_arena(const void *arena, FILE *stream) {

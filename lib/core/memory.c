@@ -17,3 +17,14 @@ void *sskin_allocate(size_t count, size_t size) {
 void sskin_free_at(void *address) {
     free(*(void **)address);
 }
+
+sskin_status sskin_grow(void *address, size_t count, size_t size) {
+    if ((count & (count - 1)) != 0)
+        return SSKIN_OK;
+
+    void *grown = realloc(*(void **)address, sskin_more(2 * count, 1) * size);
+    if (grown == NULL)
+        return SSKIN_OUT_OF_MEMORY();
+    *(void **)address = grown;
+    return SSKIN_OK;
+}

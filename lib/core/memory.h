@@ -1,4 +1,4 @@
-/* Arrays and their sizes. Working arrays free themselves, so a function may return anywhere. */
+/* Arrays and their sizes. Arrays and handles free themselves, so any return is safe. */
 #ifndef SSKIN_CORE_MEMORY_H
 #define SSKIN_CORE_MEMORY_H
 
@@ -9,13 +9,6 @@
 
 /* calloc, for any count, 0 among them. A large array gets huge pages where the system has them. */
 void *sskin_allocate(size_t count, size_t size);
-
-/* realloc, but after a failure it returns `memory` as it was, and sets `*failed`. */
-static inline void *sskin_resize(void *memory, size_t size, bool *failed) {
-    void *resized = realloc(memory, size);
-    *failed |= resized == NULL;
-    return resized != NULL ? resized : memory;
-}
 
 /* Before the type of a variable: `release` gets its address when the block is left in any way. */
 #define SSKIN_RELEASED_BY(release) __attribute__((cleanup(release)))
@@ -31,7 +24,28 @@ void sskin_free_at(void *address);
     if (name##_memory == NULL)                                                                     \
         return SSKIN_OUT_OF_MEMORY();                                                              \
     type *const name = name##_memory
+
+/* `SSKIN_OWNED(sskin_take) take = NULL;` is freed by sskin_take_free when the block is left, unless
+ * it has been given away. The header of its module says SSKIN_OWNABLE(sskin_take). */
+#define SSKIN_OWNED(type) SSKIN_RELEASED_BY(type##_free_at) type *
+#define SSKIN_OWNABLE(type)                                                                        \
+    static inline void type##_free_at(type **handle) {                                             \
+        type##_free(*handle);                                                                      \
+    }
+
+/* Declares such a handle, zeroed. Without memory it returns SSKIN_NO_MEMORY. */
+#define SSKIN_NEW(type, name)                                                                      \
+    SSKIN_OWNED(type) name = sskin_allocate(1, sizeof(type));                                      \
+    if (name == NULL)                                                                              \
+    return SSKIN_OUT_OF_MEMORY()
 // NOLINTEND(bugprone-macro-parentheses)
+
+/* `return SSKIN_GIVE(take, result);` moves the handle to `*result`, and is SSKIN_OK. */
+#define SSKIN_GIVE(handle, result) (*(result) = (handle), (handle) = NULL, SSKIN_OK)
+
+/* Makes room for one more item in the array whose pointer is at `address`. The array starts as
+ * NULL, and doubles whenever its `count` is a power of two, so it needs no record of its room. */
+sskin_status sskin_grow(void *address, size_t count, size_t size);
 
 static inline size_t sskin_fewer(size_t first, size_t second) {
     return first < second ? first : second;

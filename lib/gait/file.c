@@ -1,15 +1,11 @@
 /* Gait files, as a table or as a header for the firmware. */
-#include "core/error.h"
 #include "core/number.h"
 #include "gait/handle.h"
+#include "table/csv_text.h"
 #include "table/input.h"
 #include "table/outputs.h"
 #include "table/read/table.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define MACRO "#define SSKIN_GAIT_CUSTOM"
@@ -17,14 +13,17 @@
 /* The longest gait takes 35 kB. */
 enum { MAX_HEADER_BYTES = 1 << 18 };
 
-static void write_table(const sskin_gait *gait, FILE *stream) {
+static sskin_status write_table(const void *content, FILE *stream) {
+    const sskin_gait *gait = content;
     fputs("servo1_us,servo2_us,duration_ms,jitter_ms\n", stream);
     for (const sskin_step *step = gait->steps; step < gait->steps + gait->count; step++)
         fprintf(stream, "%d,%d,%d,%d\n", step->pulse_us[0], step->pulse_us[1], step->duration_ms,
                 step->jitter_ms);
+    return sskin_check_written(stream, "the gait");
 }
 
-static void write_header(const sskin_gait *gait, FILE *stream) {
+static sskin_status write_header(const void *content, FILE *stream) {
+    const sskin_gait *gait = content;
     fputs("/* A gait for the libsskin firmware, written by sskin-gait.\n"
           " * Each step is {{servo1_us, servo2_us}, duration_ms, jitter_ms}. */\n" MACRO,
           stream);
@@ -32,30 +31,15 @@ static void write_header(const sskin_gait *gait, FILE *stream) {
         fprintf(stream, "%s \\\n    {{%d, %d}, %d, %d}", step > gait->steps ? "," : "",
                 step->pulse_us[0], step->pulse_us[1], step->duration_ms, step->jitter_ms);
     fputc('\n', stream);
+    return sskin_check_written(stream, "the gait");
 }
 
 sskin_status sskin_gait_save_stream(const sskin_gait *gait, sskin_gait_form form, FILE *stream) {
     SSKIN_REQUIRE(gait);
     SSKIN_REQUIRE(stream);
-
-    if (form == SSKIN_GAIT_TABLE)
-        write_table(gait, stream);
-    else if (form == SSKIN_GAIT_HEADER)
-        write_header(gait, stream);
-    else
+    if (form != SSKIN_GAIT_TABLE && form != SSKIN_GAIT_HEADER)
         return SSKIN_FAIL(SSKIN_INVALID, "form is %d; allowed: 0 (table), 1 (header)", (int)form);
-
-    if (fflush(stream) != 0 || ferror(stream))
-        return SSKIN_FAIL(SSKIN_IO, "cannot write the gait: %s", strerror(errno));
-    return SSKIN_OK;
-}
-
-static sskin_status save_table(const void *gait, FILE *stream) {
-    return sskin_gait_save_stream(gait, SSKIN_GAIT_TABLE, stream);
-}
-
-static sskin_status save_header(const void *gait, FILE *stream) {
-    return sskin_gait_save_stream(gait, SSKIN_GAIT_HEADER, stream);
+    return form == SSKIN_GAIT_HEADER ? write_header(gait, stream) : write_table(gait, stream);
 }
 
 sskin_status sskin_gait_save(const sskin_gait *gait, const char *path) {
@@ -63,9 +47,8 @@ sskin_status sskin_gait_save(const sskin_gait *gait, const char *path) {
     SSKIN_REQUIRE(path);
 
     const char *ending = strrchr(path, '.');
-    if (ending != NULL && strcmp(ending, ".h") == 0)
-        return sskin_write_file(path, save_header, gait);
-    return sskin_write_file(path, save_table, gait);
+    const bool is_header = ending != NULL && strcmp(ending, ".h") == 0;
+    return sskin_write_file(path, is_header ? write_header : write_table, gait);
 }
 
 static void blank_comments(char *text) {
@@ -115,66 +98,42 @@ static sskin_status parse_header(char *text, sskin_gait *gait) {
     return SSKIN_OK;
 }
 
-/* The text of a file that is C, and so meant as a firmware header; otherwise NULL. A pipe can be
- * read only once, so it is taken for a table. */
-static char *header_text(const char *path) {
-    struct stat kind;
-    char *text = NULL;
-    if (stat(path, &kind) == 0 && S_ISREG(kind.st_mode) &&
-        sskin_read_small_file(path, MAX_HEADER_BYTES, &text) == SSKIN_OK && strstr(text, "#define"))
-        return text;
-
-    free(text);
-    return NULL;
-}
-
-enum { STEP_CELLS = 4 };
-
-static const char *const names[] = {"servo1_us", "servo2_us", "duration_ms", "jitter_ms", NULL};
-
-static sskin_status read_step(sskin_table *file, const size_t *columns, sskin_gait *gait) {
-    double numbers[STEP_CELLS];
-    for (size_t i = 0; i < STEP_CELLS; i++) {
-        SSKIN_TRY(sskin_table_number(file, columns[i], &numbers[i]));
-        if (isnan(numbers[i]))
-            return SSKIN_TABLE_FAIL(file, columns[i], "a step needs a number here");
-    }
-
-    if (sskin_gait_append(gait, numbers) != SSKIN_OK)
-        return SSKIN_TABLE_FAIL(file, SSKIN_NO_COLUMN, "%s", sskin_last_error());
-    return SSKIN_OK;
-}
-
 /* Every column is required, so that a misspelt jitter_ms cannot pass for no jitter. */
-static sskin_status read_steps(sskin_table *file, sskin_gait *gait) {
+static sskin_status read_table(const char *path, sskin_gait *gait) {
+    enum { STEP_CELLS = 4 };
+    static const char *const names[] = {"servo1_us", "servo2_us", "duration_ms", "jitter_ms", NULL};
+    SSKIN_RELEASED_BY(sskin_table_close) sskin_table file = {0};
     size_t columns[STEP_CELLS];
-    SSKIN_TRY(sskin_table_find_header(file, names));
+    SSKIN_TRY(sskin_table_open(&file, path, names));
     for (size_t i = 0; i < STEP_CELLS; i++)
-        SSKIN_TRY(sskin_table_require(file, names[i], &columns[i]));
+        SSKIN_TRY(sskin_table_require(&file, names[i], &columns[i]));
 
-    for (bool more;;) {
-        SSKIN_TRY(sskin_table_next(file, &more));
-        if (!more)
-            return SSKIN_OK;
-        SSKIN_TRY(read_step(file, columns, gait));
+    while (sskin_table_next(&file)) {
+        double numbers[STEP_CELLS];
+        for (size_t i = 0; i < STEP_CELLS; i++) {
+            SSKIN_TRY(sskin_table_number(&file, columns[i], &numbers[i]));
+            if (isnan(numbers[i]))
+                return SSKIN_TABLE_FAIL(&file, columns[i], "a step needs a number here");
+        }
+        if (sskin_gait_append(gait, numbers) != SSKIN_OK)
+            return SSKIN_TABLE_FAIL(&file, SSKIN_NO_COLUMN, "%s", sskin_last_error());
     }
+    return file.status;
 }
 
+/* A file that is C is meant as a firmware header. A pipe can be read only once, so it is taken for
+ * a table. */
 static sskin_status read_file(const char *path, sskin_gait *gait) {
-    char *text = header_text(path);
-    if (text != NULL) {
-        const sskin_status status = parse_header(text, gait);
-        free(text);
-        return status == SSKIN_OK ? status
-                                  : SSKIN_FAIL(SSKIN_FORMAT, "%s: %s", path, sskin_last_error());
-    }
+    struct stat kind;
+    SSKIN_RELEASED_BY(sskin_free_at) char *text = NULL;
+    if (stat(path, &kind) != 0 || !S_ISREG(kind.st_mode) ||
+        sskin_read_small_file(path, MAX_HEADER_BYTES, &text) != SSKIN_OK ||
+        !strstr(text, "#define"))
+        return read_table(path, gait);
 
-    sskin_table *file = NULL;
-    SSKIN_TRY(sskin_table_open(path, &file));
-
-    const sskin_status status = read_steps(file, gait);
-    sskin_table_close(file);
-    return status;
+    if (parse_header(text, gait) != SSKIN_OK)
+        return SSKIN_FAIL(SSKIN_FORMAT, "%s: %s", path, sskin_last_error());
+    return SSKIN_OK;
 }
 
 sskin_status sskin_gait_open(const char *name, sskin_gait **gait) {

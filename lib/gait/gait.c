@@ -1,10 +1,7 @@
 /* The gait handle: between SI units and the whole numbers that a robot stores. */
 #include "gait/handle.h"
 
-#include "core/error.h"
 #include "core/number.h"
-
-#include <stdlib.h>
 
 /* A servo gets one command in a frame, so it could miss a shorter step altogether. */
 enum { MIN_STEP_MS = SSKIN_FRAME_US / 1000, MAX_STEP_MS = 60000, MAX_ROBOTS = 1000000 };
@@ -89,14 +86,10 @@ sskin_status sskin_gait_new(const double *angles, const double *duration, const 
 }
 
 sskin_status sskin_gait_from_steps(const sskin_step *steps, size_t count, sskin_gait **gait) {
-    sskin_gait *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_gait, made);
     for (; made->count < count; made->count++)
         made->steps[made->count] = steps[made->count];
-    *gait = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, gait);
 }
 
 sskin_status sskin_gait_clone(const sskin_gait *gait, sskin_gait **copy) {

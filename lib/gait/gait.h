@@ -3,12 +3,15 @@
 #ifndef SSKIN_GAIT_GAIT_H
 #define SSKIN_GAIT_GAIT_H
 
+#include "core/memory.h"
 #include "gait/sequencer.h"
 #include "gait/table.h"
 
 #include <sskin/gait.h>
 
 #include <math.h>
+
+SSKIN_OWNABLE(sskin_gait)
 
 enum { SSKIN_GAIT_MAX_STEPS = 1024 };
 

@@ -1,10 +1,7 @@
 /* From rows in any order to a take. */
 #include "core/clock.h"
-#include "core/memory.h"
-#include "core/number.h"
 #include "core/sort.h"
-#include "core/work.h"
-#include "io/samples.h"
+#include "io/forms/layout.h"
 
 /* A take has room for every body at every time, so it may have far more samples than the file has
  * rows. These are allowed. */
@@ -85,29 +82,29 @@ static sskin_status find_frames(arrangement *all, size_t owners) {
 /* Adds the body that one of the layout's bodies holds, or else one for each id. */
 static sskin_status add_bodies(const arrangement *all, size_t index, size_t owners,
                                sskin_take *take) {
-    sskin_body *from = &all->layout->bodies[index].rows, *to;
+    sskin_body_columns *from = &all->layout->bodies[index];
+    const bool has_flags = from->column[FIELD_INACTIVE] != SSKIN_NO_COLUMN;
     for (size_t i = 0; i < owners; i++) {
         const char *name = all->ids != NULL ? sskin_take_body_name(all->ids, all->order[i])
                                             : sskin_take_body_name(all->layout->names, index);
         all->place[all->order[i]] = index + i;
         SSKIN_TRY(sskin_progress((double)(index + i) / (double)(owners * all->layout->body_count)));
-        SSKIN_TRY(sskin_take_add_blank(take, name, from->inactive, from->joints, &to));
+        SSKIN_TRY(sskin_take_add_blank(take, name, has_flags, from->width == TAKE_FIELDS,
+                                       &(sskin_body *){NULL}));
     }
 
     sskin_body *bodies = sskin_take_bodies(take);
     for (size_t i = 0, frame = 0; i < all->count; i++) {
-        const size_t row = all->rows[i].index;
         frame += i > 0 && all->rows[i].time != all->rows[i - 1].time;
-        to = &bodies[all->place[all->rows[i].owner]];
-
-        memcpy(to->xy + 2 * frame, from->xy + 2 * row, 2 * sizeof *to->xy);
-        to->heading[frame] = from->heading[row];
-        if (from->inactive != NULL)
-            to->inactive[frame] = from->inactive[row];
-        if (from->joints != NULL)
-            memcpy(to->joints + 2 * frame, from->joints + 2 * row, 2 * sizeof *to->joints);
+        for (size_t field = 0; field < from->width; field++) {
+            double *to = sskin_sample_of(&bodies[all->place[all->rows[i].owner]], field, frame);
+            if (to != NULL)
+                *to = from->samples[all->rows[i].index * from->width + field];
+        }
     }
-    sskin_body_release(from);
+
+    free(from->samples);
+    from->samples = NULL;
     return SSKIN_OK;
 }
 

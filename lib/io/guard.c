@@ -17,11 +17,10 @@ enum { START_SIZE = 256 }; /* enough to tell headers apart */
 
 /* False if the file is not text, as with a workbook, UTF-16 or damaged gzip. */
 static bool read_first_line(const char *path, char line[START_SIZE]) {
-    sskin_input *input = NULL;
+    SSKIN_OWNED(sskin_input) input = NULL;
     size_t size = 0;
     const bool read = sskin_input_open(path, &input) == SSKIN_OK &&
                       sskin_input_read(input, line, START_SIZE - 1, &size) == SSKIN_OK;
-    sskin_input_close(input);
 
     line[size] = '\0';
     const bool is_text = read && strlen(line) == size;
@@ -43,11 +42,10 @@ static bool may_hold_measurements(const sskin_outputs *outputs, const sskin_job_
     if (output->has_passed)
         return false;
 
-    sskin_layout layout = {0};
-    const bool is_recording = sskin_table_open(output->target, &layout.table) == SSKIN_OK &&
-                              sskin_find_recording(&layout);
-    sskin_layout_release(&layout);
-    return is_recording || !is_text;
+    SSKIN_RELEASED_BY(sskin_table_close) sskin_table table = {0};
+    SSKIN_RELEASED_BY(sskin_layout_release) sskin_layout layout = {&table};
+    return !is_text || (sskin_source_from_file(output->target, &table.source) == SSKIN_OK &&
+                        sskin_find_recording(&layout));
 }
 
 sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {

@@ -13,7 +13,7 @@ lib_libinternal_la_SOURCES += \
   lib/io/guard.c \
   lib/io/pose.c \
   lib/io/reader.c \
-  lib/io/samples.c lib/io/samples.h \
+  lib/io/samples.c \
   lib/io/write.c
 
 if HAVE_LIBCSV

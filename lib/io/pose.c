@@ -1,5 +1,5 @@
 /* One body's sample in one row, laid onto the floor. */
-#include "io/samples.h"
+#include "io/forms/layout.h"
 
 #include <math.h>
 
@@ -99,33 +99,25 @@ static int cast_vote(sskin_mean_place *mean, double across, double height) {
 
 sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, size_t index,
                              sskin_mean_place *mean, int64_t *votes) {
-    const sskin_body_columns *columns = &layout->bodies[body];
+    sskin_body_columns *columns = &layout->bodies[body];
     double value[BODY_FIELDS];
     SSKIN_TRY(read_fields(layout->table, columns, value));
 
-    double x = value[FIELD_X], y = value[FIELD_Y], height = value[FIELD_Z];
-    if (layout->y_is_up) {
-        x = -x;
-        y = value[FIELD_Z];
-        height = value[FIELD_Y];
-    }
+    const double across = value[layout->y_is_up ? FIELD_Z : FIELD_Y];
+    const double height = value[layout->y_is_up ? FIELD_Y : FIELD_Z];
+    value[FIELD_X] *= layout->y_is_up ? -1 : 1;
+    value[FIELD_Y] = across;
 
-    double heading = value[FIELD_HEADING];
-    const bool is_lost = isnan(x) || isnan(y) || is_hidden(layout, columns->last_marker);
+    const bool is_lost =
+        isnan(value[FIELD_X]) || isnan(across) || is_hidden(layout, columns->last_marker);
     if (is_lost)
-        x = y = NAN;
+        value[FIELD_X] = value[FIELD_Y] = NAN;
     else if (columns->column[FIELD_HEADING] == SSKIN_NO_COLUMN && !isnan(value[FIELD_RX]))
-        heading = heading_of(layout, columns->column, &value[FIELD_RX]);
+        value[FIELD_HEADING] = heading_of(layout, columns->column, &value[FIELD_RX]);
     if (!is_lost && !isnan(height))
-        *votes += cast_vote(mean, y, height);
+        *votes += cast_vote(mean, across, height);
 
-    const sskin_body *samples = &columns->rows;
-    samples->xy[2 * index] = x;
-    samples->xy[2 * index + 1] = y;
-    samples->heading[index] = heading;
-    if (samples->inactive != NULL)
-        samples->inactive[index] = value[FIELD_INACTIVE];
-    if (samples->joints != NULL)
-        memcpy(samples->joints + 2 * index, &value[FIELD_JOINT1], 2 * sizeof *value);
+    SSKIN_TRY(sskin_grow(&columns->samples, index, columns->width * sizeof *value));
+    memcpy(&columns->samples[index * columns->width], value, columns->width * sizeof *value);
     return SSKIN_OK;
 }

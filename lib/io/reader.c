@@ -1,8 +1,8 @@
 /* The reader's settings, and the steps from a file to a take. */
+#include "core/number.h"
 #include "core/parameters.h"
-#include "io/samples.h"
-
-#include <stdlib.h>
+#include "core/work.h"
+#include "io/forms/layout.h"
 
 enum { FRAME_RATE, SCALE, UP, PARAMETER_COUNT };
 
@@ -33,15 +33,13 @@ static void release_columns(sskin_given_columns *columns) {
     sskin_cells_release(&columns->headers);
 }
 
+SSKIN_OWNABLE(sskin_reader)
+
 sskin_status sskin_reader_new(sskin_reader **reader) {
     SSKIN_REQUIRE(reader);
-    sskin_reader *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_reader, made);
     sskin_parameters_reset(&parameters, made->values);
-    *reader = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, reader);
 }
 
 void sskin_reader_free(sskin_reader *reader) {
@@ -87,12 +85,10 @@ static sskin_status add_column(const char *item, sskin_given_columns *columns) {
 }
 
 static sskin_status parse_columns(const char *list, sskin_given_columns *columns) {
-    sskin_cells items = {0};
-    sskin_status status = sskin_split_list(list, &items);
-    for (size_t i = 0; i < items.count && status == SSKIN_OK; i++)
-        status = add_column(sskin_cell(&items, i), columns);
-    sskin_cells_release(&items);
-    SSKIN_TRY(status);
+    SSKIN_CELLS(items);
+    SSKIN_TRY(sskin_split_list(list, &items));
+    for (size_t i = 0; i < items.count; i++)
+        SSKIN_TRY(add_column(sskin_cell(&items, i), columns));
 
     if (columns->headers.count > 0 && columns->headers.count < columns->names.count)
         return SSKIN_FAIL(SSKIN_INVALID,
@@ -114,32 +110,55 @@ sskin_status sskin_reader_set_columns(sskin_reader *reader, const char *names) {
     return status;
 }
 
-static sskin_status read_steps(sskin_layout *layout, const sskin_given_columns *columns,
-                               sskin_take **take) {
-    SSKIN_TRY(sskin_take_new(&(double){0}, 1, &layout->names));
-    SSKIN_TRY(sskin_find_layout(layout, columns));
-    SSKIN_TRY(sskin_layout_finish(layout));
-    return sskin_read_samples(layout, take);
-}
-
-static sskin_status read_take(const sskin_reader *reader, const char *path, sskin_arrays *arrays,
-                              sskin_take **take) {
+static sskin_status read_take(const sskin_reader *reader, sskin_table *table, sskin_take **take) {
     SSKIN_REQUIRE(reader);
     SSKIN_REQUIRE(take);
     const double *value = reader->values;
-    sskin_layout layout = {.frame_rate = value[FRAME_RATE], .scale = value[SCALE]};
-    layout.up = (int)value[UP];
+    SSKIN_RELEASED_BY(sskin_layout_release)
+    sskin_layout layout = {table, .frame_rate = value[FRAME_RATE], value[SCALE], (int)value[UP]};
     layout.time = layout.frame = layout.id = SSKIN_NO_COLUMN;
-    SSKIN_TRY(sskin_table_open_either(path, arrays, &layout.table));
 
-    const sskin_status status = read_steps(&layout, &reader->columns, take);
-    sskin_layout_release(&layout);
-    return status;
+    SSKIN_TRY(sskin_take_new(&(double){0}, 1, &layout.names));
+    SSKIN_TRY(sskin_find_layout(&layout, &reader->columns));
+    SSKIN_TRY(sskin_layout_finish(&layout));
+    return sskin_read_samples(&layout, take);
 }
 
 sskin_status sskin_reader_read(const sskin_reader *reader, const char *path, sskin_take **take) {
     SSKIN_REQUIRE(path);
-    return read_take(reader, path, NULL, take);
+    SSKIN_RELEASED_BY(sskin_table_close) sskin_table table = {0};
+    SSKIN_TRY(sskin_source_from_file(path, &table.source));
+    return read_take(reader, &table, take);
+}
+
+/* A row of names, and then columns that each have either numbers or texts. */
+typedef struct {
+    const char *const *names;
+    const double *const *numbers;
+    const char *const *const *texts;
+    size_t columns, rows, rows_given;
+} arrays;
+
+static sskin_status next_of_arrays(void *state, sskin_cells *row) {
+    arrays *from = state;
+    const size_t index = from->rows_given++;
+    row->count = row->used = 0;
+    row->line = row->last_line = index + 1;
+
+    for (size_t i = 0; i < from->columns && index <= from->rows; i++) {
+        char number[SSKIN_NUMBER_SIZE];
+        const char *cell = number;
+        if (index == 0)
+            cell = from->names[i];
+        else if (from->numbers[i] != NULL)
+            sskin_number_format(from->numbers[i][index - 1], number);
+        else
+            cell = from->texts[i] != NULL ? from->texts[i][index - 1] : NULL;
+
+        SSKIN_REQUIRE(cell);
+        SSKIN_TRY(sskin_cells_append(row, cell, strlen(cell)));
+    }
+    return sskin_progress((double)index / ((double)from->rows + 1));
 }
 
 sskin_status sskin_reader_read_arrays(const sskin_reader *reader, size_t columns, size_t rows,
@@ -148,5 +167,8 @@ sskin_status sskin_reader_read_arrays(const sskin_reader *reader, size_t columns
     SSKIN_REQUIRE(names);
     SSKIN_REQUIRE(numbers);
     SSKIN_REQUIRE(texts);
-    return read_take(reader, NULL, &(sskin_arrays){names, numbers, texts, columns, rows, 0}, take);
+    arrays given = {names, numbers, texts, columns, rows};
+    SSKIN_RELEASED_BY(sskin_table_close)
+    sskin_table table = {{"the table", ',', &given, next_of_arrays}};
+    return read_take(reader, &table, take);
 }

@@ -1,8 +1,7 @@
-#include "io/samples.h"
-
+/* The rows of data, read as a layout describes them. */
 #include "core/clock.h"
-#include "core/memory.h"
 #include "core/number.h"
+#include "io/forms/layout.h"
 #include "table/csv_text.h"
 
 #include <math.h>
@@ -19,9 +18,10 @@ typedef struct {
 typedef struct {
     sskin_layout *layout;
     sskin_row *rows;
-    size_t count, room;
+    size_t count;
     sskin_take *ids; /* holds only their names; NULL if there is no id */
     unread_column *unread;
+    size_t watched; /* their number: all the columns, or none */
 
     sskin_mean_place *means;        /* for each body */
     int64_t votes;                  /* that the wrong axis is taken to be up */
@@ -68,7 +68,7 @@ static sskin_status find_owner(const gathering *samples, const char *name, size_
     }
 
     bool exact;
-    *body = sskin_take_lookup(samples->ids, name, &exact);
+    *body = sskin_take_lookup(samples->ids, name, strlen(name), &exact);
     if (exact)
         return SSKIN_OK;
     if (*name == '\0' || sskin_text_is(name, "nan") || !sskin_is_utf8(name))
@@ -79,31 +79,8 @@ static sskin_status find_owner(const gathering *samples, const char *name, size_
             "\"%.100s\" may or may not be \"%.100s\"; spell them alike, or apart", name,
             sskin_take_body_name(samples->ids, *body));
 
-    sskin_body *added;
     *body = sskin_take_body_count(samples->ids);
-    return sskin_take_add_blank(samples->ids, name, false, false, &added);
-}
-
-static sskin_status grow(gathering *samples) {
-    const sskin_layout *layout = samples->layout;
-    if (sskin_take_check_size(samples->count + 1, layout->body_count) != SSKIN_OK)
-        return SSKIN_FAIL(SSKIN_LIMIT, "%s: %s", layout->table->source.name, sskin_last_error());
-    samples->room = (size_t)fmin(2 * (double)samples->count + 16,
-                                 SSKIN_MAX_SAMPLES / (double)layout->body_count);
-
-    const size_t size = samples->room * sizeof(double);
-    bool failed = false;
-    samples->rows = sskin_resize(samples->rows, samples->room * sizeof(sskin_row), &failed);
-    for (size_t i = 0; i < layout->body_count; i++) {
-        sskin_body *body = &layout->bodies[i].rows;
-        body->xy = sskin_resize(body->xy, 2 * size, &failed);
-        body->heading = sskin_resize(body->heading, size, &failed);
-        if (layout->bodies[i].column[FIELD_INACTIVE] != SSKIN_NO_COLUMN)
-            body->inactive = sskin_resize(body->inactive, size, &failed);
-        if (layout->bodies[i].column[FIELD_JOINT1] != SSKIN_NO_COLUMN)
-            body->joints = sskin_resize(body->joints, 2 * size, &failed);
-    }
-    return failed ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
+    return sskin_take_add_blank(samples->ids, name, false, false, &(sskin_body *){NULL});
 }
 
 /* An id is a word or a whole number in every row. A column that is not stops being watched. */
@@ -120,8 +97,9 @@ static void watch_column(const gathering *samples, size_t column) {
         hash = 31 * hash + (unsigned char)*cell;
 
     unread_column *own = &samples->unread[column];
-    const double *xy = layout->bodies->rows.xy + 2 * samples->count;
-    const double step = samples->count > 0 ? hypot(xy[0] - xy[-2], xy[1] - xy[-1]) : NAN;
+    const double *xy = &layout->bodies->samples[layout->bodies->width * samples->count];
+    const double *last = samples->count > 0 ? xy - layout->bodies->width : (double[]){NAN, NAN};
+    const double step = hypot(xy[0] - last[0], xy[1] - last[1]);
     if (!isnan(step)) {
         own->path[hash != own->hash] += step;
         own->steps[hash != own->hash]++;
@@ -158,8 +136,8 @@ static sskin_status read_row(gathering *samples) {
     const char *id = sskin_csv_unguard(sskin_cell(&table->row, layout->id));
     if (layout->skips_unnamed && sskin_text_is(id, "|none|nan"))
         return SSKIN_OK;
-    if (samples->count == samples->room)
-        SSKIN_TRY(grow(samples));
+    if (sskin_take_check_size(samples->count + 1, layout->body_count) != SSKIN_OK)
+        return SSKIN_FAIL(SSKIN_LIMIT, "%s: %s", table->source.name, sskin_last_error());
 
     double time;
     size_t owner = 0;
@@ -170,10 +148,11 @@ static sskin_status read_row(gathering *samples) {
         SSKIN_TRY(sskin_read_pose(layout, body, samples->count, &samples->means[owner + body],
                                   &samples->votes));
 
-    for (size_t column = 0; samples->unread != NULL && column < table->header.count; column++)
+    for (size_t column = 0; column < samples->watched; column++)
         if (layout->is_unread[column])
             watch_column(samples, column);
 
+    SSKIN_TRY(sskin_grow(&samples->rows, samples->count, sizeof *samples->rows));
     samples->rows[samples->count] =
         (sskin_row){time, table->row.line, (uint32_t)samples->count, (uint32_t)owner};
     samples->count++;
@@ -216,8 +195,7 @@ static sskin_status check_whole(gathering *samples) {
                                        : "the bodies move in z and keep their y, so y seems to be "
                                          "the vertical axis; set up=y, or up=z if it is not");
 
-    for (size_t column = 0; samples->unread != NULL && column < layout->table->header.count;
-         column++)
+    for (size_t column = 0; column < samples->watched; column++)
         if (layout->is_unread[column])
             SSKIN_TRY(check_unread(samples, column));
 
@@ -238,44 +216,29 @@ static sskin_status check_whole(gathering *samples) {
                            sskin_cell(&layout->table->header, layout->id));
 }
 
-static sskin_status read_all(gathering *samples, sskin_take **take) {
-    const sskin_layout *layout = samples->layout;
-    const bool has_id = layout->id != SSKIN_NO_COLUMN, may_hide_id = !has_id && layout->is_unread;
-    if (has_id)
-        SSKIN_TRY(sskin_take_new(&(double){0}, 1, &samples->ids));
-    if (may_hide_id)
-        samples->unread = calloc(layout->table->header.count, sizeof *samples->unread);
-    samples->means = calloc(has_id ? SSKIN_MAX_BODIES : layout->body_count, sizeof *samples->means);
-    if (samples->means == NULL || (may_hide_id && samples->unread == NULL))
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (bool more;;) {
-        SSKIN_TRY(sskin_table_next(layout->table, &more));
-        if (!more)
-            break;
-        SSKIN_TRY(read_row(samples));
-    }
-
-    SSKIN_TRY(check_whole(samples));
-    SSKIN_TRY(sskin_arrange_rows(layout, samples->rows, samples->count, samples->ids, take));
-    if (layout->time == SSKIN_NO_COLUMN || layout->frame_rate == 0 ||
-        sskin_take_frame_count(*take) == 1)
-        return SSKIN_OK;
-    return check_frame_rate(samples, *take);
+static void release(gathering *samples) {
+    sskin_take_free(samples->ids);
+    free(samples->rows);
 }
 
 sskin_status sskin_read_samples(sskin_layout *layout, sskin_take **take) {
-    gathering samples = {.layout = layout};
-    sskin_take *made = NULL;
-    const sskin_status status = read_all(&samples, &made);
-    if (status == SSKIN_OK)
-        *take = made;
-    else
-        sskin_take_free(made);
+    const bool has_id = layout->id != SSKIN_NO_COLUMN;
+    const size_t watched = !has_id && layout->is_unread != NULL ? layout->table->header.count : 0;
+    SSKIN_TEMPORARY(unread_column, unread, watched);
+    SSKIN_TEMPORARY(sskin_mean_place, means, has_id ? SSKIN_MAX_BODIES : layout->body_count);
+    SSKIN_RELEASED_BY(release) gathering samples = {layout, .unread = unread, watched, means};
+    if (has_id)
+        SSKIN_TRY(sskin_take_new(&(double){0}, 1, &samples.ids));
 
-    sskin_take_free(samples.ids);
-    free(samples.rows);
-    free(samples.unread);
-    free(samples.means);
-    return status;
+    while (sskin_table_next(layout->table))
+        SSKIN_TRY(read_row(&samples));
+    SSKIN_TRY(layout->table->status);
+    SSKIN_TRY(check_whole(&samples));
+
+    SSKIN_OWNED(sskin_take) made = NULL;
+    SSKIN_TRY(sskin_arrange_rows(layout, samples.rows, samples.count, samples.ids, &made));
+    if (layout->time != SSKIN_NO_COLUMN && layout->frame_rate > 0 &&
+        sskin_take_frame_count(made) > 1)
+        SSKIN_TRY(check_frame_rate(&samples, made));
+    return SSKIN_GIVE(made, take);
 }

@@ -1,11 +1,9 @@
 /* Forecasts: the arena starts at rest from a real pose, makes the drive's next moves, and its
  * change of pose is set beside the real one. A move is a time at which the drive gives commands. */
-#include "core/memory.h"
 #include "core/work.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
 #include "numeric/moments.h"
-#include "table/columns.h"
 
 #include <math.h>
 #include <string.h>
@@ -82,13 +80,9 @@ static sskin_status spell_out_drive(sskin_forecaster *f, const sskin_arena *aren
 static void stance_at_move(const sskin_forecaster *f, const sskin_body *body, size_t move,
                            sskin_stance stance) {
     const double *times = sskin_take_time(f->take), time = move_time(f, move);
-    size_t low = 0, high = sskin_take_frame_count(f->take) - 1;
-    while (high - low > 1) {
-        const size_t middle = (low + high) / 2;
-        *(times[middle] <= time ? &low : &high) = middle;
-    }
-
-    const double gap = times[high] - times[low], share = (time - times[low]) / gap;
+    const size_t low = sskin_take_frame_before(f->take, time);
+    const double gap = sskin_take_frame_count(f->take) > 1 ? times[low + 1] - times[low] : NAN;
+    const double share = (time - times[low]) / gap;
     const bool seen = share >= 0 && share <= 1 && gap <= time - move_time(f, move - 1);
     sskin_stance_at(body, low, seen ? share : 0, stance);
     if (!seen)
@@ -140,8 +134,14 @@ static sskin_status check_joints(sskin_forecaster *f) {
                            100 * share);
 }
 
-static sskin_status prepare(sskin_forecaster *f, const sskin_arena *arena, const sskin_take *take,
-                            size_t most) {
+SSKIN_OWNABLE(sskin_forecaster)
+
+sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *take, size_t moves,
+                                  size_t most, sskin_forecaster **forecaster) {
+    if (moves < 1 || moves > MAX_MOVES)
+        return SSKIN_FAIL(SSKIN_INVALID, "moves is %zu; allowed: 1 to %d", moves, MAX_MOVES);
+    SSKIN_NEW(sskin_forecaster, f);
+    f->moves = moves;
     SSKIN_TRY(sskin_square_take(arena, take, true, &f->take));
     SSKIN_TRY(sskin_find_cast(f->take, &f->cast));
     SSKIN_TRY(spell_out_drive(f, arena));
@@ -164,27 +164,11 @@ static sskin_status prepare(sskin_forecaster *f, const sskin_arena *arena, const
                           "%g s, and must be on the take's clock",
                           CERTAIN, move_time(f, 0), move_time(f, f->move_count - 1));
 
-    f->count = usable < most ? usable : most;
+    f->count = sskin_fewer(usable, most);
     for (size_t i = 0; i < f->count; i++)
         f->starts[i] = f->starts[i * usable / f->count];
-    return check_joints(f);
-}
-
-sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *take, size_t moves,
-                                  size_t most, sskin_forecaster **forecaster) {
-    if (moves < 1 || moves > MAX_MOVES)
-        return SSKIN_FAIL(SSKIN_INVALID, "moves is %zu; allowed: 1 to %d", moves, MAX_MOVES);
-    sskin_forecaster *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    made->moves = moves;
-    const sskin_status status = prepare(made, arena, take, most);
-    if (status == SSKIN_OK)
-        *forecaster = made;
-    else
-        sskin_forecaster_free(made);
-    return status;
+    SSKIN_TRY(check_joints(f));
+    return SSKIN_GIVE(f, forecaster);
 }
 
 void sskin_forecaster_free(sskin_forecaster *forecaster) {
@@ -221,29 +205,23 @@ static void enter_change(double *const *columns, size_t row, const double *from,
     columns[2][row] = remainder(to[2] - from[2], 2 * M_PI);
 }
 
-/* Gives the arena the commands from the move before this one on, with this as time 0. */
-static sskin_status set_commands(const sskin_forecaster *f, size_t move, sskin_arena *arena) {
-    const size_t count = (f->moves + 1) * f->cast.count;
-    SSKIN_TEMPORARY(double, rows, count *DRIVE_WIDTH);
-    memcpy(rows, &f->commands[(move - 1) * f->cast.count], count * sizeof *f->commands);
-
-    SSKIN_TRY(sskin_arena_set_list(arena, "drive", rows, count));
+/* Runs from the arena's start. It is given the commands from the move before this one on. */
+static sskin_status simulate(const sskin_forecaster *f, size_t move, sskin_arena *arena,
+                             double *poses) {
+    const size_t robots = f->cast.count;
+    SSKIN_TRY(sskin_arena_set_list(arena, "drive", f->commands[(move - 1) * robots],
+                                   (f->moves + 1) * robots));
     sskin_arena_advance_drive(arena, move_time(f, move));
-    return SSKIN_OK;
-}
 
-static sskin_status simulate(const sskin_arena *arena, double duration, double *poses) {
-    sskin_simulation *simulation = NULL;
+    SSKIN_OWNED(sskin_simulation) simulation = NULL;
     SSKIN_TRY(sskin_simulation_new(arena, 0, 0, &simulation));
-
-    sskin_status status = sskin_simulation_advance(simulation, duration);
-    if (status == SSKIN_OK)
-        status = sskin_simulation_state(simulation, NULL, poses, NULL, NULL, NULL);
-    sskin_simulation_free(simulation);
-    return status;
+    SSKIN_TRY(
+        sskin_simulation_advance(simulation, move_time(f, move + f->moves) - move_time(f, move)));
+    return sskin_simulation_state(simulation, NULL, poses, NULL, NULL, NULL);
 }
 
-static sskin_status forecast_in(sskin_arena *arena, const batch *work, size_t index) {
+static sskin_status forecast_one(void *context, size_t index) {
+    const batch *work = context;
     const sskin_forecaster *f = work->forecaster;
     const size_t robots = f->cast.count, move = f->starts[index], first = index * robots;
     sskin_stance ring, real[ARENA_MAX_ROBOTS], start[ARENA_MAX_ROBOTS], later;
@@ -263,14 +241,15 @@ static sskin_status forecast_in(sskin_arena *arena, const batch *work, size_t in
         enter_change(&work->columns[REAL], first + i, real[i], later);
     }
 
+    SSKIN_OWNED(sskin_arena) arena = NULL;
+    SSKIN_TRY(sskin_arena_copy(work->arena, &arena));
     const sskin_status status = sskin_arena_start_near(arena, f->cast.ring ? ring : NULL,
                                                        (const sskin_stance *)real, robots, start);
     if (status != SSKIN_OK)
         return status == SSKIN_INVALID ? SSKIN_OK : status;
 
     double ends[ARENA_MAX_ROBOTS][POSE_SIZE];
-    SSKIN_TRY(set_commands(f, move, arena));
-    SSKIN_TRY(simulate(arena, move_time(f, move + f->moves) - move_time(f, move), *ends));
+    SSKIN_TRY(simulate(f, move, arena, *ends));
     for (size_t i = 0; i < robots; i++) {
         enter_change(&work->columns[FORECAST], first + i, start[i], ends[i]);
         work->columns[PARTED][first + i] =
@@ -279,52 +258,37 @@ static sskin_status forecast_in(sskin_arena *arena, const batch *work, size_t in
     return SSKIN_OK;
 }
 
-static sskin_status forecast_one(void *context, size_t index) {
-    const batch *work = context;
-    sskin_arena *arena = NULL;
-    SSKIN_TRY(sskin_arena_copy(work->arena, &arena));
-
-    const sskin_status status = forecast_in(arena, work, index);
-    sskin_arena_free(arena);
-    return status;
-}
-
-static sskin_status run_all(batch *work, unsigned threads, sskin_columns *table) {
-    const sskin_forecaster *f = work->forecaster;
+sskin_status sskin_forecaster_run(const sskin_forecaster *forecaster, const sskin_arena *arena,
+                                  unsigned threads, sskin_columns **changes) {
+    const sskin_forecaster *f = forecaster;
     static const char *const replaced[] = {"drive", "holds", "poses", "joints", "phases", NULL};
+    SSKIN_OWNED(sskin_arena) bare = NULL;
+    SSKIN_TRY(sskin_arena_copy(arena, &bare));
     for (const char *const *list = replaced; *list != NULL; list++)
-        SSKIN_TRY(sskin_arena_set_list(work->arena, *list, NULL, 0));
-    SSKIN_TRY(sskin_arena_set(work->arena, "robots", (double)f->cast.count));
-    SSKIN_TRY(sskin_arena_check(work->arena));
+        SSKIN_TRY(sskin_arena_set_list(bare, *list, NULL, 0));
+    SSKIN_TRY(sskin_arena_set(bare, "robots", (double)f->cast.count));
+    SSKIN_TRY(sskin_arena_check(bare));
 
+    batch work = {f, bare};
+    SSKIN_OWNED(sskin_columns) table = sskin_columns_start(NULL);
     const size_t rows = f->count * f->cast.count;
     for (size_t row = 0; row < rows; row++) {
         sskin_columns_put_text(table, "robot", f->cast.robots[row % f->cast.count]->name);
         sskin_columns_end_row(table);
     }
     for (size_t i = 0; i < WIDTH; i++)
-        work->columns[i] = sskin_columns_fill(table, heads[i].name, heads[i].unit, rows);
+        work.columns[i] = sskin_columns_fill(table, heads[i].name, heads[i].unit, rows);
     SSKIN_TRY(sskin_columns_status(table));
 
-    return sskin_parallel_for(f->count, threads, forecast_one, work);
-}
-
-sskin_status sskin_forecaster_run(const sskin_forecaster *forecaster, const sskin_arena *arena,
-                                  unsigned threads, sskin_columns **changes) {
-    batch work = {forecaster};
-    SSKIN_TRY(sskin_arena_copy(arena, &work.arena));
-
-    sskin_columns *table = sskin_columns_start(NULL);
-    const sskin_status status = run_all(&work, threads, table);
-    sskin_arena_free(work.arena);
-    return sskin_columns_finish(table, status, changes);
+    SSKIN_TRY(sskin_parallel_for(f->count, threads, forecast_one, &work));
+    return SSKIN_GIVE(table, changes);
 }
 
 /* The r.m.s. error over the r.m.s. real change, in `width` coordinates from `first`. Its error is
  * that of a ratio of sums (Cochran, Sampling Techniques, 6.4), over blocks. */
 static void score(const sskin_forecaster *f, const sskin_columns *changes, size_t first,
                   size_t width, double result[2]) {
-    const size_t robots = f->cast.count, blocks = f->count < BLOCKS ? f->count : BLOCKS;
+    const size_t robots = f->cast.count, blocks = sskin_fewer(f->count, BLOCKS);
     double missed[BLOCKS + 1] = {0}, moved[BLOCKS + 1] = {0}; /* the last is the total */
 
     for (size_t k = first; k < first + width; k++) {
@@ -375,8 +339,7 @@ static sskin_status summarise(const sskin_forecaster *f, const sskin_columns *ch
     SSKIN_ADD_ROW(table, position[0], position[1], heading[0], heading[1], (double)f->count,
                   (double)f->moves, sqrt(squares.mean));
 
-    for (size_t i = 0; sskin_take_warning(f->take, i) != NULL; i++)
-        sskin_columns_warn(table, "%s", sskin_take_warning(f->take, i));
+    sskin_columns_copy_warnings(table, sskin_take_notes(f->take));
     if (failed > 0)
         sskin_columns_warn(table,
                            "the robots do not fit in %zu of %zu real poses; those forecasts count "
@@ -389,18 +352,10 @@ sskin_status sskin_arena_forecast(const sskin_arena *arena, const sskin_take *ta
                                   unsigned threads, sskin_columns **scores,
                                   sskin_columns **changes) {
     SSKIN_REQUIRE(scores);
-    sskin_forecaster *forecaster = NULL;
+    SSKIN_OWNED(sskin_forecaster) forecaster = NULL;
+    SSKIN_OWNED(sskin_columns) table = NULL;
     SSKIN_TRY(sskin_forecaster_new(arena, take, moves, SIZE_MAX, &forecaster));
-
-    sskin_columns *table = NULL;
-    sskin_status status = sskin_forecaster_run(forecaster, arena, threads, &table);
-    if (status == SSKIN_OK)
-        status = summarise(forecaster, table, scores);
-    sskin_forecaster_free(forecaster);
-
-    if (status == SSKIN_OK && changes != NULL)
-        *changes = table;
-    else
-        sskin_columns_free(table);
-    return status;
+    SSKIN_TRY(sskin_forecaster_run(forecaster, arena, threads, &table));
+    SSKIN_TRY(summarise(forecaster, table, scores));
+    return changes != NULL ? SSKIN_GIVE(table, changes) : SSKIN_OK;
 }

@@ -1,20 +1,20 @@
-/* A recording against an arena's geometry: its markers, its bodies' poses, and the model's inputs.
- */
+/* A recording against an arena's geometry: its markers, poses, and the model's inputs. */
 #include "measure/markers.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
-#include "table/columns.h"
-#include "trial/trial.h"
 
 #include <string.h>
 
 static const char *const input_names[] = {"contact_fraction", "half_angle", "nudge_rate",
                                           "nudge_size", NULL};
 
+SSKIN_OWNABLE(sskin_analyzer)
+
 /* A checked take, and a marker for each of its robots. */
 typedef struct {
     bool only_inactive; /* robots that are never inactive are left as recorded */
     bool lenient;       /* it needs no ring */
+    bool unchecked;     /* it is taken as it comes */
     sskin_trial *trial;
     sskin_body fixed; /* stands in for a ring that was not tracked */
     sskin_found_marker *markers;
@@ -26,24 +26,21 @@ static void release(survey *found) {
     free(found->markers);
 }
 
-/* By default, frames may be as far apart as the arena's own. */
-static sskin_status usual_analyzer(const sskin_arena *arena, sskin_analyzer **usual) {
-    SSKIN_REQUIRE(arena);
-    SSKIN_TRY(sskin_analyzer_new(usual));
-    double *longest = &(*usual)->value[TRIAL_MAX_STEP];
-    *longest = fmax(*longest, 2 / sskin_arena_values(arena)[ARENA_FRAME_RATE]);
-    return SSKIN_OK;
-}
-
-/* A ring that is fixed need not have been tracked: it is where the arena has it. */
+/* With no analyzer, frames may be as far apart as the arena's own. A ring that is fixed need not
+ * have been tracked: it is where the arena has it. */
 static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
-                               sskin_analyzer settings, survey *found) {
+                               const sskin_analyzer *analyzer, survey *found) {
     const double *value = sskin_arena_values(arena);
+    SSKIN_OWNED(sskin_analyzer) usual = NULL;
+    SSKIN_TRY(sskin_analyzer_new(&usual));
+    usual->value[TRIAL_MAX_STEP] = fmax(usual->value[TRIAL_MAX_STEP], 2 / value[ARENA_FRAME_RATE]);
+    usual->value[TRIAL_CHECKS] = !found->unchecked;
+    usual->value[TRIAL_KEEP_JUMPS] = found->unchecked;
+
+    sskin_analyzer settings = analyzer != NULL ? *analyzer : *usual;
     const bool fixed = value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0;
-    size_t body = 0;
     if ((fixed || found->lenient) && settings.ring.count > 0 &&
-        strcmp(settings.ring.names[0], "ring") == 0 &&
-        sskin_take_find(take, "ring", &body) != SSKIN_OK)
+        strcmp(settings.ring.names[0], "ring") == 0 && sskin_take_body(take, "ring") == NULL)
         settings.ring.count = 0;
 
     SSKIN_TRY(sskin_trial_new(&settings, take, &found->trial));
@@ -85,21 +82,17 @@ static size_t inactive_samples(const sskin_trial *trial, size_t robot) {
     return count;
 }
 
-/* `found` is released by the caller even if this fails. */
 static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take,
                                 const sskin_analyzer *analyzer, const sskin_marker *given,
                                 size_t count, survey *found) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(take);
     if (!found->lenient)
         SSKIN_TRY(sskin_arena_check(arena));
     if (count > 0)
         SSKIN_REQUIRE(given);
 
-    sskin_analyzer *usual = NULL;
-    SSKIN_TRY(usual_analyzer(arena, &usual));
-    const sskin_status status = check_take(arena, take, analyzer ? *analyzer : *usual, found);
-    sskin_analyzer_free(usual);
-    SSKIN_TRY(status);
-
+    SSKIN_TRY(check_take(arena, take, analyzer, found));
     const sskin_trial *trial = found->trial;
     if (found->trial->ring == NULL && !found->lenient)
         return SSKIN_FAIL(SSKIN_INVALID, "the robots are measured against a ring; name one, or "
@@ -126,46 +119,34 @@ sskin_status sskin_arena_markers(const sskin_arena *arena, const sskin_take *tak
         {"robot"}, {"x", "m"}, {"y", "m"}, {"heading", "rad"}, {0}};
     SSKIN_REQUIRE(markers);
 
-    survey found = {0};
-    const sskin_status status = make_survey(arena, take, analyzer, NULL, 0, &found);
+    SSKIN_RELEASED_BY(release) survey found = {0};
+    SSKIN_TRY(make_survey(arena, take, analyzer, NULL, 0, &found));
+
     sskin_columns *table = sskin_columns_start(heads);
-    for (size_t i = 0; status == SSKIN_OK && i < found.trial->robots; i++) {
+    for (size_t i = 0; i < found.trial->robots; i++) {
         const sskin_marker *marker = &found.markers[i].marker;
         sskin_columns_put_text(table, "robot", marker->robot);
         SSKIN_ADD_ROW(table, marker->x, marker->y, marker->heading);
     }
-
-    release(&found);
-    return sskin_columns_finish(table, status, markers);
+    return sskin_columns_finish(table, SSKIN_OK, markers);
 }
 
-/* The trial is ours alone, so its take can change. */
+/* Turns the markers' poses into the bodies'. An unknown marker takes the headings away. The trial
+ * is ours alone, so its take can change. */
 static void remove_markers(const survey *found) {
-    sskin_take *take = found->trial->take;
-    for (size_t i = 0; i < found->trial->robots; i++)
-        sskin_remove_marker(&found->markers[i].marker, sskin_take_frame_count(take),
-                            &sskin_take_bodies(take)[i]);
-}
+    for (size_t robot = 0; robot < found->trial->robots; robot++) {
+        const sskin_marker *marker = &found->markers[robot].marker;
+        const sskin_body *body = &found->trial->bodies[robot];
+        const bool off_centre = !isnan(marker->heading) && (marker->x != 0 || marker->y != 0);
 
-static sskin_status warn_of_lost_headings(const survey *found) {
-    sskin_take *take = found->trial->take;
-    for (size_t i = 0; i < found->trial->robots; i++)
-        if (isnan(found->markers[i].marker.heading))
-            SSKIN_TRY(sskin_take_warn(take,
-                                      "'%.80s' never lies straight against the ring, so its marker "
-                                      "is unknown and its headings are left out; give its marker",
-                                      sskin_take_bodies(take)[i].name));
-    return SSKIN_OK;
-}
-
-/* Gives out the trial's take, and releases the rest. */
-static sskin_status give_take(survey *found, sskin_status status, sskin_take **take) {
-    if (status == SSKIN_OK) {
-        *take = found->trial->take;
-        found->trial->take = NULL;
+        for (size_t i = 0; i < found->trial->rows; i++) {
+            const double heading = body->heading[i] -= marker->heading;
+            if (off_centre) {
+                body->xy[2 * i] -= cos(heading) * marker->x - sin(heading) * marker->y;
+                body->xy[2 * i + 1] -= sin(heading) * marker->x + cos(heading) * marker->y;
+            }
+        }
     }
-    release(found);
-    return status;
 }
 
 sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
@@ -173,13 +154,17 @@ sskin_status sskin_arena_align(const sskin_arena *arena, const sskin_take *take,
                                size_t count, sskin_take **aligned) {
     SSKIN_REQUIRE(aligned);
 
-    survey found = {0};
-    sskin_status status = make_survey(arena, take, analyzer, markers, count, &found);
-    if (status == SSKIN_OK) {
-        remove_markers(&found);
-        status = warn_of_lost_headings(&found);
-    }
-    return give_take(&found, status, aligned);
+    SSKIN_RELEASED_BY(release) survey found = {0};
+    SSKIN_TRY(make_survey(arena, take, analyzer, markers, count, &found));
+    remove_markers(&found);
+
+    for (size_t i = 0; i < found.trial->robots; i++)
+        if (isnan(found.markers[i].marker.heading))
+            SSKIN_TRY(sskin_take_warn(found.trial->take,
+                                      "'%.80s' never lies straight against the ring, so its marker "
+                                      "is unknown and its headings are left out; give its marker",
+                                      found.trial->bodies[i].name));
+    return SSKIN_GIVE(found.trial->take, aligned);
 }
 
 static size_t count_estimated(const survey *found) {
@@ -194,19 +179,13 @@ static size_t count_estimated(const survey *found) {
 
 sskin_status sskin_square_take(const sskin_arena *arena, const sskin_take *take, bool checked,
                                sskin_take **squared) {
-    sskin_analyzer *analyzer = NULL;
-    SSKIN_TRY(usual_analyzer(arena, &analyzer));
-    analyzer->value[TRIAL_CHECKS] = checked;
-    analyzer->value[TRIAL_KEEP_JUMPS] = !checked;
-
-    survey found = {.lenient = true};
-    sskin_status status = make_survey(arena, take, analyzer, NULL, 0, &found);
-    sskin_analyzer_free(analyzer);
-    if (status == SSKIN_OK && count_estimated(&found) > 0) {
+    SSKIN_RELEASED_BY(release) survey found = {.lenient = true, .unchecked = !checked};
+    SSKIN_TRY(make_survey(arena, take, NULL, NULL, 0, &found));
+    if (count_estimated(&found) > 0) {
         remove_markers(&found);
-        status = sskin_take_warn(found.trial->take, ESTIMATED_WARNING, count_estimated(&found));
+        SSKIN_TRY(sskin_take_warn(found.trial->take, ESTIMATED_WARNING, count_estimated(&found)));
     }
-    return give_take(&found, status, squared);
+    return SSKIN_GIVE(found.trial->take, squared);
 }
 
 sskin_status sskin_arena_prepare_drawing(const sskin_arena *arena, const sskin_take *take,
@@ -248,31 +227,26 @@ sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take
                                       size_t count, sskin_columns **inputs) {
     SSKIN_REQUIRE(inputs);
 
-    survey found = {.only_inactive = true};
-    sskin_columns *table = sskin_columns_start(NULL);
-    sskin_status status = make_survey(arena, take, analyzer, markers, count, &found);
-    if (status == SSKIN_OK)
-        status = note_markers(&found, table);
-    if (status == SSKIN_OK) {
-        remove_markers(&found);
-        status = sskin_measure_trial(found.trial, arena, input_names, table);
-    }
+    SSKIN_RELEASED_BY(release) survey found = {.only_inactive = true};
+    SSKIN_OWNED(sskin_columns) table = sskin_columns_start(NULL);
+    SSKIN_TRY(make_survey(arena, take, analyzer, markers, count, &found));
+    SSKIN_TRY(note_markers(&found, table));
 
-    release(&found);
-    return sskin_columns_finish(table, status, inputs);
+    remove_markers(&found);
+    SSKIN_TRY(sskin_measure_trial(found.trial, arena, input_names, table));
+    SSKIN_TRY(sskin_columns_status(table));
+    return SSKIN_GIVE(table, inputs);
 }
 
 sskin_status sskin_arena_measure(const sskin_arena *arena, const sskin_take *take,
                                  double *contact_fraction, double *half_angle, double *nudge_rate,
                                  double *nudge_size) {
-    sskin_columns *inputs = NULL;
+    SSKIN_OWNED(sskin_columns) inputs = NULL;
     SSKIN_TRY(sskin_arena_model_inputs(arena, take, NULL, NULL, 0, &inputs));
 
     double *const outputs[] = {contact_fraction, half_angle, nudge_rate, nudge_size};
     for (size_t i = 0; input_names[i] != NULL; i++)
         if (outputs[i] != NULL)
             *outputs[i] = *sskin_columns_numbers(inputs, input_names[i]);
-
-    sskin_columns_free(inputs);
     return SSKIN_OK;
 }

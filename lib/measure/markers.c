@@ -3,12 +3,9 @@
  * across the body. Its offset along the body looks like a turn, and is taken to be 0. */
 #include "measure/markers.h"
 
-#include "core/memory.h"
 #include "measure/inputs.h"
 
 #include <gsl/gsl_statistics_double.h>
-
-enum { FRAMES_PER_REPORT = 65536 };
 
 /* A robot fits if it passes the ring by over 2% of its radius in at most 5% of its samples. */
 static const double FIT_REACH = 1.02, FIT_SHARE = 0.05;
@@ -17,8 +14,7 @@ static const double FIT_REACH = 1.02, FIT_SHARE = 0.05;
 static const double CHORD_TIME = 1, CHORD_ANGLE = 0.2;
 
 /* A held arm gives way when pushed, so a robot can seem not to fit although its marker is square.
- * Its chord then shows a turn (rad) and an offset (m) under these, which a tracker cannot resolve.
- */
+ * Its chord then shows a turn (rad) and an offset (m) under these, too small for a tracker. */
 static const double LEAST_TURN = 0.01, LEAST_OFFSET = 0.0005;
 
 typedef struct {
@@ -42,9 +38,7 @@ static sskin_status sight(const sskin_arena *arena, const sskin_take *take, cons
     double last_active = -INFINITY;
 
     for (size_t i = 0; i < sskin_take_frame_count(take); i++) {
-        if (i % FRAMES_PER_REPORT == 0)
-            SSKIN_TRY(sskin_progress((double)i / (double)sskin_take_frame_count(take)));
-
+        SSKIN_TRY(sskin_row_progress(i, sskin_take_frame_count(take), 1));
         const bool inactive = robot->inactive != NULL && robot->inactive[i] == 1;
         if (robot->inactive != NULL && robot->inactive[i] == 0)
             last_active = sskin_take_time(take)[i];
@@ -146,17 +140,4 @@ sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *tria
     SSKIN_TRY(sight(arena, trial->take, body, trial->ring, &seen));
     *found = judge(sskin_arena_values(arena), &seen, trial->step, body->name);
     return SSKIN_OK;
-}
-
-void sskin_remove_marker(const sskin_marker *marker, size_t frames, sskin_body *robot) {
-    for (size_t i = 0; i < frames; i++)
-        robot->heading[i] -= marker->heading;
-    if (isnan(marker->heading) || (marker->x == 0 && marker->y == 0))
-        return;
-
-    for (size_t i = 0; i < frames; i++) {
-        const double c = cos(robot->heading[i]), s = sin(robot->heading[i]);
-        robot->xy[2 * i] -= c * marker->x - s * marker->y;
-        robot->xy[2 * i + 1] -= s * marker->x + c * marker->y;
-    }
 }

@@ -23,7 +23,4 @@ typedef struct {
 sskin_status sskin_find_marker(const sskin_arena *arena, const sskin_trial *trial, size_t robot,
                                sskin_found_marker *found);
 
-/* Turns a marker's poses into the body's. An unknown marker takes the headings away. */
-void sskin_remove_marker(const sskin_marker *marker, size_t frames, sskin_body *robot);
-
 #endif

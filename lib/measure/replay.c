@@ -1,34 +1,23 @@
 /* Setting an arena from a take: where its bodies were in one frame, and what they were told. */
 #include "measure/replay.h"
 
-#include "core/memory.h"
 #include "core/work.h"
-#include "table/columns.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
-
-enum { FRAMES_PER_REPORT = 1024 };
 
 /* A start is said to differ from its frame if a robot has moved by this much, m or rad. */
 static const double NOTED_SHIFT = 1e-4, NOTED_TURN = 0.01;
 
-static const sskin_body *body_named(const sskin_take *take, const char *name) {
-    bool exact = false;
-    const size_t index = sskin_take_lookup(take, name, &exact);
-    return index == SIZE_MAX ? NULL : &sskin_take_bodies(take)[index];
-}
-
 static const sskin_body *numbered_robot(const sskin_take *take, size_t robot) {
     char name[32];
     snprintf(name, sizeof name, "robot%zu", robot + 1);
-    return body_named(take, name);
+    return sskin_take_body(take, name);
 }
 
 sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found) {
     SSKIN_REQUIRE(take);
-    *found = (sskin_cast){.ring = body_named(take, "ring")};
+    *found = (sskin_cast){.ring = sskin_take_body(take, "ring")};
 
     const bool numbered = numbered_robot(take, 0) != NULL;
     for (size_t i = 0; i < sskin_take_body_count(take); i++) {
@@ -148,8 +137,7 @@ static sskin_status set_start(sskin_arena *arena, const sskin_take *take, size_t
     guess_arms(arena, &cast, frame, wanted);
     SSKIN_TRY(sskin_arena_start_near(arena, cast.ring ? ring : NULL, (const sskin_stance *)wanted,
                                      cast.count, found));
-    for (size_t i = 0; sskin_take_warning(take, i) != NULL; i++)
-        sskin_columns_warn(report, "%s", sskin_take_warning(take, i));
+    sskin_columns_copy_warnings(report, sskin_take_notes(take));
     report_start(&cast, wanted, found, report);
     return SSKIN_OK;
 }
@@ -159,61 +147,43 @@ sskin_status sskin_arena_start_at(sskin_arena *arena, const sskin_take *take, si
     static const sskin_column_head heads[] = {
         {"robot"}, {"shift", "m"}, {"turn", "rad"}, {"bend", "rad"}, {0}};
     SSKIN_REQUIRE(changes);
-    sskin_take *squared = NULL;
+    SSKIN_OWNED(sskin_take) squared = NULL;
     SSKIN_TRY(sskin_square_take(arena, take, false, &squared));
 
     sskin_columns *report = sskin_columns_start(heads);
-    const sskin_status status = set_start(arena, squared, frame, report);
-    sskin_take_free(squared);
-    return sskin_columns_finish(report, status, changes);
+    return sskin_columns_finish(report, set_start(arena, squared, frame, report), changes);
 }
 
 sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take, size_t frame) {
-    sskin_columns *changes = NULL;
-    const sskin_status status = sskin_arena_start_at(arena, take, frame, &changes);
-    sskin_columns_free(changes);
-    return status;
+    SSKIN_OWNED(sskin_columns) changes = NULL;
+    return sskin_arena_start_at(arena, take, frame, &changes);
 }
 
-/* Counts the rows of holds, and writes them unless `rows` is NULL: one for each robot at time 0,
- * and one for each change after. */
-static sskin_status find_holds(const sskin_take *take, const sskin_cast *bodies, double *rows,
-                               size_t *count) {
+/* A row for each robot at time 0, and one for each change after. */
+static sskin_status set_holds(sskin_arena *arena, const sskin_take *take, const sskin_cast *cast) {
+    const double *time = sskin_take_time(take);
+    SSKIN_RELEASED_BY(sskin_free_at) double(*rows)[HOLD_WIDTH] = NULL;
     bool held[ARENA_MAX_ROBOTS] = {false};
-    *count = 0;
+    size_t count = 0;
 
     for (size_t frame = 0; frame < sskin_take_frame_count(take); frame++) {
-        if (frame % FRAMES_PER_REPORT == 0)
-            SSKIN_TRY(sskin_progress((double)frame / (double)sskin_take_frame_count(take)));
-
-        for (size_t i = 0; i < bodies->count; i++) {
-            const double *flags = bodies->robots[i]->inactive;
+        SSKIN_TRY(sskin_row_progress(frame, sskin_take_frame_count(take), cast->count));
+        for (size_t i = 0; i < cast->count; i++) {
+            const double *flags = cast->robots[i]->inactive;
             const bool changed = flags != NULL && flags[frame] == !held[i]; /* not if lost */
             if (!changed && frame > 0)
                 continue;
-            if (*count == ARENA_MAX_HOLDS)
+            if (count == ARENA_MAX_HOLDS)
                 return SSKIN_FAIL(SSKIN_LIMIT, "the take's flags change over %d times, the limit",
                                   ARENA_MAX_HOLDS);
 
             held[i] = held[i] != changed;
-            if (rows != NULL) {
-                double *row = &rows[*count * HOLD_WIDTH];
-                row[CUE_TIME] = sskin_take_time(take)[frame] - sskin_take_time(take)[0];
-                row[CUE_ROBOT] = (double)i;
-                row[HOLD_FLAG] = held[i];
-            }
-            ++*count;
+            SSKIN_TRY(sskin_grow(&rows, count, sizeof *rows));
+            memcpy(rows[count++], (double[]){time[frame] - time[0], (double)i, held[i]},
+                   sizeof *rows);
         }
     }
-    return SSKIN_OK;
-}
-
-static sskin_status set_holds(sskin_arena *arena, const sskin_take *take, const sskin_cast *cast) {
-    size_t count = 0;
-    SSKIN_TRY(find_holds(take, cast, NULL, &count));
-    SSKIN_TEMPORARY(double, rows, count *HOLD_WIDTH);
-    SSKIN_TRY(find_holds(take, cast, rows, &count));
-    return sskin_arena_set_list(arena, "holds", rows, count);
+    return sskin_arena_set_list(arena, "holds", (const double *)rows, count);
 }
 
 sskin_status sskin_arena_replay(sskin_arena *arena, const sskin_take *take) {

@@ -1,15 +1,11 @@
 #include "table/columns.h"
 
-#include "core/error.h"
 #include "core/number.h"
 #include "core/work.h"
+#include "table/csv_text.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROWS_PER_REPORT = 1 << 16 };
@@ -47,22 +43,11 @@ static bool is_sound(const sskin_columns *table) {
     return table != NULL && table->status == SSKIN_OK;
 }
 
-/* Resizes an array of the table's. After a failure the array is as it was. */
-static void *resize(sskin_columns *table, void *memory, size_t count, size_t size) {
-    void *resized = count <= SIZE_MAX / size ? realloc(memory, count * size) : NULL;
-    if (resized != NULL)
-        return resized;
-
-    table->status = SSKIN_NO_MEMORY;
-    return memory;
-}
-
-/* A copy that the list owns, or "" after a failure. A list doubles at each power of two. */
+/* A copy that the list owns, or "" after a failure. */
 static const char *keep(sskin_columns *table, text_list *list, const char *text) {
-    if ((list->count & (list->count - 1)) == 0)
-        list->items = resize(table, list->items, 2 * list->count + 1, sizeof *list->items);
-
-    char *copy = is_sound(table) ? strdup(text) : NULL;
+    const bool fits =
+        is_sound(table) && sskin_grow(&list->items, list->count, sizeof text) == SSKIN_OK;
+    char *copy = fits ? strdup(text) : NULL;
     if (copy == NULL) {
         table->status = SSKIN_NO_MEMORY;
         return "";
@@ -91,7 +76,11 @@ void sskin_columns_free(sskin_columns *columns) {
 
 static void make_room(sskin_columns *table, column *item) {
     const size_t size = item->of_texts ? sizeof(const char *) : sizeof(double);
-    item->cells = resize(table, item->cells, table->room, size);
+    void *cells = table->room <= SIZE_MAX / size ? realloc(item->cells, table->room * size) : NULL;
+    if (cells != NULL)
+        item->cells = cells;
+    else
+        table->status = SSKIN_NO_MEMORY;
 }
 
 static void clear(const column *item, size_t first, size_t end) {
@@ -134,7 +123,7 @@ static column *find(const sskin_columns *columns, const char *name) {
 }
 
 static column *append(sskin_columns *table, const char *name, const char *unit) {
-    table->items = resize(table, table->items, table->count + 1, sizeof *table->items);
+    table->status = sskin_grow(&table->items, table->count, sizeof *table->items);
     if (!is_sound(table))
         return NULL;
 
@@ -310,4 +299,41 @@ const char *sskin_columns_warning(const sskin_columns *columns, size_t index) {
     if (columns == NULL || index >= columns->warnings.count)
         return NULL;
     return columns->warnings.items[index];
+}
+
+/* A flush would show half a table of a run that may yet fail. */
+static sskin_status check_stream(FILE *stream) {
+    return ferror(stream) ? sskin_check_written(stream, "the table") : SSKIN_OK;
+}
+
+sskin_status sskin_csv_write_header(FILE *stream, const sskin_columns *columns) {
+    SSKIN_REQUIRE(stream);
+    SSKIN_REQUIRE(columns);
+
+    for (size_t i = 0; i < columns->count; i++) {
+        sskin_csv_write_text(stream, columns->items[i].name);
+        fputc(i + 1 < columns->count ? ',' : '\n', stream);
+    }
+    return check_stream(stream);
+}
+
+sskin_status sskin_csv_write_rows(FILE *stream, const char *label, const sskin_columns *columns) {
+    SSKIN_REQUIRE(stream);
+    SSKIN_REQUIRE(columns);
+
+    for (size_t row = 0; row < columns->rows && !ferror(stream); row++)
+        for (size_t i = 0; i < columns->count; i++) {
+            if (i == 0 && label != NULL) {
+                sskin_csv_write_text(stream, label);
+                fputc(',', stream);
+            }
+
+            const column *item = &columns->items[i];
+            if (item->of_texts)
+                sskin_csv_write_text(stream, ((const char **)item->cells)[row]);
+            else
+                fputs(sskin_number(((double *)item->cells)[row]).text, stream);
+            fputc(i + 1 < columns->count ? ',' : '\n', stream);
+        }
+    return check_stream(stream);
 }

@@ -12,7 +12,11 @@
 #ifndef SSKIN_TABLE_COLUMNS_H
 #define SSKIN_TABLE_COLUMNS_H
 
+#include "core/memory.h"
+
 #include <sskin/columns.h>
+
+SSKIN_OWNABLE(sskin_columns)
 
 /* A column of numbers, or of texts if `unit` is NULL. */
 typedef struct {

@@ -9,6 +9,9 @@
 /* The text of a cell that sskin_csv_write_text wrote: without the apostrophe before a formula. */
 const char *sskin_csv_unguard(const char *cell);
 
+/* Flushes a stream, and fails if any write to it has. `what` was written, such as "the gait". */
+sskin_status sskin_check_written(FILE *stream, const char *what);
+
 /* True if every byte past ASCII stands in a sequence that has the shape of UTF-8. */
 bool sskin_is_utf8(const char *text);
 

@@ -1,12 +1,10 @@
 #include "table/input.h"
 
-#include "core/error.h"
 #include "core/work.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -114,70 +112,46 @@ sskin_status sskin_input_read(sskin_input *input, char *bytes, size_t size, size
 }
 
 sskin_status sskin_input_open(const char *path, sskin_input **input) {
-    const int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                  : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return SSKIN_FAIL(SSKIN_IO, "cannot open %s: %s", sskin_input_name(path), strerror(errno));
-
-    sskin_input *made = calloc(1, sizeof *made);
-    if (made == NULL) {
-        close(descriptor);
-        return SSKIN_OUT_OF_MEMORY();
-    }
-
-    struct stat facts;
+    SSKIN_NEW(sskin_input, made);
     made->name = sskin_input_name(path);
-    made->descriptor = descriptor;
-    made->size = fstat(descriptor, &facts) == 0 ? (double)facts.st_size : 0;
-    *input = made;
-    return SSKIN_OK;
+    made->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                              : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat facts;
+    if (made->descriptor < 0 || fstat(made->descriptor, &facts) != 0)
+        return SSKIN_FAIL(SSKIN_IO, "cannot open %s: %s", made->name, strerror(errno));
+
+    made->size = (double)facts.st_size;
+    return SSKIN_GIVE(made, input);
 }
 
-void sskin_input_close(sskin_input *input) {
+void sskin_input_free(sskin_input *input) {
     if (input == NULL)
         return;
 
     inflateEnd(&input->zip);
-    close(input->descriptor);
+    if (input->descriptor >= 0)
+        close(input->descriptor);
     free(input);
 }
 
-static sskin_status read_text(sskin_input *input, size_t limit, char **text) {
-    size_t size = 0;
-    for (size_t room = BLOCK, got = 0; size <= limit; room *= 2) {
-        char *grown = realloc(*text, room + 1);
-        if (grown == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        *text = grown;
-
-        SSKIN_TRY(sskin_input_read(input, grown + size, room - size, &got));
-        if (memchr(grown + size, '\0', got) != NULL)
-            return SSKIN_FAIL(SSKIN_FORMAT, "%s is not plain text; save it as UTF-8", input->name);
-        size += got;
-        if (size < room)
-            break;
-    }
-
-    if (size > limit)
-        return SSKIN_FAIL(SSKIN_LIMIT, "%s has over %zu bytes, which is the limit", input->name,
-                          limit);
-
-    (*text)[size] = '\0';
-    if (strncmp(*text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        memset(*text, ' ', strlen(BYTE_ORDER_MARK));
-    return SSKIN_OK;
-}
-
 sskin_status sskin_read_small_file(const char *path, size_t limit, char **text) {
-    sskin_input *input = NULL;
+    SSKIN_OWNED(sskin_input) input = NULL;
     SSKIN_TRY(sskin_input_open(path, &input));
 
-    char *made = NULL;
-    const sskin_status status = read_text(input, limit, &made);
-    sskin_input_close(input);
-    if (status == SSKIN_OK)
-        *text = made;
-    else
-        free(made);
-    return status;
+    SSKIN_RELEASED_BY(sskin_free_at) char *made = NULL;
+    size_t size = 0;
+    for (size_t blocks = 0, got = BLOCK; got == BLOCK; size += got) {
+        SSKIN_TRY(sskin_grow(&made, blocks++, BLOCK));
+        SSKIN_TRY(sskin_input_read(input, made + size, BLOCK, &got));
+        if (memchr(made + size, '\0', got) != NULL)
+            return SSKIN_FAIL(SSKIN_FORMAT, "%s is not plain text; save it as UTF-8", input->name);
+        if (size + got > limit)
+            return SSKIN_FAIL(SSKIN_LIMIT, "%s has over %zu bytes, which is the limit", input->name,
+                              limit);
+    }
+
+    made[size] = '\0';
+    if (strncmp(made, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+        memset(made, ' ', strlen(BYTE_ORDER_MARK));
+    return SSKIN_GIVE(made, text);
 }

@@ -2,7 +2,7 @@
 #ifndef SSKIN_TABLE_INPUT_H
 #define SSKIN_TABLE_INPUT_H
 
-#include <sskin/core.h>
+#include "core/memory.h"
 
 typedef struct sskin_input sskin_input;
 
@@ -15,8 +15,9 @@ sskin_status sskin_input_open(const char *path, sskin_input **input);
 /* Gives fewer than `size` bytes only at the end of the file. */
 sskin_status sskin_input_read(sskin_input *input, char *bytes, size_t size, size_t *got);
 
-/* NULL is allowed. */
-void sskin_input_close(sskin_input *input);
+/* Closes it; NULL is allowed. */
+void sskin_input_free(sskin_input *input);
+SSKIN_OWNABLE(sskin_input)
 
 /* Reads a text of at most `limit` bytes, such as settings, into a string, which the caller frees.
  * A byte-order mark becomes spaces. */

@@ -1,14 +1,20 @@
-#include "take/handle.h"
+#include "take/take.h"
 
-#include "core/error.h"
 #include "core/number.h"
-#include "table/columns.h"
+#include "core/work.h"
+
+#include <gsl/gsl_interp.h>
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+struct sskin_take {
+    size_t frames, body_count;
+    double *time;
+    sskin_body *bodies;
+    uint32_t *by_name;    /* their indices, in the order of their names in lower case */
+    sskin_columns *notes; /* a table with only warnings, or NULL */
+};
 
 sskin_status sskin_take_check_size(size_t frames, size_t bodies) {
     if (bodies > SSKIN_MAX_BODIES)
@@ -43,27 +49,20 @@ sskin_status sskin_take_new(const double *time, size_t frames, sskin_take **take
     SSKIN_TRY(sskin_take_check_size(frames, 1));
     SSKIN_TRY(check_times(time, frames));
 
-    sskin_take *made = calloc(1, sizeof *made);
-    double *copy = malloc(frames * sizeof *copy);
-    if (made == NULL || copy == NULL) {
-        free(made);
-        free(copy);
+    SSKIN_NEW(sskin_take, made);
+    if ((made->time = malloc(frames * sizeof *time)) == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    }
-
     made->frames = frames;
-    made->time = memcpy(copy, time, frames * sizeof *time);
-    *take = made;
-    return SSKIN_OK;
+    memcpy(made->time, time, frames * sizeof *time);
+    return SSKIN_GIVE(made, take);
 }
 
-void sskin_body_release(sskin_body *body) {
+static void release_body(const sskin_body *body) {
     free(body->name);
     free(body->xy);
     free(body->heading);
     free(body->inactive);
     free(body->joints);
-    *body = (sskin_body){0};
 }
 
 void sskin_take_free(sskin_take *take) {
@@ -71,86 +70,55 @@ void sskin_take_free(sskin_take *take) {
         return;
 
     for (size_t i = 0; i < take->body_count; i++)
-        sskin_body_release(&take->bodies[i]);
+        release_body(&take->bodies[i]);
 
     sskin_columns_free(take->notes);
     free(take->bodies);
-    free(take->slots);
+    free(take->by_name);
     free(take->time);
     free(take);
 }
 
 /* Unlike tolower, it ignores the locale. */
-static unsigned lower_case(char letter) {
-    if (letter >= 'A' && letter <= 'Z')
-        return (unsigned)(letter - 'A' + 'a');
-    return (unsigned char)letter;
+static int lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-/* FNV-1a of the name in lower case, so that its other spellings lie in the same run of slots. */
-static size_t first_slot(const sskin_take *take, const char *name) {
-    uint32_t hash = 2166136261U;
-    for (; *name; name++)
-        hash = (hash ^ lower_case(*name)) * 16777619U;
-    return (hash ^ hash >> 16) & (2 * take->body_capacity - 1);
+/* As strcmp, but for letter case, of the name that has this rank and the `length` bytes of another.
+ */
+static int compare(const sskin_take *take, size_t rank, const char *other, size_t length) {
+    const char *name = take->bodies[take->by_name[rank]].name;
+    for (size_t i = 0; i < length; i++)
+        if (name[i] != other[i] && lower_case(name[i]) != lower_case(other[i]))
+            return lower_case(name[i]) - lower_case(other[i]);
+    return lower_case(name[length]);
 }
 
-static size_t next_slot(const sskin_take *take, size_t slot) {
-    return (slot + 1) & (2 * take->body_capacity - 1);
-}
-
-static void enter_name(sskin_take *take, size_t body) {
-    size_t slot = first_slot(take, take->bodies[body].name);
-    while (take->slots[slot])
-        slot = next_slot(take, slot);
-    take->slots[slot] = (uint32_t)body + 1;
-}
-
-static bool same_but_for_case(const char *first, const char *second) {
-    for (; *first && lower_case(*first) == lower_case(*second); first++)
-        second++;
-    return *first == *second;
-}
-
-size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact) {
-    size_t matches = 0, match = SIZE_MAX;
-    *exact = false;
-    if (take->body_count == 0)
-        return SIZE_MAX;
-
-    for (size_t slot = first_slot(take, name); take->slots[slot]; slot = next_slot(take, slot)) {
-        const size_t body = take->slots[slot] - 1;
-        *exact = strcmp(take->bodies[body].name, name) == 0;
-        if (*exact)
-            return body;
-
-        if (same_but_for_case(take->bodies[body].name, name)) {
-            match = body;
-            matches++;
-        }
+/* How many names come before this one. Its other spellings follow them. */
+static size_t rank_of(const sskin_take *take, const char *name, size_t length) {
+    size_t low = 0;
+    for (size_t high = take->body_count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (compare(take, middle, name, length) < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return matches == 1 ? match : SIZE_MAX;
+    return low;
 }
 
-static sskin_status grow_bodies(sskin_take *take) {
-    enum { FIRST_CAPACITY = 16 }; /* a power of two, so that a mask finds a slot */
-    const size_t capacity = take->body_capacity > 0 ? 2 * take->body_capacity : FIRST_CAPACITY;
+size_t sskin_take_lookup(const sskin_take *take, const char *name, size_t length, bool *exact) {
+    const size_t first = rank_of(take, name, length);
+    size_t rank = first;
+    *exact = false;
+    while (!*exact && rank < take->body_count && compare(take, rank, name, length) == 0)
+        *exact = memcmp(take->bodies[take->by_name[rank++]].name, name, length) == 0;
+    return *exact || rank == first + 1 ? take->by_name[rank - 1] : SIZE_MAX;
+}
 
-    sskin_body *bodies = realloc(take->bodies, capacity * sizeof *bodies);
-    if (!bodies)
-        return SSKIN_OUT_OF_MEMORY();
-    take->bodies = bodies;
-
-    uint32_t *slots = calloc(2 * capacity, sizeof *slots);
-    if (!slots)
-        return SSKIN_OUT_OF_MEMORY();
-    free(take->slots);
-    take->slots = slots;
-    take->body_capacity = capacity;
-
-    for (size_t i = 0; i < take->body_count; i++)
-        enter_name(take, i);
-    return SSKIN_OK;
+const sskin_body *sskin_take_body(const sskin_take *take, const char *name) {
+    const size_t body = sskin_take_lookup(take, name, strlen(name), &(bool){false});
+    return body != SIZE_MAX ? &take->bodies[body] : NULL;
 }
 
 /* A name must come back from a CSV cell as it went in. */
@@ -163,7 +131,7 @@ static sskin_status check_name(const sskin_take *take, const char *name) {
                           name);
 
     bool taken;
-    sskin_take_lookup(take, name, &taken);
+    sskin_take_lookup(take, name, length, &taken);
     if (taken)
         return SSKIN_FAIL(SSKIN_INVALID, "the take already has a body named \"%s\"", name);
     return SSKIN_OK;
@@ -180,8 +148,8 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
                                   bool with_joints, sskin_body **body) {
     SSKIN_TRY(check_name(take, name));
     SSKIN_TRY(sskin_take_check_size(take->frames, take->body_count + 1));
-    if (take->body_count == take->body_capacity)
-        SSKIN_TRY(grow_bodies(take));
+    SSKIN_TRY(sskin_grow(&take->bodies, take->body_count, sizeof *take->bodies));
+    SSKIN_TRY(sskin_grow(&take->by_name, take->body_count, sizeof *take->by_name));
 
     sskin_body made = {
         .name = strdup(name),
@@ -192,13 +160,16 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
     };
     if (!made.name || !made.xy || !made.heading || (with_inactive && !made.inactive) ||
         (with_joints && !made.joints)) {
-        sskin_body_release(&made);
+        release_body(&made);
         return SSKIN_OUT_OF_MEMORY();
     }
 
-    *body = &take->bodies[take->body_count];
+    const size_t rank = rank_of(take, name, strlen(name));
+    uint32_t *place = &take->by_name[rank];
+    memmove(place + 1, place, (take->body_count - rank) * sizeof *place);
+    *place = (uint32_t)take->body_count++;
+    *body = &take->bodies[*place];
     **body = made;
-    enter_name(take, take->body_count++);
     return SSKIN_OK;
 }
 
@@ -269,6 +240,10 @@ sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
     return sskin_take_add_warning(take, text);
 }
 
+const sskin_columns *sskin_take_notes(const sskin_take *take) {
+    return take->notes;
+}
+
 const char *sskin_take_warning(const sskin_take *take, size_t index) {
     return take != NULL ? sskin_columns_warning(take->notes, index) : NULL;
 }
@@ -290,11 +265,10 @@ sskin_status sskin_take_find(const sskin_take *take, const char *name, size_t *b
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(body);
 
-    bool exact;
-    const size_t match = sskin_take_lookup(take, name, &exact);
-    if (match == SIZE_MAX)
+    const sskin_body *match = sskin_take_body(take, name);
+    if (match == NULL)
         return unknown_body(take, name);
-    *body = match;
+    *body = (size_t)(match - take->bodies);
     return SSKIN_OK;
 }
 
@@ -308,6 +282,10 @@ size_t sskin_take_body_count(const sskin_take *take) {
 
 const double *sskin_take_time(const sskin_take *take) {
     return take ? take->time : NULL;
+}
+
+size_t sskin_take_frame_before(const sskin_take *take, double time) {
+    return gsl_interp_bsearch(take->time, time, 0, take->frames - 1);
 }
 
 sskin_body *sskin_take_bodies(const sskin_take *take) {
@@ -336,4 +314,39 @@ const double *sskin_take_inactive(const sskin_take *take, size_t body) {
 
 const double *sskin_take_joints(const sskin_take *take, size_t body) {
     return body_or_nothing(take, body).joints;
+}
+
+sskin_status sskin_take_by_frame(const sskin_take *take, sskin_take_field field,
+                                 const size_t *bodies, size_t count, double *values) {
+    SSKIN_REQUIRE(take);
+    SSKIN_REQUIRE(values);
+    if ((unsigned)field > SSKIN_TAKE_JOINTS)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "field is %d; allowed: 0 (xy), 1 (heading), 2 (inactive), 3 (joints)",
+                          (int)field);
+
+    const size_t width = field == SSKIN_TAKE_XY || field == SSKIN_TAKE_JOINTS ? 2 : 1;
+    const double missing = field == SSKIN_TAKE_INACTIVE ? 0 : NAN;
+    enum {
+        BLOCK = 128
+    }; /* frames of the output, which stay in the cache as each body adds to them */
+
+    for (size_t start = 0; start < take->frames; start += BLOCK) {
+        SSKIN_TRY(sskin_progress((double)start / (double)take->frames));
+        for (size_t place = 0; place < count; place++) {
+            const size_t index = bodies != NULL ? bodies[place] : place;
+            if (index >= take->body_count)
+                return SSKIN_FAIL(SSKIN_INVALID, "there is no body %zu (from 0); the take has %zu",
+                                  index, take->body_count);
+
+            const sskin_body *body = &take->bodies[index];
+            const double *own =
+                (double *[]){body->xy, body->heading, body->inactive, body->joints}[field];
+            for (size_t part = 0; part < width; part++)
+                for (size_t i = start; i < sskin_fewer(start + BLOCK, take->frames); i++)
+                    values[(i * count + place) * width + part] =
+                        own ? own[i * width + part] : missing;
+        }
+    }
+    return SSKIN_OK;
 }

@@ -2,10 +2,13 @@
 #ifndef SSKIN_TAKE_TAKE_H
 #define SSKIN_TAKE_TAKE_H
 
-#include <sskin/columns.h>
+#include "table/columns.h"
+
 #include <sskin/take.h>
 
 #include <stdbool.h>
+
+SSKIN_OWNABLE(sskin_take)
 
 enum { SSKIN_MAX_BODIES = 100000, SSKIN_MAX_SAMPLES = 200000000 };
 
@@ -21,6 +24,9 @@ typedef struct {
 /* The bodies, sskin_take_body_count of them. Only the take's owner may change their samples. */
 sskin_body *sskin_take_bodies(const sskin_take *take);
 
+/* The warnings, as those of a table; or NULL. */
+const sskin_columns *sskin_take_notes(const sskin_take *take);
+
 /* sskin_take_add_warning, with a format. */
 sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -33,11 +39,14 @@ sskin_status sskin_take_check_size(size_t frames, size_t bodies);
 sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_inactive,
                                   bool with_joints, sskin_body **body);
 
-/* The index of the body with exactly this name; else of the only one that differs in letter case
- * alone, with `*exact` false; else SIZE_MAX. */
-size_t sskin_take_lookup(const sskin_take *take, const char *name, bool *exact);
+/* The index of the body whose name is exactly these `length` bytes; else of the only one that
+ * differs in letter case alone, with `*exact` false; else SIZE_MAX. */
+size_t sskin_take_lookup(const sskin_take *take, const char *name, size_t length, bool *exact);
 
-/* Frees a body's name and arrays, and leaves it empty. */
-void sskin_body_release(sskin_body *body);
+/* The body that sskin_take_find would give, or NULL. */
+const sskin_body *sskin_take_body(const sskin_take *take, const char *name);
+
+/* The last frame that is not after `time`, but never the last of several, nor less than 0. */
+size_t sskin_take_frame_before(const sskin_take *take, double time);
 
 #endif

@@ -20,10 +20,6 @@ static char *load_and_save(const void *bytes, size_t size) {
         abort();
     fclose(stream);
     sskin_arena_free(arena);
-
-    /* Blank lines mean nothing, and an uncertainty that no longer applies leaves one. */
-    for (char *gap = text; (gap = strstr(gap, "\n\n")) != NULL;)
-        memmove(gap, gap + 1, strlen(gap));
     return text;
 }
 

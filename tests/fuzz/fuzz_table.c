@@ -16,27 +16,23 @@ static void check_cell(sskin_table *table, size_t column) {
         abort();
 }
 
-static sskin_status read_all(sskin_table *table) {
-    bool more;
-    SSKIN_TRY(sskin_table_next(table, &more));
-    if (more)
-        SSKIN_TRY(sskin_table_use_header(table));
+static void read_all(sskin_table *table) {
+    if (!sskin_table_next(table) || sskin_table_use_header(table) != SSKIN_OK)
+        return;
+
     size_t column;
     sskin_table_require(table, "time", &column);
-    while (more) {
-        SSKIN_TRY(sskin_table_next(table, &more));
-        for (column = 0; more && column <= table->row.count; column++)
+    while (sskin_table_next(table))
+        for (column = 0; column <= table->row.count; column++)
             check_cell(table, column);
-    }
-    return SSKIN_OK;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    sskin_table *table = NULL;
-    if (sskin_table_open(input_file(data, size), &table) == SSKIN_OK)
-        read_all(table);
-    sskin_table_close(table);
+    sskin_table table = {0};
+    if (sskin_source_from_file(input_file(data, size), &table.source) == SSKIN_OK)
+        read_all(&table);
+    sskin_table_close(&table);
     return 0;
 }

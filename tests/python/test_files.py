@@ -232,6 +232,7 @@ NAMES = [
     "mm",
     "a_mm",
     "nan",
+    "linear",
     "a,b,c\n1",
 ]
 
@@ -324,6 +325,28 @@ def test_an_id_is_told_from_a_count_by_the_leaps_of_the_body(read, turns):
         read("time,fish,x,y", *rows(leap=0.1))
     if turns[1] == 0:
         assert list(read("time,led,x,y", *rows(leap=0)).bodies) == ["body"]
+
+
+def test_a_velocity_is_no_body(read):
+    with pytest.raises(
+        sskin.InputError, match=r"twist.linear.x\): this may be a rate.*headers are"
+    ):
+        sskin.read_take(DATA / "forms/ros_odometry.csv", frame_rate=10)
+
+    header, row = "time,a_x,a_y,a_vel_x,a_vel_y", "0,1,2,3,4"
+    with pytest.raises(sskin.InputError, match=r"column 4 \(a_vel_x\)"):
+        read(header, row)
+    assert list(read(header, row, columns=header).bodies) == ["a", "a_vel"]
+
+
+def test_headers_are_found_in_any_letter_case_unless_that_is_ambiguous(read):
+    expected = sskin.Take([0], {"ring": [[1, 2]]})
+    assert_same(read(" STAMP , Pose.X,pose.y ", "0,1,2", columns=NAMED), expected)
+    assert_same(read("t,U,u", "0,2,1", columns="time = T, ring_x = u, ring_y = U"), expected)
+    with pytest.raises(sskin.InputError, match='more than one column has the header "uv"'):
+        read("t,Uv,uV,w", "0,1,2,3", columns="time=t,x=uv,y=w")
+    with pytest.raises(sskin.InputError, match='no further column has the header "U"'):
+        read("t,u,v", "0,1,2", columns="time=t,x=u,y=U")
 
 
 def test_yaw_beside_pitch_and_roll_needs_a_unit():
@@ -657,6 +680,7 @@ def test_a_dataframes_own_times_are_never_dropped_or_rescaled():
             None,
             "a_x,a_y,time (us)",
             {"time (ns)": label, "a_x": "a_x", "a_y": "a_y"},
+            {"time (ns)": f" {label.swapcase()}", "a_x": "a_x", "a_y": "a_y"},
         ):
             assert_same(sskin.read_take(typed, columns=columns, scale=1), expected)
 

@@ -11,30 +11,25 @@ typedef struct {
 static sskin_status read_rows(sskin_table *table, content *got) {
     size_t mass, speed;
     double to_kg, to_si;
-    SSKIN_TRY(sskin_table_find_header(table, (const char *[]){"ring_mass", "v", "note", NULL}));
     SSKIN_TRY(sskin_table_require(table, "ring_mass", &mass));
     SSKIN_TRY(sskin_table_require(table, "v", &speed));
     SSKIN_TRY(sskin_table_unit(table, mass, SSKIN_MASS, &to_kg));
     SSKIN_TRY(sskin_table_unit(table, speed, SSKIN_SPEED, &to_si));
-    for (bool more;; got->rows++) {
-        SSKIN_TRY(sskin_table_next(table, &more));
-        if (!more)
-            return SSKIN_OK;
+    for (; sskin_table_next(table); got->rows++) {
         const size_t i = got->rows % 4;
         SSKIN_TRY(sskin_table_number(table, mass, &got->mass[i]));
         SSKIN_TRY(sskin_table_number(table, speed, &got->speed[i]));
         got->mass[i] *= to_kg;
         got->speed[i] *= to_si;
     }
+    return table->status;
 }
 
 static sskin_status read_file(const char *path, content *got) {
-    sskin_table *table;
+    SSKIN_RELEASED_BY(sskin_table_close) sskin_table table = {0};
     *got = (content){0};
-    SSKIN_TRY(sskin_table_open(path, &table));
-    const sskin_status status = read_rows(table, got);
-    sskin_table_close(table);
-    return status;
+    SSKIN_TRY(sskin_table_open(&table, path, (const char *[]){"ring_mass", "v", "note", NULL}));
+    return read_rows(&table, got);
 }
 
 static const char *const same[] = {

@@ -1,14 +1,13 @@
 /* Drift tables from files: a row for each ring, or a row for each trial. */
-#include "core/memory.h"
 #include "fit/fit.h"
 #include "table/read/table.h"
 
 typedef struct {
-    sskin_table *file;
+    sskin_table file[1];
     size_t place[DRIFT_COLUMNS]; /* columns of the file, or SSKIN_NO_COLUMN */
     double factor[DRIFT_COLUMNS];
 
-    size_t rows, capacity;
+    size_t rows;
     double *column[DRIFT_COLUMNS]; /* NULL unless it has a place */
     size_t *line;
     uint64_t *hash; /* of the text of each row that cannot come twice by chance; else 0 */
@@ -45,23 +44,6 @@ static sskin_status find_column(drift_reader *reader, drift_column column, bool 
     if (column == COLUMN_TOWARD_FRACTION && sskin_span_is(sskin_table_unit_text(file, *place), "%"))
         *factor = 0.01;
     return SSKIN_OK;
-}
-
-static sskin_status grow(drift_reader *reader) {
-    if (reader->rows >= MAX_DRIFT_ROWS)
-        return SSKIN_FAIL(SSKIN_LIMIT, "%s has over %d rows, which is the limit",
-                          reader->file->source.name, MAX_DRIFT_ROWS);
-    if (reader->rows < reader->capacity)
-        return SSKIN_OK;
-
-    const size_t room = reader->capacity = 2 * reader->capacity + 64;
-    bool failed = false;
-    for (size_t i = 0; i < DRIFT_COLUMNS; i++)
-        if (reader->place[i] != SSKIN_NO_COLUMN)
-            reader->column[i] = sskin_resize(reader->column[i], room * sizeof(double), &failed);
-    reader->line = sskin_resize(reader->line, room * sizeof(size_t), &failed);
-    reader->hash = sskin_resize(reader->hash, room * sizeof(uint64_t), &failed);
-    return failed ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
 }
 
 /* Rounded rows may agree by chance. Not so rows that name their file or have many digits, nor the
@@ -102,7 +84,9 @@ static sskin_status check_copies(const drift_reader *reader) {
 
 static sskin_status read_row(drift_reader *reader) {
     sskin_table *file = reader->file;
-    SSKIN_TRY(grow(reader));
+    if (reader->rows == MAX_DRIFT_ROWS)
+        return SSKIN_FAIL(SSKIN_LIMIT, "%s has over %d rows, which is the limit", file->source.name,
+                          MAX_DRIFT_ROWS);
     for (size_t column = 1; column < file->row.count; column++)
         SSKIN_TRY(sskin_table_refuse_summary(file, column));
 
@@ -111,6 +95,7 @@ static sskin_status read_row(drift_reader *reader) {
         if (place == SSKIN_NO_COLUMN)
             continue;
 
+        SSKIN_TRY(sskin_grow(&reader->column[column], reader->rows, sizeof(double)));
         double *value = &reader->column[column][reader->rows];
         if (column != COLUMN_RULE)
             SSKIN_TRY(sskin_table_number(file, place, value));
@@ -119,6 +104,8 @@ static sskin_status read_row(drift_reader *reader) {
         *value *= reader->factor[column];
     }
 
+    SSKIN_TRY(sskin_grow(&reader->hash, reader->rows, sizeof *reader->hash));
+    SSKIN_TRY(sskin_grow(&reader->line, reader->rows, sizeof *reader->line));
     reader->hash[reader->rows] = hash_row(reader);
     reader->line[reader->rows++] = file->row.line;
     return SSKIN_OK;
@@ -130,43 +117,38 @@ static sskin_status blame(const void *context, size_t row, drift_column column) 
                                sskin_last_error());
 }
 
-static sskin_status read_table(drift_reader *reader, sskin_drift_table **table) {
-    sskin_table *file = reader->file;
-    SSKIN_TRY(sskin_table_find_header(file, (const char *[]){"ring_mass", "mass_ratio", "trials",
-                                                             "mean_par", "sd_par", "v_par", NULL}));
+static void release(drift_reader *reader) {
+    for (size_t column = 0; column < DRIFT_COLUMNS; column++)
+        free(reader->column[column]);
+    free(reader->line);
+    free(reader->hash);
+    sskin_table_close(reader->file);
+}
+
+sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table) {
+    static const char *const names[] = {"ring_mass", "mass_ratio", "trials", "mean_par",
+                                        "sd_par",    "v_par",      NULL};
+    SSKIN_REQUIRE(path);
+    SSKIN_REQUIRE(table);
+    SSKIN_RELEASED_BY(release) drift_reader reader = {0};
+    sskin_table *file = reader.file;
+    SSKIN_TRY(sskin_table_open(file, path, names));
+
     const size_t single = sskin_label_find(&file->header, "v_par");
     if (single != SSKIN_NO_COLUMN && sskin_label_find(&file->header, "mean_par") != SSKIN_NO_COLUMN)
         return SSKIN_HEADER_FAIL(file, single,
                                  "there are both v_par and mean_par, so a row could be one trial "
                                  "or the summary of many; remove one of the columns");
     for (drift_column column = 0; column < DRIFT_COLUMNS; column++)
-        SSKIN_TRY(find_column(reader, column, single != SSKIN_NO_COLUMN));
-    reader->names_files = sskin_label_find(&file->header, "file|trial") != SSKIN_NO_COLUMN;
+        SSKIN_TRY(find_column(&reader, column, single != SSKIN_NO_COLUMN));
+    reader.names_files = sskin_label_find(&file->header, "file|trial") != SSKIN_NO_COLUMN;
 
-    for (bool more;;) {
-        SSKIN_TRY(sskin_table_next(file, &more));
-        if (!more)
-            break;
-        SSKIN_TRY(read_row(reader));
-    }
-    SSKIN_TRY(check_copies(reader));
+    while (sskin_table_next(file))
+        SSKIN_TRY(read_row(&reader));
+    SSKIN_TRY(file->status);
+    SSKIN_TRY(check_copies(&reader));
 
-    drift_rows rows = {.count = reader->rows, .line = reader->line, blame, reader};
-    memcpy(rows.column, reader->column, sizeof rows.column);
+    drift_rows rows = {.count = reader.rows, .line = reader.line, blame, &reader};
+    memcpy(rows.column, reader.column, sizeof rows.column);
     return sskin_drift_table_build(&rows, table);
-}
-
-sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table) {
-    SSKIN_REQUIRE(path);
-    SSKIN_REQUIRE(table);
-    drift_reader reader = {0};
-    SSKIN_TRY(sskin_table_open(path, &reader.file));
-
-    const sskin_status status = read_table(&reader, table);
-    for (size_t column = 0; column < DRIFT_COLUMNS; column++)
-        free(reader.column[column]);
-    free(reader.line);
-    free(reader.hash);
-    sskin_table_close(reader.file);
-    return status;
 }

@@ -1,7 +1,7 @@
 /* Telling the forms of a take apart. */
 #include "io/forms/layout.h"
 
-#include <stdlib.h>
+#include <strings.h>
 
 enum { MAX_TITLE_ROWS = 1000 }; /* so that a long file with no header is refused quickly */
 
@@ -18,23 +18,25 @@ static const form forms[] = {
     {sskin_is_plain, sskin_plain_head, false},
 };
 
-/* Moves to the next row, and finds the form that it shows, or NULL. */
-static sskin_status next_row(sskin_layout *layout, bool *more, const form **found) {
-    const sskin_cells *row = &layout->table->row;
-    SSKIN_TRY(sskin_cells_copy(row, &layout->above));
-    SSKIN_TRY(sskin_table_next(layout->table, more));
+/* Moves to the next row, as sskin_table_next does, and finds the form that it shows, or NULL. */
+static bool next_row(sskin_layout *layout, const form **found) {
+    sskin_table *table = layout->table;
+    const sskin_cells *row = &table->row;
+    if ((table->status = sskin_cells_copy(row, &layout->above)) != SSKIN_OK ||
+        !sskin_table_next(table))
+        return false;
 
     if (sskin_cells_filled(row) > 1 && sskin_cells_numbers(row) == 0) {
-        SSKIN_TRY(sskin_cells_copy(row, &layout->words));
+        table->status = sskin_cells_copy(row, &layout->words);
         layout->needs_angle_unit =
             sskin_has_ending(row, "pitch", NULL) && sskin_has_ending(row, "roll", NULL);
     }
 
     *found = NULL;
-    for (size_t i = 0; i < sizeof forms / sizeof *forms && *more && *found == NULL; i++)
+    for (size_t i = 0; i < sizeof forms / sizeof *forms && *found == NULL; i++)
         if (forms[i].is(layout))
             *found = &forms[i];
-    return SSKIN_OK;
+    return table->status == SSKIN_OK;
 }
 
 /* In a Vicon export, such a section may come before the poses, and be of any length. */
@@ -81,16 +83,20 @@ static sskin_status impose_columns(sskin_layout *layout, const sskin_cells *colu
     return sskin_plain_columns(layout);
 }
 
-/* NumPy writes "# " before the first header. */
-static bool is_header(const sskin_cells *row, size_t column, const char *text) {
-    const char *cell = sskin_cell(row, column);
-    return strcmp(cell, text) == 0 || (column == 0 && strcmp(cell + strspn(cell, "# "), text) == 0);
-}
-
-static size_t count_header(const sskin_cells *row, const char *text) {
+/* Counts the columns that have exactly this header or, if none has, that have it but for letter
+ * case. It gives the last of them. NumPy writes "# " before the first. */
+static size_t find_header(const sskin_cells *row, const char *text, size_t *found) {
     size_t count = 0;
-    for (size_t column = 0; column < row->count; column++)
-        count += is_header(row, column, text);
+    for (int pass = 0; pass < 2 && count == 0; pass++)
+        for (size_t column = 0; column < row->count; column++) {
+            int (*compare)(const char *, const char *) = pass == 0 ? strcmp : strcasecmp;
+            const char *cell = sskin_cell(row, column);
+            if (compare(cell, text) == 0 ||
+                (column == 0 && compare(cell + strspn(cell, "# "), text) == 0)) {
+                *found = column;
+                count++;
+            }
+        }
     return count;
 }
 
@@ -101,41 +107,36 @@ static sskin_status append_name(const sskin_table *table, size_t column, const c
     if (sskin_unit_in(name).length > 0 || strspn(unit.text, "0123456789") >= unit.length)
         return sskin_cells_append(labels, name, strlen(name));
 
-    char *label = NULL;
-    if (asprintf(&label, "%s (%.*s)", name, (int)unit.length, unit.text) < 0)
-        return SSKIN_OUT_OF_MEMORY();
-    const sskin_status status = sskin_cells_append(labels, label, strlen(label));
-    free(label);
-    return status;
+    SSKIN_TEMPORARY(char, label, strlen(name) + unit.length + sizeof " ()");
+    sprintf(label, "%s (%.*s)", name, (int)unit.length, unit.text);
+    return sskin_cells_append(labels, label, strlen(label));
 }
 
 /* The current row is the header. Each column gets the user's name for it, or "-". */
 static sskin_status rename_columns(sskin_layout *layout, const sskin_given_columns *given) {
     sskin_table *table = layout->table;
     SSKIN_TRY(sskin_table_use_header(table));
-    for (size_t i = 0; i < given->headers.count; i++) {
+    SSKIN_TEMPORARY(const char *, names, table->header.count);
+    for (size_t i = 0, column = 0; i < given->headers.count; i++) {
         const char *text = sskin_cell(&given->headers, i);
-        const size_t count = count_header(&table->header, text);
-        if (count == 1)
-            continue;
-
-        sskin_set_error("%s column has the header \"%.100s\"", count ? "more than one" : "no",
-                        text);
-        sskin_table_blame(table, table->header.line, SSKIN_NO_COLUMN);
-        return sskin_advise_columns(&table->header);
+        const size_t count = find_header(&table->header, text, &column);
+        if (count != 1 || names[column] != NULL) {
+            sskin_set_error("%s column has the header \"%.100s\"",
+                            count > 1 ? "more than one"
+                            : count   ? "no further"
+                                      : "no",
+                            text);
+            sskin_table_blame(table, table->header.line, SSKIN_NO_COLUMN);
+            return sskin_advise_columns(&table->header);
+        }
+        names[column] = sskin_cell(&given->names, i);
     }
 
-    sskin_cells *labels = &layout->words;
-    labels->count = labels->used = 0;
-    for (size_t column = 0; column < table->header.count; column++) {
-        const char *name = "-";
-        for (size_t i = 0; i < given->headers.count; i++)
-            if (is_header(&table->header, column, sskin_cell(&given->headers, i)))
-                name = sskin_cell(&given->names, i);
-        SSKIN_TRY(append_name(table, column, name, labels));
-    }
-
-    SSKIN_TRY(sskin_cells_copy(labels, &table->header));
+    SSKIN_CELLS(labels);
+    for (size_t column = 0; column < table->header.count; column++)
+        SSKIN_TRY(append_name(table, column, names[column] ? names[column] : "-", &labels));
+    labels.line = table->header.line;
+    SSKIN_TRY(sskin_cells_copy(&labels, &table->header));
     return sskin_plain_columns(layout);
 }
 
@@ -143,7 +144,7 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
 static bool has_headers(const sskin_cells *row, const sskin_cells *headers) {
     size_t found = 0;
     for (size_t i = 0; i < headers->count; i++)
-        found += count_header(row, sskin_cell(headers, i)) > 0;
+        found += find_header(row, sskin_cell(headers, i), &(size_t){0}) > 0;
     return found >= 2;
 }
 
@@ -151,12 +152,9 @@ sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *
     const sskin_cells *row = &layout->table->row, *names = &given->names;
     const bool by_place = names->count > 0 && given->headers.count == 0;
     size_t rows = 0;
-    for (bool more, in_head = false, in_section = false; rows < MAX_TITLE_ROWS || in_section;
+    bool in_head = false, in_section = false;
+    for (const form *found; (rows < MAX_TITLE_ROWS || in_section) && next_row(layout, &found);
          rows++) {
-        const form *found;
-        SSKIN_TRY(next_row(layout, &more, &found));
-        if (!more)
-            break;
         if (found != NULL && names->count == 0)
             return found->head(layout);
 
@@ -171,6 +169,7 @@ sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *
             return impose_columns(layout, names, rows);
     }
 
+    SSKIN_TRY(layout->table->status);
     if (rows == 0 || by_place)
         return SSKIN_TABLE_FAIL_AT(layout->table, 0, SSKIN_NO_COLUMN, "%s",
                                    rows == 0 ? "the file is empty" : "found no rows of numbers");
@@ -189,11 +188,8 @@ bool sskin_find_recording(sskin_layout *layout) {
     enum { LEAST_NUMBERS = 2, WITH_CLOCK = 3 }; /* x and y */
     const sskin_cells *row = &layout->table->row, *header = &layout->words;
 
-    for (size_t rows = 0; rows < MAX_TITLE_ROWS; rows++) {
-        bool more;
-        const form *found;
-        if (next_row(layout, &more, &found) != SSKIN_OK || !more)
-            return false;
+    const form *found;
+    for (size_t rows = 0; rows < MAX_TITLE_ROWS && next_row(layout, &found); rows++) {
         if (sskin_label_find(header, "file") == 0 || /* our results that have an x and a y */
             sskin_label_find(header, "v par|parted") != SSKIN_NO_COLUMN)
             return false;

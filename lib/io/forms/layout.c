@@ -2,15 +2,12 @@
 
 #include "table/csv_text.h"
 
-#include <stdlib.h>
-
 void sskin_layout_release(sskin_layout *layout) {
-    sskin_table_close(layout->table);
     sskin_cells_release(&layout->above);
     sskin_cells_release(&layout->words);
     sskin_take_free(layout->names);
     for (size_t i = 0; i < layout->body_count; i++)
-        sskin_body_release(&layout->bodies[i].rows);
+        free(layout->bodies[i].samples);
     free(layout->bodies);
     free(layout->marker_before);
     free(layout->is_unread);
@@ -29,45 +26,28 @@ sskin_status sskin_advise_columns(const sskin_cells *headers) {
     return SSKIN_FORMAT;
 }
 
-static sskin_status add_body(sskin_layout *layout, const char *name, size_t column) {
-    const size_t count = layout->body_count;
+static sskin_status add_body(sskin_layout *layout, sskin_span span, size_t column) {
+    SSKIN_TEMPORARY(char, name, span.length + 1);
+    memcpy(name, span.text, span.length);
     if (*name == '\0' || !sskin_is_utf8(name))
         return SSKIN_HEADER_FAIL(layout->table, column, "%s",
                                  *name == '\0' ? "the body has no name" : SSKIN_NOT_UTF8);
 
-    if ((count & (count - 1)) == 0) { /* the room doubles at each power of two */
-        sskin_body_columns *larger = realloc(layout->bodies, (2 * count + 1) * sizeof *larger);
-        if (larger == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        layout->bodies = larger;
-    }
-    layout->bodies[count] = (sskin_body_columns){.last_marker = SSKIN_NO_COLUMN};
+    SSKIN_TRY(sskin_grow(&layout->bodies, layout->body_count, sizeof *layout->bodies));
+    sskin_body_columns *body = &layout->bodies[layout->body_count++];
+    *body = (sskin_body_columns){.last_marker = SSKIN_NO_COLUMN};
     for (int field = 0; field < BODY_FIELDS; field++)
-        layout->bodies[count].column[field] = SSKIN_NO_COLUMN;
-
-    sskin_body *added;
-    layout->body_count++;
-    return sskin_take_add_blank(layout->names, name, false, false, &added);
-}
-
-size_t sskin_layout_find(const sskin_layout *layout, sskin_span name, bool *exact) {
-    char *text = strndup(name.text, name.length);
-    *exact = false;
-    const size_t body = text != NULL ? sskin_take_lookup(layout->names, text, exact) : SIZE_MAX;
-    free(text);
-    return body;
+        body->column[field] = SSKIN_NO_COLUMN;
+    return sskin_take_add_blank(layout->names, name, false, false, &(sskin_body *){NULL});
 }
 
 sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_field field,
                                  size_t column) {
     bool known;
-    size_t body = sskin_layout_find(layout, name, &known);
+    size_t body = sskin_take_lookup(layout->names, name.text, name.length, &known);
     if (!known) {
-        char *text = strndup(name.text, name.length);
         body = layout->body_count;
-        const sskin_status status = text ? add_body(layout, text, column) : SSKIN_OUT_OF_MEMORY();
-        free(text);
-        SSKIN_TRY(status);
+        SSKIN_TRY(add_body(layout, name, column));
     }
 
     size_t *place = &layout->bodies[body].column[field];
@@ -145,7 +125,10 @@ static sskin_status find_units(const sskin_layout *layout, sskin_body_columns *b
                                  "beside pitch and roll, this angle may be in degrees or radians; "
                                  "write (deg) or (rad) after its name, in the file or in columns");
 
-    for (int field = FIELD_HEADING; field < BODY_FIELDS; field++) {
+    for (size_t field = FIELD_HEADING; field < BODY_FIELDS; field++) {
+        if (field == FIELD_HEADING || (field < TAKE_FIELDS && column[field] != SSKIN_NO_COLUMN))
+            body->width = field + 1;
+
         const bool in_quaternion = field >= FIELD_RX && column[FIELD_RW] != SSKIN_NO_COLUMN;
         if (field == FIELD_INACTIVE || in_quaternion)
             factor[field] = 1;

@@ -13,11 +13,12 @@ typedef struct {
     size_t column[BODY_FIELDS]; /* SSKIN_NO_COLUMN where absent */
     double factor[BODY_FIELDS]; /* to SI */
     size_t last_marker;         /* the end of a chain through `marker_before` */
-    sskin_body rows;            /* a sample from each row read so far */
+    double *samples;            /* the first `width` fields, from each row read so far */
+    size_t width;
 } sskin_body_columns;
 
 typedef struct {
-    sskin_table *table;
+    sskin_table *table;       /* which it does not own */
     sskin_cells above;        /* the row before the current one, while the form is sought */
     sskin_cells words;        /* the latest row that may be a header */
     double frame_rate, scale; /* the user's, or 0 */
@@ -40,11 +41,8 @@ typedef struct {
     bool y_is_up, needs_scale, needs_angle_unit, id_is_doubtful, skips_unnamed;
 } sskin_layout;
 
-/* Closes the table, and frees all that the layout holds. */
+/* Frees all that the layout holds. */
 void sskin_layout_release(sskin_layout *layout);
-
-/* sskin_take_lookup, for a span. */
-size_t sskin_layout_find(const sskin_layout *layout, sskin_span name, bool *exact);
 
 /* Gives a field of the named body, which may be new, its column; or fails if it has one. */
 sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_field field,
@@ -53,7 +51,7 @@ sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_fi
 /* Checks that each body has the columns that go together. */
 sskin_status sskin_layout_check(const sskin_layout *layout);
 
-/* Finds the units. */
+/* Checks them likewise, and finds their units. */
 sskin_status sskin_layout_finish(sskin_layout *layout);
 
 /* The user's `columns`: a name for every column, or a name for each of some headers. */
@@ -86,5 +84,43 @@ sskin_status sskin_plain_columns(sskin_layout *layout);
 /* Appends to this thread's message how to give `columns`, and the file's headers. Returns
  * SSKIN_FORMAT. */
 sskin_status sskin_advise_columns(const sskin_cells *headers);
+
+/* A file does not say which axis is up, but bodies on a floor keep their height. So each sample
+ * votes, by where it lies from its body's mean place. A body lifted for a while is outvoted. */
+typedef struct {
+    double across, height; /* m */
+    double samples;
+} sskin_mean_place;
+
+/* pose.c. Reads the current row into sample `index` of a body. Adds its vote. */
+sskin_status sskin_read_pose(const sskin_layout *layout, size_t body, size_t index,
+                             sskin_mean_place *mean, int64_t *votes);
+
+/* What is known of a row besides its samples, which the layout's bodies hold. */
+typedef struct {
+    double time; /* first, since rows are sorted by it */
+    size_t line;
+    uint32_t index; /* in the order of the file */
+    uint32_t owner; /* among the ids, or 0 if there are none */
+} sskin_row;
+
+/* arrange.c. Makes a take of rows in any order, and frees their samples on the way. `ids` is NULL,
+ * or holds the names of the owners. */
+sskin_status sskin_arrange_rows(const sskin_layout *layout, sskin_row *rows, size_t count,
+                                const sskin_take *ids, sskin_take **take);
+
+/* samples.c. Reads all the rows into a new take. */
+sskin_status sskin_read_samples(sskin_layout *layout, sskin_take **take);
+
+/* Where a body of a take keeps one of its TAKE_FIELDS, or NULL if it does not have that. */
+static inline double *sskin_sample_of(const sskin_body *body, size_t field, size_t frame) {
+    switch (field) {
+    case FIELD_X: return &body->xy[2 * frame];
+    case FIELD_Y: return &body->xy[2 * frame + 1];
+    case FIELD_HEADING: return &body->heading[frame];
+    case FIELD_INACTIVE: return body->inactive ? &body->inactive[frame] : NULL;
+    default: return body->joints ? &body->joints[2 * frame + (field == FIELD_JOINT2)] : NULL;
+    }
+}
 
 #endif

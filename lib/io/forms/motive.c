@@ -3,10 +3,9 @@
 #include "io/forms/layout.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct {
-    sskin_cells types, names, quantities;
+    sskin_cells *types, *names, *quantities;
 } head_rows;
 
 static bool has_cell(const sskin_cells *row, const char *names) {
@@ -54,37 +53,37 @@ static sskin_status read_keys(sskin_layout *layout) {
 
 /* Version 1.21 does not label these rows. The types are known by their words, the names follow
  * them, and the quantities come last. */
-static sskin_status read_rows(sskin_table *table, head_rows *head) {
+static sskin_status read_rows(sskin_table *table, const head_rows *head) {
     const sskin_cells *row = &table->row;
-    for (bool more;;) {
-        SSKIN_TRY(sskin_table_next(table, &more));
-        if (!more)
-            return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN,
-                                       "the Motive export has no row with \"Frame\" and \"Time\"; "
-                                       "the file may be cut off");
+    while (sskin_table_next(table)) {
         if (sskin_label_find(row, "frame") == 0 ||
             (has_cell(row, "frame") && has_cell(row, "time")))
             return sskin_table_use_header(table);
 
-        sskin_cells *kept = &head->quantities;
-        if (head->types.count == 0 && has_cell(row, "rigid body|marker|bone|type"))
-            kept = &head->types;
-        else if (head->types.count > 0 && head->names.count == 0)
-            kept = &head->names;
+        sskin_cells *kept = head->quantities;
+        if (head->types->count == 0 && has_cell(row, "rigid body|marker|bone|type"))
+            kept = head->types;
+        else if (head->types->count > 0 && head->names->count == 0)
+            kept = head->names;
         SSKIN_TRY(sskin_cells_copy(row, kept));
     }
+
+    SSKIN_TRY(table->status);
+    return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN,
+                               "the Motive export has no row with \"Frame\" and \"Time\"; the file "
+                               "may be cut off");
 }
 
 static sskin_status add_bodies(sskin_layout *layout, const head_rows *head, const char *type) {
     static const sskin_field fields[2][4] = {{FIELD_X, FIELD_Y, FIELD_Z, FIELD_NONE},
                                              {FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW}};
-    for (size_t column = 0; column < head->types.count; column++) {
+    for (size_t column = 0; column < head->types->count; column++) {
         const int quantity =
-            sskin_text_is(sskin_cell(&head->quantities, column), "position|rotation");
+            sskin_text_is(sskin_cell(head->quantities, column), "position|rotation");
         const int axis = sskin_text_is(sskin_cell(&layout->table->header, column), "x|y|z|w");
         if (quantity > 0 && axis > 0 && fields[quantity - 1][axis - 1] != FIELD_NONE &&
-            sskin_text_is(sskin_cell(&head->types, column), type))
-            SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of(sskin_cell(&head->names, column)),
+            sskin_text_is(sskin_cell(head->types, column), type))
+            SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of(sskin_cell(head->names, column)),
                                           fields[quantity - 1][axis - 1], column));
     }
     return SSKIN_OK;
@@ -93,17 +92,17 @@ static sskin_status add_bodies(sskin_layout *layout, const head_rows *head, cons
 /* Motive may hold an unseen body at the origin or at its last pose, and solves its "Rigid Body
  * Marker" columns from that pose. Only the columns of type "Marker", named BODY:..., go blank. */
 static sskin_status add_markers(sskin_layout *layout, const head_rows *head) {
-    if ((layout->marker_before = calloc(head->types.count + 1, sizeof(size_t))) == NULL)
+    if ((layout->marker_before = calloc(head->types->count + 1, sizeof(size_t))) == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    for (size_t column = 0; column < head->types.count; column++) {
-        const char *name = sskin_cell(&head->names, column), *colon = strrchr(name, ':');
-        if (colon == NULL || !sskin_text_is(sskin_cell(&head->types, column), "marker") ||
-            !sskin_text_is(sskin_cell(&head->quantities, column), "position"))
+    for (size_t column = 0; column < head->types->count; column++) {
+        const char *name = sskin_cell(head->names, column), *colon = strrchr(name, ':');
+        if (colon == NULL || !sskin_text_is(sskin_cell(head->types, column), "marker") ||
+            !sskin_text_is(sskin_cell(head->quantities, column), "position"))
             continue;
 
         bool known;
-        const size_t body = sskin_layout_find(layout, (sskin_span){name, colon - name}, &known);
+        const size_t body = sskin_take_lookup(layout->names, name, (size_t)(colon - name), &known);
         if (known) {
             layout->marker_before[column] = layout->bodies[body].last_marker;
             layout->bodies[body].last_marker = column;
@@ -112,7 +111,12 @@ static sskin_status add_markers(sskin_layout *layout, const head_rows *head) {
     return SSKIN_OK;
 }
 
-static sskin_status read_head(sskin_layout *layout, head_rows *head) {
+sskin_status sskin_motive_head(sskin_layout *layout) {
+    SSKIN_CELLS(types);
+    SSKIN_CELLS(names);
+    SSKIN_CELLS(quantities);
+    const head_rows *head = &(head_rows){&types, &names, &quantities};
+
     sskin_table *table = layout->table;
     SSKIN_TRY(read_keys(layout));
     SSKIN_TRY(read_rows(table, head));
@@ -128,13 +132,4 @@ static sskin_status read_head(sskin_layout *layout, head_rows *head) {
                                  "the export has no rigid body and no marker; export it again with "
                                  "Rigid Bodies on");
     return SSKIN_OK;
-}
-
-sskin_status sskin_motive_head(sskin_layout *layout) {
-    head_rows head = {0};
-    const sskin_status status = read_head(layout, &head);
-    sskin_cells_release(&head.types);
-    sskin_cells_release(&head.names);
-    sskin_cells_release(&head.quantities);
-    return status;
 }

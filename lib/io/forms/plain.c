@@ -1,9 +1,6 @@
 /* A plain table, whose labels say what its columns hold. It is wide, with columns for each body, or
  * long, with a column that names the body of each row. */
-#include "core/memory.h"
 #include "io/forms/layout.h"
-
-#include <stdlib.h>
 
 typedef struct {
     sskin_layout *layout;
@@ -45,7 +42,8 @@ static size_t body_of(const header *head, sskin_meaning meaning) {
     }
 
     bool exact;
-    const size_t body = sskin_layout_find(head->layout, meaning.body, &exact);
+    const size_t body =
+        sskin_take_lookup(head->layout->names, meaning.body.text, meaning.body.length, &exact);
     return exact || meaning.field != FIELD_X ? body : SIZE_MAX;
 }
 
@@ -136,6 +134,21 @@ static sskin_status assign_all(const header *head) {
     return SSKIN_OK;
 }
 
+/* The parts of a velocity look like a position. Our own takes give every body a heading, so a body
+ * that really has such a name still reads back. */
+static sskin_status refuse_rates(const sskin_layout *layout) {
+    for (size_t i = 0; i < layout->body_count; i++) {
+        const size_t *column = layout->bodies[i].column;
+        sskin_span name = sskin_span_of(sskin_take_body_name(layout->names, i));
+        if (column[FIELD_HEADING] == SSKIN_NO_COLUMN &&
+            sskin_span_is(sskin_span_cut(&name),
+                          "linear|angular|vel|velocity|acc|accel|acceleration"))
+            return SSKIN_HEADER_FAIL(layout->table, column[FIELD_X],
+                                     "this may be a rate, not a position");
+    }
+    return SSKIN_OK;
+}
+
 /* A copy of a column that is read counts as read. */
 static bool is_unread(const header *head, size_t column) {
     const size_t *place = place_of(head, head->meanings[column]);
@@ -199,6 +212,8 @@ sskin_status sskin_plain_head(sskin_layout *layout) {
     if ((layout->is_unread = calloc(table->header.count, sizeof(bool))) == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    const sskin_status status = sskin_plain_columns(layout);
+    sskin_status status = sskin_plain_columns(layout);
+    if (status == SSKIN_OK)
+        status = refuse_rates(layout);
     return status == SSKIN_FORMAT ? sskin_advise_columns(&table->header) : status;
 }

@@ -19,7 +19,7 @@ static sskin_span name_in(const sskin_layout *layout, const char *title) {
 
     bool is_taken;
     const sskin_span name = sskin_span_of(colon + 1 + strspn(colon + 1, " "));
-    sskin_layout_find(layout, name, &is_taken);
+    sskin_take_lookup(layout->names, name.text, name.length, &is_taken);
     return is_taken ? sskin_span_of(title) : name;
 }
 
@@ -37,10 +37,8 @@ sskin_status sskin_vicon_head(sskin_layout *layout) {
     layout->needs_scale = true;
     strcpy(layout->rotation, "vector");
 
-    bool more;
-    SSKIN_TRY(sskin_table_next(table, &more));
-    SSKIN_TRY(sskin_cells_copy(&table->row, titles));
-    SSKIN_TRY(sskin_table_next(table, &more));
+    SSKIN_TRY(table->source.next(table->source.state, titles));
+    SSKIN_TRY(table->source.next(table->source.state, &table->row));
     SSKIN_TRY(sskin_table_use_header(table));
     SSKIN_TRY(sskin_table_require(table, "frame", &layout->frame));
     table->sections = POSES "|" VICON_OTHER_SECTIONS;

@@ -114,18 +114,20 @@ def _items(frame: Any, names: list[str] | None) -> list[tuple[str, Any]]:
     else:
         given = ((name, frame[name]) for name in getattr(frame, "column_names", frame.columns))
 
-    items = []
-    for place, (own_label, column) in enumerate(given):
-        label, values = _label(own_label), np.asarray(column)
+    items = [(_label(label).strip(), np.asarray(column)) for label, column in given]
+    labels = [label for label, _ in items]
+    for place, (label, values) in enumerate(items):
         if values.dtype.kind == "M" and len(values) > 0:
             values = values - np.fmin.reduce(values)
-        if values.dtype.kind == "m":
-            values = values / np.timedelta64(1, "s")
-            for i, (name, named, header) in enumerate(item.partition("=") for item in names or ()):
-                if names and (header.strip() == label if named else i == place):
-                    names[i] = _in_seconds(name) + named + header
-            label = _in_seconds(label) if names is None else label
-        items.append((label, values))
+        if values.dtype.kind != "m":
+            continue
+
+        items[place] = label if names else _in_seconds(label), values / np.timedelta64(1, "s")
+        for i, (name, named, header) in enumerate(item.partition("=") for item in names or ()):
+            header = header.strip()  # letter case counts only if a label matches in it, as in C
+            same = header == label if header in labels else header.lower() == label.lower()
+            if names and (same if named else i == place):
+                names[i] = _in_seconds(name) + named + header
     return items
 
 

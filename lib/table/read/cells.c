@@ -1,7 +1,5 @@
 #include "table/read/cells.h"
 
-#include "core/error.h"
-#include "core/memory.h"
 #include "core/number.h"
 
 #include <math.h>
@@ -38,20 +36,19 @@ void sskin_cells_list(const sskin_cells *row) {
         sskin_set_error("%s%s \"%s\"", sskin_last_error(), i > 0 ? "," : "", sskin_cell(row, i));
 }
 
+/* Makes room for a cell, and for the entry of `start` that follows it. */
 static sskin_status grow(sskin_cells *row, size_t length) {
     if (row->count >= MAX_CELLS)
         return SSKIN_FAIL(SSKIN_LIMIT, "line %zu is past the limit of %d cells", row->line,
                           MAX_CELLS);
 
-    const size_t text_room = 2 * (row->used + length) + row->text_room / 2 + 256;
-    const size_t start_room = (size_t)fmin(2 * (double)row->count + 64, MAX_CELLS);
-    bool failed = false;
-    row->text = sskin_resize(row->text, text_room, &failed);
-    row->start = sskin_resize(row->start, (start_room + 1) * sizeof *row->start, &failed);
-
-    row->text_room = failed ? 0 : text_room;
-    row->start_room = start_room;
-    return failed ? SSKIN_OUT_OF_MEMORY() : SSKIN_OK;
+    if (row->count == row->start_room) {
+        SSKIN_TRY(sskin_grow(&row->start, row->count, 2 * sizeof *row->start));
+        row->start_room++;
+    }
+    for (; row->used + length >= row->text_room; row->text_room = sskin_more(2 * row->text_room, 1))
+        SSKIN_TRY(sskin_grow(&row->text, row->text_room, 1));
+    return SSKIN_OK;
 }
 
 static bool is_blank(char c) {
@@ -86,7 +83,6 @@ sskin_status sskin_cells_copy(const sskin_cells *row, sskin_cells *copy) {
 void sskin_cells_release(sskin_cells *row) {
     free(row->text);
     free(row->start);
-    *row = (sskin_cells){0};
 }
 
 bool sskin_cell_is_number(const char *cell, double *value) {

@@ -2,9 +2,8 @@
 #ifndef SSKIN_TABLE_READ_CELLS_H
 #define SSKIN_TABLE_READ_CELLS_H
 
+#include "core/memory.h"
 #include "table/labels.h"
-
-#include <sskin/core.h>
 
 #define SSKIN_NO_COLUMN SIZE_MAX
 
@@ -39,7 +38,27 @@ sskin_status sskin_cells_append(sskin_cells *row, const char *text, size_t lengt
 sskin_status sskin_cells_copy(const sskin_cells *row, sskin_cells *copy);
 void sskin_cells_release(sskin_cells *row);
 
+/* Declares an empty row, which is released when the block is left. */
+#define SSKIN_CELLS(name) SSKIN_RELEASED_BY(sskin_cells_release) sskin_cells name = {0}
+
+/* Splits a list at its commas. Without libcsv, it returns SSKIN_NOT_BUILT. */
+sskin_status sskin_split_list(const char *list, sskin_cells *row);
+
 /* True if all of `cell` is a finite number, with a decimal point or comma. `value` may be NULL. */
 bool sskin_cell_is_number(const char *cell, double *value);
+
+/* Where rows come from: a file that libcsv splits, or arrays. */
+typedef struct {
+    const char *name; /* for messages */
+    char separator;
+    void *state;
+
+    /* Gives the next row that is not empty. At the end, row->count is 0. */
+    sskin_status (*next)(void *state, sskin_cells *row);
+    void (*close)(void *state); /* or NULL */
+} sskin_source;
+
+/* `path` must outlive the source, which must be closed even after a failure. */
+sskin_status sskin_source_from_file(const char *path, sskin_source *source);
 
 #endif

@@ -95,20 +95,19 @@ sskin_status sskin_table_use_header(sskin_table *table) {
     return table->row_is_held ? SSKIN_OK : sskin_cells_copy(&table->row, &table->units);
 }
 
-sskin_status sskin_table_find_header(sskin_table *table, const char *const *names) {
-    for (bool more, is_first = true;; is_first = false) {
-        SSKIN_TRY(sskin_table_next(table, &more));
-        if (!more && is_first)
-            return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN, "the file is empty");
-        if (!more)
-            break;
-
+sskin_status sskin_table_open(sskin_table *table, const char *path, const char *const *names) {
+    SSKIN_TRY(sskin_source_from_file(path, &table->source));
+    size_t rows = 0;
+    for (; sskin_table_next(table); rows++) {
         size_t found = 0;
         for (const char *const *name = names; *name != NULL; name++)
             found += sskin_label_find(&table->row, *name) != SSKIN_NO_COLUMN;
         if (found >= 2)
             return sskin_table_use_header(table);
     }
+    SSKIN_TRY(table->status);
+    if (rows == 0)
+        return SSKIN_TABLE_FAIL_AT(table, 0, SSKIN_NO_COLUMN, "the file is empty");
 
     sskin_set_error("no line is a header with columns such as %s", *names);
     while (*++names != NULL)

@@ -1,11 +1,9 @@
 /* A file into lines, and lines into cells by libcsv. */
-#include "core/error.h"
 #include "table/input.h"
-#include "table/read/source.h"
+#include "table/read/cells.h"
 
 #include <csv.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
 enum { BLOCK = 1 << 18, MIB = 1 << 20, MAX_ROW = 64 * MIB }; /* bytes */
@@ -101,8 +99,8 @@ static bool feed_line(splitter *split) {
 }
 
 /* A stray quote, as in 5" ring, is text, and must not swallow the lines below. */
-static sskin_status start_row(splitter *split) {
-    sskin_cells *row = split->row;
+static sskin_status start_row(splitter *split, sskin_cells *row) {
+    split->row = row;
     row->line = split->lines.number;
     row->count = row->used = 0;
     split->row_has_ended = false;
@@ -134,12 +132,11 @@ static sskin_status finish_row(splitter *split) {
 
 static sskin_status next_row(void *state, sskin_cells *row) {
     splitter *split = state;
-    split->row = row;
     row->follows_gap = false;
 
     for (;;) {
         SSKIN_TRY(next_line(&split->lines));
-        SSKIN_TRY(start_row(split));
+        SSKIN_TRY(start_row(split, row));
         SSKIN_TRY(finish_row(split));
         row->last_line = split->lines.number;
         row->is_unended = split->lines.is_unended;
@@ -155,15 +152,16 @@ static sskin_status score_separator(splitter *split, char separator, double *sco
     line_reader *line = &split->lines;
     const line_reader start = *line;
     size_t numbers = 0, cells = 0;
+    SSKIN_CELLS(row);
 
     csv_set_delim(&split->parser, (unsigned char)separator);
     line->is_drained = true;
     while (line->begin < line->end && (line->number < SAMPLE_LINES || line->begin < SAMPLE_BYTES)) {
         SSKIN_TRY(next_line(line));
-        SSKIN_TRY(start_row(split));
+        SSKIN_TRY(start_row(split, &row));
         csv_fini(&split->parser, on_cell, on_row_end, split);
-        numbers += split->row->count > 1 ? sskin_cells_numbers(split->row) : 0;
-        cells += split->row->count;
+        numbers += row.count > 1 ? sskin_cells_numbers(&row) : 0;
+        cells += row.count;
     }
 
     *line = start;
@@ -191,7 +189,7 @@ static sskin_status find_separator(splitter *split, char *best) {
 
 static void close_file(void *state) {
     splitter *split = state;
-    sskin_input_close(split->lines.file);
+    sskin_input_free(split->lines.file);
     free(split->lines.buffer);
     csv_free(&split->parser);
     free(split);
@@ -199,28 +197,22 @@ static void close_file(void *state) {
 
 sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
     splitter *split = calloc(1, sizeof *split);
-    *source = (sskin_source){sskin_input_name(path), ',', split, next_row, close_file};
     if (split == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
+    *source = (sskin_source){sskin_input_name(path), ',', split, next_row, close_file};
     csv_init(&split->parser, OPTIONS);
     csv_set_blk_size(&split->parser, 1 << 16); /* a long cell grows by this much at a time */
     split->lines.name = source->name;
     SSKIN_TRY(sskin_input_open(path, &split->lines.file));
     SSKIN_TRY(refill(&split->lines));
-
-    sskin_cells sample = {0};
-    split->row = &sample;
-    const sskin_status status = find_separator(split, &source->separator);
-    split->row = NULL;
-    sskin_cells_release(&sample);
-    return status;
+    return find_separator(split, &source->separator);
 }
 
 sskin_status sskin_split_list(const char *list, sskin_cells *row) {
-    splitter split = {.lines = {.text = list, .length = strlen(list)}, .row = row};
+    splitter split = {.lines = {.text = list, .length = strlen(list)}};
     csv_init(&split.parser, OPTIONS);
-    const sskin_status status = start_row(&split);
+    const sskin_status status = start_row(&split, row);
     csv_fini(&split.parser, on_cell, on_row_end, &split);
     csv_free(&split.parser);
     return status != SSKIN_OK ? status : split.status;

@@ -4,35 +4,13 @@
 #include "table/csv_text.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-sskin_status sskin_table_open_either(const char *path, sskin_arrays *arrays, sskin_table **table) {
-    sskin_table *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_status status = SSKIN_OK;
-    if (arrays != NULL)
-        made->source = (sskin_source){"the table", ',', arrays, sskin_arrays_next, NULL};
-    else
-        status = sskin_source_from_file(path, &made->source);
-    if (status == SSKIN_OK)
-        *table = made;
-    else
-        sskin_table_close(made);
-    return status;
-}
 
 void sskin_table_close(sskin_table *table) {
-    if (table == NULL)
-        return;
-
-    if (table->source.state != NULL && table->source.close != NULL)
+    if (table->source.close != NULL)
         table->source.close(table->source.state);
     sskin_cells_release(&table->row);
     sskin_cells_release(&table->header);
     sskin_cells_release(&table->units);
-    free(table);
 }
 
 void sskin_table_blame(const sskin_table *table, size_t line, size_t column) {
@@ -168,7 +146,7 @@ static sskin_status check_row(sskin_table *table) {
     return check_last_cell(table);
 }
 
-sskin_status sskin_table_next(sskin_table *table, bool *more) {
+static sskin_status advance(sskin_table *table, bool *more) {
     sskin_cells *row = &table->row;
     do {
         if (!table->row_is_held)
@@ -188,6 +166,12 @@ sskin_status sskin_table_next(sskin_table *table, bool *more) {
                                    "the comma may mark decimals or thousands; save the file with "
                                    "decimal points and no mark between thousands");
     return SSKIN_OK;
+}
+
+bool sskin_table_next(sskin_table *table) {
+    bool more = false;
+    table->status = advance(table, &more);
+    return table->status == SSKIN_OK && more;
 }
 
 /* A file has one decimal mark, though programs that write commas often keep the point in 1.1e-06.

@@ -3,17 +3,18 @@
 #ifndef SSKIN_TABLE_READ_TABLE_H
 #define SSKIN_TABLE_READ_TABLE_H
 
-#include "core/error.h"
-#include "table/read/source.h"
+#include "table/read/cells.h"
 
 enum { SSKIN_MAX_COPIES = 4 }; /* of columns; pandas writes one for each level of its index */
 
+/* `SSKIN_RELEASED_BY(sskin_table_close) sskin_table table = {0};`, and then open its source. */
 typedef struct {
     sskin_source source;
-    sskin_cells row;    /* the current row */
-    sskin_cells header; /* empty until one is chosen */
-    sskin_cells units;  /* a row of units below the header, or empty */
-    bool row_is_held;   /* the next call gives the current row again */
+    sskin_status status; /* of the latest sskin_table_next */
+    sskin_cells row;     /* the current row */
+    sskin_cells header;  /* empty until one is chosen */
+    sskin_cells units;   /* a row of units below the header, or empty */
+    bool row_is_held;    /* the next call gives the current row again */
     /* For Vicon: the titles that end the table, whose rows may also leave out blank ends. */
     const char *sections;
 
@@ -30,16 +31,12 @@ typedef struct {
     size_t unlabelled[SSKIN_DIMENSIONS], converted[SSKIN_DIMENSIONS];
 } sskin_table;
 
-/* Opens the file at `path`, which must outlive the table, or else `arrays` if that is not NULL. */
-sskin_status sskin_table_open_either(const char *path, sskin_arrays *arrays, sskin_table **table);
-#define sskin_table_open(path, table) sskin_table_open_either(path, NULL, table)
-
-/* NULL is allowed. */
 void sskin_table_close(sskin_table *table);
 
-/* Moves to the next row that is not empty; `*more` is false at the end. Below a header it skips
- * comments and repeats of the header, and refuses rows that do not fit it. */
-sskin_status sskin_table_next(sskin_table *table, bool *more);
+/* Moves to the next row that is not empty. It is false at the end and on failure, so a loop over it
+ * is followed by SSKIN_TRY(table->status). Below a header it skips comments and repeats of the
+ * header, and refuses rows that do not fit it. */
+bool sskin_table_next(sskin_table *table);
 
 /* Fails if this cell of the current row says "Total", "Average" or the like. */
 sskin_status sskin_table_refuse_summary(const sskin_table *table, size_t column);
@@ -59,8 +56,8 @@ void sskin_table_blame(const sskin_table *table, size_t line, size_t column);
 /* The rest is in header.c. This makes the current row the header. */
 sskin_status sskin_table_use_header(sskin_table *table);
 
-/* Reads down to the first row with two of `names`, which end with NULL, and makes it the header. */
-sskin_status sskin_table_find_header(sskin_table *table, const char *const *names);
+/* Opens a file. Its header is the first row with two of `names`, which end with NULL. */
+sskin_status sskin_table_open(sskin_table *table, const char *path, const char *const *names);
 
 /* Notes two columns of one name. One must be a copy, as when pandas writes its index. */
 sskin_status sskin_table_expect_copy(sskin_table *table, size_t first, size_t second);
