@@ -38,13 +38,13 @@ static void read_entry(const char *source, entry *line) {
     const size_t head = strcspn(source, ":");
     char *words = memcpy(cli_allocate(head + 1, 1), source, head);
 
-    line->source = source;
     snprintf(line->text, TEXT_SIZE, "%s", source[head] == ':' ? source + head + 2 : "");
     for (size_t i = 0; i + 1 < MOST_WORDS; i++)
         line->words[i] = strtok(i == 0 ? words : NULL, " ");
 }
 
 static void read_panel(const char *const *line, panel *made) {
+    made->source = line;
     read_entry(*line++, &made->entry);
     for (axis *next = made->axes; next < made->axes + 2; next++) {
         read_entry(*line++, &next->entry);

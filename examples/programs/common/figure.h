@@ -16,7 +16,7 @@ enum { BREAK = '\v' }; /* starts a new line of a label; a name's own newline is 
 
 /* A line of panels.txt: the words before its colon, and the text after it. */
 typedef struct {
-    const char *source, *words[MOST_WORDS];
+    const char *words[MOST_WORDS];
     char text[TEXT_SIZE];
 } entry;
 
@@ -44,6 +44,7 @@ typedef struct {
 
 typedef struct {
     entry entry;
+    const char *const *source; /* its first line */
     axis axes[2];
     mark *marks, *marks_end;
 } panel;

@@ -153,14 +153,14 @@ static void add_key(const char *label, const mark *sample, size_t series) {
 }
 
 static void add_keys(const panel *of) {
-    enum { GREY = 6 };
+    enum { BLACK = 11 };
     for (const mark *each = of->marks; each < of->marks_end; each++) {
         for (size_t i = 0; i < SERIES && !option(&of->entry, "unnamed"); i++)
             if (each->streams[i] != NULL && option(&each->entry, "by"))
                 add_key(figure.series[i], each, i);
         if (each->series_count > 0)
             add_key(each->entry.text, each,
-                    option(&each->entry, "by") && figure.series_count > 1 ? GREY : 0);
+                    option(&each->entry, "by") && figure.series_count > 1 ? BLACK : 0);
     }
 }
 
@@ -270,7 +270,7 @@ static void arrange(panel **panels, size_t count, size_t rows, double weights, d
     const bool stack = weights > 0;
     const double ticks = 1.7 * em;
     cell = page[0] / ceil((double)count / (double)rows);
-    double head = 0, foot = 0, left = 0;
+    double head = 0, foot = 0, left[MOST_PANELS] = {0};
     for (size_t i = 0; i < count; i++) {
         head = fmax(head, wrap(panels[i]->entry.text, cell) + 0.7 * em);
         foot = fmax(foot, wrap(panels[i]->axes[0].entry.text, cell) + ticks + 0.2 * em);
@@ -283,15 +283,17 @@ static void arrange(panel **panels, size_t count, size_t rows, double weights, d
         y->end = (i % rows == 0 ? top : panels[i - 1]->axes[1].start - below) - head;
         y->start = y->end - free * (stack ? weight(panels[i]) / weights : 1 / (double)rows);
         const double room = y->end + head - y->start + (i + 1 == count ? foot : below) - em / 2;
-        left = fmax(left, wrap(y->entry.text, room) + tick_width(y, 1.8 * em) + 1.7 * em);
+        const double margin = wrap(y->entry.text, room) + tick_width(y, 1.8 * em) + 1.7 * em;
+        left[i / rows] = fmax(left[i / rows], margin);
     }
 
     for (size_t i = 0; i < count; i++) {
         const double from = cell * floor((double)i / (double)rows), to = from + cell;
         const bool x_labels = !stack || i + 1 == count;
         axis *x = panels[i]->axes, *y = x + 1;
-        x->start = from + fmin(left, 0.7 * cell);
-        x->end = to - 1.2 * em;
+        x->start = from + fmin(left[i / rows], 0.7 * cell);
+        x->end = to;
+        x->end -= fmax(1.2 * em, fmin(0.55 * tick_width(x, 4 * em), 0.15 * cell));
         if (option(&panels[i]->entry, "equal"))
             equal_scales(x, y);
 
@@ -316,7 +318,7 @@ static size_t choose_panels(panel **panels, bool *stack) {
 
     for (size_t i = 0; i < count * count; i++) {
         panel *own = panels[i / count], *other = panels[i % count];
-        const bool copies = own->entry.source == other->entry.source;
+        const bool copies = own->source == other->source;
         for (int k = 0; k < 2; k++)
             if ((copies || (*stack && k == 0)) && !option(&own->axes[k].entry, "names"))
                 widen(&own->axes[k], other->axes[k].low, other->axes[k].high);
@@ -354,6 +356,7 @@ void plot_save(const char *path) {
 
     script = gnuplot_begin(path, page[0], page[1], em);
     const double top = page[1] - write_legend(script, room) - 0.3 * em;
+    fputs("unset key\n", script);
     arrange(panels, count, weights > 0 ? count : (size_t)rows, weights, top);
     plot_end(script, path);
 }

@@ -40,6 +40,9 @@ static void plot_paper(void) {
 
     for (size_t i = 0; i < sskin_drift_table_row_count(paper); i++) {
 #define CELL(name) sskin_drift_table_column(paper, name)[i]
+        if (CELL("mass_ratio") < from || CELL("mass_ratio") > to)
+            continue;
+
         const sskin_model_input at[] = {{"mass_ratio", CELL("mass_ratio")},
                                         {"duration", CELL("duration")}};
         double p[5];

@@ -11,7 +11,7 @@ import numpy as np
 from ._optional import optional
 
 _SCALES = {"mm)": 1e3, "mm/s)": 1e3, "g)": 1e3, "mm²)": 1e6, "degrees)": 180 / np.pi}
-_GREY, _OTHERS = 6, 12  # places among the colours
+_BLACK, _OTHERS = 11, 12  # places among the colours
 _BAND = {"alpha": 0.2, "lw": 0}
 
 # For each kind of mark: the axis of each column, the method of the axes, and its style.
@@ -59,7 +59,7 @@ class _Entry:
         by, tested = self.options.get("by", ""), self.options.get("if")
         names = np.broadcast_to(dict(self.table).get(by, ""), columns[0].shape)
         kept = (names == names) & (self.table[tested] == self.options["is"] if tested else True)
-        if names.dtype == float:
+        if names.dtype == float and names.size:
             names = np.char.mod(f"{by} %.3g {self.table.units[by]}", names)
 
         rows = defaultdict(list)
@@ -217,4 +217,4 @@ class Figure:
 
         if mark.text and any(series):
             empty = [np.array([np.nan] * (kind == "span"))] * len(roles)
-            keys[mark.text] = _draw_mark(ax, kind, empty, color=self.colours[_GREY], **style)
+            keys[mark.text] = _draw_mark(ax, kind, empty, color=self.colours[_BLACK], **style)
