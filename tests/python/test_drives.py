@@ -359,7 +359,7 @@ def test_the_program_forecasts_as_python_does(driven, run, tmp_path):
     assert dict(zip(printed[0].split(","), map(float, printed[1].split(",")), strict=True)) == made
     assert len((tmp_path / "c.csv").read_text().splitlines()) == 1 + 3 * made["forecasts"]
     assert "Forecast change" in (tmp_path / "f.svg").read_text()
-    assert len(made.plot("x").lines[0].get_xdata()) == 3 * made["forecasts"]
+    assert len(made.plot().lines[0].get_xdata()) == 3 * made["forecasts"]
     assert "exclude" in run("sskin-arena", "--trials=2", *options[:2], status=2).stderr
 
 

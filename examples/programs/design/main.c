@@ -268,7 +268,8 @@ static void plot_optimum(const sskin_design *design) {
     plot_text("goal", *unit != '\0' ? "%s (%s)" : "%s", *sskin_columns_texts(result, "measure"),
               strcmp(unit, "m/s") == 0 ? "mm/s" : unit);
     plot_table("progress", progress);
-    for (size_t i = 0, rows = sskin_columns_rows(progress); i < 2 && rows > 0; i++)
+    const size_t rows = sskin_columns_rows(progress);
+    for (size_t i = 0; i < sskin_columns_rows(check) && rows > 0; i++)
         PLOT_ROW(i == 0 ? "start" : "winner", sskin_columns_numbers(progress, "spent")[rows - 1],
                  sskin_columns_numbers(check, "mean")[i],
                  sskin_columns_numbers(check, "mean_error")[i]);
