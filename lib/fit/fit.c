@@ -1,9 +1,7 @@
 /* The fit's handle: its making, and what it gives out. */
-#include "core/error.h"
+#include "core/memory.h"
 #include "fit/handle.h"
 #include "numeric/distributions.h"
-
-#include <stdlib.h>
 
 static void write_values(const fit_space *space, const fit_point *point, double *values) {
     const model_settings model = sskin_space_model(space, point);
@@ -90,6 +88,8 @@ static sskin_status solve(sskin_fit *fit, const model_settings *given) {
     return SSKIN_OK;
 }
 
+SSKIN_OWNABLE(sskin_fit)
+
 sskin_status sskin_fit_new(const sskin_model *start, const sskin_drift_table *table,
                            const char *const *names, size_t count, int spreads, sskin_fit **fit) {
     SSKIN_REQUIRE(start);
@@ -97,23 +97,13 @@ sskin_status sskin_fit_new(const sskin_model *start, const sskin_drift_table *ta
     SSKIN_REQUIRE(fit);
     SSKIN_TRY(sskin_model_check(start));
 
-    sskin_fit *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_fit, made);
     const model_settings given = sskin_model_settings(start);
     fit_space space;
-    sskin_status status = find_start(made, &given, table, names, count, &space);
-    if (status == SSKIN_OK)
-        status = sskin_problem_open(&made->problem, &space, table, spreads != 0);
-    if (status == SSKIN_OK)
-        status = solve(made, &given);
-
-    if (status == SSKIN_OK)
-        *fit = made;
-    else
-        sskin_fit_free(made);
-    return status;
+    SSKIN_TRY(find_start(made, &given, table, names, count, &space));
+    SSKIN_TRY(sskin_problem_open(&made->problem, &space, table, spreads != 0));
+    SSKIN_TRY(solve(made, &given));
+    return SSKIN_GIVE(made, fit);
 }
 
 void sskin_fit_free(sskin_fit *fit) {

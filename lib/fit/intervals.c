@@ -151,12 +151,9 @@ sskin_status sskin_fit_band(const sskin_fit *fit, const double *mass_ratio, size
 
     SSKIN_REQUIRE(fit);
 
-    sskin_model *measured = NULL;
+    SSKIN_OWNED(sskin_model) measured = NULL;
     SSKIN_TRY(sskin_model_from(&fit->best, &measured));
-    const sskin_status status =
-        sskin_model_predict(measured, mass_ratio, count, NULL, NULL, mean_par, NULL, NULL);
-    sskin_model_free(measured);
-    SSKIN_TRY(status);
+    SSKIN_TRY(sskin_model_predict(measured, mass_ratio, count, NULL, NULL, mean_par, NULL, NULL));
 
     const fit_space *space = &fit->problem.space;
     for (size_t first = 0; error != NULL && first < count; first += AT_ONCE) {

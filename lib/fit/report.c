@@ -150,13 +150,8 @@ sskin_status sskin_fit_figure(const sskin_fit *fit, sskin_columns **points, sski
     SSKIN_REQUIRE(points);
     SSKIN_REQUIRE(curve);
 
-    sskin_columns *made = NULL;
+    SSKIN_OWNED(sskin_columns) made = NULL;
     SSKIN_TRY(make_points(fit, &made));
-
-    const sskin_status status = make_curve(fit, curve);
-    if (status == SSKIN_OK)
-        *points = made;
-    else
-        sskin_columns_free(made);
-    return status;
+    SSKIN_TRY(make_curve(fit, curve));
+    return SSKIN_GIVE(made, points);
 }

@@ -196,6 +196,8 @@ static void put_nearest_equal_first(const fit_space *space, fit_search *search) 
     minima[0] = result;
 }
 
+SSKIN_OWNABLE(gsl_qrng)
+
 sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search) {
     const size_t count = problem->space.count;
     if (count == 0) {
@@ -204,13 +206,11 @@ sskin_status sskin_fit_search(const fit_problem *problem, fit_search *search) {
         return SSKIN_OK;
     }
 
-    gsl_qrng *sequence = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)count);
+    SSKIN_OWNED(gsl_qrng) sequence = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)count);
     if (sequence == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    const sskin_status status = descend_from_all(problem, sequence, search);
-    gsl_qrng_free(sequence);
-    SSKIN_TRY(status);
 
+    SSKIN_TRY(descend_from_all(problem, sequence, search));
     SSKIN_TRY(keep_distinct(problem, search));
     put_nearest_equal_first(&problem->space, search);
     return SSKIN_OK;

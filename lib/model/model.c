@@ -62,13 +62,9 @@ sskin_status sskin_model_copy(const sskin_model *model, sskin_model **copy) {
     SSKIN_REQUIRE(model);
     SSKIN_REQUIRE(copy);
 
-    sskin_model *made = malloc(sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_model, made);
     *made = *model;
-    *copy = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, copy);
 }
 
 sskin_status sskin_model_new(sskin_model **model) {

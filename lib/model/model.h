@@ -3,10 +3,13 @@
 #ifndef SSKIN_MODEL_MODEL_H
 #define SSKIN_MODEL_MODEL_H
 
+#include "core/memory.h"
 #include "core/parameters.h"
 #include "model/nudge_law.h"
 
 #include <sskin/model.h>
+
+SSKIN_OWNABLE(sskin_model)
 
 enum {
     MODEL_ROBOT_MASS,
