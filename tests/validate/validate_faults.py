@@ -83,7 +83,6 @@ def real():
 
 
 def trades():
-    """The figure at 5 Hz is only reported: a robot's own step is then near its size."""
     for rate in (5, 10, 30):
         takes = sskin.Arena(inactive=1, frame_rate=rate).run_trials(40, 100, seed=rate, threads=1)
         for index, take in enumerate(takes):
@@ -95,7 +94,7 @@ def trades():
             for name in (None, "robot1")
         )
         check(
-            flagged == 100 or rate < 10,
+            flagged == 100,
             f"{rate} Hz: {flagged} of 100 trades refused; {named} without flags",
         )
 
