@@ -8,8 +8,6 @@
 static const char *const input_names[] = {"contact_fraction", "half_angle", "nudge_rate",
                                           "nudge_size", NULL};
 
-SSKIN_OWNABLE(sskin_analyzer)
-
 /* A checked take, and a marker for each of its robots. */
 typedef struct {
     bool only_inactive; /* robots that are never inactive are left as recorded */

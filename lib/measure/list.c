@@ -178,14 +178,13 @@ static sskin_status put_measure(sskin_subject of, const char *name, sskin_column
 }
 
 static sskin_status put_measures(sskin_subject of, const char *const *names, sskin_columns *table) {
-    sskin_columns *found = sskin_columns_start(NULL);
+    SSKIN_OWNED(sskin_columns) found = sskin_columns_start(NULL);
     sskin_status status = SSKIN_OK;
     for (; *names != NULL && status == SSKIN_OK; names++)
         status = put_measure(of, *names, found, table);
 
     sskin_columns_copy_warnings(table, of.trial->notes);
     sskin_columns_copy_warnings(table, found);
-    sskin_columns_free(found);
     return status;
 }
 
@@ -194,48 +193,38 @@ sskin_status sskin_measure_trial(const sskin_trial *trial, const sskin_arena *ar
     return put_measures((sskin_subject){trial, trial, arena}, names, table);
 }
 
-static sskin_status configure(const double *value, sskin_analyzer *analyzer) {
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "checks", 0));
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "keep_jumps", 1));
-    SSKIN_TRY(sskin_analyzer_set(analyzer, "body_area",
-                                 value[ARENA_BODY_LENGTH] * value[ARENA_BODY_WIDTH]));
-
-    if (value[ARENA_RING] == 0)
-        return sskin_analyzer_set_ring(analyzer, NULL);
-    return sskin_analyzer_set(analyzer, "ring_mass", value[ARENA_RING_MASS]);
-}
-
 sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **analyzer) {
     SSKIN_REQUIRE(arena);
     SSKIN_REQUIRE(analyzer);
 
-    sskin_analyzer *made = NULL;
+    const double *value = sskin_arena_values(arena);
+    SSKIN_OWNED(sskin_analyzer) made = NULL;
     SSKIN_TRY(sskin_analyzer_new(&made));
-    const sskin_status status = configure(sskin_arena_values(arena), made);
-    if (status == SSKIN_OK)
-        *analyzer = made;
+    SSKIN_TRY(sskin_analyzer_set(made, "checks", 0));
+    SSKIN_TRY(sskin_analyzer_set(made, "keep_jumps", 1));
+    SSKIN_TRY(
+        sskin_analyzer_set(made, "body_area", value[ARENA_BODY_LENGTH] * value[ARENA_BODY_WIDTH]));
+
+    if (value[ARENA_RING] == 0)
+        SSKIN_TRY(sskin_analyzer_set_ring(made, NULL));
     else
-        sskin_analyzer_free(made);
-    return status;
+        SSKIN_TRY(sskin_analyzer_set(made, "ring_mass", value[ARENA_RING_MASS]));
+    return SSKIN_GIVE(made, analyzer);
 }
 
 sskin_status sskin_measure_take(const sskin_arena *arena, const sskin_take *take,
                                 size_t drift_stride, const char *const *names,
                                 sskin_columns *table) {
-    sskin_analyzer *analyzer = NULL;
+    SSKIN_OWNED(sskin_analyzer) analyzer = NULL;
+    SSKIN_OWNED(sskin_trial) trial = NULL;
     SSKIN_TRY(sskin_arena_analyzer(arena, &analyzer));
-    sskin_trial *trial = NULL;
-    sskin_status status = sskin_trial_new(analyzer, take, &trial);
-    sskin_analyzer_free(analyzer);
-    SSKIN_TRY(status);
+    SSKIN_TRY(sskin_trial_new(analyzer, take, &trial));
 
     sskin_trial for_drift = *trial;
-    status = sskin_trial_keep_rows(&for_drift, drift_stride);
-    if (status == SSKIN_OK)
-        status = put_measures((sskin_subject){trial, &for_drift, arena}, names, table);
-
+    SSKIN_TRY(sskin_trial_keep_rows(&for_drift, drift_stride));
+    const sskin_status status =
+        put_measures((sskin_subject){trial, &for_drift, arena}, names, table);
     free(for_drift.kept_row);
-    sskin_trial_free(trial);
     return status;
 }
 

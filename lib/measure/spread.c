@@ -70,10 +70,12 @@ static sskin_status pool(const sskin_trial *const *trials, size_t count, double 
                          max_lag, sums);
 }
 
+SSKIN_OWNABLE(sskin_msd)
+
 /* Fills `curve` with a row for each lag up to `max_lag`. */
 static sskin_status fill_curve(const sskin_trial *const *trials, size_t count, double max_lag,
                                sskin_columns *curve) {
-    sskin_msd *sums = NULL;
+    SSKIN_OWNED(sskin_msd) sums = NULL;
     SSKIN_TRY(pool(trials, count, max_lag, &sums));
 
     const size_t lags = sskin_msd_lag_count(sums);
@@ -81,21 +83,17 @@ static sskin_status fill_curve(const sskin_trial *const *trials, size_t count, d
     double *value = sskin_columns_fill(curve, "msd", "m^2", lags);
     double *about_mean = sskin_columns_fill(curve, "msd_about_mean", "m^2", lags);
     double *pairs = sskin_columns_fill(curve, "pairs", "", lags);
-    uint64_t *counts = malloc((lags + 1) * sizeof *counts);
+    SSKIN_TRY(sskin_columns_status(curve));
 
-    const sskin_status status = pairs && counts
-                                    ? sskin_msd_values(sums, lag, value, about_mean, counts)
-                                    : SSKIN_OUT_OF_MEMORY();
-    for (size_t i = 0; i < lags && status == SSKIN_OK; i++)
+    SSKIN_TEMPORARY(uint64_t, counts, lags);
+    SSKIN_TRY(sskin_msd_values(sums, lag, value, about_mean, counts));
+    for (size_t i = 0; i < lags; i++)
         pairs[i] = (double)counts[i];
-    if (status == SSKIN_OK && lags > 0 && sskin_msd_is_binned(sums))
+    if (lags > 0 && sskin_msd_is_binned(sums))
         sskin_columns_warn(curve,
                            "the times are not on the grid of the lags, so the MSD has bins of %g s",
                            lag[0]);
-
-    free(counts);
-    sskin_msd_free(sums);
-    return status;
+    return SSKIN_OK;
 }
 
 static const double *fitted(const sskin_trial *trial, const sskin_columns *curve) {
@@ -143,15 +141,12 @@ static sskin_status fit_exponent(const sskin_trial *trial, sskin_columns *curve,
 
 /* The same from a trial's own curve. `notes` gets the warnings, unless it is NULL. */
 static sskin_status find_exponent(const sskin_trial *trial, double fit[3], sskin_columns *notes) {
-    sskin_columns *curve = sskin_columns_start(NULL);
-    sskin_status status = fill_curve(&trial, 1, trial->value[TRIAL_MAX_LAG], curve);
-    if (status == SSKIN_OK)
-        status = fit_exponent(trial, curve, fit);
-
+    SSKIN_OWNED(sskin_columns) curve = sskin_columns_start(NULL);
+    SSKIN_TRY(fill_curve(&trial, 1, trial->value[TRIAL_MAX_LAG], curve));
+    SSKIN_TRY(fit_exponent(trial, curve, fit));
     if (notes != NULL)
         sskin_columns_copy_warnings(notes, curve);
-    sskin_columns_free(curve);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_measure_exponent(const sskin_subject *of, sskin_columns *found) {
@@ -201,13 +196,12 @@ static bool starts_ensemble(const sskin_trial *const *trials, size_t index) {
 /* Adds the rows of the trials that have the ring of the first. */
 static sskin_status add_ensemble(const sskin_trial *const *trials, size_t count,
                                  sskin_columns *table) {
-    sskin_columns *curve = sskin_columns_start(NULL);
+    SSKIN_OWNED(sskin_columns) curve = sskin_columns_start(NULL);
     double fit[3] = {0};
-    sskin_status status = fill_whole_curve(trials, count, curve);
-    if (status == SSKIN_OK)
-        status = fit_exponent(trials[0], curve, fit);
+    SSKIN_TRY(fill_whole_curve(trials, count, curve));
+    SSKIN_TRY(fit_exponent(trials[0], curve, fit));
 
-    for (size_t i = 0; i < sskin_columns_rows(curve) && status == SSKIN_OK; i++) {
+    for (size_t i = 0; i < sskin_columns_rows(curve); i++) {
         sskin_columns_put_row(table, curve, i);
         sskin_columns_put(table, "exponent", "", fit[0]);
         sskin_columns_put(table, "first_lag", "s", fit[1]);
@@ -215,8 +209,7 @@ static sskin_status add_ensemble(const sskin_trial *const *trials, size_t count,
         SSKIN_ADD_ROW(table, sskin_trial_mass(trials[0]));
     }
     sskin_columns_copy_warnings(table, curve);
-    sskin_columns_free(curve);
-    return status;
+    return SSKIN_OK;
 }
 
 sskin_status sskin_trials_ensemble(const sskin_trial *const *trials, size_t count,

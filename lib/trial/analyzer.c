@@ -85,17 +85,10 @@ static sskin_status replace_names(sskin_name_list *list, const char *const *name
 
 sskin_status sskin_analyzer_new(sskin_analyzer **analyzer) {
     SSKIN_REQUIRE(analyzer);
-    sskin_analyzer *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_analyzer, made);
     sskin_parameters_reset(&table, made->value);
-    const sskin_status status = sskin_analyzer_set_ring(made, "ring");
-    if (status == SSKIN_OK)
-        *analyzer = made;
-    else
-        free(made);
-    return status;
+    SSKIN_TRY(sskin_analyzer_set_ring(made, "ring"));
+    return SSKIN_GIVE(made, analyzer);
 }
 
 void sskin_analyzer_free(sskin_analyzer *analyzer) {

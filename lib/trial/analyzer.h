@@ -2,7 +2,12 @@
 #ifndef SSKIN_TRIAL_ANALYZER_H
 #define SSKIN_TRIAL_ANALYZER_H
 
+#include "core/memory.h"
+
 #include <sskin/trial.h>
+
+SSKIN_OWNABLE(sskin_analyzer)
+SSKIN_OWNABLE(sskin_trial)
 
 enum {
     TRIAL_RING_MASS,

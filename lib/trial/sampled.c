@@ -40,22 +40,12 @@ sskin_status sskin_take_new_sampled(const sskin_model *model, double ring_mass, 
         return SSKIN_FAIL(SSKIN_LIMIT, "a trial has %zu nudges; the limit for a take is 1e7",
                           nudges);
 
-    double *room = malloc(6 * (nudges + 1) * sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_TEMPORARY(double, room, 6 * (nudges + 1));
+    SSKIN_TRY(sskin_model_sample_paths(model, robot_mass / ring_mass, seed, trial, 1, 1, room));
 
     /* Steps of the golden angle spread any number of trials evenly. */
     const double angle = M_PI * (3 - sqrt(5)) * (double)trial;
-    sskin_take *made = NULL;
-    sskin_status status =
-        sskin_model_sample_paths(model, robot_mass / ring_mass, seed, trial, 1, 1, room);
-    if (status == SSKIN_OK)
-        status = place(room, nudges + 1, duration, angle, &made);
-    free(room);
-
-    if (status == SSKIN_OK)
-        *take = made;
-    else
-        sskin_take_free(made);
-    return status;
+    SSKIN_OWNED(sskin_take) made = NULL;
+    SSKIN_TRY(place(room, nudges + 1, duration, angle, &made));
+    return SSKIN_GIVE(made, take);
 }

@@ -145,21 +145,13 @@ sskin_status sskin_trial_new(const sskin_analyzer *analyzer, const sskin_take *t
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(trial);
 
-    sskin_analyzer *defaults = NULL;
-    if (analyzer == NULL) {
+    SSKIN_OWNED(sskin_analyzer) defaults = NULL;
+    if (analyzer == NULL)
         SSKIN_TRY(sskin_analyzer_new(&defaults));
-        analyzer = defaults;
-    }
 
-    sskin_trial *made = calloc(1, sizeof *made);
-    const sskin_status status = made != NULL ? build(made, analyzer, take) : SSKIN_OUT_OF_MEMORY();
-    sskin_analyzer_free(defaults);
-
-    if (status == SSKIN_OK)
-        *trial = made;
-    else
-        sskin_trial_free(made);
-    return status;
+    SSKIN_NEW(sskin_trial, made);
+    SSKIN_TRY(build(made, analyzer != NULL ? analyzer : defaults, take));
+    return SSKIN_GIVE(made, trial);
 }
 
 void sskin_trial_free(sskin_trial *trial) {
