@@ -155,7 +155,7 @@ def _for_each(settings: dict[str, Any], named: list[tuple[str, Any]]) -> list[di
     return each
 
 
-def _open(recording: Any, reading: dict[str, Any]) -> Handle:
+def _open(recording: Any, reading: dict[str, Any]) -> Any:
     if not isinstance(recording, Take):
         return read_handle(recording, **reading)
     if reading:
