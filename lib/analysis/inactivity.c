@@ -94,21 +94,26 @@ static sskin_status rank_spells(spell *spells, size_t count, size_t robots, size
     return sskin_sort(spells, count, sizeof *spells, spell_before, &robots);
 }
 
-static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
-                                  const sskin_clock *clock, size_t robots) {
-    SSKIN_TEMPORARY(spell, spells, clock->rows);
+SSKIN_OWNABLE(sskin_patterns)
+
+sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
+                                size_t robots, sskin_patterns **patterns) {
+    SSKIN_READ_CLOCK(time, frames, robots);
+    SSKIN_REQUIRE(patterns);
+    SSKIN_NEW(sskin_patterns, found);
+    SSKIN_TEMPORARY(spell, spells, frames);
     size_t count = 0;
-    SSKIN_TRY(list_spells(inactive, clock, robots, spells, &count));
+    SSKIN_TRY(list_spells(inactive, &clock, robots, spells, &count));
     SSKIN_TRY(rank_spells(spells, count, robots, &found->count));
 
     found->inactive = sskin_allocate(found->count * robots, sizeof *found->inactive);
     found->frames = sskin_allocate(found->count, sizeof *found->frames);
     found->edges.rows = sskin_allocate(count, sizeof *found->edges.rows);
-    found->labels = sskin_allocate(clock->rows, sizeof *found->labels);
+    found->labels = sskin_allocate(frames, sizeof *found->labels);
     if (!found->inactive || !found->frames || !found->edges.rows || !found->labels)
         return SSKIN_OUT_OF_MEMORY();
 
-    memset(found->labels, -1, clock->rows * sizeof *found->labels);
+    memset(found->labels, -1, frames * sizeof *found->labels);
     for (size_t pattern = 0, i = 0; i < count; i++) {
         pattern += i > 0 && spell_before(&spells[i - 1], &spells[i], &robots);
         found->frames[pattern] = spells[i].total;
@@ -117,32 +122,17 @@ static sskin_status find_patterns(sskin_patterns *found, const double *inactive,
             found->labels[row] = (int)pattern;
     }
 
-    for (size_t known = 0, row = 1; row < clock->rows; row++) {
+    for (size_t known = 0, row = 1; row < frames; row++) {
         const int from = found->labels[known], to = found->labels[row];
         if (to < 0)
             continue;
 
-        if (from != to && from >= 0 && flags_hold(clock, known, row))
+        if (from != to && from >= 0 && flags_hold(&clock, known, row))
             sskin_tally_add(&found->edges, (size_t)from, (size_t)to, 1);
         known = row;
     }
-    return sskin_tally_finish(&found->edges);
-}
-
-sskin_status sskin_patterns_new(const double *inactive, const double *time, size_t frames,
-                                size_t robots, sskin_patterns **patterns) {
-    SSKIN_READ_CLOCK(time, frames, robots);
-    SSKIN_REQUIRE(patterns);
-    sskin_patterns *found = calloc(1, sizeof *found);
-    if (found == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    const sskin_status status = find_patterns(found, inactive, &clock, robots);
-    if (status == SSKIN_OK)
-        *patterns = found;
-    else
-        sskin_patterns_free(found);
-    return status;
+    SSKIN_TRY(sskin_tally_finish(&found->edges));
+    return SSKIN_GIVE(found, patterns);
 }
 
 void sskin_patterns_free(sskin_patterns *patterns) {

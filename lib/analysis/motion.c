@@ -60,7 +60,7 @@ static sskin_status open_motion(motion *seen) {
 
     enum { CACHED_STEPS = 512 };
     seen->block_rows = CACHED_STEPS / robots + 1;
-    seen->distance = calloc(2 * seen->block_rows * robots, sizeof *seen->distance);
+    seen->distance = sskin_allocate(2 * seen->block_rows * robots, sizeof *seen->distance);
     if (seen->distance == NULL)
         return SSKIN_OUT_OF_MEMORY();
     seen->turn = seen->distance + seen->block_rows * robots;
