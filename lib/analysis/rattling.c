@@ -136,6 +136,7 @@ static sskin_status slide(const series *rows, const double *time, size_t frames,
         *rattling++ = enough && rows->time[first] == start
                           ? rattle_on[sskin_cpu_path()](rows, first, count)
                           : (double)NAN;
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the stride and the frames are above 0
         SSKIN_TRY(sskin_row_progress(row / stride, frames / stride, samples * rows->coordinates));
     }
     return SSKIN_OK;

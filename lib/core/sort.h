@@ -25,7 +25,7 @@ SSKIN_INLINE sskin_status sskin_sort(void *items, size_t count, size_t size, ssk
                                      const void *context) {
     enum { MOVES_PER_REPORT = 1 << 16 };
 
-    SSKIN_TEMPORARY(char, spare, count *size);
+    SSKIN_TEMPORARY(char, spare, count * size);
     for (size_t run = 1, moves = 0; run < count; run *= 2) {
         const double done = log2((double)run) / log2((double)count);
 

@@ -81,7 +81,7 @@ static sskin_status label_behaviours(study *s, int labelling) {
     const double *inactive = labelling == WITH_SIGNAL ? s->inactive : NULL;
     size_t width = 0;
     SSKIN_TRY(sskin_observe_paper_width(s->trial->robots, inactive != NULL, &width));
-    SSKIN_TEMPORARY(double, psi, s->samples *width);
+    SSKIN_TEMPORARY(double, psi, s->samples * width);
     SSKIN_TRY(observe(s, inactive, width, psi));
 
     sskin_dynamics_free(s->dynamics);

@@ -117,7 +117,7 @@ static sskin_status descend(descent *run, double done, double *x, sskin_descent 
 sskin_status sskin_least_squares_solve(const sskin_least_squares *problem, double done, double *x,
                                        sskin_descent *end) {
     const size_t n = problem->unknowns, rows = problem->residuals;
-    SSKIN_TEMPORARY(double, room, rows *(n + 1) + n * (2 * n + 3));
+    SSKIN_TEMPORARY(double, room, rows * (n + 1) + n * (2 * n + 3));
 
     descent run = {problem, .residuals = room, .slopes = room + rows};
     run.gradient = run.slopes + rows * n;

@@ -28,16 +28,10 @@ sskin_status sskin_dynamics_fit(const double *psi, size_t samples, size_t width,
     SSKIN_REQUIRE(dynamics);
     SSKIN_TRY(sskin_check_series_shape("psi", psi, samples, width));
 
-    sskin_dynamics *made = NULL;
+    SSKIN_OWNED(sskin_dynamics) made = NULL;
     SSKIN_TRY(sskin_dynamics_allocate(width, 1, &made));
-
-    const sskin_series series = {psi, samples, width};
-    const sskin_status status = sskin_koopman_whole(&series, made->operators);
-    if (status == SSKIN_OK)
-        *dynamics = made;
-    else
-        sskin_dynamics_free(made);
-    return status;
+    SSKIN_TRY(sskin_koopman_whole(&(sskin_series){psi, samples, width}, made->operators));
+    return SSKIN_GIVE(made, dynamics);
 }
 
 size_t sskin_dynamics_width(const sskin_dynamics *dynamics) {

@@ -14,6 +14,8 @@ struct sskin_dynamics {
     double operators[]; /* the planes follow them */
 };
 
+SSKIN_OWNABLE(sskin_dynamics)
+
 /* The numbers in the operators and planes together. */
 size_t sskin_dynamics_size(size_t width, size_t behaviours);
 

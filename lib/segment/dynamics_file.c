@@ -156,14 +156,10 @@ static sskin_status read_model(FILE *file, sskin_dynamics **dynamics) {
         return SSKIN_FAIL(SSKIN_FORMAT, "the file is damaged: it declares more than %d numbers",
                           SSKIN_MAX_MODEL_SIZE);
 
-    sskin_dynamics *made = NULL;
+    SSKIN_OWNED(sskin_dynamics) made = NULL;
     SSKIN_TRY(sskin_dynamics_allocate(width, behaviours, &made));
-    const sskin_status status = read_body(file, made);
-    if (status == SSKIN_OK)
-        *dynamics = made;
-    else
-        sskin_dynamics_free(made);
-    return status;
+    SSKIN_TRY(read_body(file, made));
+    return SSKIN_GIVE(made, dynamics);
 }
 
 sskin_status sskin_dynamics_load(const char *path, sskin_dynamics **dynamics) {

@@ -108,11 +108,11 @@ static sskin_status score_fold(score *s, const sskin_segmenter *segmenter,
     const size_t samples = series->samples, width = series->width;
     const size_t from = first > gap ? first - gap : 0;
     const size_t to = samples - end > gap ? end + gap : samples;
-    SSKIN_TEMPORARY(double, copy, samples *width);
+    SSKIN_TEMPORARY(double, copy, samples * width);
     memcpy(copy, series->psi, samples * width * sizeof *copy);
     sskin_mark_lost(copy + from * width, (to - from) * width);
 
-    sskin_dynamics *dynamics = NULL;
+    SSKIN_OWNED(sskin_dynamics) dynamics = NULL;
     sskin_status status;
     if (segmenter != NULL)
         status = sskin_segmenter_run(segmenter, copy, samples, width, NULL, NULL, NULL, &dynamics);
@@ -123,9 +123,7 @@ static sskin_status score_fold(score *s, const sskin_segmenter *segmenter,
                           sskin_last_error());
 
     const sskin_series held = {sskin_series_row(series, first), end - first, width};
-    status = score_series(s, dynamics, &held);
-    sskin_dynamics_free(dynamics);
-    return status;
+    return score_series(s, dynamics, &held);
 }
 
 sskin_status sskin_cross_validate(const sskin_segmenter *segmenter, const double *psi,

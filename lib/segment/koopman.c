@@ -15,7 +15,7 @@ static sskin_status make_room(sskin_regression *r, size_t width) {
     const size_t block = stride * width, square = width * width;
     const size_t work = (width + 1) * 4 * SSKIN_QR_PANEL;
 
-    double *room = malloc((4 * block + 3 * square + work) * sizeof *room);
+    double *room = sskin_allocate(4 * block + 3 * square + work, sizeof *room);
     if (room == NULL)
         return SSKIN_OUT_OF_MEMORY();
 

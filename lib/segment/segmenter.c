@@ -188,7 +188,7 @@ static sskin_status cluster_windows(job *j) {
             "%d numbers, so raise stride or set max_windows",
             points.count, points.dimensions, SSKIN_MAX_POINTS, MAX_OPERATOR_NUMBERS);
 
-    SSKIN_TEMPORARY(double, operators, points.count *points.dimensions);
+    SSKIN_TEMPORARY(double, operators, points.count * points.dimensions);
     if (points.rank_one)
         SSKIN_TRY(sskin_koopman_factors_at(&j->series, j->starts, j->windows, operators));
     else

@@ -112,7 +112,7 @@ sskin_status sskin_controller_step(sskin_controller *controller, const sskin_dyn
     SSKIN_TRY(sskin_controller_check_model(dynamics, robots));
 
     const double untracked[2] = {NAN, NAN};
-    const sskin_scene scene = {ring_xy != NULL ? ring_xy : untracked, xy, robots};
+    const sskin_positions scene = {ring_xy != NULL ? ring_xy : untracked, xy, robots};
     SSKIN_TRY(sskin_steer_check_points("ring_xy", scene.ring, 1));
     SSKIN_TRY(sskin_steer_check_points("xy", xy, robots));
 

@@ -44,7 +44,7 @@ typedef struct {
     const double *ring; /* NaN if it is not tracked */
     const double *xy;
     size_t robots;
-} sskin_scene;
+} sskin_positions;
 
 sskin_status sskin_controller_check_route(const sskin_controller *controller);
 
@@ -78,10 +78,10 @@ void sskin_consensus_reach(const double *xy, size_t robots, double range, size_t
 
 /* The three policies. Each fills `inactive`. */
 sskin_status sskin_policy_learned(const sskin_controller *controller,
-                                  const sskin_dynamics *dynamics, const sskin_scene *scene,
+                                  const sskin_dynamics *dynamics, const sskin_positions *scene,
                                   sskin_journey *journey, double *inactive);
 
-void sskin_policy_oracle(const sskin_controller *controller, const sskin_scene *scene,
+void sskin_policy_oracle(const sskin_controller *controller, const sskin_positions *scene,
                          sskin_journey *journey, double *inactive);
 
 void sskin_policy_random(const sskin_controller *controller, size_t robots, sskin_random *random,

@@ -5,7 +5,7 @@
 
 /* Finds each robot's centroid, counts the waypoints reached, and returns the one to make for. The
  * first robot to find the centroid at a waypoint tells the others. */
-static const double *navigate(const sskin_controller *controller, const sskin_scene *scene,
+static const double *navigate(const sskin_controller *controller, const sskin_positions *scene,
                               sskin_journey *journey, sskin_consensus *consensus) {
     const double *value = controller->value, radius = value[CONTROLLER_ARRIVAL_RADIUS];
     sskin_consensus_reach(scene->xy, scene->robots, value[CONTROLLER_RADIO_RANGE],
@@ -88,7 +88,7 @@ static sskin_status try_patterns(search *s, uint64_t pattern, uint64_t free, siz
     return SSKIN_OK;
 }
 
-static view view_of(size_t robot, const sskin_scene *scene, const sskin_consensus *consensus,
+static view view_of(size_t robot, const sskin_positions *scene, const sskin_consensus *consensus,
                     const sskin_journey *journey, uint64_t present) {
     const double *centroid = consensus->centroid[robot];
     const bool tracked = !sskin_is_lost(scene->ring);
@@ -115,7 +115,7 @@ static bool same_view(const view *a, const view *b) {
 /* Each robot tries every allowed pattern on the model, finds the one that takes the centroid
  * nearest the goal, and plays its own part of it. */
 sskin_status sskin_policy_learned(const sskin_controller *controller,
-                                  const sskin_dynamics *dynamics, const sskin_scene *scene,
+                                  const sskin_dynamics *dynamics, const sskin_positions *scene,
                                   sskin_journey *journey, double *inactive) {
     const size_t robots = scene->robots;
     sskin_consensus consensus;
@@ -155,7 +155,7 @@ sskin_status sskin_policy_learned(const sskin_controller *controller,
     return SSKIN_OK;
 }
 
-void sskin_policy_oracle(const sskin_controller *controller, const sskin_scene *scene,
+void sskin_policy_oracle(const sskin_controller *controller, const sskin_positions *scene,
                          sskin_journey *journey, double *inactive) {
     sskin_consensus consensus;
     const double *goal = navigate(controller, scene, journey, &consensus);

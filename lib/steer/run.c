@@ -1,6 +1,7 @@
 /* Closed-loop trials of a policy on a plant, and training from them. */
 #include "steer/plant.h"
 
+#include "arena/arena.h"
 #include "numeric/moments.h"
 #include "table/columns.h"
 
@@ -49,13 +50,9 @@ static sskin_status observe_arena(const sskin_simulation *simulation, size_t rob
     return SSKIN_OK;
 }
 
-static void end_simulation(sskin_simulation **simulation) {
-    sskin_simulation_free(*simulation);
-}
-
 static sskin_status run_trial(void *context, size_t index) {
     const batch *b = context;
-    SSKIN_RELEASED_BY(end_simulation) sskin_simulation *arena = NULL;
+    SSKIN_OWNED(sskin_simulation) arena = NULL;
     sskin_nudge_world nudges;
     if (b->plant->arena != NULL)
         SSKIN_TRY(sskin_simulation_new(b->plant->arena, b->seed, b->first_trial + index, &arena));
@@ -65,7 +62,7 @@ static sskin_status run_trial(void *context, size_t index) {
     sskin_random random = sskin_random_stream(b->seed, b->first_trial + index, SSKIN_STREAM_POLICY);
     sskin_journey journey = {0};
     double ring[2] = {0, 0}, xy[2 * STEER_MAX_ROBOTS], inactive[STEER_MAX_ROBOTS];
-    const sskin_scene scene = {ring, xy, b->robots};
+    const sskin_positions scene = {ring, xy, b->robots};
 
     for (size_t k = 0; k < b->samples; k++) {
         SSKIN_TRY(sskin_progress((double)k / (double)b->samples));
@@ -185,7 +182,7 @@ static sskin_status run_episode(void *context, size_t episode) {
     b.samples = (left < EPISODE_PERIODS ? left : EPISODE_PERIODS) + 1;
     b.first_trial = episode;
 
-    SSKIN_TEMPORARY(double, room, b.samples *(2 + 3 * b.robots));
+    SSKIN_TEMPORARY(double, room, b.samples * (2 + 3 * b.robots));
     b.ring_xy = room;
     b.xy = b.ring_xy + 2 * b.samples;
     b.inactive = b.xy + 2 * b.samples * b.robots;
@@ -212,7 +209,7 @@ sskin_status sskin_plant_train(const sskin_plant *plant, const sskin_controller 
 
     const size_t episodes = (t.periods + EPISODE_PERIODS - 1) / EPISODE_PERIODS;
     const size_t samples = t.periods + episodes;
-    SSKIN_TEMPORARY(double, psi, samples *t.width);
+    SSKIN_TEMPORARY(double, psi, samples * t.width);
     t.psi = psi;
     SSKIN_TRY(sskin_parallel_for(episodes, threads, run_episode, &t));
 

@@ -1,5 +1,6 @@
 /* The kinetic model that belongs to an arena. */
-#include "core/error.h"
+#include "arena/arena.h"
+#include "model/model.h"
 #include "study/experiment.h"
 
 #include <sskin/design.h>
@@ -48,18 +49,10 @@ sskin_status sskin_arena_model(const sskin_arena *arena, sskin_model **model) {
     SSKIN_REQUIRE(arena);
     SSKIN_TRY(sskin_check_rules(arena));
 
-    sskin_arena *paper = NULL;
-    sskin_model *made = NULL;
-    sskin_status status = sskin_arena_new(&paper);
-    if (status == SSKIN_OK)
-        status = sskin_model_new(&made);
-    if (status == SSKIN_OK)
-        status = adapt(made, arena, paper);
-
-    sskin_arena_free(paper);
-    if (status == SSKIN_OK)
-        *model = made;
-    else
-        sskin_model_free(made);
-    return status;
+    SSKIN_OWNED(sskin_arena) paper = NULL;
+    SSKIN_OWNED(sskin_model) made = NULL;
+    SSKIN_TRY(sskin_arena_new(&paper));
+    SSKIN_TRY(sskin_model_new(&made));
+    SSKIN_TRY(adapt(made, arena, paper));
+    return SSKIN_GIVE(made, model);
 }

@@ -153,7 +153,7 @@ sskin_status sskin_run_task(const char *task, char answer[SSKIN_ANSWER_SIZE]) {
 }
 
 static sskin_status exchange(const sskin_group *groups, size_t count, char **tasks) {
-    SSKIN_TEMPORARY(char, room, count *SSKIN_ANSWER_SIZE);
+    SSKIN_TEMPORARY(char, room, count * SSKIN_ANSWER_SIZE);
     char *answers[MOST_TASKS];
     for (size_t i = 0; i < count; i++) {
         SSKIN_TRY(write_task(&groups[i], &tasks[i]));

@@ -118,16 +118,12 @@ static sskin_status finish(const sskin_group *group, size_t index, const running
     if (group->takes != NULL)
         return sskin_simulation_take(trial->simulation, &group->takes[index]);
 
-    sskin_take *take = NULL;
+    SSKIN_OWNED(sskin_take) take = NULL;
     SSKIN_TRY(sskin_simulation_take(trial->simulation, &take));
     add_noise(&group->jobs[index], group->seed, take);
     const sskin_job as_run = {trial->arena, .drift_rate = group->jobs[index].drift_rate};
-    const sskin_status status =
-        sskin_job_measure(&as_run, take, sskin_simulation_stalled(trial->simulation),
-                          group->measures, &group->values[index * group->width]);
-
-    sskin_take_free(take);
-    return status;
+    return sskin_job_measure(&as_run, take, sskin_simulation_stalled(trial->simulation),
+                             group->measures, &group->values[index * group->width]);
 }
 
 static sskin_status run(const sskin_group *group, running *trials) {

@@ -16,17 +16,12 @@ enum { LEAST_GROUPS = 64 };
 static const double GROUP_SAMPLES = 2e6;
 
 static sskin_status check(const sskin_arena *arena, bool room) {
-    sskin_arena *copy = NULL;
-    sskin_simulation *simulation = NULL;
+    SSKIN_OWNED(sskin_arena) copy = NULL;
+    SSKIN_OWNED(sskin_simulation) simulation = NULL;
 
     /* The stream is fixed, so that the verdict is the same however a run is split. */
-    sskin_status status = sskin_job_arena(&(sskin_job){arena}, 0, &copy);
-    if (status == SSKIN_OK)
-        status = room ? sskin_simulation_new(copy, 0, 0, &simulation) : sskin_arena_check(copy);
-
-    sskin_simulation_free(simulation);
-    sskin_arena_free(copy);
-    return status;
+    SSKIN_TRY(sskin_job_arena(&(sskin_job){arena}, 0, &copy));
+    return room ? sskin_simulation_new(copy, 0, 0, &simulation) : sskin_arena_check(copy);
 }
 
 sskin_status sskin_check_rules(const sskin_arena *arena) {
@@ -129,7 +124,7 @@ sskin_status sskin_run_jobs(const sskin_job *jobs, size_t count, const char *con
         return SSKIN_FAIL(SSKIN_LIMIT, "%zu trials of %zu measures; allowed: 1 to %d, of 1 to %d",
                           count, all.width, SSKIN_MAX_JOBS, SSKIN_MAX_JOB_MEASURES);
 
-    SSKIN_TEMPORARY(double, values, count *all.width);
+    SSKIN_TEMPORARY(double, values, count * all.width);
     SSKIN_TEMPORARY(char *, failures, count);
     all.values = values;
     all.failures = failures;

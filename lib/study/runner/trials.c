@@ -158,7 +158,7 @@ sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duratio
 
     const char *const *measures = measures_of(arena);
     const size_t width = MOST_MEASURES - (measures != DRIVEN);
-    SSKIN_TEMPORARY(double, values, trials *width);
+    SSKIN_TEMPORARY(double, values, trials * width);
     const sskin_group all = {NULL, trials, seed, measures, width, values};
     SSKIN_TRY(run_from(job_of(arena, duration, first_trial), all, threads));
 
