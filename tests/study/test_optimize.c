@@ -24,10 +24,9 @@ static void read_step(const sskin_arena *arena, double step[3]) {
     ASSERT_OK(sskin_gait_steps(sskin_arena_gait(arena, 0), step, step + 2, NULL, NULL));
 }
 
-/* After its form feed a job has four lines, of which the third is its duration, and then its arena.
- */
+/* After its form feed a job has eight lines, the third its duration, and then its arena. */
 static char *answer_job(landscape *land, char *job, bool with_drift, char *answer) {
-    for (int line = 0; line < 4; line++, job = strchr(job, '\n') + 1)
+    for (int line = 0; line < 8; line++, job = strchr(job, '\n') + 1)
         land->seconds += line == 2 ? strtod(job, NULL) : 0;
 
     sskin_arena *arena = NULL;
