@@ -135,8 +135,9 @@ sskin_status sskin_behaviours_graph(const sskin_columns *frames, const sskin_col
     const char *const *titles = sskin_columns_texts(summary, "title");
     const double *counts = sskin_columns_numbers(summary, "count");
 
+    const size_t rows = sskin_columns_rows(summary);
     labelling all[MOST_LABELLINGS];
-    for (size_t row = 0; row < sskin_columns_rows(summary); row++) {
+    for (size_t row = 0; row < rows; row++) {
         const double *labels = names != NULL ? sskin_columns_numbers(frames, names[row]) : NULL;
         if (labels == NULL || titles == NULL || counts == NULL || row == MOST_LABELLINGS)
             return SSKIN_FAIL(SSKIN_INVALID,
@@ -147,5 +148,5 @@ sskin_status sskin_behaviours_graph(const sskin_columns *frames, const sskin_col
         if (strcmp(names[row], "pattern") == 0)
             all[row].texts = sskin_columns_texts(frames, "inactive");
     }
-    return draw(all, sskin_columns_rows(summary), graph);
+    return draw(all, rows, graph);
 }
