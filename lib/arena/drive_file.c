@@ -32,7 +32,7 @@ static sskin_status find_joints(sskin_table *file, column (*joints)[2], size_t *
         char name[96];
         snprintf(name, sizeof name, "robot%zu_joint1|robot%zu_joint2", *robots + 1, *robots + 1);
         joints[*robots][0].place = joints[*robots][1].place = SSKIN_NO_COLUMN;
-        if (sskin_label_find(&file->header, name) == SSKIN_NO_COLUMN)
+        if (!sskin_has_label(&file->header, name))
             continue;
 
         for (int joint = 0; joint < 2; joint++, found++) {

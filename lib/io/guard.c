@@ -36,8 +36,9 @@ static bool may_hold_measurements(const sskin_outputs *outputs, const sskin_job_
         return false;
 
     for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
-        if (file->is_input && file->is_stored && !(file->has_passed && output->has_passed) &&
-            read_first_line(file->target, other) && strcmp(own, other) == 0)
+        if (file->is_input && file->target != NULL && file->is_stored &&
+            !(file->has_passed && output->has_passed) && read_first_line(file->target, other) &&
+            strcmp(own, other) == 0)
             return true;
     if (output->has_passed)
         return false;

@@ -1,12 +1,11 @@
 pkginclude_HEADERS += include/sskin/io.h
 
 lib_libinternal_la_SOURCES += \
-  lib/io/arrange.c \
   lib/io/forms/drift_table.c \
   lib/io/forms/find.c \
   lib/io/forms/layout.c lib/io/forms/layout.h \
   lib/io/forms/motive.c \
-  lib/io/forms/names.c lib/io/forms/names.h \
+  lib/io/forms/names.c \
   lib/io/forms/plain.c \
   lib/io/forms/trackmate.c \
   lib/io/forms/vicon.c \

@@ -1,8 +1,6 @@
 /* One body's sample in one row, laid onto the floor. */
 #include "io/forms/layout.h"
 
-#include <math.h>
-
 static sskin_status read_flag(sskin_table *table, size_t column, double *flag) {
     const char *cell = sskin_cell(&table->row, column);
     const int word = *cell >= '0' ? sskin_text_is(cell, "0|1|false|true|no|yes") : 0;

@@ -10,11 +10,11 @@ static const char *const axes[] = {
     [SSKIN_UP_Y] = "y", [SSKIN_UP_Z] = "z", [SSKIN_UP_UNSET] = "unset", NULL};
 
 static const sskin_parameter parameter_rows[PARAMETER_COUNT] = {
-    [FRAME_RATE] = {"frame_rate", "Hz", "frame rate of a file with no times (0: not set)", 0, 0,
-                    1e9, 0, NULL},
+    [FRAME_RATE] = {"frame_rate", "Hz", "frame rate of a file with no times (0: not set)",
+                    .max = 1e9},
     [SCALE] = {"scale", "m",
-               "the file's unit of length, such as a pixel (0: as its header says, or else 1 m)", 0,
-               0, 1e9, 0, NULL},
+               "the file's unit of length, such as a pixel (0: as its header says, or else 1 m)",
+               .max = 1e9},
     [UP] =
         {"up", "",
          "the vertical axis of a file with z (unset: y for Motive, else z, if the motion agrees)",

@@ -4,8 +4,6 @@
 #include "table/csv_text.h"
 #include "table/outputs.h"
 
-#include <math.h>
-
 static sskin_status write_header(const sskin_take *take, FILE *stream) {
     fputs("time", stream);
     const sskin_body *bodies = sskin_take_bodies(take);
@@ -24,45 +22,33 @@ static sskin_status write_header(const sskin_take *take, FILE *stream) {
     return SSKIN_OK;
 }
 
-/* Returns the end of the text. */
-static char *format_frame(const sskin_take *take, size_t frame, char *text) {
-    const sskin_body *bodies = sskin_take_bodies(take);
-    text += sskin_number_format(sskin_take_time(take)[frame], text);
-    for (size_t i = 0, count = sskin_take_body_count(take); i < count; i++)
-        for (size_t field = 0; field < TAKE_FIELDS; field++) {
-            const double *value = sskin_sample_of(&bodies[i], field, frame);
-            if (value != NULL)
-                *text++ = ',';
-            if (value != NULL && !isnan(*value))
-                text += sskin_number_format(*value, text);
-        }
-    *text++ = '\n';
-    return text;
-}
-
-static sskin_status write_take(const void *content, FILE *stream) {
-    enum { BLOCK = 1 << 16 };
-    const sskin_take *take = content;
-    const size_t frames = sskin_take_frame_count(take), bodies = sskin_take_body_count(take);
-    SSKIN_TRY(write_header(take, stream));
-    SSKIN_TEMPORARY(char, block, BLOCK + (TAKE_FIELDS * bodies + 2) * SSKIN_NUMBER_SIZE);
-
-    for (size_t frame = 0; frame < frames;) {
-        char *end = block;
-        while (frame < frames && end < block + BLOCK)
-            end = format_frame(take, frame++, end);
-
-        fwrite(block, (size_t)(end - block), 1, stream);
-        SSKIN_TRY(sskin_check_written(stream, "the take"));
-        SSKIN_TRY(sskin_progress((double)frame / (double)frames));
-    }
-    return SSKIN_OK;
-}
-
 sskin_status sskin_take_write_stream(const sskin_take *take, FILE *stream) {
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(stream);
-    return write_take(take, stream);
+    const size_t frames = sskin_take_frame_count(take), count = sskin_take_body_count(take);
+    const sskin_body *bodies = sskin_take_bodies(take);
+    SSKIN_TRY(write_header(take, stream));
+
+    SSKIN_TEMPORARY(char, row, (TAKE_FIELDS * count + 2) * SSKIN_NUMBER_SIZE);
+    for (size_t frame = 0; frame < frames && !ferror(stream); frame++) {
+        SSKIN_TRY(sskin_row_progress(frame, frames, TAKE_FIELDS * count + 1));
+        char *end = row + sskin_number_format(sskin_take_time(take)[frame], row);
+        for (size_t i = 0; i < count; i++)
+            for (size_t field = 0; field < TAKE_FIELDS; field++) {
+                const double *value = sskin_sample_of(&bodies[i], field, frame);
+                if (value != NULL)
+                    *end++ = ',';
+                if (value != NULL && !isnan(*value))
+                    end += sskin_number_format(*value, end);
+            }
+        *end++ = '\n';
+        fwrite(row, (size_t)(end - row), 1, stream);
+    }
+    return sskin_check_written(stream, "the take");
+}
+
+static sskin_status write_take(const void *take, FILE *stream) {
+    return sskin_take_write_stream(take, stream);
 }
 
 sskin_status sskin_take_write(const sskin_take *take, const char *path) {

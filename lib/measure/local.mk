@@ -8,12 +8,11 @@ lib_libinternal_la_SOURCES += \
   lib/measure/copies.c \
   lib/measure/drift.c \
   lib/measure/forecast.c \
-  lib/measure/geometry.c \
   lib/measure/gyration.c \
   lib/measure/inactivity.c \
   lib/measure/inputs.c lib/measure/inputs.h \
   lib/measure/list.c lib/measure/list.h lib/measure/measure.h \
-  lib/measure/markers.c lib/measure/markers.h \
+  lib/measure/markers.c \
   lib/measure/motion.c \
   lib/measure/noise.c \
   lib/measure/nudges.c \

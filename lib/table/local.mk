@@ -5,9 +5,7 @@ lib_libinternal_la_SOURCES += \
   lib/table/csv_text.c lib/table/csv_text.h \
   lib/table/labels.c lib/table/labels.h \
   lib/table/outputs.c lib/table/outputs.h \
-  lib/table/paths.c lib/table/paths.h \
-  lib/table/read/cells.c lib/table/read/cells.h \
-  lib/table/read/header.c \
+  lib/table/read/cells.c \
   lib/table/read/table.c lib/table/read/table.h \
   lib/table/input.c lib/table/input.h
 

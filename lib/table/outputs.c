@@ -1,13 +1,11 @@
 #include "table/outputs.h"
 
-#include "core/error.h"
 #include "core/work.h"
-#include "table/paths.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #if HAVE_LIBCSV
@@ -25,7 +23,10 @@ static sskin_status cannot_write(const sskin_job_file *file, int error) {
                       name_of(file), strerror(error));
 }
 
-static void free_file(sskin_job_file *file) {
+static void sskin_job_file_free(sskin_job_file *file) {
+    if (file == NULL)
+        return;
+
     if (file->stream != NULL)
         fclose(file->stream);
     if (file->packed != NULL)
@@ -39,30 +40,88 @@ static void free_file(sskin_job_file *file) {
     free(file);
 }
 
-/* Beside the target, since rename works only within a file system. Returns 0 or an errno value. */
-static int open_temporary(sskin_job_file *file) {
+SSKIN_OWNABLE(sskin_job_file)
+SSKIN_OWNABLE(sskin_outputs)
+
+static bool join(const char *folder, const char *name, char path[PATH_MAX]) {
+    errno = ENAMETOOLONG;
+    return snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+}
+
+/* Follows the links of the path, to a file that need not exist, and gives that its one absolute
+ * name. It may lead to a descriptor instead, as /dev/stdout does. Opening such a name would open
+ * its file afresh: at the start, and not for appending. This and the next two set errno if they
+ * fail. */
+static bool resolve(sskin_job_file *file, int *descriptor) {
+    enum { MAX_LINKS = 40 }; /* as in Linux */
+    char next[PATH_MAX], folder[PATH_MAX] = ".", link[PATH_MAX], target[PATH_MAX];
+    const char *rest = file->path;
+
+    for (int links = 0; links < MAX_LINKS; links++, rest = link) {
+        if (!join(*rest == '/' ? "/" : folder, rest, next))
+            return false;
+        char *name = strrchr(next, '/');
+        *name++ = '\0';
+        if (realpath(next, folder) == NULL || !join(folder, name, target))
+            return false;
+
+        const size_t digits = strspn(name, "0123456789");
+        if (digits > 0 && digits < 10 && name[digits] == '\0' &&
+            realpath("/dev/fd", link) != NULL && strcmp(folder, link) == 0) {
+            *descriptor = (int)strtol(name, NULL, 10);
+            return true;
+        }
+
+        const ssize_t length = readlink(target, link, sizeof link - 1);
+        if (length < 0)
+            return (file->target = strdup(target)) != NULL;
+        link[length] = '\0';
+    }
+    errno = ELOOP;
+    return false;
+}
+
+/* Beside the target, since rename works only within a file system. */
+static bool open_temporary(sskin_job_file *file) {
     static atomic_uint serial;
     if (file->is_stored && access(file->target, W_OK) != 0)
-        return errno;
+        return false;
 
-    const int folder_length = (int)(strrchr(file->target, '/') - file->target);
-    const size_t size = (size_t)folder_length + 64;
-    char *name = malloc(size);
-    if (name == NULL)
-        return ENOMEM;
+    char name[PATH_MAX + 64];
     do {
-        snprintf(name, size, "%.*s/.sskin-%ld-%u.tmp", folder_length, file->target, (long)getpid(),
+        snprintf(name, sizeof name, "%.*s/.sskin-%ld-%u.tmp",
+                 (int)(strrchr(file->target, '/') - file->target), file->target, (long)getpid(),
                  atomic_fetch_add(&serial, 1));
         file->stream = fopen(name, "wxe");
     } while (file->stream == NULL && errno == EEXIST);
-    if (file->stream == NULL) {
-        const int error = errno;
-        free(name);
-        return error;
-    }
 
-    file->temporary = name;
-    return 0;
+    if (file->stream != NULL && (file->temporary = strdup(name)) == NULL)
+        unlink(name);
+    return file->temporary != NULL;
+}
+
+/* Finds which file the path names and, for an output, opens it. */
+static bool prepare(sskin_job_file *file) {
+    int descriptor = -1;
+    if (strcmp(file->path, "-") == 0)
+        descriptor = file->is_input ? STDIN_FILENO : STDOUT_FILENO;
+    else if (!resolve(file, &descriptor))
+        return false;
+
+    const bool exists =
+        (descriptor >= 0 ? fstat(descriptor, &file->facts) : stat(file->path, &file->facts)) == 0;
+    file->is_stored = exists && S_ISREG(file->facts.st_mode);
+    if (file->is_input)
+        return true;
+    if (descriptor < 0 && (file->is_stored || !exists))
+        return open_temporary(file);
+
+    /* A copy of a descriptor shares its place in the file, and appends if it does. */
+    const int own = descriptor >= 0 ? fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
+                                    : open(file->path, O_WRONLY | O_CLOEXEC);
+    if (own >= 0 && (file->stream = fdopen(own, "w")) == NULL)
+        close(own);
+    return file->stream != NULL;
 }
 
 /* Otherwise one account could lock another out of its own file. */
@@ -76,45 +135,6 @@ static bool keep_owner(const sskin_job_file *file) {
            fchmod(descriptor, old->st_mode & 0777) == 0;
 }
 
-/* A copy of the descriptor shares its place in the file, and appends if it does. */
-static int open_descriptor(sskin_job_file *file, int descriptor) {
-    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
-    if (copy < 0)
-        return errno;
-
-    file->stream = fdopen(copy, "w");
-    if (file->stream != NULL)
-        return 0;
-    const int error = errno;
-    close(copy);
-    return error;
-}
-
-/* Finds which file the path names and, for an output, opens it. Returns 0 or an errno value. */
-static int prepare(sskin_job_file *file) {
-    char target[PATH_MAX];
-    int descriptor;
-    const int standard = file->is_input ? STDIN_FILENO : STDOUT_FILENO;
-    const int error = sskin_path_resolve(file->path, standard, target, &descriptor);
-    if (error != 0)
-        return error;
-    if ((file->target = strdup(target)) == NULL)
-        return ENOMEM;
-
-    const bool exists =
-        (descriptor >= 0 ? fstat(descriptor, &file->facts) : stat(file->path, &file->facts)) == 0;
-    file->is_stored = exists && S_ISREG(file->facts.st_mode);
-
-    if (file->is_input)
-        return 0;
-    if (descriptor >= 0)
-        return open_descriptor(file, descriptor);
-    if (file->is_stored || !exists)
-        return open_temporary(file);
-    file->stream = fopen(file->path, "we");
-    return file->stream != NULL ? 0 : errno;
-}
-
 /* Two inputs may be one file, and so may two streams, which only add to it. */
 static bool clash(const sskin_job_file *a, const sskin_job_file *b) {
     const bool replaces = a->temporary != NULL || b->temporary != NULL;
@@ -125,9 +145,9 @@ static bool clash(const sskin_job_file *a, const sskin_job_file *b) {
 }
 
 static sskin_status admit(const sskin_outputs *outputs, sskin_job_file *file) {
-    const int error = prepare(file);
-    if (error != 0 && !file->is_input) /* what is wrong with an input is for its reader to say */
-        return cannot_write(file, error);
+    if (!prepare(file) &&
+        !file->is_input) /* what is wrong with an input is for its reader to say */
+        return cannot_write(file, errno);
     if (file->is_stored && file->temporary != NULL && !keep_owner(file))
         return SSKIN_FAIL(SSKIN_IO,
                           "cannot replace %s and keep its owner and group (%s); write to another "
@@ -158,38 +178,29 @@ static sskin_status admit(const sskin_outputs *outputs, sskin_job_file *file) {
 static sskin_status add_file(sskin_outputs *outputs, const char *path, bool is_input) {
     SSKIN_REQUIRE(outputs);
     SSKIN_REQUIRE(path);
-    sskin_job_file *file = calloc(1, sizeof *file);
-    if (file == NULL)
+    SSKIN_NEW(sskin_job_file, file);
+    file->is_input = is_input;
+    if ((file->path = strdup(path)) == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    file->is_input = is_input;
-    file->path = strdup(path);
-    const sskin_status status = file->path != NULL ? admit(outputs, file) : SSKIN_OUT_OF_MEMORY();
-    if (status != SSKIN_OK) {
-        free_file(file);
-        return status;
-    }
-
+    SSKIN_TRY(admit(outputs, file));
     file->next = outputs->files;
     outputs->files = file;
+    file = NULL;
     return SSKIN_OK;
 }
 
 sskin_status sskin_outputs_new(sskin_outputs **outputs) {
     SSKIN_REQUIRE(outputs);
-    sskin_outputs *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    *outputs = made;
-    return SSKIN_OK;
+    SSKIN_NEW(sskin_outputs, made);
+    return SSKIN_GIVE(made, outputs);
 }
 
 void sskin_outputs_free(sskin_outputs *outputs) {
     while (outputs != NULL && outputs->files != NULL) {
         sskin_job_file *file = outputs->files;
         outputs->files = file->next;
-        free_file(file);
+        sskin_job_file_free(file);
     }
     free(outputs);
 }
@@ -260,7 +271,7 @@ sskin_status sskin_outputs_drop(sskin_outputs *outputs, const char *path) {
         sskin_job_file *file = *link;
         if (!file->is_input && strcmp(file->path, path) == 0) {
             *link = file->next;
-            free_file(file);
+            sskin_job_file_free(file);
             return SSKIN_OK;
         }
     }
@@ -278,25 +289,15 @@ sskin_status sskin_outputs_commit(sskin_outputs *outputs) {
 }
 
 void sskin_outputs_abandon(const sskin_outputs *outputs) {
-    if (outputs == NULL)
-        return;
-
-    for (const sskin_job_file *file = outputs->files; file != NULL; file = file->next)
+    for (const sskin_job_file *file = outputs ? outputs->files : NULL; file != NULL;
+         file = file->next)
         if (file->temporary != NULL)
             unlink(file->temporary);
 }
 
 sskin_status sskin_write_file(const char *path, sskin_write_fn write, const void *content) {
-    sskin_outputs *outputs;
-    SSKIN_TRY(sskin_outputs_new(&outputs));
-
-    FILE *stream;
-    sskin_status status = sskin_outputs_open(outputs, path, &stream);
-    if (status == SSKIN_OK)
-        status = write(content, stream);
-    if (status == SSKIN_OK)
-        status = sskin_outputs_commit(outputs);
-
-    sskin_outputs_free(outputs);
-    return status;
+    SSKIN_NEW(sskin_outputs, outputs);
+    SSKIN_TRY(add_file(outputs, path, false));
+    SSKIN_TRY(write(content, outputs->files->stream));
+    return sskin_outputs_commit(outputs);
 }

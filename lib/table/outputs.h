@@ -2,9 +2,10 @@
 #ifndef SSKIN_TABLE_OUTPUTS_H
 #define SSKIN_TABLE_OUTPUTS_H
 
+#include "core/memory.h"
+
 #include <sskin/text.h>
 
-#include <stdbool.h>
 #include <sys/stat.h>
 
 /* An input or an output of a job. */

@@ -48,11 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     number = 0;
     integer = 1;
     choice = 0;
-    static cli_request request;
-    const bool accepted = cli_parse(&program, count, words, &request);
+    const char *problem = cli_parse(&program, count, words);
     const bool in_range = number >= -1 && number <= 1 && integer >= 1 && integer <= 100 &&
                           (choice == 0 || choice == 1);
-    if (!in_range || accepted == (request.problem[0] != '\0'))
+    if (!in_range || (problem != NULL && problem[0] == '\0'))
         abort();
     free(line);
     return 0;

@@ -403,6 +403,7 @@ def test_the_papers_data_are_drawn_only_for_its_robots(run, tmp_path, option, pa
         ("ring --set light_x=-1", 2, "light=1"),
         ("drift --set ring=0", 2, "other than drift"),
         ("--gif-step 1", 2, "needs --gif"),
+        ("--gif a.gif --gif-step 1 --duration 1e6", 2, "the limit is 10000"),
         ("--set frame_rate=24", 2, "multiple of 10"),
         ("--set robots=100", 1, "no way to fit"),
     ],

@@ -154,7 +154,9 @@ static void note_settings(void) {
 static void summarize(bool needed) {
     if (sskin_trials_summary((const void *)rows, source_count, &summary) != SSKIN_OK) {
         if (sources[0].ring_mass > 0)
-            (needed ? cli_fail : cli_note)("there is no summary: %s", sskin_last_error());
+            cli_note("there is no summary: %s", sskin_last_error());
+        if (sources[0].ring_mass > 0 && needed)
+            cli_exit(CLI_BAD_DATA);
         return;
     }
 

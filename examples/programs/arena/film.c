@@ -2,7 +2,7 @@
 #include "arena/program.h"
 #include "common/plot.h"
 
-enum { USUAL_FRAMES = 300, MAX_FRAMES = 10000, PIXELS = 420, MAX_PANELS = 2 };
+enum { USUAL_FRAMES = 300, PIXELS = 420, MAX_PANELS = 2 };
 static const double FRAME_SECONDS = 0.08;
 
 typedef struct {
@@ -57,9 +57,6 @@ void animate(const char *path, const sskin_arena *arena, const sskin_take *take,
     if (isnan(step))
         step = fmax(FRAME_SECONDS, duration / USUAL_FRAMES);
     const size_t frames = (size_t)(duration / step + 1e-9) + 1;
-    if (frames > MAX_FRAMES)
-        cli_fail_usage("--gif-step %g asks for %zu frames; the limit is %d", step, frames,
-                       MAX_FRAMES);
 
     sskin_take *recording = NULL;
     if (setup.recording != NULL)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_COLUMNS = 32, BATCH = 4096 };
+enum { MAX_COLUMNS = 32, BATCH = 4096, MAX_FILM_FRAMES = 10000 };
 
 static const sskin_scene *scene;
 static const char *save, *takes_prefix, *gif;
@@ -142,7 +142,8 @@ static char *take_path(double ring_mass, uint64_t trial, bool sweep) {
 static void rehearse_takes(const double *ring_masses, size_t rings, bool sweep) {
     for (uint64_t i = 0; i < rings * trials; i++) {
         char *path = take_path(ring_masses[i % rings], first_trial + i / rings, sweep);
-        cli_rehearse(path);
+        cli_create(path);
+        cli_drop(path, EXIT_SUCCESS);
         free(path);
     }
 }
@@ -247,6 +248,10 @@ int main(int argc, char **argv) {
         cli_fail_usage("--first-trial and --trials reach past trial 2^53; use another seed");
     if (gif == NULL && !isnan(gif_step))
         cli_fail_usage("--gif-step needs --gif");
+    if (duration / gif_step + 1e-9 >= MAX_FILM_FRAMES)
+        cli_fail_usage(
+            "--gif-step %g asks for %.0f frames of a --duration of %g s; the limit is %d", gif_step,
+            floor(duration / gif_step + 1e-9) + 1, duration, MAX_FILM_FRAMES);
 
     sskin_arena *arena = setup_arena(request, own ? NULL : scene->name);
     if (save != NULL)

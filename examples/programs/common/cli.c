@@ -4,7 +4,6 @@
 
 #include <sskin/io.h>
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -15,10 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { EXIT_BAD_DATA = 1, EXIT_BAD_USAGE = 2 };
-
 static const char *program_name = "sskin";
-static cli_request request;
 static sskin_outputs *outputs;
 static int exit_status = EXIT_SUCCESS;
 
@@ -26,14 +22,15 @@ static int exit_status = EXIT_SUCCESS;
 static struct {
     const char *path;
     FILE *file;
-} opened[CLI_MAX_OPTIONS + 2];
+} opened[CLI_MAX_OPTIONS];
 static size_t opened_count;
 
-/* A table of example data waits here for its last column. */
+/* A table of example data waits in memory for its last column. */
 static FILE *example_table;
+static char *example_text;
 static const char *example_source;
 
-static bool on_terminal, progress_shown;
+static bool progress_shown;
 
 static void clear_progress(void) {
     if (progress_shown)
@@ -42,7 +39,7 @@ static void clear_progress(void) {
 }
 
 void cli_progress(double done) {
-    if (!on_terminal || done <= 0)
+    if (done <= 0 || !isatty(STDERR_FILENO))
         return;
     fprintf(stderr, "\r%s: %3.0f%%\r", program_name, 100 * done);
     progress_shown = true;
@@ -54,19 +51,15 @@ static int report_progress(void *user, double done) {
     return 0;
 }
 
-#define PRINT_MESSAGE(format)                                                                      \
-    do {                                                                                           \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        clear_progress();                                                                          \
-        fprintf(stderr, "%s: ", program_name);                                                     \
-        vfprintf(stderr, format, arguments);                                                       \
-        fputc('\n', stderr);                                                                       \
-        va_end(arguments);                                                                         \
-    } while (0)
-
 void cli_note(const char *format, ...) {
-    PRINT_MESSAGE(format);
+    clear_progress();
+    fprintf(stderr, "%s: ", program_name);
+
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
 }
 
 void cli_warnings(const sskin_columns *columns) {
@@ -75,17 +68,11 @@ void cli_warnings(const sskin_columns *columns) {
 }
 
 /* _Exit, so that half a table in the buffer of standard output stays unwritten. */
-void cli_fail(const char *format, ...) {
-    PRINT_MESSAGE(format);
+void cli_exit(int status) {
+    if (status == CLI_BAD_USAGE)
+        fprintf(stderr, "Try '%s --help'.\n", program_name);
     sskin_outputs_abandon(outputs);
-    _Exit(EXIT_BAD_DATA);
-}
-
-void cli_fail_usage(const char *format, ...) {
-    PRINT_MESSAGE(format);
-    fprintf(stderr, "Try '%s --help'.\n", program_name);
-    sskin_outputs_abandon(outputs);
-    _Exit(EXIT_BAD_USAGE);
+    _Exit(status);
 }
 
 static void stop_on_signal(int number) {
@@ -99,6 +86,15 @@ void *cli_allocate(size_t count, size_t size) {
     if (memory == NULL)
         cli_fail("out of memory for %zu items of %zu bytes", count, size);
     return memory;
+}
+
+/* A stream whose text can be read once it is closed. */
+static FILE *in_memory(char **text) {
+    static size_t size;
+    FILE *stream = open_memstream(text, &size);
+    if (stream == NULL)
+        cli_fail("out of memory");
+    return stream;
 }
 
 char **cli_split(const char *list) {
@@ -134,24 +130,19 @@ const char *cli_piped_input(const char *example) {
     }
 
     example_source = example;
-    if (example != NULL && (example_table = tmpfile()) == NULL)
-        cli_fail("cannot make a temporary file: %s", strerror(errno));
+    example_table = example != NULL ? in_memory(&example_text) : NULL;
     return NULL;
 }
 
 static void mark_example(FILE *out) {
-    if (fflush(example_table) != 0)
-        cli_fail("cannot write a temporary file: %s", strerror(errno));
-    rewind(example_table);
-
+    fclose(example_table);
     const char *cell = "source";
-    for (int letter; (letter = getc(example_table)) != EOF; putc(letter, out))
-        if (letter == '\n') {
+    for (const char *letter = example_text; *letter != '\0'; putc(*letter++, out))
+        if (*letter == '\n') {
             putc(',', out);
             sskin_csv_write_text(out, cell);
             cell = example_source;
         }
-    fclose(example_table);
 }
 
 /* Every input and output passes here. Files that clash are bad usage. */
@@ -160,7 +151,7 @@ static void guard(sskin_status added) {
         cli_check_usage(added);
     cli_check(added);
 
-    if (!request.force && sskin_outputs_spare_recordings(outputs) != SSKIN_OK)
+    if (!cli_asked.force && sskin_outputs_spare_recordings(outputs) != SSKIN_OK)
         cli_fail_usage("%s; to replace it, add --force", sskin_last_error());
 }
 
@@ -178,18 +169,13 @@ FILE *cli_create(const char *path) {
     return file;
 }
 
-void cli_rehearse(const char *path) {
-    cli_create(path);
-    cli_check(sskin_outputs_drop(outputs, path));
-}
-
 void cli_close(FILE *file) {
     cli_check(sskin_outputs_close(outputs, file));
 }
 
-void cli_drop(const char *path) {
+void cli_drop(const char *path, int status) {
     cli_check(sskin_outputs_drop(outputs, path));
-    exit_status = EXIT_BAD_DATA;
+    exit_status = status != 0 ? status : exit_status;
 }
 
 FILE *cli_output(void) {
@@ -222,9 +208,8 @@ static void open_output(const char *path, const char *endings) {
     if (*endings == '\0' && cli_ends_in(path, CLI_PLOTS ", " CLI_FILMS))
         cli_fail_usage("'%s' names a picture, but would hold text; --plot draws", path);
 
-    FILE *file = cli_create(path);
-    opened[opened_count].path = path;
-    opened[opened_count++].file = file;
+    opened[opened_count].file = cli_create(path);
+    opened[opened_count++].path = path;
 }
 
 const cli_request *cli_start(const cli_program *program, int argc, char **argv) {
@@ -235,40 +220,40 @@ const cli_request *cli_start(const cli_program *program, int argc, char **argv) 
 
     /* Before the command line changes the defaults that the help shows. */
     char *help = NULL;
-    size_t help_size = 0;
-    FILE *help_file = open_memstream(&help, &help_size);
-    if (help_file == NULL)
-        cli_fail("out of memory");
+    FILE *help_file = in_memory(&help);
     cli_print_help(program, help_file);
     fclose(help_file);
 
-    if (!cli_parse(program, argc, argv, &request))
-        cli_fail_usage("%s", request.problem);
-    if (request.help)
+    for (const cli_option *option = program->options; option->name != NULL; option++)
+        if (option->list != NULL)
+            option->list->items = cli_allocate((size_t)argc, sizeof *argv);
+    const char *problem = cli_parse(program, argc, argv);
+    if (problem != NULL)
+        cli_fail_usage("%s", problem);
+    if (cli_asked.help)
         fputs(help, cli_create("-"));
-    else if (request.version)
+    else if (cli_asked.version)
         fprintf(cli_create("-"), "%s (libsskin) %s\n", program->name, sskin_version());
     free(help);
-    if (request.help || request.version)
+    if (cli_asked.help || cli_asked.version)
         exit(cli_finish());
 
     const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++)
         if (signal(fatal_signals[i], stop_on_signal) == SIG_IGN)
             signal(fatal_signals[i], SIG_IGN);
-    on_terminal = isatty(STDERR_FILENO);
-    if (on_terminal)
+    if (isatty(STDERR_FILENO))
         sskin_set_progress(report_progress, NULL);
 
-    if (request.plot_size != NULL && request.plot == NULL)
+    if (cli_asked.plot_size != NULL && cli_asked.plot == NULL)
         cli_fail_usage("--plot-size needs --plot");
-    if (request.plot_size != NULL)
-        plot_choose_size(request.plot_size);
+    if (cli_asked.plot_size != NULL)
+        plot_choose_size(cli_asked.plot_size);
 
-    open_output(request.output ? request.output : "-", CLI_TEXT);
-    open_output(request.plot, CLI_PLOTS);
+    open_output(cli_asked.output ? cli_asked.output : "-", CLI_TEXT);
+    open_output(cli_asked.plot, CLI_PLOTS);
     for (const cli_option *option = program->options; option->name != NULL; option++)
         if (option->writes != NULL)
             open_output(*option->text, option->writes);
-    return &request;
+    return &cli_asked;
 }

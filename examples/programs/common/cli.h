@@ -29,14 +29,12 @@ FILE *cli_output(void);
  * --force it replaces no recording. It takes the place of `path` in cli_finish, and only then. */
 FILE *cli_create(const char *path);
 
-/* Exits if cli_create would. Call it before the work, for each file of a CLI_PREFIX. */
-void cli_rehearse(const char *path);
-
 /* Closes a file of cli_create early, for programs that write very many. */
 void cli_close(FILE *file);
 
-/* Gives up one output. The others are still put in place, but the exit status is 1. */
-void cli_drop(const char *path);
+/* Gives up one output, and sets the exit status unless that is 0. The others are still put in
+ * place. To guard the files of a CLI_PREFIX before the work, create each and drop it. */
+void cli_drop(const char *path, int status);
 
 /* Refuses to go on if an output of this run is the input file `path`. */
 void cli_protect(const char *path);
@@ -57,8 +55,10 @@ void cli_warnings(const sskin_columns *columns);
 void cli_progress(double done);
 
 /* Exit with a message: status 1 for bad data, 2 for bad usage. */
-_Noreturn void cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
-_Noreturn void cli_fail_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+enum { CLI_BAD_DATA = 1, CLI_BAD_USAGE = 2 };
+_Noreturn void cli_exit(int status);
+#define cli_fail(...) (cli_note(__VA_ARGS__), cli_exit(CLI_BAD_DATA))
+#define cli_fail_usage(...) (cli_note(__VA_ARGS__), cli_exit(CLI_BAD_USAGE))
 
 /* The same, with the library's message, if a call failed. */
 static inline void cli_check(sskin_status status) {

@@ -140,7 +140,7 @@ void plot_end(FILE *script, const char *path) {
     const char *problem = written ? draw(script, cli_create(path)) : "cannot write its script";
     if (problem != NULL) {
         cli_note("cannot draw %s: %s", path, problem);
-        cli_drop(path);
+        cli_drop(path, CLI_BAD_DATA);
     }
     fclose(script);
 }

@@ -30,7 +30,8 @@ static void print_entry(FILE *file, const char *term, const char *text) {
 
 static void print_option(FILE *file, const cli_option *option) {
     char term[TEXT_SIZE], choices[TEXT_SIZE] = "", preset[TEXT_SIZE] = "", text[4 * TEXT_SIZE];
-    snprintf(term, sizeof term, "--%s%s%s", option->name, option->argument ? "=" : "",
+    const char letter[] = {option->letter ? '-' : '\0', option->letter, ',', ' ', '\0'};
+    snprintf(term, sizeof term, "%s--%s%s%s", letter, option->name, option->argument ? "=" : "",
              option->argument ? option->argument : "");
     if (option->choices != NULL)
         sskin_parameter_range(&(sskin_parameter){.choices = option->choices}, choices, TEXT_SIZE);
@@ -71,16 +72,11 @@ void cli_print_help(const cli_program *program, FILE *file) {
             program->operands ? " " : "", program->operands ? program->operands : "",
             program->summary, program->description);
     print_options(file, program->options, false);
-    if (program->tables[0] != NULL)
-        print_entry(file, "--set=NAME=VALUE", "set a parameter; may be repeated for others");
-    print_entry(file, "--plot-size=WxH", "the size of the plot, as 3.4x2.5in or 8.6x6cm");
-    print_entry(file, "--force", "let an output replace a file that looks like a recording");
-    print_entry(file, "-h, --help", "show this text");
-    print_entry(file, "--version", "show the version");
+    print_options(file, cli_shared_options + (program->tables[0] == NULL),
+                  false); /* --set is first */
 
     fputs("\nOutputs:\n", file);
-    print_entry(file, "-o, --output=FILE", "write the table to FILE, not to standard output");
-    print_entry(file, "--plot=FILE", "draw to a " CLI_PLOTS " file, through gnuplot");
+    print_options(file, cli_shared_options, true);
     print_options(file, program->options, true);
 
     if (program->tables[0] != NULL)

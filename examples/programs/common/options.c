@@ -2,215 +2,194 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define REFUSE(request, ...)                                                                       \
-    (snprintf((request)->problem, sizeof(request)->problem, __VA_ARGS__), false)
+static char refusal[1400];
+#define REFUSE(...) (snprintf(refusal, sizeof refusal, __VA_ARGS__), refusal)
 
-enum {
-    OPERAND = 1,
-    HELP = 'h',
-    OUTPUT = 'o',
-    SHOW_VERSION = 256,
-    PLOT,
-    SIZE,
-    SET,
-    FORCE,
-    FIRST_OWN
-};
-enum { FIRST_PARAMETER = FIRST_OWN + CLI_MAX_OPTIONS, NAME_SIZE = 32 };
+cli_request cli_asked;
+static const cli_program *parsed;
 
-static bool add_setting(cli_table table, const sskin_parameter *parameter, const char *text,
-                        cli_request *request) {
-    if (request->setting_count == CLI_MAX_SETTINGS)
-        return REFUSE(request, "--set is given more than %d times", CLI_MAX_SETTINGS);
-    for (size_t i = 0; i < request->setting_count; i++)
-        if (request->settings[i].table == table && request->settings[i].name == parameter->name)
-            return REFUSE(request, "--set: %s is given twice", parameter->name);
+/* Each function that reads gives NULL, or what is wrong. With `again`, the last use wins. */
+static const char *read_parameter(cli_table table, const sskin_parameter *row, const char *text,
+                                  bool again) {
+    cli_setting *setting = cli_asked.settings, *end = setting + cli_asked.setting_count;
+    while (setting < end && !(setting->table == table && setting->name == row->name))
+        setting++;
+    if (setting < end && !again)
+        return "that parameter is given twice";
+    if (setting == cli_asked.settings + CLI_MAX_SETTINGS)
+        return "too many parameters are set";
 
-    cli_setting *setting = &request->settings[request->setting_count++];
-    *setting = (cli_setting){table, parameter->name, 0};
-    return sskin_parameter_parse(parameter, text, &setting->value) == SSKIN_OK ||
-           REFUSE(request, "--set: %s", sskin_last_error());
+    cli_asked.setting_count += setting == end;
+    *setting = (cli_setting){table, row->name, 0};
+    return sskin_parameter_parse(row, text, &setting->value) == SSKIN_OK ? NULL
+                                                                         : sskin_last_error();
 }
 
-static bool read_setting(const cli_program *program, const char *text, cli_request *request) {
-    const char *equals = strchr(text, '=');
-    if (equals == NULL)
-        return REFUSE(request, "--set takes NAME=VALUE, not '%.80s'", text);
+static const char *read_setting(const char *text) {
+    const size_t length = strcspn(text, "="), before = cli_asked.setting_count;
+    if (text[length] == '\0')
+        return "it takes NAME=VALUE";
 
-    const size_t length = (size_t)(equals - text), before = request->setting_count;
-    for (size_t t = 0; t < CLI_MAX_TABLES && program->tables[t] != NULL; t++) {
+    const char *problem = NULL;
+    for (size_t t = 0; t < CLI_MAX_TABLES && parsed->tables[t] != NULL; t++) {
         const sskin_parameter *row = NULL;
-        for (size_t i = 0; (row = program->tables[t](i)) != NULL; i++)
-            if (strlen(row->name) == length && strncmp(row->name, text, length) == 0 &&
-                !add_setting(program->tables[t], row, equals + 1, request))
-                return false;
+        for (size_t i = 0; problem == NULL && (row = parsed->tables[t](i)) != NULL; i++)
+            if (strlen(row->name) == length && strncmp(row->name, text, length) == 0)
+                problem = read_parameter(parsed->tables[t], row, text + length + 1, false);
     }
 
-    return request->setting_count > before ||
-           REFUSE(request, "--set: there is no parameter '%.*s'; %s --help lists them",
-                  length < 80 ? (int)length : 80, text, program->name);
+    static char unknown[128];
+    snprintf(unknown, sizeof unknown, "there is no parameter '%.*s'; --help lists them",
+             (int)fmin((double)length, 80), text);
+    return problem == NULL && cli_asked.setting_count == before ? unknown : problem;
 }
 
-static bool read_integer(const cli_option *option, const char *text, cli_request *request) {
-    const uint64_t min = (uint64_t)option->min;
-    const uint64_t max = option->max > 0 ? (uint64_t)option->max : UINT64_MAX;
+const cli_option cli_shared_options[] = {
+    {"set", "NAME=VALUE", "set a parameter; may be repeated for others", .each = read_setting},
+    {"plot-size", "WxH", "the size of the plot, as 3.4x2.5in or 8.6x6cm",
+     .text = &cli_asked.plot_size},
+    {"force", NULL, "let an output replace a file that looks like a recording",
+     .flag = &cli_asked.force},
+    {"help", NULL, "show this text", .flag = &cli_asked.help, .letter = 'h'},
+    {"version", NULL, "show the version", .flag = &cli_asked.version},
+    {"output", "FILE", "write the table to FILE, not to standard output", .text = &cli_asked.output,
+     .writes = CLI_TEXT, .letter = 'o'},
+    {"plot", "FILE", "draw to a " CLI_PLOTS " file, through gnuplot", .text = &cli_asked.plot,
+     .writes = CLI_PLOTS},
+    {0},
+};
+
+static const char *read_integer(const cli_option *option, const char *text) {
+    const unsigned long long min = (uint64_t)option->min;
+    const unsigned long long max = option->max > 0 ? (uint64_t)option->max : UINT64_MAX;
 
     errno = 0;
     const uint64_t value = strtoull(text, NULL, 10);
     if (text[0] == '\0' || text[strspn(text, "0123456789")] != '\0' || errno != 0 || value < min ||
         value > max)
-        return REFUSE(request, "--%s is '%.80s'; allowed: whole numbers from %llu to %llu",
-                      option->name, text, (unsigned long long)min, (unsigned long long)max);
+        return REFUSE("--%s is '%.80s'; allowed: whole numbers from %llu to %llu", option->name,
+                      text, min, max);
 
     *option->integer = value;
-    return true;
+    return NULL;
 }
 
-static bool append(cli_list *list, const char *text, cli_request *request) {
-    const char **items =
-        (const char **)realloc((void *)list->items, (list->count + 1) * sizeof text);
-    if (items == NULL)
-        return REFUSE(request, "out of memory");
-
-    items[list->count++] = text;
-    list->items = items;
-    return true;
-}
-
-static bool read_option(const cli_option *option, const char *text, cli_request *request) {
-    if (option->flag != NULL) {
-        *option->flag = true;
-        return true;
-    }
-    if (option->text != NULL) {
-        *option->text = text;
-        return true;
-    }
-    if (option->each != NULL) {
-        const char *problem = option->each(text);
-        return problem == NULL || REFUSE(request, "--%s '%.80s': %s", option->name, text, problem);
-    }
-    if (option->list != NULL)
-        return append(option->list, text, request);
-    if (option->integer != NULL)
-        return read_integer(option, text, request);
-
-    /* A number or a choice is read as a parameter. */
-    const sskin_parameter described = {.name = option->name,
-                                       .unit = "",
-                                       .default_value = option->min < 0.5 ? 0.5 : option->min,
-                                       .min = option->min,
-                                       .max = option->max,
-                                       .choices = option->choices};
+/* A number or a choice is read as a parameter. */
+static const char *read_number(const cli_option *option, const char *text) {
+    const sskin_parameter described = {
+        option->name, "",          .default_value = fmax(option->min, 0.5),
+        option->min,  option->max, .choices = option->choices};
     double value = 0;
     if (sskin_parameter_parse(&described, text, &value) != SSKIN_OK)
-        return REFUSE(request, "--%s", sskin_last_error());
+        return REFUSE("--%s", sskin_last_error());
+
     if (option->choice != NULL)
         *option->choice = (int)value;
     else
         *option->number = value;
-    return true;
+    return NULL;
 }
 
-static bool read_operand(const cli_program *program, const char *text, cli_request *request) {
+static const char *read_option(const cli_option *option, const char *text) {
+    const char *problem = NULL;
+    if (option->flag != NULL)
+        *option->flag = true;
+    else if (option->text != NULL)
+        *option->text = text;
+    else if (option->list != NULL)
+        option->list->items[option->list->count++] = text;
+    else if (option->each != NULL)
+        problem = option->each(text);
+    else
+        return option->integer != NULL ? read_integer(option, text) : read_number(option, text);
+    return problem == NULL ? NULL : REFUSE("--%s '%.80s': %s", option->name, text, problem);
+}
+
+static const char *read_operand(const char *text) {
     const char *problem = "only options are taken";
-    if (program->operand != NULL) {
-        problem = program->operand(text);
-    } else if (program->only_operand != NULL) {
-        problem = *program->only_operand != NULL ? program->second_operand : NULL;
-        *program->only_operand = text;
+    if (parsed->operand != NULL) {
+        problem = parsed->operand(text);
+    } else if (parsed->only_operand != NULL) {
+        problem = *parsed->only_operand != NULL ? parsed->second_operand : NULL;
+        *parsed->only_operand = text;
     }
-    return problem == NULL || REFUSE(request, "'%.200s': %s", text, problem);
+    return problem == NULL ? NULL : REFUSE("'%.200s': %s", text, problem);
 }
 
-/* As with any option, the last use wins. A switch has no text. */
-static bool read_parameter(cli_table table, size_t index, const char *text, cli_request *request) {
-    for (size_t i = 0; i < request->setting_count; i++)
-        if (request->settings[i].name == table(index)->name)
-            request->settings[i] = request->settings[--request->setting_count];
+/* What each long option is: one of a table, or a parameter. Its code is FIRST_CODE plus its place.
+ */
+enum { OPERAND = 1, FIRST_CODE = 256, NAME_SIZE = 32 };
+static struct meaning {
+    const cli_option *option;
+    const sskin_parameter *parameter;
+    char name[NAME_SIZE];
+} meanings[CLI_MAX_OPTIONS];
 
-    return add_setting(table, table(index), text != NULL ? text : "1", request) ||
-           REFUSE(request, "%s", sskin_last_error());
+/* Appends one to those that are `known`, unless its name is taken. */
+static void list_option(struct option *known, struct meaning added, const char *name,
+                        bool is_switch) {
+    snprintf(added.name, NAME_SIZE, "%s", name);
+    for (char *mark = added.name; (mark = strchr(mark, '_')) != NULL;)
+        *mark = '-';
+
+    int place = 0;
+    while (known[place].name != NULL && strcmp(known[place].name, added.name) != 0)
+        place++;
+    if (known[place].name != NULL || place == CLI_MAX_OPTIONS)
+        return;
+
+    meanings[place] = added;
+    known[place] =
+        (struct option){meanings[place].name, is_switch ? no_argument : required_argument, NULL,
+                        FIRST_CODE + place};
 }
 
-/* Appends the parameters to `count` known options, but for those whose names are taken. */
-static void list_parameters(cli_table table, struct option *known, int count) {
-    static char names[CLI_MAX_OPTIONS][NAME_SIZE];
+static const char *read_word(int code, const char *word) {
+    if (code == OPERAND)
+        return read_operand(optarg);
+    for (const cli_option *option = cli_shared_options; option->name != NULL; option++)
+        if (code == option->letter)
+            return read_option(option, optarg);
+    if (code < FIRST_CODE)
+        return REFUSE(code == ':' ? "%.80s needs a value"
+                                  : "'%.80s' is not an option, or not a whole one",
+                      word);
 
-    for (int i = 0; count < CLI_MAX_OPTIONS && table((size_t)i) != NULL; i++) {
-        const sskin_parameter *row = table((size_t)i);
-        snprintf(names[count], NAME_SIZE, "%s", row->name);
-        for (char *mark = names[count]; (mark = strchr(mark, '_')) != NULL;)
-            *mark = '-';
-
-        bool taken = false;
-        for (int k = 0; k < count; k++)
-            taken = taken || strcmp(known[k].name, names[count]) == 0;
-        if (taken)
-            continue;
-
-        const bool is_switch = row->max == 1 && row->default_value == 0 && row->choices == NULL;
-        known[count] = (struct option){names[count], is_switch ? no_argument : required_argument,
-                                       NULL, FIRST_PARAMETER + i};
-        count++;
-    }
+    const struct meaning *meant = &meanings[code - FIRST_CODE];
+    if (meant->option != NULL)
+        return read_option(meant->option, optarg);
+    return read_parameter(parsed->as_options, meant->parameter, optarg != NULL ? optarg : "1",
+                          true);
 }
 
-static bool read_word(const cli_program *program, int code, const char *word,
-                      cli_request *request) {
-    if (code >= FIRST_PARAMETER && program->as_options != NULL)
-        return read_parameter(program->as_options, (size_t)(code - FIRST_PARAMETER), optarg,
-                              request);
+const char *cli_parse(const cli_program *program, int argc, char **argv) {
+    struct option known[CLI_MAX_OPTIONS + 1] = {{0}};
+    const cli_option *tables[] = {cli_shared_options, program->options};
+    for (size_t t = 0; t < 2; t++)
+        for (const cli_option *option = tables[t]; option->name != NULL; option++)
+            list_option(known, (struct meaning){option}, option->name, option->flag != NULL);
 
-    switch (code) {
-    case HELP: request->help = true; return true;
-    case SHOW_VERSION: request->version = true; return true;
-    case FORCE: request->force = true; return true;
-    case OUTPUT: request->output = optarg; return true;
-    case PLOT: request->plot = optarg; return true;
-    case SIZE: request->plot_size = optarg; return true;
-    case SET: return read_setting(program, optarg, request);
-    case OPERAND: return read_operand(program, optarg, request);
-    case ':': return REFUSE(request, "%.80s needs a value", word);
-    case '?': return REFUSE(request, "'%.80s' is not an option, or not a whole one", word);
-    default: return read_option(&program->options[code - FIRST_OWN], optarg, request);
-    }
-}
+    const sskin_parameter *row = NULL;
+    for (size_t i = 0; program->as_options != NULL && (row = program->as_options(i)) != NULL; i++)
+        list_option(known, (struct meaning){NULL, row}, row->name,
+                    row->max == 1 && row->default_value == 0 && row->choices == NULL);
 
-bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *request) {
-    enum { SHARED = 7 };
-    struct option known[SHARED + CLI_MAX_OPTIONS + 1] = {
-        {"help", no_argument, NULL, HELP},           {"version", no_argument, NULL, SHOW_VERSION},
-        {"output", required_argument, NULL, OUTPUT}, {"plot", required_argument, NULL, PLOT},
-        {"set", required_argument, NULL, SET},       {"plot-size", required_argument, NULL, SIZE},
-        {"force", no_argument, NULL, FORCE},
-    };
-    int count = SHARED;
-    for (int i = 0; i < CLI_MAX_OPTIONS && program->options[i].name != NULL; i++) {
-        const cli_option *option = &program->options[i];
-        known[count++] = (struct option){
-            option->name, option->flag ? no_argument : required_argument, NULL, FIRST_OWN + i};
-    }
-    if (program->as_options != NULL)
-        list_parameters(program->as_options, known, count);
-
-    *request = (cli_request){0};
+    parsed = program;
+    cli_asked = (cli_request){0};
     optind = 0;
+    const char *problem = NULL;
     for (int at = 1, code; (code = getopt_long(argc, argv, "-:ho:", known, NULL)) != -1;
-         at = optind) {
-        if (!read_word(program, code, argv[at], request))
-            return false;
-        if (request->help || request->version)
-            return true;
-    }
+         at = optind)
+        if ((problem = read_word(code, argv[at])) != NULL || cli_asked.help || cli_asked.version)
+            return problem;
 
-    for (int i = optind; i < argc; i++) /* after "--" */
-        if (!read_operand(program, argv[i], request))
-            return false;
-    return true;
+    for (int i = optind; i < argc && problem == NULL; i++) /* after "--" */
+        problem = read_operand(argv[i]);
+    return problem;
 }
 
 const char *cli_read_mass(const char *text, double *mass) {

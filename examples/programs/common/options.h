@@ -7,14 +7,14 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* The uses of an option that may be repeated. */
+/* The uses of an option that may be repeated. cli_start makes room for them. */
 typedef struct {
     const char **items;
     size_t count;
 } cli_list;
 
 /* cli_start guards and opens the file of each output option. The files that start with a prefix are
- * for the program to name, to cli_rehearse. */
+ * for the program to name and to guard. */
 #define CLI_TEXT ""
 #define CLI_PREFIX "-"
 #define CLI_PLOTS ".png, .svg or .pdf"
@@ -39,12 +39,13 @@ typedef struct {
     /* Set for a `text` that names an output: CLI_TEXT, CLI_PREFIX, or a picture's endings. */
     const char *writes;
     const char *const *choices; /* ended by NULL */
+    char letter;                /* of its short form, or 0 */
 } cli_option;
 
 /* A handle's parameter table, such as sskin_model_parameter. */
 typedef const sskin_parameter *(*cli_table)(size_t index);
 
-enum { CLI_MAX_TABLES = 5, CLI_MAX_OPTIONS = 48, CLI_MAX_SETTINGS = 128 };
+enum { CLI_MAX_TABLES = 5, CLI_MAX_OPTIONS = 64, CLI_MAX_SETTINGS = 128 };
 
 typedef struct {
     const char *name;          /* "sskin-fig6c" */
@@ -72,11 +73,13 @@ typedef struct {
     const char *output, *plot, *plot_size; /* or NULL */
     cli_setting settings[CLI_MAX_SETTINGS];
     size_t setting_count;
-    char problem[1400];
 } cli_request;
 
-/* Fills the destinations and `request`. On bad usage returns false with request->problem set. */
-bool cli_parse(const cli_program *program, int argc, char **argv, cli_request *request);
+extern cli_request cli_asked;
+extern const cli_option cli_shared_options[];
+
+/* Fills the destinations and cli_asked. Returns NULL, or what is wrong. */
+const char *cli_parse(const cli_program *program, int argc, char **argv);
 
 /* Reads a ring's mass, such as "0.068" or "68g", in kg. Returns NULL, or what is wrong. */
 const char *cli_read_mass(const char *text, double *mass);

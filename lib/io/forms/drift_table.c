@@ -22,27 +22,21 @@ static sskin_status find_column(drift_reader *reader, drift_column column, bool 
     const bool of_means =
         column == COLUMN_TRIALS || (column > COLUMN_DURATION && column < COLUMN_V_PAR);
     size_t *place = &reader->place[column];
-    double *factor = &reader->factor[column];
 
     *place = SSKIN_NO_COLUMN;
-    *factor = 1;
     if (per_trial ? of_means : of_trials)
         return SSKIN_OK;
     if (column == COLUMN_TRIALS || column == COLUMN_MEAN_PAR || column == COLUMN_SD_PAR ||
-        (column == COLUMN_RING_MASS &&
-         sskin_label_find(&file->header, "mass_ratio") == SSKIN_NO_COLUMN))
+        (column == COLUMN_RING_MASS && !sskin_has_label(&file->header, "mass_ratio")))
         SSKIN_TRY(sskin_table_require(file, name, place));
     else
         SSKIN_TRY(sskin_table_column(file, name, place));
 
-    if (column == COLUMN_RING_MASS)
-        return sskin_table_unit(file, *place, SSKIN_MASS, factor);
-    if (column == COLUMN_DURATION)
-        return sskin_table_unit(file, *place, SSKIN_TIME, factor);
-    if (strcmp(sskin_drift_columns[column].unit, "m/s") == 0)
-        return sskin_table_unit(file, *place, SSKIN_SPEED, factor);
-    if (column == COLUMN_TOWARD_FRACTION && sskin_span_is(sskin_table_unit_text(file, *place), "%"))
-        *factor = 0.01;
+    for (sskin_dimension kind = SSKIN_LENGTH; kind <= SSKIN_ANGLE; kind++)
+        if (sskin_unit_factor(sskin_span_of(sskin_drift_columns[column].unit), kind) == 1)
+            return sskin_table_unit(file, *place, kind, &reader->factor[column]);
+    const bool in_percent = sskin_span_is(sskin_table_unit_text(file, *place), "%");
+    reader->factor[column] = column == COLUMN_TOWARD_FRACTION && in_percent ? 0.01 : 1;
     return SSKIN_OK;
 }
 
@@ -135,13 +129,13 @@ sskin_status sskin_drift_table_read(const char *path, sskin_drift_table **table)
     SSKIN_TRY(sskin_table_open(file, path, names));
 
     const size_t single = sskin_label_find(&file->header, "v_par");
-    if (single != SSKIN_NO_COLUMN && sskin_label_find(&file->header, "mean_par") != SSKIN_NO_COLUMN)
+    if (single != SSKIN_NO_COLUMN && sskin_has_label(&file->header, "mean_par"))
         return SSKIN_HEADER_FAIL(file, single,
                                  "there are both v_par and mean_par, so a row could be one trial "
                                  "or the summary of many; remove one of the columns");
     for (drift_column column = 0; column < DRIFT_COLUMNS; column++)
         SSKIN_TRY(find_column(&reader, column, single != SSKIN_NO_COLUMN));
-    reader.names_files = sskin_label_find(&file->header, "file|trial") != SSKIN_NO_COLUMN;
+    reader.names_files = sskin_has_label(&file->header, "file|trial");
 
     while (sskin_table_next(file))
         SSKIN_TRY(read_row(&reader));

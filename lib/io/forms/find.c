@@ -5,21 +5,11 @@
 
 enum { MAX_TITLE_ROWS = 1000 }; /* so that a long file with no header is refused quickly */
 
-typedef struct {
-    bool (*is)(const sskin_layout *layout);
-    sskin_status (*head)(sskin_layout *layout);
-    bool has_numbers; /* in its head, which ends with a row that starts with "Frame" */
-} form;
-
-static const form forms[] = {
-    {sskin_is_motive, sskin_motive_head, true},
-    {sskin_is_vicon, sskin_vicon_head, true},
-    {sskin_is_trackmate, sskin_trackmate_head, false},
-    {sskin_is_plain, sskin_plain_head, false},
-};
+static const sskin_form *const forms[] = {&sskin_motive, &sskin_vicon, &sskin_trackmate,
+                                          &sskin_plain, NULL};
 
 /* Moves to the next row, as sskin_table_next does, and finds the form that it shows, or NULL. */
-static bool next_row(sskin_layout *layout, const form **found) {
+static bool next_row(sskin_layout *layout, const sskin_form **found) {
     sskin_table *table = layout->table;
     const sskin_cells *row = &table->row;
     if ((table->status = sskin_cells_copy(row, &layout->above)) != SSKIN_OK ||
@@ -32,10 +22,8 @@ static bool next_row(sskin_layout *layout, const form **found) {
             sskin_has_ending(row, "pitch", NULL) && sskin_has_ending(row, "roll", NULL);
     }
 
-    *found = NULL;
-    for (size_t i = 0; i < sizeof forms / sizeof *forms && *found == NULL; i++)
-        if (forms[i].is(layout))
-            *found = &forms[i];
+    for (size_t i = 0; (*found = forms[i]) != NULL && !forms[i]->is(layout);)
+        i++;
     return table->status == SSKIN_OK;
 }
 
@@ -64,22 +52,19 @@ static bool is_data(const sskin_cells *row, const sskin_cells *columns) {
     return false;
 }
 
-/* Units in a header that `columns` replaces are not used, so the user must then say what it is. */
-static bool is_header_without_units(const sskin_cells *row) {
-    for (size_t column = 0; column < row->count; column++)
-        if (sskin_unit_in(sskin_cell(row, column)).length > 0)
-            return false;
-    return (sskin_fields_of(row) & HAS_X) && (sskin_fields_of(row) & HAS_CLOCK);
-}
-
-/* `columns` lists every column, and the current row is the first of data. */
+/* `columns` lists every column, and the current row is the first of data. Units in a header that it
+ * replaces are not used, so the user must give a scale, unless that is one plain row without any.
+ */
 static sskin_status impose_columns(sskin_layout *layout, const sskin_cells *columns,
                                    size_t rows_above) {
-    sskin_table *table = layout->table;
-    layout->needs_scale = rows_above != 1 || !is_header_without_units(&layout->above);
+    const unsigned above = sskin_fields_of(&layout->above);
+    layout->needs_scale = rows_above != 1 || !(above & HAS_X) || !(above & HAS_CLOCK);
+    for (size_t column = 0; column < layout->above.count; column++)
+        layout->needs_scale |= sskin_unit_in(sskin_cell(&layout->above, column)).length > 0;
+
     layout->needs_angle_unit = false;
-    table->row_is_held = true;
-    SSKIN_TRY(sskin_cells_copy(columns, &table->header));
+    layout->table->row_is_held = true;
+    SSKIN_TRY(sskin_cells_copy(columns, &layout->table->header));
     return sskin_plain_columns(layout);
 }
 
@@ -104,11 +89,10 @@ static size_t find_header(const sskin_cells *row, const char *text, size_t *foun
 static sskin_status append_name(const sskin_table *table, size_t column, const char *name,
                                 sskin_cells *labels) {
     const sskin_span unit = sskin_table_unit_text(table, column);
-    if (sskin_unit_in(name).length > 0 || strspn(unit.text, "0123456789") >= unit.length)
-        return sskin_cells_append(labels, name, strlen(name));
-
+    const bool takes =
+        sskin_unit_in(name).length == 0 && strspn(unit.text, "0123456789") < unit.length;
     SSKIN_TEMPORARY(char, label, strlen(name) + unit.length + sizeof " ()");
-    sprintf(label, "%s (%.*s)", name, (int)unit.length, unit.text);
+    sprintf(label, takes ? "%s (%.*s)" : "%s", name, (int)unit.length, unit.text);
     return sskin_cells_append(labels, label, strlen(label));
 }
 
@@ -121,10 +105,8 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
         const char *text = sskin_cell(&given->headers, i);
         const size_t count = find_header(&table->header, text, &column);
         if (count != 1 || names[column] != NULL) {
-            sskin_set_error("%s column has the header \"%.100s\"",
-                            count > 1 ? "more than one"
-                            : count   ? "no further"
-                                      : "no",
+            const char *const many[] = {"no", "no further", "more than one"};
+            sskin_set_error("%s column has the header \"%.100s\"", many[sskin_fewer(count, 2)],
                             text);
             sskin_table_blame(table, table->header.line, SSKIN_NO_COLUMN);
             return sskin_advise_columns(&table->header);
@@ -133,9 +115,9 @@ static sskin_status rename_columns(sskin_layout *layout, const sskin_given_colum
     }
 
     SSKIN_CELLS(labels);
+    labels.line = table->header.line;
     for (size_t column = 0; column < table->header.count; column++)
         SSKIN_TRY(append_name(table, column, names[column] ? names[column] : "-", &labels));
-    labels.line = table->header.line;
     SSKIN_TRY(sskin_cells_copy(&labels, &table->header));
     return sskin_plain_columns(layout);
 }
@@ -151,9 +133,9 @@ static bool has_headers(const sskin_cells *row, const sskin_cells *headers) {
 sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *given) {
     const sskin_cells *row = &layout->table->row, *names = &given->names;
     const bool by_place = names->count > 0 && given->headers.count == 0;
-    size_t rows = 0;
+    const sskin_form *found;
     bool in_head = false, in_section = false;
-    for (const form *found; (rows < MAX_TITLE_ROWS || in_section) && next_row(layout, &found);
+    for (size_t rows = 0; (rows < MAX_TITLE_ROWS || in_section) && next_row(layout, &found);
          rows++) {
         if (found != NULL && names->count == 0)
             return found->head(layout);
@@ -170,14 +152,11 @@ sskin_status sskin_find_layout(sskin_layout *layout, const sskin_given_columns *
     }
 
     SSKIN_TRY(layout->table->status);
-    if (rows == 0 || by_place)
-        return SSKIN_TABLE_FAIL_AT(layout->table, 0, SSKIN_NO_COLUMN, "%s",
-                                   rows == 0 ? "the file is empty" : "found no rows of numbers");
-    sskin_set_error(
-        "%s: found no header with %s", layout->table->source.name,
-        names->count > 0
-            ? "the names that columns gives"
-            : "NAME_x and NAME_y, or with x and y, nor that of Motive, Vicon or TrackMate");
+    if (by_place)
+        return SSKIN_TABLE_FAIL_AT(layout->table, 0, SSKIN_NO_COLUMN, "found no rows of numbers");
+    const char *own = "NAME_x and NAME_y, or with x and y, nor that of Motive, Vicon or TrackMate";
+    sskin_set_error("%s: found no header with %s", layout->table->source.name,
+                    names->count > 0 ? "the names that columns gives" : own);
     return sskin_advise_columns(&layout->words);
 }
 
@@ -188,10 +167,10 @@ bool sskin_find_recording(sskin_layout *layout) {
     enum { LEAST_NUMBERS = 2, WITH_CLOCK = 3 }; /* x and y */
     const sskin_cells *row = &layout->table->row, *header = &layout->words;
 
-    const form *found;
+    const sskin_form *found;
     for (size_t rows = 0; rows < MAX_TITLE_ROWS && next_row(layout, &found); rows++) {
         if (sskin_label_find(header, "file") == 0 || /* our results that have an x and a y */
-            sskin_label_find(header, "v par|parted") != SSKIN_NO_COLUMN)
+            sskin_has_label(header, "v par|parted"))
             return false;
         if (found != NULL || starts_section(row))
             return true;
@@ -199,7 +178,7 @@ bool sskin_find_recording(sskin_layout *layout) {
         const size_t numbers = sskin_cells_numbers(row);
         if (numbers >= (header->count > 0 ? WITH_CLOCK : LEAST_NUMBERS) &&
             2 * numbers > sskin_cells_filled(row))
-            return sskin_label_find(header, results) == SSKIN_NO_COLUMN;
+            return !sskin_has_label(header, results);
     }
     return false;
 }

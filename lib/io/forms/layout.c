@@ -6,11 +6,12 @@ void sskin_layout_release(sskin_layout *layout) {
     sskin_cells_release(&layout->above);
     sskin_cells_release(&layout->words);
     sskin_take_free(layout->names);
+    sskin_take_free(layout->ids);
     for (size_t i = 0; i < layout->body_count; i++)
         free(layout->bodies[i].samples);
     free(layout->bodies);
     free(layout->marker_before);
-    free(layout->is_unread);
+    free(layout->unread);
 }
 
 sskin_status sskin_advise_columns(const sskin_cells *headers) {
@@ -60,6 +61,7 @@ sskin_status sskin_layout_assign(sskin_layout *layout, sskin_span name, sskin_fi
 }
 
 sskin_status sskin_layout_check(const sskin_layout *layout) {
+    static const char rates[] = "linear|angular|vel|velocity|acc|accel|acceleration";
     static const sskin_field partners[BODY_FIELDS] = {
         [FIELD_X] = FIELD_Y,   [FIELD_JOINT1] = FIELD_JOINT2, [FIELD_JOINT2] = FIELD_JOINT1,
         [FIELD_RX] = FIELD_RY, [FIELD_RY] = FIELD_RZ,         [FIELD_RZ] = FIELD_RX,
@@ -83,6 +85,13 @@ sskin_status sskin_layout_check(const sskin_layout *layout) {
                                          "there is no %.*s column for \"%.100s\"", (int)name.length,
                                          name.text, sskin_take_body_name(layout->names, body));
         }
+
+        /* Our own takes give every body a heading, so one that has such a name still reads back. */
+        sskin_span name = sskin_span_of(sskin_take_body_name(layout->names, body));
+        if (layout->unread != NULL && column[FIELD_HEADING] == SSKIN_NO_COLUMN &&
+            sskin_span_is(sskin_span_cut(&name), rates))
+            return SSKIN_HEADER_FAIL(layout->table, column[FIELD_X],
+                                     "this may be a rate, not a position");
     }
     return SSKIN_OK;
 }
@@ -100,7 +109,7 @@ static sskin_status find_length_unit(const sskin_layout *layout, size_t column, 
     *factor = layout->metres;
     if (*factor == 0 && (is_stated || layout->scale == 0) &&
         sskin_table_unit(table, column, SSKIN_LENGTH, factor) != SSKIN_OK)
-        return layout->is_unread != NULL ? sskin_advise_columns(&table->header) : SSKIN_FORMAT;
+        return layout->unread != NULL ? sskin_advise_columns(&table->header) : SSKIN_FORMAT;
     if (*factor == 0)
         *factor = layout->scale;
     if (layout->scale != 0 && *factor != layout->scale)
@@ -113,6 +122,8 @@ static sskin_status find_length_unit(const sskin_layout *layout, size_t column, 
 static sskin_status find_units(const sskin_layout *layout, sskin_body_columns *body) {
     const size_t *column = body->column;
     double *factor = body->factor;
+    const size_t without_joints = FIELD_INACTIVE + (column[FIELD_INACTIVE] != SSKIN_NO_COLUMN);
+    body->width = column[FIELD_JOINT1] != SSKIN_NO_COLUMN ? TAKE_FIELDS : without_joints;
     SSKIN_TRY(find_length_unit(layout, column[FIELD_X], &factor[FIELD_X]));
     SSKIN_TRY(find_length_unit(layout, column[FIELD_Y], &factor[FIELD_Y]));
     factor[FIELD_Z] = factor[FIELD_Y];
@@ -125,10 +136,7 @@ static sskin_status find_units(const sskin_layout *layout, sskin_body_columns *b
                                  "beside pitch and roll, this angle may be in degrees or radians; "
                                  "write (deg) or (rad) after its name, in the file or in columns");
 
-    for (size_t field = FIELD_HEADING; field < BODY_FIELDS; field++) {
-        if (field == FIELD_HEADING || (field < TAKE_FIELDS && column[field] != SSKIN_NO_COLUMN))
-            body->width = field + 1;
-
+    for (int field = FIELD_HEADING; field < BODY_FIELDS; field++) {
         const bool in_quaternion = field >= FIELD_RX && column[FIELD_RW] != SSKIN_NO_COLUMN;
         if (field == FIELD_INACTIVE || in_quaternion)
             factor[field] = 1;

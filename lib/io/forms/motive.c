@@ -2,21 +2,11 @@
  * ID, perhaps parent, quantity and axis. */
 #include "io/forms/layout.h"
 
-#include <math.h>
-
-typedef struct {
-    sskin_cells *types, *names, *quantities;
-} head_rows;
-
-static bool has_cell(const sskin_cells *row, const char *names) {
-    return sskin_label_find(row, names) != SSKIN_NO_COLUMN;
-}
-
-bool sskin_is_motive(const sskin_layout *layout) {
+static bool is_motive(const sskin_layout *layout) {
     const sskin_cells *row = &layout->table->row;
-    const int keys = has_cell(row, "format version") + has_cell(row, "take name") +
-                     has_cell(row, "length units");
-    return keys >= 2 || (row->text[0] == '\0' && has_cell(row, "rigid body"));
+    const int keys = sskin_has_label(row, "format version") + sskin_has_label(row, "take name") +
+                     sskin_has_label(row, "length units");
+    return keys >= 2 || (row->text[0] == '\0' && sskin_has_label(row, "rigid body"));
 }
 
 static const char *value_of(const sskin_cells *pairs, const char *key) {
@@ -27,7 +17,7 @@ static const char *value_of(const sskin_cells *pairs, const char *key) {
 static sskin_status read_keys(sskin_layout *layout) {
     static const char orders[] = "xyz|xzy|yxz|yzx|zxy|zyx";
     const sskin_cells *pairs = &layout->table->row;
-    if (has_cell(pairs, "rigid body") && pairs->text[0] == '\0')
+    if (sskin_has_label(pairs, "rigid body") && pairs->text[0] == '\0')
         return SSKIN_TABLE_FAIL(layout->table, SSKIN_NO_COLUMN,
                                 "this Motive export lacks its first line, \"Format Version\", "
                                 "which gives the units");
@@ -53,18 +43,19 @@ static sskin_status read_keys(sskin_layout *layout) {
 
 /* Version 1.21 does not label these rows. The types are known by their words, the names follow
  * them, and the quantities come last. */
-static sskin_status read_rows(sskin_table *table, const head_rows *head) {
+static sskin_status read_rows(sskin_table *table, sskin_cells *types, sskin_cells *names,
+                              sskin_cells *quantities) {
     const sskin_cells *row = &table->row;
     while (sskin_table_next(table)) {
         if (sskin_label_find(row, "frame") == 0 ||
-            (has_cell(row, "frame") && has_cell(row, "time")))
+            (sskin_has_label(row, "frame") && sskin_has_label(row, "time")))
             return sskin_table_use_header(table);
 
-        sskin_cells *kept = head->quantities;
-        if (head->types->count == 0 && has_cell(row, "rigid body|marker|bone|type"))
-            kept = head->types;
-        else if (head->types->count > 0 && head->names->count == 0)
-            kept = head->names;
+        sskin_cells *kept = quantities;
+        if (types->count == 0 && sskin_has_label(row, "rigid body|marker|bone|type"))
+            kept = types;
+        else if (types->count > 0 && names->count == 0)
+            kept = names;
         SSKIN_TRY(sskin_cells_copy(row, kept));
     }
 
@@ -74,62 +65,58 @@ static sskin_status read_rows(sskin_table *table, const head_rows *head) {
                                "may be cut off");
 }
 
-static sskin_status add_bodies(sskin_layout *layout, const head_rows *head, const char *type) {
-    static const sskin_field fields[2][4] = {{FIELD_X, FIELD_Y, FIELD_Z, FIELD_NONE},
-                                             {FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW}};
-    for (size_t column = 0; column < head->types->count; column++) {
-        const int quantity =
-            sskin_text_is(sskin_cell(head->quantities, column), "position|rotation");
-        const int axis = sskin_text_is(sskin_cell(&layout->table->header, column), "x|y|z|w");
-        if (quantity > 0 && axis > 0 && fields[quantity - 1][axis - 1] != FIELD_NONE &&
-            sskin_text_is(sskin_cell(head->types, column), type))
-            SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of(sskin_cell(head->names, column)),
-                                          fields[quantity - 1][axis - 1], column));
-    }
-    return SSKIN_OK;
-}
-
 /* Motive may hold an unseen body at the origin or at its last pose, and solves its "Rigid Body
  * Marker" columns from that pose. Only the columns of type "Marker", named BODY:..., go blank. */
-static sskin_status add_markers(sskin_layout *layout, const head_rows *head) {
-    if ((layout->marker_before = calloc(head->types->count + 1, sizeof(size_t))) == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t column = 0; column < head->types->count; column++) {
-        const char *name = sskin_cell(head->names, column), *colon = strrchr(name, ':');
-        if (colon == NULL || !sskin_text_is(sskin_cell(head->types, column), "marker") ||
-            !sskin_text_is(sskin_cell(head->quantities, column), "position"))
-            continue;
-
-        bool known;
-        const size_t body = sskin_take_lookup(layout->names, name, (size_t)(colon - name), &known);
-        if (known) {
-            layout->marker_before[column] = layout->bodies[body].last_marker;
-            layout->bodies[body].last_marker = column;
-        }
+static void add_marker(sskin_layout *layout, const char *name, size_t column) {
+    const char *colon = strrchr(name, ':');
+    bool known = false;
+    const size_t body =
+        colon ? sskin_take_lookup(layout->names, name, (size_t)(colon - name), &known) : 0;
+    if (known) {
+        layout->marker_before[column] = layout->bodies[body].last_marker;
+        layout->bodies[body].last_marker = column;
     }
-    return SSKIN_OK;
 }
 
-sskin_status sskin_motive_head(sskin_layout *layout) {
+static sskin_status read_head(sskin_layout *layout) {
+    static const sskin_field fields[2][4] = {{FIELD_X, FIELD_Y, FIELD_Z, FIELD_NONE},
+                                             {FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW}};
+    sskin_table *table = layout->table;
     SSKIN_CELLS(types);
     SSKIN_CELLS(names);
     SSKIN_CELLS(quantities);
-    const head_rows *head = &(head_rows){&types, &names, &quantities};
-
-    sskin_table *table = layout->table;
     SSKIN_TRY(read_keys(layout));
-    SSKIN_TRY(read_rows(table, head));
+    SSKIN_TRY(read_rows(table, &types, &names, &quantities));
     SSKIN_TRY(sskin_table_column(table, "time", &layout->time));
     SSKIN_TRY(sskin_table_column(table, "frame", &layout->frame));
+    if ((layout->marker_before = sskin_allocate(types.count, sizeof(size_t))) == NULL)
+        return SSKIN_OUT_OF_MEMORY();
 
-    SSKIN_TRY(add_bodies(layout, head, "rigid body"));
-    SSKIN_TRY(add_markers(layout, head));
-    if (layout->body_count == 0)
-        SSKIN_TRY(add_bodies(layout, head, "marker"));
+    /* The rigid bodies come first. Where there is none, each marker is a body. */
+    for (int pass = 0; pass < 2; pass++) {
+        const bool has_bodies = layout->body_count > 0;
+        for (size_t column = 0; column < types.count; column++) {
+            const char *name = sskin_cell(&names, column);
+            const int quantity =
+                sskin_text_is(sskin_cell(&quantities, column), "position|rotation");
+            const int axis = sskin_text_is(sskin_cell(&table->header, column), "x|y|z|w");
+            if (!sskin_text_is(sskin_cell(&types, column), pass == 0 ? "rigid body" : "marker"))
+                continue;
+
+            if (has_bodies && quantity == 1)
+                add_marker(layout, name, column);
+            if (!has_bodies && quantity > 0 && axis > 0 &&
+                fields[quantity - 1][axis - 1] != FIELD_NONE)
+                SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of(name),
+                                              fields[quantity - 1][axis - 1], column));
+        }
+    }
+
     if (layout->body_count == 0)
         return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN,
                                  "the export has no rigid body and no marker; export it again with "
                                  "Rigid Bodies on");
     return SSKIN_OK;
 }
+
+const sskin_form sskin_motive = {is_motive, read_head, .has_numbers = true};

@@ -1,4 +1,5 @@
-#include "io/forms/names.h"
+/* What the label of a column means. */
+#include "io/forms/layout.h"
 
 static const char *const field_names[FIELD_NONE] = {
     [FIELD_X] = "x|xpos|posx|xcoord",

@@ -9,7 +9,7 @@ typedef struct {
     sskin_naming naming; /* of the columns that make the bodies */
 } header;
 
-bool sskin_is_plain(const sskin_layout *layout) {
+static bool is_plain(const sskin_layout *layout) {
     const sskin_cells *row = &layout->table->row;
     const unsigned has = sskin_fields_of(row);
     if (has & HAS_CLOCK)
@@ -17,13 +17,15 @@ bool sskin_is_plain(const sskin_layout *layout) {
     return (has & HAS_X) && (has & HAS_Y) && sskin_cells_numbers(row) == 0;
 }
 
-/* Beside x and y, size_x makes no body; nor does x_error beside ring_x. */
-static sskin_naming find_naming(const header *head) {
+/* Finds what each label means, and gives the naming that makes the bodies. Beside x and y, size_x
+ * makes none; nor does x_error beside ring_x. */
+static sskin_naming read_labels(const sskin_cells *labels, sskin_meaning *meanings) {
+    const bool quaternions = sskin_has_ending(labels, "w", QUATERNIONS);
     bool has[NAMING_TRAILING + 1][2] = {{false}};
-    for (size_t column = 0; column < head->labels->count; column++) {
-        const sskin_meaning meaning = head->meanings[column];
-        if (meaning.field <= FIELD_Y)
-            has[meaning.naming][meaning.field] = true;
+    for (size_t column = 0; column < labels->count; column++) {
+        meanings[column] = sskin_meaning_of(labels, column, quaternions);
+        if (meanings[column].field <= FIELD_Y)
+            has[meanings[column].naming][meanings[column].field] = true;
     }
 
     if (has[NAMING_BARE][FIELD_X] && has[NAMING_BARE][FIELD_Y])
@@ -110,11 +112,9 @@ static sskin_status check_id(const header *head) {
 static sskin_status assign_all(const header *head) {
     sskin_layout *layout = head->layout;
     for (int pass = 0; pass < 2; pass++) /* x first, since it gives the bodies their order */
-        for (size_t column = 0; column < head->labels->count; column++) {
-            const sskin_meaning meaning = head->meanings[column];
-            if ((meaning.field == FIELD_X) == (pass == 0))
-                SSKIN_TRY(assign(head, column, meaning));
-        }
+        for (size_t column = 0; column < head->labels->count; column++)
+            if ((head->meanings[column].field == FIELD_X) == (pass == 0))
+                SSKIN_TRY(assign(head, column, head->meanings[column]));
 
     /* A timestamp is often a date, so frames at a known rate come first. */
     if (layout->frame != SSKIN_NO_COLUMN && layout->frame_rate > 0 &&
@@ -134,21 +134,6 @@ static sskin_status assign_all(const header *head) {
     return SSKIN_OK;
 }
 
-/* The parts of a velocity look like a position. Our own takes give every body a heading, so a body
- * that really has such a name still reads back. */
-static sskin_status refuse_rates(const sskin_layout *layout) {
-    for (size_t i = 0; i < layout->body_count; i++) {
-        const size_t *column = layout->bodies[i].column;
-        sskin_span name = sskin_span_of(sskin_take_body_name(layout->names, i));
-        if (column[FIELD_HEADING] == SSKIN_NO_COLUMN &&
-            sskin_span_is(sskin_span_cut(&name),
-                          "linear|angular|vel|velocity|acc|accel|acceleration"))
-            return SSKIN_HEADER_FAIL(layout->table, column[FIELD_X],
-                                     "this may be a rate, not a position");
-    }
-    return SSKIN_OK;
-}
-
 /* A copy of a column that is read counts as read. */
 static bool is_unread(const header *head, size_t column) {
     const size_t *place = place_of(head, head->meanings[column]);
@@ -161,7 +146,7 @@ static bool is_missed(const header *head, size_t column) {
     const sskin_meaning meaning = head->meanings[column];
     const char *label = sskin_cell(head->labels, column);
     if (head->layout->time == head->layout->frame && /* no clock was found */
-        ((column == 0 && head->layout->is_unread != NULL) || strcasestr(label, "time") != NULL))
+        ((column == 0 && head->layout->unread != NULL) || strcasestr(label, "time") != NULL))
         return true;
     if (meaning.field == FIELD_X && meaning.naming != NAMING_BARE)
         return !sskin_span_is(meaning.body, "size|ep|err|error|std|min|max|vel");
@@ -193,27 +178,24 @@ static sskin_status warn_of_missed(const header *head) {
 
 sskin_status sskin_plain_columns(sskin_layout *layout) {
     const sskin_cells *labels = &layout->table->header;
-    const bool quaternions = sskin_has_ending(labels, "w", QUATERNIONS);
     SSKIN_TEMPORARY(sskin_meaning, meanings, labels->count);
-    header head = {layout, labels, meanings, NAMING_BARE};
-    for (size_t column = 0; column < labels->count; column++)
-        head.meanings[column] = sskin_meaning_of(labels, column, quaternions);
-    head.naming = find_naming(&head);
+    const header head = {layout, labels, meanings, read_labels(labels, meanings)};
 
     SSKIN_TRY(assign_all(&head));
-    for (size_t column = 0; layout->is_unread != NULL && column < labels->count; column++)
-        layout->is_unread[column] = is_unread(&head, column);
+    layout->watched = layout->unread != NULL && layout->id == SSKIN_NO_COLUMN ? labels->count : 0;
+    for (size_t column = 0; column < layout->watched; column++)
+        layout->unread[column].may_be_id = is_unread(&head, column);
     return warn_of_missed(&head);
 }
 
-sskin_status sskin_plain_head(sskin_layout *layout) {
+static sskin_status read_head(sskin_layout *layout) {
     sskin_table *table = layout->table;
     SSKIN_TRY(sskin_table_use_header(table));
-    if ((layout->is_unread = calloc(table->header.count, sizeof(bool))) == NULL)
+    if ((layout->unread = calloc(table->header.count, sizeof *layout->unread)) == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    sskin_status status = sskin_plain_columns(layout);
-    if (status == SSKIN_OK)
-        status = refuse_rates(layout);
+    const sskin_status status = sskin_plain_columns(layout);
     return status == SSKIN_FORMAT ? sskin_advise_columns(&table->header) : status;
 }
+
+const sskin_form sskin_plain = {is_plain, read_head};

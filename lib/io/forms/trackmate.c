@@ -2,14 +2,13 @@
  * header. Spots that belong to no track are left out. */
 #include "io/forms/layout.h"
 
-bool sskin_is_trackmate(const sskin_layout *layout) {
+static bool is_trackmate(const sskin_layout *layout) {
     const sskin_cells *row = &layout->table->row;
-    return sskin_label_find(row, "track id") != SSKIN_NO_COLUMN &&
-           sskin_label_find(row, "position x") != SSKIN_NO_COLUMN &&
-           sskin_label_find(row, "position t|quality") != SSKIN_NO_COLUMN;
+    return sskin_has_label(row, "track id") && sskin_has_label(row, "position x") &&
+           sskin_has_label(row, "position t|quality");
 }
 
-sskin_status sskin_trackmate_head(sskin_layout *layout) {
+static sskin_status read_head(sskin_layout *layout) {
     sskin_table *table = layout->table;
     size_t x, y, time;
     SSKIN_TRY(sskin_table_use_header(table));
@@ -34,3 +33,5 @@ sskin_status sskin_trackmate_head(sskin_layout *layout) {
     SSKIN_TRY(sskin_layout_assign(layout, sskin_span_of("spot"), FIELD_X, x));
     return sskin_layout_assign(layout, sskin_span_of("spot"), FIELD_Y, y);
 }
+
+const sskin_form sskin_trackmate = {is_trackmate, read_head};

@@ -4,7 +4,7 @@
 
 #define POSES "objects|segments|trajectories"
 
-bool sskin_is_vicon(const sskin_layout *layout) {
+static bool is_vicon(const sskin_layout *layout) {
     const sskin_cells *title = &layout->above, *row = &layout->table->row;
     return sskin_cells_filled(title) == 1 && sskin_text_is(title->text, POSES) &&
            sskin_cells_filled(row) == 1 && sskin_cell_is_number(row->text, NULL);
@@ -23,7 +23,7 @@ static sskin_span name_in(const sskin_layout *layout, const char *title) {
     return is_taken ? sskin_span_of(title) : name;
 }
 
-sskin_status sskin_vicon_head(sskin_layout *layout) {
+static sskin_status read_head(sskin_layout *layout) {
     static const sskin_field fields[] = {FIELD_X, FIELD_Y,  FIELD_Z,  FIELD_X,  FIELD_Y,
                                          FIELD_Z, FIELD_RX, FIELD_RY, FIELD_RZ, FIELD_RW};
     sskin_table *table = layout->table;
@@ -59,3 +59,5 @@ sskin_status sskin_vicon_head(sskin_layout *layout) {
         return SSKIN_HEADER_FAIL(table, SSKIN_NO_COLUMN, "there is no column X or TX");
     return SSKIN_OK;
 }
+
+const sskin_form sskin_vicon = {is_vicon, read_head, .has_numbers = true};

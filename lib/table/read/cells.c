@@ -1,8 +1,7 @@
-#include "table/read/cells.h"
+/* The cells of one row. */
+#include "table/read/table.h"
 
 #include "core/number.h"
-
-#include <math.h>
 
 enum { MAX_CELLS = 1000000 }; /* ten for each body of the largest take */
 

@@ -1,9 +1,8 @@
 /* A file into lines, and lines into cells by libcsv. */
 #include "table/input.h"
-#include "table/read/cells.h"
+#include "table/read/table.h"
 
 #include <csv.h>
-#include <math.h>
 
 enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
 enum { BLOCK = 1 << 18, MIB = 1 << 20, MAX_ROW = 64 * MIB }; /* bytes */
@@ -116,32 +115,29 @@ static sskin_status start_row(splitter *split, sskin_cells *row) {
     return fed ? split->status : SSKIN_OUT_OF_MEMORY();
 }
 
-/* For a cell whose quotes span lines. */
-static sskin_status finish_row(splitter *split) {
-    line_reader *line = &split->lines;
-    for (size_t bytes = line->length; !split->row_has_ended; bytes += line->length) {
-        SSKIN_TRY(next_line(line));
-        if (line->length == 0 || bytes > MAX_ROW || !feed_line(split))
-            return SSKIN_FAIL(SSKIN_FORMAT,
-                              "%s, line %zu, column %zu: a quote is opened and not closed; it may "
-                              "be a ditto mark, or the file may be cut off",
-                              line->name, split->row->line, split->row->count + 1);
-    }
-    return split->status;
-}
-
 static sskin_status next_row(void *state, sskin_cells *row) {
     splitter *split = state;
+    line_reader *line = &split->lines;
     row->follows_gap = false;
 
     for (;;) {
-        SSKIN_TRY(next_line(&split->lines));
+        SSKIN_TRY(next_line(line));
         SSKIN_TRY(start_row(split, row));
-        SSKIN_TRY(finish_row(split));
-        row->last_line = split->lines.number;
-        row->is_unended = split->lines.is_unended;
-        if (row->used > row->count || split->lines.length == 0)
-            return SSKIN_OK;
+
+        /* A cell in quotes may span lines. */
+        for (size_t bytes = line->length; !split->row_has_ended; bytes += line->length) {
+            SSKIN_TRY(next_line(line));
+            if (line->length == 0 || bytes > MAX_ROW || !feed_line(split))
+                return SSKIN_FAIL(SSKIN_FORMAT,
+                                  "%s, line %zu, column %zu: a quote is opened and not closed; it "
+                                  "may be a ditto mark, or the file may be cut off",
+                                  line->name, row->line, row->count + 1);
+        }
+
+        row->last_line = line->number;
+        row->is_unended = line->is_unended;
+        if (row->used > row->count || line->length == 0)
+            return split->status;
         row->follows_gap |= row->count > 1;
     }
 }

@@ -1,6 +1,6 @@
 /* Without libcsv no file opens, so the code above needs no case of its own. */
 #include "core/error.h"
-#include "table/read/cells.h"
+#include "table/read/table.h"
 
 sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
     *source = (sskin_source){.name = path};
