@@ -39,7 +39,7 @@ lib_libinternal_la_LINK = $(LINK)
 lib_LTLIBRARIES = lib/libsskin.la
 lib_libsskin_la_SOURCES =
 lib_libsskin_la_LIBADD = lib/libinternal.la
-lib_libsskin_la_LDFLAGS = -version-info 2:0:1 -no-undefined
+lib_libsskin_la_LDFLAGS = -version-info 3:0:2 -no-undefined
 if HAVE_VERSION_SCRIPT
 lib_libsskin_la_LDFLAGS += -Wl,--version-script=$(srcdir)/lib/libsskin.map
 endif

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([libsskin], [1.1.0], [], [sskin])
+AC_INIT([libsskin], [1.2.0], [], [sskin])
 AC_CONFIG_SRCDIR([include/sskin/sskin.h])
 AC_CONFIG_AUX_DIR([m4/helpers])
 AC_CONFIG_MACRO_DIR([m4])
