@@ -132,19 +132,23 @@ SSKIN_API sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const 
 
 /* Starts trials from a frame of a take, with its markers aligned. Small overlaps are parted by the
  * least change, a blocked arm is bent, and an angle that is not known is one that fits. A frame
- * that needs more than half a body's width is refused. A row of `changes` is a "robot" with its
- * "shift" (m), and the "turn" of its body and the larger "bend" of an arm (rad; NaN if not known).
- */
+ * is refused if a body must move by over 0.35 of its width, or 0.75 where angles are guessed.
+ *
+ * A row of `changes` is a "robot" with its "shift" (m), the "turn" of its body and the larger
+ * "bend" of an arm (rad; NaN if not known). */
 SSKIN_API sskin_status sskin_arena_start_at(sskin_arena *arena, const sskin_take *take,
                                             size_t frame, sskin_columns **changes);
 
 /* Forecasts a take from the arena's drive, which must be on the take's clock. From the real poses
- * at each of the drive's times it simulates the next `moves` of them, 1 to 1000. `scores`   one
- * row. "position" and "heading" are the r.m.s. error over the r.m.s. real change; "position_error"
- * and "heading_error" are their standard errors. Then come the number of "forecasts", the "moves",
- * and the r.m.s. shift that "parted" the robots (m). `changes`  may be NULL. A row for each "time"
- * and "robot", with "real_x", "real_y" and "real_heading", the same for "forecast", and "parted". A
- * forecast is NaN where the real poses do not fit into the arena. */
+ * at each of the drive's times it simulates the next `moves` of them, 1 to 1000.
+ *
+ * `scores` gets one row. "position" and "heading" are the r.m.s. error over the r.m.s. real change,
+ * with standard errors in "position_error" and "heading_error". Then come the number of
+ * "forecasts", the "moves", and the r.m.s. shift that "parted" the robots (m).
+ *
+ * `changes`, unless NULL, gets a row for each "time" and "robot", with "real_x", "real_y" and
+ * "real_heading", the same for "forecast", and "parted". A forecast is NaN where the real poses do
+ * not fit into the arena. */
 SSKIN_API sskin_status sskin_arena_forecast(const sskin_arena *arena, const sskin_take *take,
                                             size_t moves, unsigned threads, sskin_columns **scores,
                                             sskin_columns **changes);

@@ -6,6 +6,7 @@ lib_libinternal_la_SOURCES += \
   lib/trial/checks.c \
   lib/trial/frozen.c \
   lib/trial/glitches.c \
+  lib/trial/handle.h \
   lib/trial/identity.c \
   lib/trial/jumps.c \
   lib/trial/sampled.c \

@@ -40,6 +40,10 @@ def assert_holds(now, then, where):
         np.testing.assert_equal(now, then, err_msg=where)
 
 
+def made_now(take):
+    return take | {"version": sskin.__version__}
+
+
 def unpickled(name, release="1.1"):
     return pickle.loads((STORED[release] / f"{name}.pickle").read_bytes())
 
@@ -80,7 +84,7 @@ def test_an_unpickled_result_still_plots(name):
 def test_a_simulation_opens_with_its_past_and_goes_on():
     simulation, held = unpickled("simulation"), HELD["1.1"]
     assert_holds(contents(simulation.state()), held["simulation_state"], "state")
-    assert_holds(contents(simulation.take()), held["simulation_take"], "take")
+    assert_holds(contents(simulation.take()), made_now(held["simulation_take"]), "take")
 
     simulation.advance(0.55)
     assert simulation.take().inactive["robot1"].tolist() == [0, 0, 1, 1, 1, 1, 0, 0, 0, 0, 0]
@@ -122,7 +126,7 @@ def test_a_gait_opens_whole(name):
 @each_release
 def test_a_take_opens_whole(release):
     take = sskin.read_take(STORED[release] / "take.csv")
-    assert_holds(contents(take), HELD[release]["take"], "take")
+    assert_holds(contents(take), made_now(HELD[release]["take"]), "take")
 
 
 @each_release

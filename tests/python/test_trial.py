@@ -78,8 +78,8 @@ def long_form_with_a_typo(take):
     return "\n".join(lines)
 
 
-def add_velocity(take):
-    take.update({f"ring_vel_{f}": np.gradient(take[f"ring_{f}"], take["time"]) / 99 for f in "xy"})
+def add_errors(take):
+    take.update({f"ring_err_{f}": np.gradient(take[f"ring_{f}"], take["time"]) / 99 for f in "xy"})
 
 
 def rename_late(take):
@@ -114,12 +114,12 @@ REFUSALS = {
     "inverted": (invert, "inverted"),
     "large robots": (scale("_[xy]$", 5), "max_speed"),
     "never tracked": (scale("robot2_[xy]", 0), "'robot2' never leaves"),
-    "velocity": (add_velocity, "'ring_vel'"),
+    "errors": (add_errors, "'ring_err'"),
     "renamed": (rename_late, "'new'.*'robot3'"),
     "ghost": (add_ghost, "'ghost'"),
     "few headings": (scale("robot[123]_heading", np.nan), "'robot1'"),
 }
-OF_COLUMNS = {"haeding", "robot 3", "velocity", "renamed", "ghost"}
+OF_COLUMNS = {"haeding", "robot 3", "errors", "renamed", "ghost"}
 
 
 def columns_of(take):
