@@ -23,7 +23,7 @@ typedef int (*sskin_executor_fn)(void *user, size_t count, const char *const *ta
  * the same build and kind of processor, their results stay the same to the last bit. */
 SSKIN_API void sskin_set_executor(sskin_executor_fn executor, void *user);
 
-/* Runs the few trials of a task on this thread, and writes their measures as text. */
+/* Runs the trial of a task on this thread, and writes its measures as text. */
 SSKIN_API sskin_status sskin_run_task(const char *task, char answer[SSKIN_ANSWER_SIZE]);
 
 #ifdef __cplusplus

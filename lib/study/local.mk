@@ -18,8 +18,8 @@ lib_libinternal_la_SOURCES += \
   lib/study/optimize/space.c lib/study/optimize/space.h \
   lib/study/prediction.c lib/study/prediction.h \
   lib/study/runner.h \
+  lib/study/runner/batch.h \
   lib/study/runner/executor.c \
-  lib/study/runner/group.c lib/study/runner/group.h \
   lib/study/runner/runner.c \
   lib/study/runner/trials.c \
   lib/study/sweep/agreement.c \

@@ -24,14 +24,16 @@ static void read_step(const sskin_arena *arena, double step[3]) {
     ASSERT_OK(sskin_gait_steps(sskin_arena_gait(arena, 0), step, step + 2, NULL, NULL));
 }
 
-/* After its form feed a job has eight lines, the third its duration, and then its arena. */
-static char *answer_job(landscape *land, char *job, bool with_drift, char *answer) {
-    for (int line = 0; line < 8; line++, job = strchr(job, '\n') + 1)
-        land->seconds += line == 2 ? strtod(job, NULL) : 0;
+/* A task's fifth line is its duration, and its arena follows a form feed. */
+static void answer_task(landscape *land, char *task, char *answer) {
+    const bool with_drift = strstr(task, "\nv_par\n") != NULL;
+    for (int line = 0; line < 4; line++)
+        task = strchr(task, '\n') + 1;
+    land->seconds += strtod(task, NULL);
 
     sskin_arena *arena = NULL;
     double angles[2 * 4], duration[4];
-    ASSERT_OK(sskin_arena_parse(job, "job", &arena));
+    ASSERT_OK(sskin_arena_parse(strchr(task, '\f') + 1, "task", &arena));
     ASSERT_OK(sskin_gait_steps(sskin_arena_gait(arena, 0), angles, duration, NULL, NULL));
     land->last_step_rate = sskin_arena_step_rate(arena);
     sskin_arena_free(arena);
@@ -40,17 +42,15 @@ static char *answer_job(landscape *land, char *job, bool with_drift, char *answe
         hypot(hypot(angles[0] - BEST[0], angles[1] - BEST[1]), log(duration[0] / BEST[2]));
     const double value =
         land->height * exp(-distance * distance) + land->noise * sskin_random_normal(&land->random);
-    return answer + sprintf(answer, "%s %s%s\n", sskin_number(value).text, with_drift ? "0 " : "",
-                            sskin_number(angles[0] / M_PI).text);
+    sprintf(answer, "%s %s%s", sskin_number(value).text, with_drift ? "0 " : "",
+            sskin_number(angles[0] / M_PI).text);
 }
 
 static int make_up(void *user, size_t count, const char *const *tasks, char *const *answers) {
     landscape *land = user;
     for (size_t i = 0; i < count; i++) {
-        char *task = strdup(tasks[i]), *answer = answers[i], *rest = NULL;
-        const bool with_drift = strstr(strtok_r(task, "\f", &rest), "v_par") != NULL;
-        for (char *job = NULL; (job = strtok_r(NULL, "\f", &rest)) != NULL;)
-            answer = answer_job(land, job, with_drift, answer);
+        char *task = strdup(tasks[i]);
+        answer_task(land, task, answers[i]);
         free(task);
     }
     return land->batches_left-- == 1;

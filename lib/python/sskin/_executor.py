@@ -14,7 +14,7 @@ _Carrier = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(c_char_p), POINTE
 
 
 def run_task(task: bytes) -> bytes:
-    """What a worker does: run a few trials, and give their measures."""
+    """What a worker does: run a trial, and give its measures."""
     answer = ctypes.create_string_buffer(lib.ANSWER_SIZE)
     lib.run_task(task, answer)
     return answer.value

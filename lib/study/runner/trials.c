@@ -1,8 +1,7 @@
 /* Consecutive trials of one arena: their takes, or a row of measures for each. */
-#include "study/runner/group.h"
+#include "study/runner/batch.h"
 
 #include "arena/arena.h"
-#include "core/memory.h"
 #include "core/random.h"
 #include "study/experiment.h"
 #include "table/columns.h"
@@ -25,13 +24,13 @@ static const char *const DRIVEN[] = {USUAL_MEASURES, "rattling", NULL};
 enum { MOST_MEASURES = sizeof DRIVEN / sizeof *DRIVEN - 1 };
 
 /* `all` lacks only its jobs, which are `first` and those with the next trial numbers. */
-static sskin_status run_from(sskin_job first, sskin_group all, unsigned threads) {
+static sskin_status run_from(sskin_job first, sskin_batch all, unsigned threads) {
     SSKIN_TEMPORARY(sskin_job, jobs, all.count);
     for (size_t i = 0; i < all.count; i++, first.trial++)
         jobs[i] = first;
 
     all.jobs = jobs;
-    return sskin_run_in_groups(&all, threads);
+    return sskin_batch_run(&all, threads);
 }
 
 static sskin_status check_size(const sskin_arena *arena, double duration, size_t trials) {
@@ -44,8 +43,7 @@ static sskin_status check_size(const sskin_arena *arena, double duration, size_t
     const size_t bodies = (size_t)(value[ARENA_ROBOTS] + value[ARENA_RING]);
     SSKIN_TRY(sskin_take_check_size(frames, bodies));
 
-    const size_t fitting = SSKIN_MAX_SAMPLES / (frames * bodies);
-    const size_t most = fitting < SSKIN_MAX_JOBS ? fitting : SSKIN_MAX_JOBS;
+    const size_t most = sskin_fewer(SSKIN_MAX_SAMPLES / (frames * bodies), SSKIN_MAX_JOBS);
     if (trials > most)
         return SSKIN_FAIL(SSKIN_LIMIT,
                           "trials is %zu; the limit for takes of this size is %zu in a "
@@ -78,7 +76,7 @@ sskin_status sskin_arena_run(const sskin_arena *arena, double duration, uint64_t
     SSKIN_REQUIRE(takes);
 
     SSKIN_TEMPORARY(sskin_take *, made, trials);
-    const sskin_group all = {.count = trials, .seed = seed, .takes = made};
+    const sskin_batch all = {.count = trials, .seed = seed, .takes = made};
     const sskin_status status = run_from((sskin_job){arena, duration, first_trial}, all, threads);
 
     for (size_t i = 0; i < trials; i++) {
@@ -159,7 +157,7 @@ sskin_status sskin_arena_measure_trials(const sskin_arena *arena, double duratio
     const char *const *measures = measures_of(arena);
     const size_t width = MOST_MEASURES - (measures != DRIVEN);
     SSKIN_TEMPORARY(double, values, trials * width);
-    const sskin_group all = {NULL, trials, seed, measures, width, values};
+    const sskin_batch all = {NULL, trials, seed, measures, width, values};
     SSKIN_TRY(run_from(job_of(arena, duration, first_trial), all, threads));
 
     sskin_columns *table = sskin_columns_start(NULL);
