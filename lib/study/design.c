@@ -1,4 +1,4 @@
-#include "study/design.h"
+#include "study/handle.h"
 
 #include "core/error.h"
 #include "table/columns.h"

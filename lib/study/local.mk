@@ -9,7 +9,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/rings.c \
   lib/study/calibrate/stages.c \
   lib/study/calibrate/takes.c \
-  lib/study/design.c lib/study/design.h \
+  lib/study/design.c lib/study/handle.h \
   lib/study/designer.c lib/study/designer.h \
   lib/study/experiment.c lib/study/experiment.h \
   lib/study/kinetic.c \

@@ -5,8 +5,8 @@
 #include "core/memory.h"
 #include "core/work.h"
 #include "numeric/distributions.h"
-#include "study/design.h"
 #include "study/experiment.h"
+#include "study/handle.h"
 #include "study/prediction.h"
 #include "table/columns.h"
 

@@ -2,7 +2,7 @@
 #include "study/sweep/sweep.h"
 
 #include "core/memory.h"
-#include "study/design.h"
+#include "study/handle.h"
 
 SSKIN_OWNABLE(sskin_design)
 

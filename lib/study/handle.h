@@ -1,6 +1,6 @@
 /* The outcome of a sweep, or of a search for a gait. */
-#ifndef SSKIN_STUDY_DESIGN_H
-#define SSKIN_STUDY_DESIGN_H
+#ifndef SSKIN_STUDY_HANDLE_H
+#define SSKIN_STUDY_HANDLE_H
 
 #include <sskin/design.h>
 
