@@ -74,8 +74,8 @@ SSKIN_API const sskin_arena *sskin_calibration_arena(const sskin_calibration *ca
  *   "statistics"  for each: measured, its error, simulated, whether it was fitted, and the ratio of
  *                 simulated to measured.
  *   "fit"         one row: chi2, degrees_of_freedom, p_value, takes_misfit, spreads_misfit, runs,
- *                 failed_runs, seed, version, and worst_ratio, the largest factor between a
- * simulated statistic and the measured one. */
+ *                 failed_runs, seed, version, and worst_ratio, which is the largest factor
+ *                 between a simulated statistic and the measured one. */
 SSKIN_API const sskin_columns *sskin_calibration_table(const sskin_calibration *calibration,
                                                        const char *name);
 

@@ -67,8 +67,7 @@ SSKIN_API sskin_status sskin_design_new(const sskin_designer *designer, const ss
 /* Searches for the gait with the best mean of a measure, such as "v_par" for the drift or "v_light"
  * for phototaxis; robot1 is held or the light lit if these need it. The designer's goal gives the
  * direction: SSKIN_GOAL_FASTEST_TOWARD for the most, _AWAY for the least, and otherwise the
- * greatest size. A parameter that is swept over two rising values is searched within that range
- * too.
+ * greatest size. A parameter that is swept over two rising values is searched between them.
  *
  * The winner must beat the arena as given on fresh trials, or else that is the result. Unlike other
  * calls, this one may make its design though it ends with SSKIN_INTERRUPTED: set `*design` to NULL

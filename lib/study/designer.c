@@ -1,13 +1,7 @@
 #include "study/designer.h"
 
-#include "core/error.h"
-#include "core/number.h"
 #include "core/parameters.h"
-#include "study/experiment.h"
-#include "study/runner.h"
 
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* clang-format off */

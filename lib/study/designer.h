@@ -3,10 +3,9 @@
 #define SSKIN_STUDY_DESIGNER_H
 
 #include "gait/gait.h"
+#include "study/runner.h"
 
 #include <sskin/design.h>
-
-#include <stdbool.h>
 
 enum { MAX_SWEPT = 16, MAX_POINTS = 10000, MAX_SEARCH_STEPS = 16, LABEL_SIZE = 256 };
 

@@ -1,15 +1,12 @@
-#include "study/experiment.h"
+/* Reading an arena, and setting it up for a study. */
+#include "study/runner.h"
 
-#include "core/error.h"
 #include "core/parameters.h"
 
 #include <math.h>
 
 sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row) {
-    sskin_parameter_table table = {"arena", sskin_arena_parameter(0), 0};
-    while (sskin_arena_parameter(table.count) != NULL)
-        table.count++;
-
+    const sskin_parameter_table table = {"arena", sskin_arena_parameter(0), ARENA_PARAMETER_COUNT};
     size_t index = 0;
     SSKIN_TRY(sskin_parameters_find(&table, name, &index));
     *row = &table.rows[index];
@@ -44,10 +41,6 @@ sskin_status sskin_prepare_for_drift(sskin_arena *arena) {
     if (sskin_arena_value(arena, "ring_fixed") != 0)
         return SSKIN_FAIL(SSKIN_INVALID, "ring_fixed is 1; drift needs a ring that can move");
     return sskin_stop_a_robot(arena);
-}
-
-bool sskin_ends_all_trials(sskin_status status) {
-    return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
 }
 
 double sskin_round_to_digits(double value, int digits) {

@@ -1,7 +1,6 @@
 /* The kinetic model that belongs to an arena. */
-#include "arena/arena.h"
 #include "model/model.h"
-#include "study/experiment.h"
+#include "study/runner.h"
 
 #include <sskin/design.h>
 

@@ -2,7 +2,7 @@ pkginclude_HEADERS += include/sskin/calibrate.h include/sskin/design.h include/s
 
 lib_libinternal_la_SOURCES += \
   lib/study/calibrate/calibration.c \
-  lib/study/calibrate/calibrator.c lib/study/calibrate/calibrator.h \
+  lib/study/calibrate/calibrator.c \
   lib/study/calibrate/forecasts.c \
   lib/study/calibrate/posterior.c lib/study/calibrate/posterior.h \
   lib/study/calibrate/problem.h \
@@ -11,7 +11,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/takes.c \
   lib/study/design.c lib/study/handle.h \
   lib/study/designer.c lib/study/designer.h \
-  lib/study/experiment.c lib/study/experiment.h \
+  lib/study/experiment.c \
   lib/study/kinetic.c \
   lib/study/optimize/optimize.c \
   lib/study/optimize/race.c lib/study/optimize/race.h \

@@ -1,12 +1,7 @@
 /* An analysis of variance with one random factor, the draw of the arena. */
 #include "study/prediction.h"
 
-#include "arena/arena.h"
-#include "core/error.h"
-#include "core/number.h"
 #include "numeric/distributions.h"
-#include "study/runner.h"
-#include "table/columns.h"
 
 #include <math.h>
 #include <string.h>

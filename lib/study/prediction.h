@@ -3,10 +3,7 @@
 #define SSKIN_STUDY_PREDICTION_H
 
 #include "numeric/moments.h"
-
-#include <sskin/arena.h>
-
-#include <stdbool.h>
+#include "study/runner.h"
 
 /* Trials of jobs that are `drawn`, as they come. Start it as {0}. */
 typedef struct {

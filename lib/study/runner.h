@@ -1,11 +1,12 @@
-/* The one way to run trials: jobs go in, and a table of their measures comes out. */
+/* What the studies share: how a trial is set up, and the one way to run trials. Jobs go in, and a
+ * table of their measures comes out. */
 #ifndef SSKIN_STUDY_RUNNER_H
 #define SSKIN_STUDY_RUNNER_H
 
-#include <sskin/arena.h>
-#include <sskin/columns.h>
-
-#include <stdbool.h>
+#include "arena/arena.h"
+#include "core/number.h"
+#include "core/work.h"
+#include "table/columns.h"
 
 /* The paper's trials last this long (s), and it measures drift at this rate (1/s). */
 enum { SSKIN_PAPER_DURATION = 120, SSKIN_PAPER_DRIFT_RATE = 10 };
@@ -53,5 +54,28 @@ sskin_status sskin_check_rules(const sskin_arena *arena);
 
 /* The same, and also if it has no room for its robots. It runs no trial. */
 sskin_status sskin_check_room(const sskin_arena *arena);
+
+/* Holds robot1, if nothing else would stop a robot. */
+sskin_status sskin_stop_a_robot(sskin_arena *arena);
+
+/* The same, for an arena that must have a ring that can drift. */
+sskin_status sskin_prepare_for_drift(sskin_arena *arena);
+
+/* The arena's parameter of this name. */
+sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row);
+
+/* The value of a parameter that is known to exist. */
+double sskin_arena_value(const sskin_arena *arena, const char *name);
+
+/* The number of rows in a list that is known to exist. */
+size_t sskin_arena_list_length(const sskin_arena *arena, const char *name);
+
+/* The nearest number with so many significant digits. */
+double sskin_round_to_digits(double value, int digits);
+
+/* Whether a trial's failure ends all the jobs. After any other, the trial is left out. */
+static inline bool sskin_ends_all_trials(sskin_status status) {
+    return status == SSKIN_INTERRUPTED || status == SSKIN_NO_MEMORY || status == SSKIN_LIMIT;
+}
 
 #endif

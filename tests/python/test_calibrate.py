@@ -278,7 +278,8 @@ def test_bad_input_is_named(short, arguments, words):
 def test_bad_data_are_named(short):
     for data, words in [
         (None, "no data"),
-        ([short, short], "takes 1 and 2 are the same"),
+        ([short, short], "recording 2 is a copy of recording 1"),
+        ([short, sskin.Take(short.time + 7, dict(reversed(short.bodies.items())))], "is a copy"),
         (HIDDEN.run(0.1), "too short"),
         (changed(short, lambda _, pose: pose * [1e3, 1e3, 1]), "scale"),
     ]:

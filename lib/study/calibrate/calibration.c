@@ -1,23 +1,22 @@
 /* A calibration from end to end, and its result: an arena, tables and warnings. */
 #include "study/calibrate/problem.h"
 
-#include "core/memory.h"
-#include "core/number.h"
-#include "study/experiment.h"
-#include "table/columns.h"
-
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* So large a share of failed trials may bias the others. */
 static const double MANY_FAILURES = 0.1;
 
+enum { PARAMETERS, STATISTICS, FIT, TABLES };
+static const char *const table_names[TABLES] = {"parameters", "statistics", "fit"};
+
 struct sskin_calibration {
     sskin_arena *arena;
-    sskin_columns *parameters, *statistics, *fit;
+    sskin_columns *table[TABLES];
 };
+
+SSKIN_OWNABLE(sskin_calibration)
 
 /* Simulated over measured. A mean drift has none, since it may be 0. */
 static double ratio_of(const sskin_problem *problem, size_t k) {
@@ -28,24 +27,22 @@ static double ratio_of(const sskin_problem *problem, size_t k) {
 }
 
 /* The statistic whose ratio is furthest from 1, either way, and that as a factor of at least 1. */
-static size_t find_worst(const sskin_problem *problem, double *factor) {
-    size_t worst = 0;
-    *factor = NAN;
+typedef struct {
+    size_t index;
+    double factor;
+} worst_ratio;
+
+static worst_ratio find_worst(const sskin_problem *problem) {
+    worst_ratio worst = {0, NAN};
     for (size_t k = 0; k < problem->labels; k++) {
         const double own = fmax(ratio_of(problem, k), 1 / ratio_of(problem, k));
-        if (isnan(*factor) || own > *factor) {
-            *factor = own;
-            worst = k;
-        }
+        if (isnan(worst.factor) || own > worst.factor)
+            worst = (worst_ratio){k, own};
     }
-
-    *factor = sskin_round_to_digits(*factor, 3);
-    return worst;
+    return (worst_ratio){worst.index, sskin_round_to_digits(worst.factor, 3)};
 }
 
-static sskin_status list_statistics(const sskin_problem *problem, sskin_columns **result) {
-    sskin_columns *table = sskin_columns_start(NULL);
-
+static void list_statistics(const sskin_problem *problem, sskin_columns *table) {
     for (size_t k = 0; k < problem->labels; k++) {
         const sskin_label *label = &problem->label[k];
         const sskin_statistic *found = &problem->statistic[k];
@@ -64,16 +61,12 @@ static sskin_status list_statistics(const sskin_problem *problem, sskin_columns 
         sskin_columns_put(table, "ratio", "", ratio);
         sskin_columns_end_row(table);
     }
-    return sskin_columns_finish(table, SSKIN_OK, result);
 }
 
-static sskin_status list_fit(const sskin_problem *problem, const sskin_posterior *found,
-                             sskin_columns **result) {
+static void list_fit(const sskin_problem *problem, sskin_columns *table) {
+    const sskin_posterior *found = &problem->found;
     const bool spreads = problem->rings > 0 && problem->settings.value[CALIBRATOR_SPREADS] != 0;
-    double factor = NAN;
-    find_worst(problem, &factor);
 
-    sskin_columns *table = sskin_columns_start(NULL);
     sskin_columns_put(table, "chi2", "", found->chi2);
     sskin_columns_put(table, "degrees_of_freedom", "", found->freedom);
     sskin_columns_put(table, "p_value", "", found->p_value);
@@ -82,39 +75,35 @@ static sskin_status list_fit(const sskin_problem *problem, const sskin_posterior
     sskin_columns_put(table, "runs", "", (double)problem->trials);
     sskin_columns_put(table, "failed_runs", "", (double)problem->failures);
     sskin_columns_stamp(table, problem->seed);
-    sskin_columns_put(table, "worst_ratio", "", factor);
-    return sskin_columns_finish(table, SSKIN_OK, result);
+    sskin_columns_put(table, "worst_ratio", "", find_worst(problem).factor);
 }
 
-static void warn_of_rejection(const sskin_problem *problem, const sskin_posterior *found,
-                              sskin_columns *table) {
+static void warn_of_rejection(const sskin_problem *problem, sskin_columns *table) {
     const char *held = problem->settings.record.note[NOTE_HELD];
     sskin_columns_warn(table,
                        "the arena differs from the data by more than chance (chi2 = %.4g for %.0f "
                        "degrees of freedom); %s%s",
-                       found->chi2, found->freedom,
+                       problem->found.chi2, problem->found.freedom,
                        *held ? "no design can rest on it until you also free "
                              : "the errors were grown to cover that, but the values may make up "
                                "for physics that the arena lacks",
                        held);
 
-    double factor = NAN;
-    const size_t worst = find_worst(problem, &factor);
-    const sskin_label *label = &problem->label[worst];
+    const worst_ratio worst = find_worst(problem);
+    const sskin_label *label = &problem->label[worst.index];
 
     char detail[160] = "";
     if (label->gap == GAP_OF_SPREADS || !isnan(label->lag))
         snprintf(detail, sizeof detail, " at %s %s",
                  sskin_number(sskin_round_to_digits(fmax(label->lag, label->ring_mass), 3)).text,
                  isnan(label->lag) ? "kg" : "s");
-    if (!isnan(factor))
+    if (!isnan(worst.factor))
         sskin_columns_warn(table, "at worst, the simulated %s%s is %.3g times the measured",
-                           label->name, detail, ratio_of(problem, worst));
+                           label->name, detail, ratio_of(problem, worst.index));
 }
 
-static void add_warnings(const sskin_problem *problem, const sskin_posterior *found,
-                         sskin_columns *table) {
-    sskin_columns_copy_warnings(table, problem->notes);
+static void add_warnings(const sskin_problem *problem, sskin_columns *table) {
+    const sskin_posterior *found = &problem->found;
     if ((double)problem->failures > MANY_FAILURES * (double)problem->trials)
         sskin_columns_warn(table,
                            "%zu of %zu simulated trials could not be used, which may bias the fit: "
@@ -133,14 +122,12 @@ static void add_warnings(const sskin_problem *problem, const sskin_posterior *fo
     }
 
     if (found->p_value < REJECTED)
-        warn_of_rejection(problem, found, table);
+        warn_of_rejection(problem, table);
 }
 
-static sskin_status list_parameters(const sskin_problem *problem, const sskin_posterior *found,
-                                    sskin_columns **result) {
+static void list_parameters(const sskin_problem *problem, sskin_columns *table) {
     const sskin_calibrator *settings = &problem->settings;
     const sskin_fitted *fitted = settings->record.fitted;
-    sskin_columns *table = sskin_columns_start(NULL);
 
     for (size_t a = 0; a < settings->axes; a++) {
         sskin_columns_put_text(table, "parameter", settings->axis[a].row->name);
@@ -159,26 +146,21 @@ static sskin_status list_parameters(const sskin_problem *problem, const sskin_po
         }
         sskin_columns_end_row(table);
     }
-
-    add_warnings(problem, found, table);
-    return sskin_columns_finish(table, SSKIN_OK, result);
 }
 
-static sskin_status make_arena(sskin_problem *problem, const sskin_posterior *found,
-                               sskin_arena **arena) {
+static sskin_status make_arena(sskin_problem *problem, sskin_arena **arena) {
     char(*note)[ARENA_NOTE_SIZE] = problem->settings.record.note;
     if (note[NOTE_DATA][0] == '\0')
         snprintf(note[NOTE_DATA], sizeof *note, "takes: %zu, rings: %zu", problem->takes,
                  problem->rings);
 
-    double factor = NAN;
-    find_worst(problem, &factor);
+    const bool rejected = problem->found.p_value < REJECTED;
     snprintf(note[NOTE_SEED], sizeof *note, "%" PRIu64, problem->seed);
     snprintf(note[NOTE_VERSION], sizeof *note, "%s", sskin_version());
-    snprintf(note[NOTE_VERDICT], sizeof *note, found->p_value < REJECTED ? "rejected" : "accepted");
-    snprintf(note[NOTE_WORST], sizeof *note, "%s", sskin_number(factor).text);
+    snprintf(note[NOTE_VERDICT], sizeof *note, rejected ? "rejected" : "accepted");
+    snprintf(note[NOTE_WORST], sizeof *note, "%s", sskin_number(find_worst(problem).factor).text);
 
-    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, found, problem->arena));
+    SSKIN_TRY(sskin_problem_apply(problem));
     SSKIN_TRY(sskin_arena_raise_step_rate(problem->arena));
     return sskin_arena_copy(problem->arena, arena);
 }
@@ -199,8 +181,8 @@ static sskin_status refuse_idle(const sskin_problem *problem, const char *name) 
                       name, needs);
 }
 
-static sskin_status calibrate(sskin_problem *problem, const sskin_trial *const *takes, size_t count,
-                              const sskin_drift_table *drift, sskin_calibration *calibration) {
+static sskin_status add_data(sskin_problem *problem, const sskin_trial *const *takes, size_t count,
+                             const sskin_drift_table *drift) {
     if (count == 0 && drift == NULL)
         return SSKIN_FAIL(SSKIN_INVALID, "there are no data; give takes, a drift table, or both");
     SSKIN_TRY(sskin_arena_check(problem->arena));
@@ -219,15 +201,22 @@ static sskin_status calibrate(sskin_problem *problem, const sskin_trial *const *
         SSKIN_TRY(sskin_problem_add_rings(problem, drift));
     for (size_t a = 0; a < named; a++)
         SSKIN_TRY(refuse_idle(problem, problem->settings.axis[a].row->name));
-
-    sskin_posterior found;
-    SSKIN_TRY(sskin_problem_solve(problem, &found));
-    SSKIN_TRY(make_arena(problem, &found, &calibration->arena));
-
-    SSKIN_TRY(list_parameters(problem, &found, &calibration->parameters));
-    SSKIN_TRY(list_statistics(problem, &calibration->statistics));
-    return list_fit(problem, &found, &calibration->fit);
+    return SSKIN_OK;
 }
+
+static void sskin_problem_free(sskin_problem *problem) {
+    if (problem == NULL)
+        return;
+
+    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
+        sskin_arena_free(problem->source[i].arena);
+        sskin_forecaster_free(problem->source[i].forecaster);
+    }
+    sskin_arena_free(problem->arena);
+    free(problem);
+}
+
+SSKIN_OWNABLE(sskin_problem)
 
 sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const sskin_arena *start,
                                    const sskin_trial *const *takes, size_t count,
@@ -237,32 +226,29 @@ sskin_status sskin_calibration_new(const sskin_calibrator *calibrator, const ssk
     SSKIN_REQUIRE(start);
     SSKIN_REQUIRE(calibration);
 
-    SSKIN_TEMPORARY(sskin_problem, problem, 1);
-    sskin_calibration *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_NEW(sskin_calibration, made);
+    for (size_t i = 0; i < TABLES; i++)
+        made->table[i] = sskin_columns_start(NULL);
 
+    SSKIN_NEW(sskin_problem, problem);
     problem->settings = *calibrator;
     problem->seed = seed;
     problem->threads = threads;
-    problem->notes = sskin_columns_start(NULL);
+    problem->notes = made->table[PARAMETERS];
 
-    sskin_status status = sskin_arena_copy(start, &problem->arena);
-    if (status == SSKIN_OK)
-        status = calibrate(problem, takes, count, drift, made);
+    SSKIN_TRY(sskin_arena_copy(start, &problem->arena));
+    SSKIN_TRY(add_data(problem, takes, count, drift));
+    SSKIN_TRY(sskin_problem_solve(problem));
+    SSKIN_TRY(make_arena(problem, &made->arena));
 
-    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
-        sskin_arena_free(problem->source[i].arena);
-        sskin_forecaster_free(problem->source[i].forecaster);
-    }
-    sskin_arena_free(problem->arena);
-    sskin_columns_free(problem->notes);
+    list_parameters(problem, made->table[PARAMETERS]);
+    add_warnings(problem, made->table[PARAMETERS]);
+    list_statistics(problem, made->table[STATISTICS]);
+    list_fit(problem, made->table[FIT]);
 
-    if (status == SSKIN_OK)
-        *calibration = made;
-    else
-        sskin_calibration_free(made);
-    return status;
+    for (size_t i = 0; i < TABLES; i++)
+        SSKIN_TRY(sskin_columns_status(made->table[i]));
+    return SSKIN_GIVE(made, calibration);
 }
 
 void sskin_calibration_free(sskin_calibration *calibration) {
@@ -270,9 +256,8 @@ void sskin_calibration_free(sskin_calibration *calibration) {
         return;
 
     sskin_arena_free(calibration->arena);
-    sskin_columns_free(calibration->parameters);
-    sskin_columns_free(calibration->statistics);
-    sskin_columns_free(calibration->fit);
+    for (size_t i = 0; i < TABLES; i++)
+        sskin_columns_free(calibration->table[i]);
     free(calibration);
 }
 
@@ -282,14 +267,9 @@ const sskin_arena *sskin_calibration_arena(const sskin_calibration *calibration)
 
 const sskin_columns *sskin_calibration_table(const sskin_calibration *calibration,
                                              const char *name) {
-    if (calibration != NULL && name != NULL) {
-        if (strcmp(name, "parameters") == 0)
-            return calibration->parameters;
-        if (strcmp(name, "statistics") == 0)
-            return calibration->statistics;
-        if (strcmp(name, "fit") == 0)
-            return calibration->fit;
-    }
+    for (size_t i = 0; calibration != NULL && name != NULL && i < TABLES; i++)
+        if (strcmp(name, table_names[i]) == 0)
+            return calibration->table[i];
 
     sskin_set_error("a calibration has the tables parameters, statistics and fit");
     return NULL;

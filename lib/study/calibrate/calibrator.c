@@ -1,12 +1,9 @@
-#include "study/calibrate/calibrator.h"
+/* The settings of a calibration, and the space that its free parameters span. */
+#include "study/calibrate/problem.h"
 
-#include "core/error.h"
-#include "core/number.h"
 #include "core/parameters.h"
-#include "study/experiment.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The arena is chaotic, so a last bit that depended on the linear algebra would change every later
@@ -46,15 +43,13 @@ static const sskin_parameter rows[CALIBRATOR_PARAMETER_COUNT] = {
 
 static const sskin_parameter_table table = {"calibrator", rows, CALIBRATOR_PARAMETER_COUNT};
 
+SSKIN_OWNABLE(sskin_calibrator)
+
 sskin_status sskin_calibrator_new(sskin_calibrator **calibrator) {
     SSKIN_REQUIRE(calibrator);
-    sskin_calibrator *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_calibrator, made);
     sskin_parameters_reset(&table, made->value);
-    *calibrator = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, calibrator);
 }
 
 void sskin_calibrator_free(sskin_calibrator *calibrator) {
@@ -214,34 +209,33 @@ static sskin_fitted fitted_at(const sskin_axis *axis, double u, double error) {
         sskin_round_to_digits((low > 0 ? value : 1) * span / 2 * error, VALUE_DIGITS), low, high};
 }
 
-sskin_status sskin_calibrator_apply(sskin_calibrator *calibrator, const sskin_posterior *posterior,
-                                    sskin_arena *arena) {
+sskin_status sskin_problem_apply(sskin_problem *problem) {
+    sskin_calibrator *calibrator = &problem->settings;
     sskin_uncertainty *record = &calibrator->record;
     const size_t axes = record->count = calibrator->axes;
-    const double *covariance = posterior->covariance;
+    const double *covariance = problem->found.covariance;
 
     for (size_t a = 0; a < axes; a++) {
         const double error = sqrt(covariance[a * axes + a]);
         sskin_fitted *fitted = &record->fitted[a];
-        *fitted = fitted_at(&calibrator->axis[a], posterior->u[a], error);
-        SSKIN_TRY(sskin_arena_set(arena, calibrator->axis[a].row->name, fitted->value));
+        *fitted = fitted_at(&calibrator->axis[a], problem->found.u[a], error);
+        SSKIN_TRY(sskin_arena_set(problem->arena, calibrator->axis[a].row->name, fitted->value));
 
         for (size_t c = 0; c < a; c++)
             fitted->correlation[c] = sskin_round_to_digits(
                 covariance[a * axes + c] / (error * sqrt(covariance[c * axes + c])),
                 CORRELATION_DIGITS);
     }
-    return sskin_arena_attach(arena, record);
+    return sskin_arena_attach(problem->arena, record);
 }
 
-sskin_status sskin_calibrator_imitate(const sskin_calibrator *calibrator,
-                                      const sskin_arena *experiment, bool weighed,
-                                      const double *values, sskin_arena **arena) {
-    SSKIN_TRY(sskin_arena_copy(experiment, arena));
+sskin_status sskin_problem_imitate(const sskin_problem *problem, const sskin_source *source,
+                                   const double *values, sskin_arena **arena) {
+    SSKIN_TRY(sskin_arena_copy(source->arena, arena));
 
-    for (size_t a = 0; a < calibrator->axes; a++) {
-        const sskin_parameter *row = calibrator->axis[a].row;
-        if (!weighed || row != sskin_arena_parameter(ARENA_RING_MASS))
+    for (size_t a = 0; a < problem->settings.axes; a++) {
+        const sskin_parameter *row = problem->settings.axis[a].row;
+        if (!source->weighed || row != sskin_arena_parameter(ARENA_RING_MASS))
             SSKIN_TRY(sskin_arena_set(*arena, row->name, values[a]));
     }
     return sskin_arena_raise_step_rate(*arena);

@@ -2,9 +2,7 @@
  * a small part of a trial, and since each starts from a real pose they feel the geometry. */
 #include "study/calibrate/problem.h"
 
-#include "core/error.h"
 #include "numeric/moments.h"
-#include "table/columns.h"
 
 #include <math.h>
 
@@ -30,10 +28,12 @@ sskin_status sskin_problem_add_forecasts(sskin_problem *problem, sskin_source *s
 }
 
 /* Where the robots do not fit in the real poses, the forecast is that nothing moves. */
-static sskin_status write_gaps(const sskin_source *source, const sskin_arena *arena,
-                               unsigned threads, double *gaps, size_t *count) {
-    sskin_columns *changes = NULL;
-    SSKIN_TRY(sskin_forecaster_run(source->forecaster, arena, threads, &changes));
+static sskin_status write_gaps(const sskin_problem *problem, const sskin_source *source,
+                               const double *values, double *gaps, size_t *count) {
+    SSKIN_OWNED(sskin_arena) arena = NULL;
+    SSKIN_OWNED(sskin_columns) changes = NULL;
+    SSKIN_TRY(sskin_problem_imitate(problem, source, values, &arena));
+    SSKIN_TRY(sskin_forecaster_run(source->forecaster, arena, problem->threads, &changes));
 
     const size_t rows = sskin_columns_rows(changes);
     for (size_t c = 0; c < COORDINATES; c++) {
@@ -45,26 +45,15 @@ static sskin_status write_gaps(const sskin_source *source, const sskin_arena *ar
     }
 
     *count += rows * COORDINATES;
-    sskin_columns_free(changes);
     return SSKIN_OK;
 }
 
 sskin_status sskin_problem_forecast(const sskin_problem *problem, const double *values,
                                     double *gaps, size_t *count) {
     *count = 0;
-    for (const sskin_source *source = problem->source; source < problem->source + problem->takes;
-         source++) {
-        if (source->forecaster == NULL)
-            continue;
-
-        sskin_arena *arena = NULL;
-        sskin_status status = sskin_calibrator_imitate(&problem->settings, source->arena,
-                                                       source->weighed, values, &arena);
-        if (status == SSKIN_OK)
-            status = write_gaps(source, arena, problem->threads, gaps, count);
-        sskin_arena_free(arena);
-        SSKIN_TRY(status);
-    }
+    for (size_t i = 0; i < problem->takes; i++)
+        if (problem->source[i].forecaster != NULL)
+            SSKIN_TRY(write_gaps(problem, &problem->source[i], values, gaps, count));
     return SSKIN_OK;
 }
 

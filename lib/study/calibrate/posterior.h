@@ -11,8 +11,7 @@
 
 enum { MAX_AXES = ARENA_MAX_FITTED, MAX_BLOCK = 32 };
 
-/* Each parameter is a coordinate u from -1 to 1. Its prior is normal about 0, with this deviation.
- */
+/* Each parameter is a coordinate u from -1 to 1. Its prior is normal, with this deviation. */
 #define PRIOR_ERROR 0.5
 
 /* Below this p-value the data reject the arena. */

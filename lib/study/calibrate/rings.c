@@ -1,10 +1,6 @@
 /* A lab's table of drifts as statistics: each ring's mean drift, and its two spreads. */
 #include "study/calibrate/problem.h"
 
-#include "core/error.h"
-#include "study/experiment.h"
-#include "table/columns.h"
-
 #include <math.h>
 #include <string.h>
 

@@ -2,10 +2,6 @@
  * every ring. Each stage draws its runs about the estimate of the stage before. */
 #include "study/calibrate/problem.h"
 
-#include "core/memory.h"
-#include "core/work.h"
-#include "study/experiment.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -63,8 +59,8 @@ static sskin_status make_jobs(sskin_problem *problem, const stage *runs, size_t 
         else
             jobs[i].drift_rate = problem->drift_rate;
 
-        SSKIN_TRY(sskin_calibrator_imitate(&problem->settings, source->arena, source->weighed,
-                                           runs->values[i], (sskin_arena **)&jobs[i].arena));
+        SSKIN_TRY(sskin_problem_imitate(problem, source, runs->values[i],
+                                        (sskin_arena **)&jobs[i].arena));
     }
     return SSKIN_OK;
 }
@@ -78,7 +74,7 @@ static sskin_status run_block(sskin_problem *problem, const stage *runs, size_t 
         measures[k] = problem->label[block->first + k].measure;
 
     SSKIN_TEMPORARY(sskin_job, jobs, runs->count);
-    sskin_columns *table = NULL;
+    SSKIN_OWNED(sskin_columns) table = NULL;
     sskin_status status = make_jobs(problem, runs, b, jobs);
     if (status == SSKIN_OK)
         status =
@@ -93,7 +89,6 @@ static sskin_status run_block(sskin_problem *problem, const stage *runs, size_t 
             evidence->gaps[row * evidence->statistics + k] =
                 gap_of(problem, source_of(problem, b, row), k, simulated[i]);
     }
-    sskin_columns_free(table);
     return SSKIN_OK;
 }
 
@@ -135,18 +130,16 @@ static void keep_runs(sskin_problem *problem, const stage *runs) {
     }
 }
 
-static sskin_status run_stage(sskin_problem *problem, const stage *runs, bool last,
-                              sskin_posterior *posterior) {
+static sskin_status run_stage(sskin_problem *problem, const stage *runs, bool last) {
     sskin_evidence *evidence = &problem->evidence;
-    SSKIN_TRY(sskin_calibrator_apply(&problem->settings, posterior, problem->arena));
+    SSKIN_TRY(sskin_problem_apply(problem));
 
     for (size_t i = 0; i < runs->count; i++) {
-        sskin_arena *drawn = NULL;
+        SSKIN_OWNED(sskin_arena) drawn = NULL;
         SSKIN_TRY(sskin_arena_sample(problem->arena, problem->seed,
                                      FIRST_TRIAL + problem->trials + i, &drawn));
         for (size_t a = 0; a < evidence->axes; a++)
             runs->values[i][a] = sskin_arena_value(drawn, problem->settings.axis[a].row->name);
-        sskin_arena_free(drawn);
         evidence->take[evidence->runs + i] = i % evidence->takes;
     }
 
@@ -163,7 +156,7 @@ static sskin_status run_stage(sskin_problem *problem, const stage *runs, bool la
     SSKIN_TRY(run_forecasts(problem, runs));
     keep_runs(problem, runs);
     sskin_problem_weigh_forecasts(problem);
-    return sskin_find_posterior(evidence, !last, posterior);
+    return sskin_find_posterior(evidence, !last, &problem->found);
 }
 
 /* A small budget has only the later stages. */
@@ -186,7 +179,7 @@ static sskin_status plan(const sskin_problem *problem, size_t *stages, size_t *r
     return SSKIN_OK;
 }
 
-sskin_status sskin_problem_solve(sskin_problem *problem, sskin_posterior *posterior) {
+sskin_status sskin_problem_solve(sskin_problem *problem) {
     sskin_evidence *evidence = &problem->evidence;
     evidence->axes = problem->settings.axes;
     evidence->takes = problem->takes > 0 ? problem->takes : 1;
@@ -208,15 +201,14 @@ sskin_status sskin_problem_solve(sskin_problem *problem, sskin_posterior *poster
     evidence->gaps = gaps;
     evidence->take = take;
 
-    *posterior = (sskin_posterior){0};
     for (size_t a = 0; a < evidence->axes; a++)
-        posterior->covariance[a * evidence->axes + a] = PRIOR_ERROR * PRIOR_ERROR;
+        problem->found.covariance[a * evidence->axes + a] = PRIOR_ERROR * PRIOR_ERROR;
 
     for (size_t left = stages; left > 0; left--) {
         runs.longest_take = left == STAGES ? FIRST_DURATION : (double)INFINITY;
         const sskin_stage outer = sskin_stage_enter(1 - (double)left / (double)stages,
                                                     1 - (double)(left - 1) / (double)stages);
-        const sskin_status status = run_stage(problem, &runs, left == 1, posterior);
+        const sskin_status status = run_stage(problem, &runs, left == 1);
         sskin_stage_leave(outer);
         SSKIN_TRY(status);
 

@@ -2,10 +2,7 @@
  * robots keep. None depends on which way a marker points. */
 #include "study/calibrate/problem.h"
 
-#include "core/error.h"
-#include "core/number.h"
-#include "study/experiment.h"
-#include "table/columns.h"
+#include "take/take.h"
 
 #include <math.h>
 #include <string.h>
@@ -117,6 +114,7 @@ static sskin_status imitate(sskin_source *source, const sskin_take *take,
         return SSKIN_FAIL(SSKIN_INVALID, "it has a ring, but the arena's ring is 0");
 
     source->duration = cell(facts, "recorded");
+    source->step = source->duration / fmax(cell(facts, "frames") - 1, 1);
     source->weighed = !isnan(cell(facts, "ring_mass"));
     if (source->weighed)
         SSKIN_TRY(sskin_arena_set(arena, "ring_mass", cell(facts, "ring_mass")));
@@ -127,39 +125,34 @@ static sskin_status imitate(sskin_source *source, const sskin_take *take,
 }
 
 static sskin_status add_source(sskin_problem *problem, const sskin_trial *trial, size_t takes,
-                               sskin_columns **facts) {
-    static const char *const names[] = {"robot_noise",     "robot_turn_noise", "ring_noise",
-                                        "ring_turn_noise", "robots",           "recorded",
-                                        "frames",          "ring_mass",        NULL};
-    SSKIN_TRY(sskin_trial_measure(trial, names, facts));
+                               double *fingerprint) {
+    static const char *const names[] = {
+        "robot_noise", "robot_turn_noise", "ring_noise", "ring_turn_noise", "robots",
+        "recorded",    "frames",           "ring_mass",  "fingerprint",     NULL};
+    SSKIN_OWNED(sskin_columns) facts = NULL;
+    SSKIN_TRY(sskin_trial_measure(trial, names, &facts));
+    *fingerprint = cell(facts, "fingerprint");
 
     const char *note = NULL;
-    for (size_t k = 0; (note = sskin_columns_warning(*facts, k)) != NULL; k++)
+    for (size_t k = 0; (note = sskin_columns_warning(facts, k)) != NULL; k++)
         SSKIN_TRY(sskin_columns_warn(problem->notes, "take %zu: %s", problem->takes + 1, note));
 
     sskin_source *source = &problem->source[problem->takes++];
     for (size_t k = 0; k < NOISES; k++)
-        source->noise[k] = fmax(cell(*facts, names[k]), 0);
+        source->noise[k] = fmax(cell(facts, names[k]), 0);
     SSKIN_TRY(sskin_arena_copy(problem->arena, &source->arena));
-    SSKIN_TRY(imitate(source, sskin_trial_take(trial), *facts));
+    SSKIN_TRY(imitate(source, sskin_trial_take(trial), facts));
 
-    const size_t robots = (size_t)cell(*facts, "robots");
-    sskin_take *take = NULL;
-    sskin_status status = rename_ring(sskin_trial_take(trial), robots, &take);
-    if (status == SSKIN_OK)
-        status = replay(problem, source, take, robots, takes);
-    sskin_take_free(take);
-    return status;
-}
-
-static double step_of(const sskin_columns *facts) {
-    return cell(facts, "recorded") / fmax(cell(facts, "frames") - 1, 1);
+    const size_t robots = (size_t)cell(facts, "robots");
+    SSKIN_OWNED(sskin_take) take = NULL;
+    SSKIN_TRY(rename_ring(sskin_trial_take(trial), robots, &take));
+    return replay(problem, source, take, robots, takes);
 }
 
 /* Adds a statistic if every take has it. The simulations get the tracker's noise too, but the more
  * of a value that is, the more it matters that the noise is only an estimate. */
 static sskin_status add_statistic(sskin_problem *problem, const sskin_trial *const *takes,
-                                  sskin_columns *const *facts, const motion *what, double lag) {
+                                  const motion *what, double lag) {
     const bool turns = what->noise == ROBOT_TURN || what->noise == RING_TURN;
     sskin_label label = {what->name, "", GAP_OF_LOGS, what->lags > 0 ? lag : (double)NAN, NAN, 1};
     label.offset = pow(turns ? LEAST_TURN : LEAST_SHIFT, what->power);
@@ -169,10 +162,9 @@ static sskin_status add_statistic(sskin_problem *problem, const sskin_trial *con
     sskin_statistic errors = {(int)(what - motions), what->lags > 0 ? CAMERA_ERROR : MARKER_ERROR,
                               .size = 1};
     for (size_t i = 0; i < problem->takes; i++) {
-        sskin_columns *row = NULL;
+        SSKIN_OWNED(sskin_columns) row = NULL;
         SSKIN_TRY(sskin_trial_measure(takes[i], (const char *[]){label.measure, NULL}, &row));
         const double measured = cell(row, label.measure) + label.offset;
-        sskin_columns_free(row);
 
         problem->source[i].measured[problem->labels] = measured;
         label.measured *= pow(measured, 1 / (double)problem->takes);
@@ -180,7 +172,7 @@ static sskin_status add_statistic(sskin_problem *problem, const sskin_trial *con
         /* White noise alone would give a shift of this r.m.s. size. */
         const double shift = (turns ? M_SQRT2 : 2) * problem->source[i].noise[what->noise];
         const double share = fmin(pow(shift, what->power) / measured, 1) * what->power / 2;
-        const double doubt = fmax(pow(step_of(facts[i]) / BLIND_STEP, 2), LEAST_NOISE_ERROR);
+        const double doubt = fmax(pow(problem->source[i].step / BLIND_STEP, 2), LEAST_NOISE_ERROR);
         errors.shared_error += share * fmin(doubt, 1) / (double)problem->takes;
     }
 
@@ -205,11 +197,10 @@ static bool is_telling(const sskin_problem *problem, const motion *what) {
 }
 
 /* Each lag is a whole number of the slowest camera's frames. */
-static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *const *takes,
-                                   sskin_columns *const *facts) {
+static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *const *takes) {
     double step = 1 / FRAME_RATE, shortest = INFINITY;
     for (size_t i = 0; i < problem->takes; i++) {
-        step = fmax(step, step_of(facts[i]));
+        step = fmax(step, problem->source[i].step);
         shortest = fmin(shortest, problem->source[i].duration);
     }
 
@@ -222,7 +213,7 @@ static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *co
 
         for (const motion *what = motions; usable && what->name != NULL; what++)
             if ((used == 0 || used < what->lags) && is_telling(problem, what))
-                SSKIN_TRY(add_statistic(problem, takes, facts, what, lag));
+                SSKIN_TRY(add_statistic(problem, takes, what, lag));
         used += usable;
     }
 
@@ -233,39 +224,21 @@ static sskin_status add_statistics(sskin_problem *problem, const sskin_trial *co
     return SSKIN_OK;
 }
 
-/* No two recordings agree to the last bit. */
-static sskin_status refuse_repeats(const sskin_problem *problem) {
-    const size_t size = problem->labels * sizeof(double);
-    for (size_t i = 0; i < problem->takes; i++)
-        for (size_t j = 0; j < i; j++)
-            if (memcmp(problem->source[i].measured, problem->source[j].measured, size) == 0)
-                return SSKIN_FAIL(SSKIN_INVALID,
-                                  "takes %zu and %zu are the same, which would make the errors too "
-                                  "small; give it once",
-                                  j + 1, i + 1);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_problem_add_takes(sskin_problem *problem, const sskin_trial *const *takes,
                                      size_t count) {
     if (count > MAX_TAKES)
         return SSKIN_FAIL(SSKIN_LIMIT, "there are %zu takes; the limit is %d", count, MAX_TAKES);
     SSKIN_REQUIRE(takes);
 
-    sskin_columns *facts[MAX_TAKES] = {0};
-    sskin_status status = SSKIN_OK;
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
-        status = add_source(problem, takes[i], count, &facts[i]);
+    double fingerprints[MAX_TAKES];
+    for (size_t i = 0; i < count; i++) {
+        const sskin_status status = add_source(problem, takes[i], count, &fingerprints[i]);
         if (status != SSKIN_OK)
-            sskin_set_error("take %zu of %zu: %s", i + 1, count, sskin_last_error());
+            return SSKIN_FAIL(status, "take %zu of %zu: %s", i + 1, count, sskin_last_error());
+        if (sskin_check_copy(fingerprints, NULL, i) != SSKIN_OK)
+            return SSKIN_INVALID; /* the status of any other bad take */
     }
-    if (status == SSKIN_OK)
-        status = add_statistics(problem, takes, facts);
-
-    for (size_t i = 0; i < count; i++)
-        sskin_columns_free(facts[i]);
-    SSKIN_TRY(status);
-    SSKIN_TRY(refuse_repeats(problem));
+    SSKIN_TRY(add_statistics(problem, takes));
 
     /* The result has the ring of the first take that was not weighed, or else of the first. */
     for (size_t i = 0; i < count; i++)

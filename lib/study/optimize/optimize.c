@@ -1,14 +1,9 @@
 /* The search for a better gait, and the check of its winner against the start. */
 #include "study/optimize/race.h"
 
-#include "arena/arena.h"
-#include "core/memory.h"
-#include "core/work.h"
 #include "numeric/distributions.h"
-#include "study/experiment.h"
 #include "study/handle.h"
 #include "study/prediction.h"
-#include "table/columns.h"
 
 #include <string.h>
 

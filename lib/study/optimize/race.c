@@ -5,13 +5,8 @@
  * favours gaits that forgive a servo's errors. */
 #include "study/optimize/race.h"
 
-#include "core/memory.h"
 #include "core/random.h"
-#include "core/work.h"
-#include "study/experiment.h"
-#include "table/columns.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROUNDS = 7, SCREENING_ROUNDS = 3 };

@@ -1,10 +1,5 @@
 #include "study/optimize/space.h"
 
-#include "arena/arena.h"
-#include "core/error.h"
-#include "core/number.h"
-#include "study/experiment.h"
-
 #include <math.h>
 
 /* The firmware's own random delay in each cycle (s). Real robots fall out of step, so no gait may
@@ -70,8 +65,7 @@ sskin_status sskin_space_lay_out(const sskin_designer *designer, const sskin_are
     return SSKIN_OK;
 }
 
-/* Whole numbers share the axis evenly. Other parameters get the three digits that one would order.
- */
+/* Whole numbers share the axis evenly. Others get the three digits that one would order. */
 static double value_at(const sskin_range *range, double place) {
     double value = range->low + place * (range->high - range->low);
     if (range->logarithmic)

@@ -5,15 +5,9 @@
  * "!" and why the job failed. */
 #include "study/runner/batch.h"
 
-#include "arena/arena.h"
-#include "core/number.h"
-#include "core/work.h"
-#include "study/experiment.h"
-
 #include <sskin/executor.h>
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* An executor gets at most this many tasks at once, which bounds their memory. */

@@ -1,16 +1,11 @@
 /* Running one job, and from a list of jobs to their table. */
 #include "study/runner/batch.h"
 
-#include "arena/arena.h"
 #include "core/random.h"
-#include "core/work.h"
 #include "measure/measure.h"
-#include "study/experiment.h"
-#include "table/columns.h"
 #include "take/take.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The measure that comes from the simulation itself, and not from its take. */

@@ -1,10 +1,7 @@
 /* Consecutive trials of one arena: their takes, or a row of measures for each. */
 #include "study/runner/batch.h"
 
-#include "arena/arena.h"
 #include "core/random.h"
-#include "study/experiment.h"
-#include "table/columns.h"
 #include "take/take.h"
 
 #include <inttypes.h>

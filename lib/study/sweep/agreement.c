@@ -1,8 +1,6 @@
 /* The kinetic model beside the arena. */
 #include "study/sweep/sweep.h"
 
-#include "study/experiment.h"
-
 enum { CURVE_POINTS = 64 };
 
 /* Below this p-value the two disagree. */

@@ -1,7 +1,5 @@
 #include "study/sweep/curve.h"
 
-#include "study/experiment.h"
-
 #include <string.h>
 
 /* The prior's length, in ln(mass). The paper's drift goes from its reversal to its fastest in about

@@ -5,8 +5,6 @@
 #include "numeric/gaussian_process.h"
 #include "study/sweep/sweep.h"
 
-#include <stdbool.h>
-
 enum { GRID_NODES = 129, MAX_ANSWERS = 8 };
 
 _Static_assert(GRID_NODES + MAX_SEARCH_MASSES <= SSKIN_MAX_NODES, "each mass is a node");

@@ -1,15 +1,7 @@
 /* The points of a sweep: their arenas, labels and trial numbers. */
 #include "study/sweep/sweep.h"
 
-#include "arena/arena.h"
-#include "core/number.h"
-#include "core/work.h"
-#include "study/experiment.h"
-#include "study/runner.h"
-
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Room for every parameter of an arena as name=value. */

@@ -1,10 +1,6 @@
 /* Running a sweep's trials, and the tables of trials and points. sskin-fit reads either. */
 #include "study/sweep/sweep.h"
 
-#include "core/memory.h"
-#include "study/experiment.h"
-#include "study/runner.h"
-
 #include <string.h>
 
 /* The robots' MSD is kept only as a fingerprint, which tells a trial that repeats another. */

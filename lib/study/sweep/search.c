@@ -1,11 +1,6 @@
 /* The search for a ring: rounds of trials around each answer, and the answers in words. */
 #include "study/sweep/curve.h"
 
-#include "core/memory.h"
-#include "core/work.h"
-
-#include <stdlib.h>
-
 /* New trials join a point that is at most this many nodes away, so that the table stays short. */
 enum { NEAR_NODES = 2 };
 

@@ -1,7 +1,6 @@
 /* A sweep, from its settings to its tables. */
 #include "study/sweep/sweep.h"
 
-#include "core/memory.h"
 #include "study/handle.h"
 
 SSKIN_OWNABLE(sskin_design)

@@ -2,11 +2,9 @@
 #ifndef SSKIN_STUDY_SWEEP_H
 #define SSKIN_STUDY_SWEEP_H
 
-#include "core/error.h"
 #include "numeric/distributions.h"
 #include "study/designer.h"
 #include "study/prediction.h"
-#include "table/columns.h"
 
 /* The most masses from which a search starts. */
 enum { MAX_SEARCH_MASSES = 100 };
