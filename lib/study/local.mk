@@ -20,6 +20,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/runner.h \
   lib/study/runner/batch.h \
   lib/study/runner/executor.c \
+  lib/study/runner/job.c \
   lib/study/runner/runner.c \
   lib/study/runner/trials.c \
   lib/study/sweep/agreement.c \

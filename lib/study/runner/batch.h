@@ -20,7 +20,7 @@ static inline bool has_failed(const sskin_batch *batch, size_t index) {
     return batch->failures != NULL && batch->failures[index] != NULL;
 }
 
-/* runner.c. Runs one job on this thread, and fills in its values or its take. */
+/* job.c. Runs one job on this thread, and fills in its values or its take. */
 sskin_status sskin_job_run(const sskin_batch *batch, size_t index);
 
 /* Keeps the message of a failure that costs only job `index`. One that ends all is passed on. */
