@@ -67,7 +67,7 @@ sskin_status sskin_arena_set_gaits(sskin_arena *arena, const sskin_gait *const *
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(gaits[i]);
 
-    sskin_gait **copies = (sskin_gait **)calloc(count, sizeof *copies);
+    sskin_gait **copies = calloc(count, sizeof(sskin_gait *));
     if (copies == NULL)
         return SSKIN_OUT_OF_MEMORY();
     for (size_t i = 0; i < count; i++)

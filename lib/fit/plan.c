@@ -161,7 +161,7 @@ static sskin_status predict_ring(const sskin_model *model, double ring_mass, rin
 
     const model_settings settings = sskin_model_settings(model);
     double variance = 0;
-    drift->ratio = sskin_ring_ratio(&settings, &(ring_set){1, &ring_mass, &ring_mass}, 0);
+    *drift = (ring_drift){sskin_ring_ratio(&settings, &(ring_set){1, &ring_mass, &ring_mass}, 0)};
     SSKIN_TRY(
         sskin_model_predict(model, &drift->ratio, 1, NULL, NULL, &drift->mean, &variance, NULL));
 

@@ -128,7 +128,7 @@ sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
     for (size_t row = 0; row < table->rows; row++) {
         if (check_row(problem, row) != SSKIN_OK)
             return blame_row(table, row);
-        for (size_t kind = 0; kind < problem->kinds; kind++)
+        for (size_t kind = 0; kind < ROW_RESIDUALS; kind++)
             problem->measured += sskin_problem_has(problem, row, kind);
         problem->fewest_trials = fmin(problem->fewest_trials, table->column[COLUMN_TRIALS][row]);
     }
@@ -162,6 +162,7 @@ typedef struct {
 static residual residual_of(const fit_problem *problem, const model_settings *model, size_t row,
                             size_t kind, double output) {
     double *const *column = problem->table->column;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript): kinds is 1 or 3
     const double measured = column[MEASURED[kind]][row], freedom = column[COLUMN_TRIALS][row] - 1;
     if (isnan(measured))
         return (residual){0, 0};

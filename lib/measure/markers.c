@@ -373,6 +373,7 @@ sskin_status sskin_arena_model_inputs(const sskin_arena *arena, const sskin_take
 
     SSKIN_RELEASED_BY(release) survey found = {.only_inactive = true};
     SSKIN_OWNED(sskin_columns) table = sskin_columns_start(NULL);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it does not see the cleanup
     SSKIN_TRY(make_survey(arena, take, analyzer, markers, count, &found));
     SSKIN_TRY(note_markers(&found, table));
 

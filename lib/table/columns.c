@@ -141,7 +141,7 @@ static column *append(sskin_columns *table, const char *name, const char *unit) 
 
 /* The cells of a column of at least so many rows, of texts if `unit` is NULL; NULL on failure. */
 static void *cells_of(sskin_columns *table, const char *name, const char *unit, size_t rows) {
-    if (!grow(table, rows))
+    if (table == NULL || !grow(table, rows))
         return NULL;
 
     const column *item = find(table, name);

@@ -95,7 +95,11 @@ static bool open_temporary(sskin_job_file *file) {
         file->stream = fopen(name, "wxe");
     } while (file->stream == NULL && errno == EEXIST);
 
-    if (file->stream != NULL && (file->temporary = strdup(name)) == NULL)
+    if (file->stream == NULL)
+        return false;
+
+    file->temporary = strdup(name);
+    if (file->temporary == NULL)
         unlink(name);
     return file->temporary != NULL;
 }

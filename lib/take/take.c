@@ -265,10 +265,10 @@ sskin_status sskin_take_find(const sskin_take *take, const char *name, size_t *b
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(body);
 
-    const sskin_body *match = sskin_take_body(take, name);
-    if (match == NULL)
+    const size_t match = sskin_take_lookup(take, name, strlen(name), &(bool){false});
+    if (match == SIZE_MAX)
         return unknown_body(take, name);
-    *body = (size_t)(match - take->bodies);
+    *body = match;
     return SSKIN_OK;
 }
 
