@@ -55,6 +55,11 @@ double sskin_stated(const sskin_prediction *prediction, double error) {
     return prediction->calibration > 0 ? sskin_wide(prediction, error) : error;
 }
 
+const char *sskin_advice(double share) {
+    return share > 0.5 ? "record takes or drifts with this ring, and calibrate again"
+                       : "raise trials";
+}
+
 void sskin_say(sskin_columns *table, const sskin_arena *arena, const char *format, ...) {
     char text[SSKIN_MESSAGE_SIZE];
     va_list arguments;

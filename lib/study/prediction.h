@@ -34,6 +34,9 @@ double sskin_wide(const sskin_prediction *prediction, double error);
 /* One of its errors as a table gives it. Over a calibration it is widened, since draws are few. */
 double sskin_stated(const sskin_prediction *prediction, double error);
 
+/* What would shrink an error, if the calibration has that share of its variance. */
+const char *sskin_advice(double share);
+
 /* Writes a sentence about an arena's prediction in the column "text" of the current row. If the
  * data rejected that arena's fit, the sentence ends by saying so. */
 void sskin_say(sskin_columns *table, const sskin_arena *arena, const char *format, ...)

@@ -157,7 +157,24 @@ def test_a_swept_parameter_is_exact_and_one_draw_gives_no_error():
 
     result = sskin.design(calibrated(), **BRIEF)
     assert np.isnan(result["mean_par_error"])
+    assert np.isnan([result["trials_to_show"], result["trials_needed"]]).all()
     assert "needs over 4 trials" in repr(result)
+
+
+def test_the_points_that_a_search_adds_have_error_bars():
+    result = sskin.design(calibrated(), ring_mass=MASSES, drift=0, rounds=1, trials=6, duration=1)
+    assert len(result["trials"]) > len(MASSES)
+    assert np.isfinite(result["mean_par_error"]).all()
+
+
+def test_wide_errors_are_no_sign_that_nothing_drifts():
+    arena = calibrated(error=1e-3)
+    result = sskin.design(arena, ring_mass=MASSES, fastest="away", rounds=0, trials=8, duration=1)
+    assert set(result.rings["verdict"]) == {"possible"}
+
+    for mass, text in zip(result.rings["ring_mass"], result.rings["text"], strict=True):
+        assert f"cannot tell: one of {1e3 * mass:g} g drifts at" in text
+        assert text.endswith(("raise trials", "calibrate again"))
 
 
 def test_a_rejected_fit_is_refused_or_its_sentences_say_so():

@@ -62,10 +62,33 @@ START_TEST(what_does_not_exist_is_not_found) {
     for (uint64_t seed = 0; seed < 20; seed++) {
         const sskin_curve *curve = noisy_curve(seed);
         ck_assert_uint_eq(sskin_curve_answer(curve, SSKIN_GOAL_DRIFT, 2 * PEAK_DRIFT).count, 0);
-        ck_assert(sskin_curve_answer(curve, SSKIN_GOAL_FASTEST_TOWARD, 0).still);
-        ck_assert(!sskin_curve_answer(curve, SSKIN_GOAL_FASTEST, 0).still);
+
+        /* The errors are too wide to rule out a slow drift of the lightest ring, either way. */
+        const sskin_answers toward = sskin_curve_answer(curve, SSKIN_GOAL_FASTEST_TOWARD, 0);
+        ck_assert_uint_gt(toward.count, 0);
+        for (size_t i = 0; i < toward.count; i++)
+            ck_assert(!toward.answer[i].found);
     }
 }
+
+/* The lightest ring looks the fastest, but its error is too wide to rule out any other. */
+START_TEST(a_ring_that_another_surely_beats_is_ruled_out) {
+    static sskin_curve curve;
+    const double squares = SPREAD * SPREAD * (TRIALS - 1);
+    sskin_point points[] = {{.mass = 0.01, .along.all = {TRIALS, 4 * PEAK_DRIFT, 1000 * squares}},
+                            {.mass = 0.1, .along.all = {TRIALS, PEAK_DRIFT, squares}},
+                            {.mass = 0.2, .along.all = {TRIALS, PEAK_DRIFT / 4, squares}},
+                            {.mass = 0.3, .along.all = {TRIALS, 0, squares}}};
+
+    const sskin_series series = {.points = points, .count = 4};
+    sskin_curve_lay_out(&curve, &series, 4);
+    ck_assert(sskin_curve_fit(&curve, &series));
+
+    const sskin_answers answers = sskin_curve_answer(&curve, SSKIN_GOAL_FASTEST_AWAY, 0);
+    ck_assert(covers(&curve, &answers, 0.01) && !answers.answer[0].found);
+    ck_assert(!covers(&curve, &answers, 0.3));
+}
+END_TEST
 
 /* Every point has 1000 draws, whose means differ by SPREAD. */
 START_TEST(many_points_do_not_average_the_calibration_away) {
@@ -85,6 +108,7 @@ START_TEST(many_points_do_not_average_the_calibration_away) {
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, intervals_cover_the_truth_and_are_narrow);
+    tcase_add_test(tests, a_ring_that_another_surely_beats_is_ruled_out);
     tcase_add_test(tests, many_points_do_not_average_the_calibration_away);
     tcase_add_test(tests, what_does_not_exist_is_not_found);
 }

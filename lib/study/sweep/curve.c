@@ -17,6 +17,9 @@ static const double LEAST_SHARE = 1e-3, LEAST_DRIFT = 1e-9;
  * tried. */
 static const double MEASURABLE = 3;
 
+/* A ring that is surely slower than this (m/s), about a millimetre in a trial, does not drift. */
+static const double NEGLIGIBLE = 1e-5;
+
 /* The first node that is not below `mass`. */
 static size_t node_at(const sskin_curve *curve, double mass) {
     size_t node = 0;
@@ -90,8 +93,8 @@ bool sskin_curve_fit(sskin_curve *curve, const sskin_series *series) {
 
     /* All the points share the calibration's error, so no number of them averages it away. */
     for (size_t i = 0; i < curve->drift.nodes; i++)
-        height[i] = calibration_error(series, curve->mass[i]);
-    sskin_process_widen(&curve->drift, height);
+        curve->calibration[i] = calibration_error(series, curve->mass[i]);
+    sskin_process_widen(&curve->drift, curve->calibration);
     return known > 1;
 }
 
@@ -110,10 +113,15 @@ static sskin_answers find_stretches(const sskin_curve *curve, const double *scor
             if (fabs(score[i]) < fabs(score[best]))
                 best = i;
 
+        const double error = sskin_process_error(&curve->drift, best);
         if (fabs(score[best]) <= SSKIN_Z_95 || score[first] * score[last] < 0)
             answers.answer[answers.count++] =
-                (sskin_answer){first, last, curve->mass[best], curve->drift.mean[best],
-                               sskin_process_error(&curve->drift, best)};
+                (sskin_answer){first,
+                               last,
+                               curve->mass[best],
+                               curve->drift.mean[best],
+                               error,
+                               pow(curve->calibration[best] / error, 2)};
         first = last;
     }
     return answers;
@@ -134,39 +142,54 @@ static sskin_answers seek_drift(const sskin_curve *curve, double drift) {
     return answers;
 }
 
-static double direction(sskin_goal goal, double drift) {
+static double direction(const sskin_process *drift, sskin_goal goal, size_t node) {
     if (goal == SSKIN_GOAL_FASTEST)
-        return copysign(1, drift);
+        return copysign(1, drift->mean[node]);
     return goal == SSKIN_GOAL_FASTEST_TOWARD ? 1 : -1;
 }
 
-/* A ring may be the fastest unless the best one surely beats it. */
-static sskin_answers seek_fastest(const sskin_curve *curve, sskin_goal goal) {
-    double sign[SSKIN_MAX_NODES] = {0}, speed[SSKIN_MAX_NODES] = {0}, score[SSKIN_MAX_NODES] = {0};
-    size_t best = 0;
-    bool still = true;
-    for (size_t i = 0; i < curve->drift.nodes; i++) {
-        sign[i] = direction(goal, curve->drift.mean[i]);
-        speed[i] = sign[i] * curve->drift.mean[i];
-        still = still && speed[i] < MEASURABLE * sskin_process_error(&curve->drift, i);
-        if (speed[i] > speed[best])
-            best = i;
-    }
+/* The speed in the wanted direction, plus so many standard errors. */
+static double speed(const sskin_process *drift, sskin_goal goal, size_t node, double errors) {
+    return direction(drift, goal, node) * drift->mean[node] +
+           errors * sskin_process_error(drift, node);
+}
 
-    for (size_t i = 0; i < curve->drift.nodes; i++) {
-        const double variance = curve->drift.covariance[best][best] +
-                                curve->drift.covariance[i][i] -
-                                2 * sign[best] * sign[i] * curve->drift.covariance[best][i];
-        if (variance > 0)
-            score[i] = (speed[best] - speed[i]) / sqrt(variance);
-    }
+static size_t fastest(const sskin_process *drift, sskin_goal goal, double errors) {
+    size_t best = 0;
+    for (size_t i = 0; i < drift->nodes; i++)
+        if (speed(drift, goal, i, errors) > speed(drift, goal, best, errors))
+            best = i;
+    return best;
+}
+
+/* By how many standard errors node `a` is faster than node `b`. */
+static double lead(const sskin_process *drift, sskin_goal goal, size_t a, size_t b) {
+    const double signs = direction(drift, goal, a) * direction(drift, goal, b);
+    const double variance =
+        drift->covariance[a][a] + drift->covariance[b][b] - 2 * signs * drift->covariance[a][b];
+    return variance > 0 ? (speed(drift, goal, a, 0) - speed(drift, goal, b, 0)) / sqrt(variance)
+                        : 0;
+}
+
+/* A ring may be the fastest unless the best one surely beats it, or the one with the highest lower
+ * bound does: a best one with a wide error beats nothing. Each test errs in 2.5% of cases. */
+static sskin_answers seek_fastest(const sskin_curve *curve, sskin_goal goal) {
+    const sskin_process *drift = &curve->drift;
+    const size_t best = fastest(drift, goal, 0), surest = fastest(drift, goal, -SSKIN_Z_95);
+    const bool measurable = speed(drift, goal, best, -MEASURABLE) >= 0;
+
+    /* Only narrow errors can show that no ring drifts that way. */
+    const double most = speed(drift, goal, fastest(drift, goal, SSKIN_Z_95), SSKIN_Z_95);
+    if (!measurable && most < NEGLIGIBLE)
+        return (sskin_answers){0};
+
+    double score[SSKIN_MAX_NODES] = {0};
+    for (size_t i = 0; i < drift->nodes; i++)
+        score[i] = fmax(lead(drift, goal, best, i), lead(drift, goal, surest, i));
 
     sskin_answers answers = find_stretches(curve, score);
-    answers.still = still;
     for (size_t i = 0; i < answers.count; i++)
-        answers.answer[i].found =
-            answers.answer[i].mass == curve->mass[best] &&
-            speed[best] >= MEASURABLE * sskin_process_error(&curve->drift, best);
+        answers.answer[i].found = measurable && answers.answer[i].mass == curve->mass[best];
     return answers;
 }
 

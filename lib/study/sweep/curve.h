@@ -12,6 +12,7 @@ _Static_assert(GRID_NODES + MAX_SEARCH_MASSES <= SSKIN_MAX_NODES, "each mass is 
 /* A Gaussian process in the logarithm of the mass, known at rising nodes. */
 typedef struct {
     double mass[SSKIN_MAX_NODES];
+    double calibration[SSKIN_MAX_NODES]; /* its part of the error */
     sskin_process drift;
 } sskin_curve;
 
@@ -19,15 +20,13 @@ typedef struct {
 typedef struct {
     size_t first, last; /* its nodes: the nearest that are ruled out, or the ends of the range */
     double mass, drift, error;
-    bool found; /* the trials show that the goal lies in it, and not merely that it may */
+    double share; /* the calibration's, of the variance */
+    bool found;   /* the trials show that the goal lies in it, and not merely that it may */
 } sskin_answer;
 
 typedef struct {
     sskin_answer answer[MAX_ANSWERS];
     size_t count;
-
-    /* For the fastest ring: none drifts measurably in the wanted direction. */
-    bool still;
 } sskin_answers;
 
 /* Sets the nodes to the series' masses and an even grid between them. Its later points must lie on

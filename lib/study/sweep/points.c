@@ -143,10 +143,11 @@ static void put_drift(sskin_columns *table, const sskin_point *point, const doub
     sskin_columns_put(table, "mean_par_start", "m/s", start.mean);
     sskin_columns_put(table, "mean_par_start_error", "m/s", sskin_stated(&start, start.error));
 
-    /* The high counts are for the least drift that the 95% interval allows. */
+    /* The high counts are for the least drift that the 95% interval allows. A drift that has no
+     * error bar gives no counts. */
     const double reach = SSKIN_Z_95 * sskin_wide(&along, along.error);
     const double least = reach > fabs(along.mean) ? 0 : fabs(along.mean) - reach;
-    const double sd = along.sd, level = value[DESIGNER_CONFIDENCE];
+    const double sd = isnan(reach) ? (double)NAN : along.sd, level = value[DESIGNER_CONFIDENCE];
     sskin_columns_put(table, "trials_to_show", "", sskin_trials_to_show(along.mean, sd, level));
     sskin_columns_put(table, "trials_to_show_high", "", sskin_trials_to_show(least, sd, level));
     sskin_columns_put(table, "trials_needed", "", sskin_trials_for_sign(along.mean, sd, level));
@@ -160,9 +161,7 @@ static void put_drift(sskin_columns *table, const sskin_point *point, const doub
 /* Only for a calibrated arena: where the error comes from, and how to shrink it. */
 static void put_sentence(sskin_columns *table, const sskin_point *point) {
     const sskin_prediction drift = sskin_predict(&point->along, point->uncertain);
-    const double share = drift.error > 0 ? 100 * pow(drift.calibration / drift.error, 2) : 0;
-    const char *next =
-        share > 50 ? "record takes or drifts with this ring, and calibrate again" : "raise trials";
+    const double share = drift.error > 0 ? pow(drift.calibration / drift.error, 2) : 0;
 
     if (!point->uncertain)
         sskin_columns_put_text(table, "text", "");
@@ -175,7 +174,7 @@ static void put_sentence(sskin_columns *table, const sskin_point *point) {
                   "a ring of %g g drifts at %.3g +- %.2g mm/s; %.0f%% of the variance is the "
                   "calibration's and %.0f%% the simulation's, so to shrink it, %s",
                   1e3 * point->mass, 1e3 * drift.mean, 1e3 * sskin_stated(&drift, drift.error),
-                  share, 100 - share, next);
+                  100 * share, 100 - 100 * share, sskin_advice(share));
 }
 
 void sskin_sweep_points(const sskin_sweep *sweep, sskin_columns *table) {

@@ -7,6 +7,10 @@ enum { NEAR_NODES = 2 };
 /* Sentences are in g and mm/s. */
 static const double MILLI = 1e3;
 
+/* The words for each sskin_goal. */
+static const char *const DIRECTIONS[] = {"", "", "", " toward the inactive robot",
+                                         " away from the inactive robot"};
+
 typedef struct {
     sskin_sweep *sweep;
     size_t given; /* the points with which each series began */
@@ -47,8 +51,10 @@ static sskin_status want_trials(const search *state, sskin_series *series, size_
         SSKIN_TRY(sskin_series_add(state->sweep, series, mass));
     }
 
+    /* An error bar needs two trials, or for a calibrated arena two draws. */
+    const double least = series->points[chosen].uncertain ? 2 * SSKIN_TRIALS_PER_DRAW : 2;
     const double trials = state->sweep->designer->value[DESIGNER_TRIALS];
-    series->points[chosen].wanted += (size_t)fmax(ceil(trials / 2), 2);
+    series->points[chosen].wanted += (size_t)fmax(ceil(trials / 2), least);
     return SSKIN_OK;
 }
 
@@ -66,13 +72,6 @@ static sskin_status run_round(search *state) {
         }
     }
     return sskin_sweep_run(state->sweep);
-}
-
-static const char *direction_words(sskin_goal goal) {
-    if (goal == SSKIN_GOAL_FASTEST)
-        return "";
-    return goal == SSKIN_GOAL_FASTEST_TOWARD ? " toward the inactive robot"
-                                             : " away from the inactive robot";
 }
 
 static void list_none(const search *state, sskin_columns *rings) {
@@ -97,7 +96,7 @@ static void list_none(const search *state, sskin_columns *rings) {
     else
         sskin_say(rings, state->arena,
                   "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s",
-                  lightest, heaviest, direction_words(designer->goal), least, most);
+                  lightest, heaviest, DIRECTIONS[designer->goal], least, most);
 
     sskin_columns_put_text(rings, "verdict", "none");
     SSKIN_ADD_ROW(rings, NAN, NAN, NAN, NAN, NAN);
@@ -108,23 +107,23 @@ static void list_answer(const search *state, const sskin_answer *answer, sskin_c
     const double low = state->curve.mass[answer->first], high = state->curve.mass[answer->last];
     const bool at_end = answer->first == 0 || answer->last + 1 == state->curve.drift.nodes;
 
-    if (designer->goal == SSKIN_GOAL_DRIFT && answer->found)
+    if (!answer->found)
+        sskin_say(rings, state->arena,
+                  "a ring of %g to %g g may %s%s, but these trials cannot tell: one of %g g drifts "
+                  "at %.3g +- %.2g mm/s, and to shrink that error, %s",
+                  MILLI * low, MILLI * high,
+                  designer->goal == SSKIN_GOAL_DRIFT ? "have that drift" : "be the fastest",
+                  DIRECTIONS[designer->goal], MILLI * answer->mass, MILLI * answer->drift,
+                  MILLI * answer->error, sskin_advice(answer->share));
+    else if (designer->goal == SSKIN_GOAL_DRIFT)
         sskin_say(rings, state->arena, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)",
                   MILLI * answer->mass, MILLI * designer->drift, MILLI * low, MILLI * high);
-    else if (designer->goal == SSKIN_GOAL_DRIFT)
-        sskin_say(rings, state->arena,
-                  "a ring of %g to %g g may drift at %g mm/s, but these trials cannot tell",
-                  MILLI * low, MILLI * high, MILLI * designer->drift);
-    else if (answer->found)
-        sskin_say(rings, state->arena,
-                  "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s",
-                  MILLI * answer->mass, direction_words(designer->goal), MILLI * answer->drift,
-                  MILLI * answer->error, MILLI * low, MILLI * high,
-                  at_end ? "; one beyond the swept masses may be faster" : "");
     else
         sskin_say(rings, state->arena,
-                  "a ring of %g to %g g may be the fastest%s, but these trials cannot tell",
-                  MILLI * low, MILLI * high, direction_words(designer->goal));
+                  "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s",
+                  MILLI * answer->mass, DIRECTIONS[designer->goal], MILLI * answer->drift,
+                  MILLI * answer->error, MILLI * low, MILLI * high,
+                  at_end ? "; one beyond the swept masses may be faster" : "");
 
     sskin_columns_put_text(rings, "verdict", answer->found ? "found" : "possible");
     SSKIN_ADD_ROW(rings, answer->mass, low, high, answer->drift, answer->error);
@@ -132,7 +131,7 @@ static void list_answer(const search *state, const sskin_answer *answer, sskin_c
 
 /* What was found comes before what is merely possible. */
 static void list_series(const search *state, const char *label, sskin_columns *rings) {
-    const size_t count = state->answers.still ? 0 : state->answers.count;
+    const size_t count = state->answers.count;
     if (count == 0) {
         sskin_columns_put_text(rings, "series", label);
         list_none(state, rings);
