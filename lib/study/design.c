@@ -1,9 +1,5 @@
-#include "study/handle.h"
+#include "study/designer.h"
 
-#include "core/error.h"
-#include "table/columns.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const names[TABLES] = {"points",    "trials", "rings", "model",
@@ -24,13 +20,10 @@ static const sskin_column_head *const heads[TABLES] = {
         (const sskin_column_head[]){{"spent", ""}, {"candidates", ""}, {"trials", ""}, {0}}};
 
 sskin_status sskin_design_start(size_t first, size_t last, sskin_design **design) {
-    *design = calloc(1, sizeof **design);
-    if (*design == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_design, made);
     for (size_t i = first; i <= last; i++)
-        (*design)->table[i] = sskin_columns_start(heads[i]);
-    return SSKIN_OK;
+        made->table[i] = sskin_columns_start(heads[i]);
+    return SSKIN_GIVE(made, design);
 }
 
 void sskin_design_free(sskin_design *design) {

@@ -31,25 +31,22 @@ static const sskin_parameter rows[DESIGNER_PARAMETER_COUNT] = {
 
 static const sskin_parameter_table table = {"designer", rows, DESIGNER_PARAMETER_COUNT};
 
+SSKIN_OWNABLE(sskin_designer)
+
 sskin_status sskin_designer_new(sskin_designer **designer) {
     SSKIN_REQUIRE(designer);
-    sskin_designer *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_designer, made);
     sskin_parameters_reset(&table, made->value);
-    made->points = 1;
-    *designer = made;
-    return SSKIN_OK;
+    made->points = made->swept_count = 1;
+    return SSKIN_GIVE(made, designer);
 }
 
 void sskin_designer_free(sskin_designer *designer) {
     if (designer == NULL)
         return;
 
-    free(designer->masses.values);
-    for (size_t i = 0; i < designer->other_count; i++)
-        free(designer->others[i].values);
+    for (size_t i = 0; i < designer->swept_count; i++)
+        free(designer->swept[i].values);
     for (size_t i = 0; i < designer->gait_count; i++)
         sskin_gait_free(designer->gaits[i].gait);
     free(designer->gaits);
@@ -114,14 +111,14 @@ sskin_status sskin_designer_sweep(sskin_designer *designer, const char *name, co
     sskin_swept added = {.count = count};
     SSKIN_TRY(sskin_arena_find_parameter(name, &added.row));
 
-    bool swept = designer->masses.row == added.row;
-    for (size_t i = 0; i < designer->other_count; i++)
-        swept = swept || designer->others[i].row == added.row;
+    bool swept = false;
+    for (size_t i = 0; i < designer->swept_count; i++)
+        swept = swept || designer->swept[i].row == added.row;
     SSKIN_TRY(check_room(designer, name, swept, count));
     SSKIN_TRY(check_values(added.row, values, count));
 
     const bool is_mass = strcmp(name, "ring_mass") == 0;
-    if (!is_mass && designer->other_count == MAX_SWEPT)
+    if (!is_mass && designer->swept_count > MAX_SWEPT)
         return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be swept beside ring_mass",
                           MAX_SWEPT);
 
@@ -130,10 +127,7 @@ sskin_status sskin_designer_sweep(sskin_designer *designer, const char *name, co
         return SSKIN_OUT_OF_MEMORY();
     memcpy(added.values, values, count * sizeof *values);
 
-    if (is_mass)
-        designer->masses = added;
-    else
-        designer->others[designer->other_count++] = added;
+    designer->swept[is_mass ? 0 : designer->swept_count++] = added;
     designer->points *= count;
     return SSKIN_OK;
 }

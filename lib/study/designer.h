@@ -1,4 +1,4 @@
-/* The settings of a sweep, or of a search for a gait. */
+/* The settings and the outcome of a sweep, or of a search for a gait. */
 #ifndef SSKIN_STUDY_DESIGNER_H
 #define SSKIN_STUDY_DESIGNER_H
 
@@ -41,9 +41,8 @@ struct sskin_designer {
     sskin_goal goal;
     double drift;
 
-    sskin_swept masses; /* its count is 0 if ring_mass is not swept */
-    sskin_swept others[MAX_SWEPT];
-    size_t other_count;
+    sskin_swept swept[1 + MAX_SWEPT]; /* the first is ring_mass, with a count of 0 if not swept */
+    size_t swept_count;               /* with that one */
     sskin_swept_gait *gaits;
     size_t gait_count;
 
@@ -56,5 +55,21 @@ sskin_status sskin_designer_check(const sskin_designer *designer, bool optimizin
 static inline bool is_directed(const sskin_designer *designer) {
     return designer->goal == SSKIN_GOAL_FASTEST_TOWARD || designer->goal == SSKIN_GOAL_FASTEST_AWAY;
 }
+
+/* A sweep's tables, and then a search's. */
+enum { POINTS, TRIALS, RINGS, MODEL, AGREEMENT, RESULT, CHECK, PROGRESS, TABLES };
+
+enum { START, WINNER };
+
+struct sskin_design {
+    sskin_columns *table[TABLES];
+    sskin_arena *arena[2]; /* of a search */
+    size_t chosen;
+};
+
+SSKIN_OWNABLE(sskin_design)
+
+/* design.c. Makes a design with the tables from `first` to `last`, all empty. */
+sskin_status sskin_design_start(size_t first, size_t last, sskin_design **design);
 
 #endif

@@ -9,13 +9,12 @@ lib_libinternal_la_SOURCES += \
   lib/study/calibrate/rings.c \
   lib/study/calibrate/stages.c \
   lib/study/calibrate/takes.c \
-  lib/study/design.c lib/study/handle.h \
+  lib/study/design.c \
   lib/study/designer.c lib/study/designer.h \
   lib/study/experiment.c \
-  lib/study/kinetic.c \
   lib/study/optimize/optimize.c \
   lib/study/optimize/race.c lib/study/optimize/race.h \
-  lib/study/optimize/space.c lib/study/optimize/space.h \
+  lib/study/optimize/space.c \
   lib/study/prediction.c lib/study/prediction.h \
   lib/study/runner.h \
   lib/study/runner/batch.h \
@@ -23,9 +22,9 @@ lib_libinternal_la_SOURCES += \
   lib/study/runner/job.c \
   lib/study/runner/runner.c \
   lib/study/runner/trials.c \
-  lib/study/sweep/agreement.c \
   lib/study/sweep/curve.c lib/study/sweep/curve.h \
   lib/study/sweep/grid.c \
+  lib/study/sweep/kinetic.c \
   lib/study/sweep/points.c \
   lib/study/sweep/search.c \
   lib/study/sweep/sweep.c lib/study/sweep/sweep.h

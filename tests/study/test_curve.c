@@ -3,7 +3,7 @@
 #include "study/sweep/curve.h"
 #include "support/suite.h"
 
-enum { POINTS = 9, TRIALS = 40, CASES = 150 };
+enum { MASSES = 9, EACH = 40, CASES = 150 };
 
 static const double PEAK_MASS = 0.1, PEAK_DRIFT = -3e-4, SPREAD = 2e-4;
 
@@ -14,17 +14,17 @@ static double true_drift(double mass) {
 static const sskin_curve *noisy_curve(uint64_t seed) {
     static sskin_curve curve;
     sskin_random random = sskin_random_stream(seed, 0, SSKIN_STREAM_TESTS);
-    sskin_point points[POINTS];
+    sskin_point points[MASSES];
 
-    for (size_t i = 0; i < POINTS; i++) {
+    for (size_t i = 0; i < MASSES; i++) {
         const double mass = 0.01 * pow(1.55, (double)i);
-        const double mean = true_drift(mass) + SPREAD / sqrt(TRIALS) * sskin_random_normal(&random);
-        points[i] = (sskin_point){.mass = mass,
-                                  .along.all = {TRIALS, mean, SPREAD * SPREAD * (TRIALS - 1)}};
+        const double mean = true_drift(mass) + SPREAD / sqrt(EACH) * sskin_random_normal(&random);
+        points[i] =
+            (sskin_point){.mass = mass, .along.all = {EACH, mean, SPREAD * SPREAD * (EACH - 1)}};
     }
 
-    const sskin_series series = {.points = points, .count = POINTS};
-    sskin_curve_lay_out(&curve, &series, POINTS);
+    const sskin_series series = {.points = points, .count = MASSES};
+    sskin_curve_lay_out(&curve, &series, MASSES);
     ck_assert(sskin_curve_fit(&curve, &series));
     return &curve;
 }
@@ -74,11 +74,11 @@ START_TEST(what_does_not_exist_is_not_found) {
 /* The lightest ring looks the fastest, but its error is too wide to rule out any other. */
 START_TEST(a_ring_that_another_surely_beats_is_ruled_out) {
     static sskin_curve curve;
-    const double squares = SPREAD * SPREAD * (TRIALS - 1);
-    sskin_point points[] = {{.mass = 0.01, .along.all = {TRIALS, 4 * PEAK_DRIFT, 1000 * squares}},
-                            {.mass = 0.1, .along.all = {TRIALS, PEAK_DRIFT, squares}},
-                            {.mass = 0.2, .along.all = {TRIALS, PEAK_DRIFT / 4, squares}},
-                            {.mass = 0.3, .along.all = {TRIALS, 0, squares}}};
+    const double squares = SPREAD * SPREAD * (EACH - 1);
+    sskin_point points[] = {{.mass = 0.01, .along.all = {EACH, 4 * PEAK_DRIFT, 1000 * squares}},
+                            {.mass = 0.1, .along.all = {EACH, PEAK_DRIFT, squares}},
+                            {.mass = 0.2, .along.all = {EACH, PEAK_DRIFT / 4, squares}},
+                            {.mass = 0.3, .along.all = {EACH, 0, squares}}};
 
     const sskin_series series = {.points = points, .count = 4};
     sskin_curve_lay_out(&curve, &series, 4);
@@ -93,15 +93,15 @@ END_TEST
 /* Every point has 1000 draws, whose means differ by SPREAD. */
 START_TEST(many_points_do_not_average_the_calibration_away) {
     static sskin_curve curve;
-    sskin_point points[POINTS];
-    for (size_t i = 0; i < POINTS; i++)
+    sskin_point points[MASSES];
+    for (size_t i = 0; i < MASSES; i++)
         points[i] = (sskin_point){
             .mass = 0.1 + 0.001 * (double)i,
             .uncertain = true,
             .along = {.all = {4000, PEAK_DRIFT, 4 * 999 * SPREAD * SPREAD}, .draws = 1000}};
 
-    const sskin_series series = {.points = points, .count = POINTS};
-    sskin_curve_lay_out(&curve, &series, POINTS);
+    const sskin_series series = {.points = points, .count = MASSES};
+    sskin_curve_lay_out(&curve, &series, MASSES);
     ck_assert(sskin_curve_fit(&curve, &series));
     ASSERT_RELATIVE(sskin_process_error(&curve.drift, curve.drift.nodes / 2), SPREAD, 0.01);
 }

@@ -2,7 +2,6 @@
 #include "study/optimize/race.h"
 
 #include "numeric/distributions.h"
-#include "study/handle.h"
 #include "study/prediction.h"
 
 #include <string.h>
@@ -26,26 +25,21 @@ typedef struct {
 /* Trials from FRESH on, of one or two arenas at half their step. The rows go arena by arena. */
 static sskin_status run_fresh(const sskin_race *race, sskin_arena *const *arenas, size_t count,
                               size_t trials, double duration, sskin_columns **results) {
-    sskin_arena *fine[2] = {0};
+    SSKIN_OWNED(sskin_arena) start = NULL;
+    SSKIN_OWNED(sskin_arena) winner = NULL;
     SSKIN_TEMPORARY(sskin_job, jobs, count * trials);
-    sskin_status status = SSKIN_OK;
 
-    for (size_t i = 0; i < count && status == SSKIN_OK; i++) {
-        status = sskin_arena_copy(arenas[i], &fine[i]);
-        if (status == SSKIN_OK)
-            status = sskin_arena_set(fine[i], "step_rate", 2 * sskin_arena_step_rate(fine[i]));
+    for (size_t i = 0; i < count; i++) {
+        sskin_arena **fine = i == START ? &start : &winner;
+        SSKIN_TRY(sskin_arena_copy(arenas[i], fine));
+        SSKIN_TRY(sskin_arena_set(*fine, "step_rate", 2 * sskin_arena_step_rate(*fine)));
         for (size_t k = 0; k < trials; k++)
             jobs[i * trials + k] =
-                (sskin_job){fine[i], duration, FRESH + k, SSKIN_PAPER_DRIFT_RATE, true};
+                (sskin_job){*fine, duration, FRESH + k, SSKIN_PAPER_DRIFT_RATE, true};
     }
 
     const char *const measures[] = {race->measure, "v_par", "stalled", NULL};
-    if (status == SSKIN_OK)
-        status = sskin_run_jobs(jobs, count * trials, measures, race->seed, race->threads, results);
-
-    sskin_arena_free(fine[0]);
-    sskin_arena_free(fine[1]);
-    return status;
+    return sskin_run_jobs(jobs, count * trials, measures, race->seed, race->threads, results);
 }
 
 static sskin_prediction predict(const double *values, size_t trials, bool uncertain) {
@@ -58,13 +52,11 @@ static sskin_prediction predict(const double *values, size_t trials, bool uncert
 
 static sskin_status try_start(const sskin_race *race, sskin_arena *start) {
     const double duration = SCREENING_LENGTH * race->designer->value[DESIGNER_DURATION];
-    sskin_columns *results = NULL;
+    SSKIN_OWNED(sskin_columns) results = NULL;
     SSKIN_TRY(run_fresh(race, &start, 1, PILOT_TRIALS, duration, &results));
 
     const double *values = sskin_columns_numbers(results, race->measure);
-    const bool defined = !isnan(predict(values, PILOT_TRIALS, false).mean);
-    sskin_columns_free(results);
-    if (!defined)
+    if (isnan(predict(values, PILOT_TRIALS, false).mean))
         return SSKIN_FAIL(SSKIN_INVALID,
                           "%s is undefined in this arena, in trials of a quarter of the duration",
                           race->measure);
@@ -191,7 +183,7 @@ static void report(const sskin_race *race, const findings *checked, sskin_design
 static sskin_status check_winner(const sskin_race *race, sskin_design *design) {
     const double *value = race->designer->value;
     const size_t trials = (size_t)value[DESIGNER_TRIALS];
-    sskin_columns *results = NULL;
+    SSKIN_OWNED(sskin_columns) results = NULL;
     SSKIN_TRY(run_fresh(race, design->arena, 2, trials, value[DESIGNER_DURATION], &results));
 
     const findings found = judge(race, design->arena, results);
@@ -204,8 +196,6 @@ static sskin_status check_winner(const sskin_race *race, sskin_design *design) {
         sskin_columns_warn(design->table[RESULT],
                            "%zu of the check's %zu trials gave no %s, and are left out", lost,
                            2 * trials, race->measure);
-
-    sskin_columns_free(results);
     return SSKIN_OK;
 }
 
@@ -265,21 +255,17 @@ sskin_status sskin_optimize(const sskin_designer *designer, const sskin_arena *a
     SSKIN_REQUIRE(design);
     SSKIN_TRY(sskin_designer_check(designer, true));
 
-    sskin_design *made = NULL;
+    SSKIN_OWNED(sskin_design) made = NULL;
     SSKIN_TRY(sskin_design_start(RESULT, PROGRESS, &made));
     sskin_space space;
     sskin_race race = {designer, &space, measure, seed, threads, made->table[PROGRESS]};
 
-    sskin_status status = sskin_arena_copy(arena, &made->arena[START]);
-    if (status == SSKIN_OK)
-        status = prepare(&race, made->arena[START], &space);
-    if (status == SSKIN_OK)
-        status = search(&race, made);
+    SSKIN_TRY(sskin_arena_copy(arena, &made->arena[START]));
+    SSKIN_TRY(prepare(&race, made->arena[START], &space));
 
-    if (sskin_columns_rows(made->table[RESULT]) > 0 &&
-        (status == SSKIN_OK || status == SSKIN_INTERRUPTED))
-        *design = made;
-    else
-        sskin_design_free(made);
+    const sskin_status status = search(&race, made);
+    if (status == SSKIN_OK ||
+        (status == SSKIN_INTERRUPTED && sskin_columns_rows(made->table[RESULT]) > 0))
+        (void)SSKIN_GIVE(made, design);
     return status;
 }

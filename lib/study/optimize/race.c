@@ -143,7 +143,7 @@ static sskin_status try_all(field *all, size_t trials) {
     const double budget = race->designer->value[DESIGNER_BUDGET];
     const double spent = all->spent + (double)trials * all->length;
     const char *const measures[] = {race->measure, "stalled", NULL};
-    sskin_columns *results = NULL;
+    SSKIN_OWNED(sskin_columns) results = NULL;
 
     const sskin_stage outer = sskin_stage_enter(all->spent / budget, spent / budget);
     const sskin_status status =
@@ -152,7 +152,6 @@ static sskin_status try_all(field *all, size_t trials) {
     SSKIN_TRY(status);
 
     score_trials(all, results);
-    sskin_columns_free(results);
     for (size_t i = 0; i < all->count; i++)
         climb(all, i);
 

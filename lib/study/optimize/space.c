@@ -1,4 +1,4 @@
-#include "study/optimize/space.h"
+#include "study/optimize/race.h"
 
 #include <math.h>
 
@@ -55,10 +55,9 @@ sskin_status sskin_space_lay_out(const sskin_designer *designer, const sskin_are
     for (; space->axes < STEP_AXES * space->steps; space->axes++)
         space->axis[space->axes] = is_angle(space, space->axes) ? angle : duration;
 
-    if (designer->masses.count > 0)
-        SSKIN_TRY(add_range(space, &designer->masses));
-    for (size_t i = 0; i < designer->other_count; i++)
-        SSKIN_TRY(add_range(space, &designer->others[i]));
+    for (size_t i = 0; i < designer->swept_count; i++)
+        if (designer->swept[i].count > 0)
+            SSKIN_TRY(add_range(space, &designer->swept[i]));
 
     if (space->axes == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "steps is 0 and there is no range, so nothing can vary");
@@ -96,11 +95,9 @@ static sskin_status set_gait(const sskin_space *space, const double *place, sski
     }
     jitter[space->steps - 1] = space->jitter;
 
-    sskin_gait *gait = NULL;
+    SSKIN_OWNED(sskin_gait) gait = NULL;
     SSKIN_TRY(sskin_gait_new(angles, duration, jitter, space->steps, &gait));
-    const sskin_status status = sskin_arena_set_gait(arena, gait);
-    sskin_gait_free(gait);
-    return status;
+    return sskin_arena_set_gait(arena, gait);
 }
 
 sskin_status sskin_space_arena(const sskin_space *space, const double *place, sskin_arena **arena) {
@@ -113,13 +110,9 @@ sskin_status sskin_space_arena(const sskin_space *space, const double *place, ss
 }
 
 static sskin_status check_room(const sskin_space *space, const double *place) {
-    sskin_arena *arena = NULL;
-    sskin_status status = sskin_space_arena(space, place, &arena);
-    if (status == SSKIN_OK)
-        status = sskin_check_room(arena);
-
-    sskin_arena_free(arena);
-    return status;
+    SSKIN_OWNED(sskin_arena) arena = NULL;
+    SSKIN_TRY(sskin_space_arena(space, place, &arena));
+    return sskin_check_room(arena);
 }
 
 /* By bisection, since each arena that is just too full takes a second to give up on. */
@@ -161,10 +154,10 @@ sskin_status sskin_space_find_room(sskin_space *space) {
     return SSKIN_OK;
 }
 
-bool sskin_space_start(const sskin_space *space, double *place) {
+void sskin_space_start(const sskin_space *space, double *place) {
     const sskin_gait *gait = sskin_arena_gait(space->start, 0);
     if (space->steps > 0 && space->steps != sskin_gait_step_count(gait))
-        return false;
+        return;
 
     for (size_t i = 0; i < space->steps; i++) {
         const sskin_step *step = &sskin_gait_step_list(gait)[i];
@@ -179,5 +172,4 @@ bool sskin_space_start(const sskin_space *space, double *place) {
             place[i] = sskin_arena_value(space->start, range->row->name);
         place[i] = place_of(range, place[i]);
     }
-    return true;
 }

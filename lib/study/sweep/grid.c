@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Room for every parameter of an arena as name=value. */
-enum { SETTINGS_SIZE = 4096 };
-
 /* Ring over robot, for a search that was given no masses: the span of the paper's rings. */
 static const double USUAL_RATIOS[] = {0.3, 0.5, 0.8, 1.3, 2.2, 3.6, 6};
 
@@ -22,8 +19,7 @@ static void append_parameter(char *text, const sskin_parameter *row, double valu
         append(text, row->name, sskin_number(value).text);
 }
 
-/* Gaits and lists are only named. An arena file holds them whole. */
-static void describe(const sskin_arena *arena, const char *gait, char *text) {
+void sskin_describe(const sskin_arena *arena, const char *gait, char text[SETTINGS_SIZE]) {
     const sskin_parameter *row = NULL;
     for (size_t i = 0; (row = sskin_arena_parameter(i)) != NULL; i++) {
         const double value = sskin_arena_value(arena, row->name);
@@ -66,23 +62,14 @@ static uint64_t first_number(const sskin_arena *arena) {
     return (uint64_t)(hash >> 12) << 32;
 }
 
-sskin_status sskin_series_add(const sskin_sweep *sweep, sskin_series *series, double mass) {
-    sskin_point *points = realloc(series->points, (series->count + 1) * sizeof *points);
-    if (points == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    series->points = points;
-
-    sskin_point *point = &points[series->count++];
-    *point = (sskin_point){.mass = mass};
+sskin_status sskin_series_add(const sskin_sweep *sweep, sskin_series *series, double mass,
+                              size_t trials) {
+    SSKIN_TRY(sskin_grow(&series->points, series->count, sizeof(sskin_point)));
+    sskin_point *point = &series->points[series->count++];
+    *point = (sskin_point){.mass = mass, .wanted = trials};
     SSKIN_TRY(sskin_arena_copy(series->arena, &point->arena));
     SSKIN_TRY(sskin_arena_set(point->arena, "ring_mass", mass));
     point->uncertain = sskin_arena_is_uncertain(point->arena);
-
-    char settings[SETTINGS_SIZE] = "";
-    describe(point->arena, series->gait, settings);
-    point->settings = strdup(settings);
-    if (point->settings == NULL)
-        return SSKIN_OUT_OF_MEMORY();
 
     point->next_trial =
         first_number(point->arena) + (uint64_t)sweep->designer->value[DESIGNER_FIRST_TRIAL];
@@ -95,8 +82,8 @@ static sskin_status choose_values(const sskin_designer *designer, size_t index, 
                                   sskin_series *series) {
     char label[SETTINGS_SIZE] = "";
 
-    for (size_t i = 0; i < designer->other_count; i++) {
-        const sskin_swept *swept = &designer->others[i];
+    for (size_t i = 1; i < designer->swept_count; i++) {
+        const sskin_swept *swept = &designer->swept[i];
         count /= swept->count;
         const double value = swept->values[index / count % swept->count];
         SSKIN_TRY(sskin_arena_set(series->arena, swept->row->name, value));
@@ -123,24 +110,26 @@ static sskin_status add_masses(const sskin_sweep *sweep, sskin_series *series) {
     SSKIN_TRY(sskin_check_rules(series->arena));
     SSKIN_TRY(sskin_arena_check_calibration(series->arena));
 
-    for (size_t i = 0; i < designer->masses.count; i++)
-        SSKIN_TRY(sskin_series_add(sweep, series, designer->masses.values[i]));
+    const size_t trials = (size_t)designer->value[DESIGNER_TRIALS];
+    const double *value = sskin_arena_values(series->arena);
+    for (size_t i = 0; i < designer->swept[0].count; i++)
+        SSKIN_TRY(sskin_series_add(sweep, series, designer->swept[0].values[i], trials));
     if (series->count > 0)
         return SSKIN_OK;
 
     if (designer->goal == SSKIN_GOAL_NONE)
-        return sskin_series_add(sweep, series, sskin_arena_value(series->arena, "ring_mass"));
+        return sskin_series_add(sweep, series, value[ARENA_RING_MASS], trials);
 
     for (size_t i = 0; i < sizeof USUAL_RATIOS / sizeof *USUAL_RATIOS; i++) {
-        const double mass = USUAL_RATIOS[i] * sskin_arena_value(series->arena, "robot_mass");
-        SSKIN_TRY(sskin_series_add(sweep, series, sskin_round_to_digits(mass, 2)));
+        const double mass = sskin_round_to_digits(USUAL_RATIOS[i] * value[ARENA_ROBOT_MASS], 2);
+        SSKIN_TRY(sskin_series_add(sweep, series, mass, trials));
     }
     return SSKIN_OK;
 }
 
 sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena) {
     const sskin_designer *designer = sweep->designer;
-    const size_t masses = designer->masses.count;
+    const size_t masses = designer->swept[0].count;
     if (designer->goal != SSKIN_GOAL_NONE && (masses == 1 || masses > MAX_SEARCH_MASSES))
         return SSKIN_FAIL(SSKIN_INVALID,
                           "ring_mass has %zu value%s; a search needs 2 to %d that span its range",
@@ -162,9 +151,6 @@ sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena) {
         if (status != SSKIN_OK && series->label[0] != '\0')
             return SSKIN_FAIL(status, "with %s: %s", series->label, sskin_last_error());
         SSKIN_TRY(status);
-
-        for (size_t k = 0; k < series->count; k++)
-            series->points[k].wanted = (size_t)designer->value[DESIGNER_TRIALS];
     }
     return SSKIN_OK;
 }
@@ -172,11 +158,8 @@ sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena) {
 void sskin_sweep_release(sskin_sweep *sweep) {
     for (size_t i = 0; i < sweep->count; i++) {
         sskin_series *series = &sweep->series[i];
-        for (size_t k = 0; k < series->count; k++) {
+        for (size_t k = 0; k < series->count; k++)
             sskin_arena_free(series->points[k].arena);
-            free(series->points[k].settings);
-            free(series->points[k].reason);
-        }
         sskin_arena_free(series->arena);
         free(series->label);
         free(series->points);

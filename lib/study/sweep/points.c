@@ -17,8 +17,8 @@ static void begin_row(sskin_columns *table, const sskin_designer *designer,
                       const sskin_series *series, const sskin_point *point) {
     sskin_columns_put(table, "ring_mass", "kg", point->mass);
 
-    for (size_t i = 0; i < designer->other_count; i++) {
-        const sskin_parameter *row = designer->others[i].row;
+    for (size_t i = 1; i < designer->swept_count; i++) {
+        const sskin_parameter *row = designer->swept[i].row;
         sskin_columns_put(table, row->name, row->unit, sskin_arena_value(point->arena, row->name));
     }
     if (series->gait != NULL)
@@ -29,10 +29,13 @@ static void begin_row(sskin_columns *table, const sskin_designer *designer,
 }
 
 static void end_row(sskin_columns *table, const sskin_series *series, const sskin_point *point) {
+    char settings[SETTINGS_SIZE] = "";
+    sskin_describe(point->arena, series->gait, settings);
+
     sskin_columns_put_text(table, "rule", "midpoint");
     sskin_columns_put(table, "drift_rate", "1/s", SSKIN_PAPER_DRIFT_RATE);
     sskin_columns_put_text(table, "series", series->label);
-    sskin_columns_put_text(table, "settings", point->settings);
+    sskin_columns_put_text(table, "settings", settings);
     sskin_columns_end_row(table);
 }
 
@@ -58,8 +61,8 @@ static sskin_status add_trial(sskin_sweep *sweep, const sskin_series *series, ss
     const char *fault = fault_of(point, sskin_columns_texts(results, "failure")[row], value);
     if (fault[0] != '\0') {
         if (point->left_out++ == 0)
-            point->reason = strdup(fault);
-        return point->reason != NULL ? SSKIN_OK : SSKIN_OUT_OF_MEMORY();
+            snprintf(point->reason, sizeof point->reason, "%s", fault);
+        return SSKIN_OK;
     }
 
     sskin_sample_add(&point->along, trial, value[ALONG]);
@@ -114,15 +117,13 @@ sskin_status sskin_sweep_run(sskin_sweep *sweep) {
     SSKIN_TEMPORARY(sskin_job, jobs, count);
     list_jobs(sweep, jobs);
 
-    sskin_columns *results = NULL;
+    SSKIN_OWNED(sskin_columns) results = NULL;
     sskin_status status =
         sskin_run_jobs(jobs, count, MEASURES, sweep->seed, sweep->threads, &results);
     if (status == SSKIN_OK)
         status = add_trials(sweep, results);
     if (status == SSKIN_INVALID)
         sskin_set_error("no trial gave a drift: %s", sskin_last_error());
-
-    sskin_columns_free(results);
     return status;
 }
 

@@ -17,16 +17,15 @@ typedef struct {
     sskin_curve curve;
     bool fitted;
     sskin_answers answers;
-    const sskin_arena *arena; /* of the series that was examined last */
+    sskin_series *series; /* the one that was examined last */
 } search;
 
 static sskin_status examine(search *state, size_t index) {
     const sskin_sweep *sweep = state->sweep;
-    const sskin_series *series = &sweep->series[index];
+    state->series = &sweep->series[index];
 
-    sskin_curve_lay_out(&state->curve, series, state->given);
-    state->fitted = sskin_curve_fit(&state->curve, series);
-    state->arena = series->arena;
+    sskin_curve_lay_out(&state->curve, state->series, state->given);
+    state->fitted = sskin_curve_fit(&state->curve, state->series);
     state->answers = (sskin_answers){0};
     if (state->fitted)
         state->answers =
@@ -34,7 +33,8 @@ static sskin_status examine(search *state, size_t index) {
     return sskin_progress((double)index / (double)sweep->count);
 }
 
-static sskin_status want_trials(const search *state, sskin_series *series, size_t node) {
+static sskin_status want_trials(const search *state, size_t node) {
+    sskin_series *series = state->series;
     const sskin_curve *curve = &state->curve;
     const double mass = curve->mass[node];
     const double low = curve->mass[node > NEAR_NODES ? node - NEAR_NODES : 0];
@@ -46,15 +46,14 @@ static sskin_status want_trials(const search *state, sskin_series *series, size_
         if (fabs(series->points[i].mass - mass) < fabs(series->points[chosen].mass - mass))
             chosen = i;
 
-    if (series->points[chosen].mass < low || series->points[chosen].mass > high) {
-        chosen = series->count;
-        SSKIN_TRY(sskin_series_add(state->sweep, series, mass));
-    }
-
     /* An error bar needs two trials, or for a calibrated arena two draws. */
-    const double least = series->points[chosen].uncertain ? 2 * SSKIN_TRIALS_PER_DRAW : 2;
-    const double trials = state->sweep->designer->value[DESIGNER_TRIALS];
-    series->points[chosen].wanted += (size_t)fmax(ceil(trials / 2), least);
+    sskin_point *nearest = &series->points[chosen];
+    const double half = ceil(state->sweep->designer->value[DESIGNER_TRIALS] / 2);
+    const size_t trials = (size_t)fmax(half, nearest->uncertain ? 2 * SSKIN_TRIALS_PER_DRAW : 2);
+
+    if (nearest->mass < low || nearest->mass > high)
+        return sskin_series_add(state->sweep, series, mass, trials);
+    nearest->wanted += trials;
     return SSKIN_OK;
 }
 
@@ -67,8 +66,8 @@ static sskin_status run_round(search *state) {
         for (size_t k = 0; k < state->answers.count; k++) {
             const sskin_answer *answer = &state->answers.answer[k];
             const size_t quarter = (answer->last - answer->first) / 4;
-            SSKIN_TRY(want_trials(state, &state->sweep->series[i], answer->first + quarter));
-            SSKIN_TRY(want_trials(state, &state->sweep->series[i], answer->last - quarter));
+            SSKIN_TRY(want_trials(state, answer->first + quarter));
+            SSKIN_TRY(want_trials(state, answer->last - quarter));
         }
     }
     return sskin_sweep_run(state->sweep);
@@ -88,16 +87,18 @@ static void list_none(const search *state, sskin_columns *rings) {
     }
 
     if (!state->fitted)
-        sskin_say(rings, state->arena, "no ring can be chosen, since too few trials gave a drift");
+        sskin_say(rings, state->series->arena,
+                  "no ring can be chosen, since too few trials gave a drift");
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        sskin_say(rings, state->arena,
+        sskin_say(rings, state->series->arena,
                   "no ring from %g to %g g drifts at %g mm/s: all lie within %.2g to %.2g mm/s",
                   lightest, heaviest, MILLI * designer->drift, least, most);
     else
-        sskin_say(rings, state->arena,
+        sskin_say(rings, state->series->arena,
                   "no ring from %g to %g g drifts measurably%s: all lie within %.2g to %.2g mm/s",
                   lightest, heaviest, DIRECTIONS[designer->goal], least, most);
 
+    sskin_columns_put_text(rings, "series", state->series->label);
     sskin_columns_put_text(rings, "verdict", "none");
     SSKIN_ADD_ROW(rings, NAN, NAN, NAN, NAN, NAN);
 }
@@ -108,7 +109,7 @@ static void list_answer(const search *state, const sskin_answer *answer, sskin_c
     const bool at_end = answer->first == 0 || answer->last + 1 == state->curve.drift.nodes;
 
     if (!answer->found)
-        sskin_say(rings, state->arena,
+        sskin_say(rings, state->series->arena,
                   "a ring of %g to %g g may %s%s, but these trials cannot tell: one of %g g drifts "
                   "at %.3g +- %.2g mm/s, and to shrink that error, %s",
                   MILLI * low, MILLI * high,
@@ -116,33 +117,30 @@ static void list_answer(const search *state, const sskin_answer *answer, sskin_c
                   DIRECTIONS[designer->goal], MILLI * answer->mass, MILLI * answer->drift,
                   MILLI * answer->error, sskin_advice(answer->share));
     else if (designer->goal == SSKIN_GOAL_DRIFT)
-        sskin_say(rings, state->arena, "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)",
-                  MILLI * answer->mass, MILLI * designer->drift, MILLI * low, MILLI * high);
+        sskin_say(rings, state->series->arena,
+                  "a ring of %g g drifts at %g mm/s (95%%: %g to %g g)", MILLI * answer->mass,
+                  MILLI * designer->drift, MILLI * low, MILLI * high);
     else
-        sskin_say(rings, state->arena,
+        sskin_say(rings, state->series->arena,
                   "a ring of %g g is the fastest%s, at %.3g +- %.2g mm/s (95%%: %g to %g g)%s",
                   MILLI * answer->mass, DIRECTIONS[designer->goal], MILLI * answer->drift,
                   MILLI * answer->error, MILLI * low, MILLI * high,
                   at_end ? "; one beyond the swept masses may be faster" : "");
 
+    sskin_columns_put_text(rings, "series", state->series->label);
     sskin_columns_put_text(rings, "verdict", answer->found ? "found" : "possible");
     SSKIN_ADD_ROW(rings, answer->mass, low, high, answer->drift, answer->error);
 }
 
 /* What was found comes before what is merely possible. */
-static void list_series(const search *state, const char *label, sskin_columns *rings) {
-    const size_t count = state->answers.count;
-    if (count == 0) {
-        sskin_columns_put_text(rings, "series", label);
+static void list_series(const search *state, sskin_columns *rings) {
+    if (state->answers.count == 0)
         list_none(state, rings);
-    }
 
     for (int found = 1; found >= 0; found--)
-        for (size_t k = 0; k < count; k++)
-            if (state->answers.answer[k].found == found) {
-                sskin_columns_put_text(rings, "series", label);
+        for (size_t k = 0; k < state->answers.count; k++)
+            if (state->answers.answer[k].found == found)
                 list_answer(state, &state->answers.answer[k], rings);
-            }
 }
 
 static int by_mass(const void *first, const void *second) {
@@ -160,7 +158,7 @@ sskin_status sskin_sweep_search(sskin_sweep *sweep, sskin_columns *rings) {
 
     for (size_t i = 0; i < sweep->count; i++) {
         SSKIN_TRY(examine(state, i));
-        list_series(state, sweep->series[i].label, rings);
+        list_series(state, rings);
         qsort(sweep->series[i].points, sweep->series[i].count, sizeof(sskin_point), by_mass);
     }
     return SSKIN_OK;

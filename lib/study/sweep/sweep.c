@@ -1,10 +1,6 @@
 /* A sweep, from its settings to its tables. */
 #include "study/sweep/sweep.h"
 
-#include "study/handle.h"
-
-SSKIN_OWNABLE(sskin_design)
-
 sskin_status sskin_design_new(const sskin_designer *designer, const sskin_arena *arena,
                               uint64_t seed, unsigned threads, sskin_design **design) {
     SSKIN_REQUIRE(designer);
