@@ -112,7 +112,7 @@ def test_progress_rises_and_ctrl_c_gives_the_best_so_far():
         ({"ring_mass": (0.1, 0.1)}, "must differ"),
         ({"ring_mass": (0, 0.1)}, "ring_mass is 0"),
         ({"ring_mass": (0.1, np.nan)}, "ring_mass"),
-        ({"robots": (40, 50)}, "no arena within the ranges .* fit"),
+        ({"robots": (40, 50)}, "no arena within the ranges .* fit 40 robots"),
         ({"light_x": (1, 2)}, "no effect"),
         ({"min_step": 2}, "must not be over max_step"),
         ({"max_angle": 180}, "max_angle is 180"),

@@ -134,19 +134,23 @@ static sskin_status limit_robots(sskin_space *space, double *place, size_t axis)
 
 /* There is most room in the widest ring, with the least of all else. That corner can break another
  * rule, such as by having fewer robots than are inactive, so the others then move up by quarters.
- */
+ * A refusal gives the corner's reason. */
 sskin_status sskin_space_find_room(sskin_space *space) {
     const sskin_parameter *radius = sskin_arena_parameter(ARENA_RING_RADIUS);
     double place[MAX_AXES] = {0};
+    char reason[SSKIN_MESSAGE_SIZE];
 
     sskin_status status = SSKIN_INVALID;
     for (int quarter = 0; quarter < 4 && status == SSKIN_INVALID; quarter++) {
         for (size_t i = 0; i < space->axes; i++)
             place[i] = space->axis[i].row == radius ? 1 : quarter / 4.0;
         status = check_room(space, place);
+        if (quarter == 0)
+            snprintf(reason, sizeof reason, "%s", sskin_last_error());
     }
-    if (status != SSKIN_OK)
-        return SSKIN_FAIL(status, "no arena within the ranges can be run: %s", sskin_last_error());
+    if (status == SSKIN_INVALID)
+        return SSKIN_FAIL(status, "no arena within the ranges can be run: %s", reason);
+    SSKIN_TRY(status);
 
     for (size_t i = 0; i < space->axes; i++)
         if (space->axis[i].row == sskin_arena_parameter(ARENA_ROBOTS))
