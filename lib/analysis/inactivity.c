@@ -106,12 +106,10 @@ sskin_status sskin_patterns_new(const double *inactive, const double *time, size
     SSKIN_TRY(list_spells(inactive, &clock, robots, spells, &count));
     SSKIN_TRY(rank_spells(spells, count, robots, &found->count));
 
-    found->inactive = sskin_allocate(found->count * robots, sizeof *found->inactive);
-    found->frames = sskin_allocate(found->count, sizeof *found->frames);
-    found->edges.rows = sskin_allocate(count, sizeof *found->edges.rows);
-    found->labels = sskin_allocate(frames, sizeof *found->labels);
-    if (!found->inactive || !found->frames || !found->edges.rows || !found->labels)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(found->inactive, found->count * robots);
+    SSKIN_ALLOCATE(found->frames, found->count);
+    SSKIN_ALLOCATE(found->edges.rows, count);
+    SSKIN_ALLOCATE(found->labels, frames);
 
     memset(found->labels, -1, frames * sizeof *found->labels);
     for (size_t pattern = 0, i = 0; i < count; i++) {

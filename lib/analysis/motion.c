@@ -60,9 +60,7 @@ static sskin_status open_motion(motion *seen) {
 
     enum { CACHED_STEPS = 512 };
     seen->block_rows = CACHED_STEPS / robots + 1;
-    seen->distance = sskin_allocate(2 * seen->block_rows * robots, sizeof *seen->distance);
-    if (seen->distance == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(seen->distance, 2 * seen->block_rows * robots);
     seen->turn = seen->distance + seen->block_rows * robots;
     return SSKIN_OK;
 }

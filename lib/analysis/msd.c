@@ -26,6 +26,8 @@ struct sskin_msd {
     sskin_displacements sums[];
 };
 
+SSKIN_OWNABLE(sskin_msd)
+
 /* Tracks end to end. */
 typedef struct {
     const double *xy;
@@ -120,17 +122,14 @@ static sskin_status measure(ensemble given, sskin_grid grid, double max_lag, ssk
                           "longer step",
                           sskin_number(lags).text, sskin_number(grid.step).text);
 
-    sskin_msd *made = sskin_allocate(1, sizeof *made + (size_t)lags * sizeof *made->sums);
+    SSKIN_OWNED(sskin_msd)
+    made = sskin_allocate(1, sizeof *made + (size_t)lags * sizeof *made->sums);
     if (made == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    *made = (sskin_msd){grid, (size_t)lags};
 
-    const sskin_status status = add_tracks(given, made);
-    if (status == SSKIN_OK)
-        *msd = made;
-    else
-        free(made);
-    return status;
+    *made = (sskin_msd){grid, (size_t)lags};
+    SSKIN_TRY(add_tracks(given, made));
+    return SSKIN_GIVE(made, msd);
 }
 
 typedef struct {

@@ -4,9 +4,6 @@
 #include "analysis/input.h"
 #include "core/cpu.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A sum runs in this many independent lanes, which vectors fill. */
 enum { LANES = 16 };
 
@@ -163,6 +160,7 @@ sskin_status sskin_rattling(const double *q, const double *time, size_t frames, 
 
     const size_t length = whole_lanes(frames) + LANES, room = whole_lanes(samples);
     const size_t size = (coordinates + 1) * (length + room + whole_lanes(coordinates));
+    SSKIN_RELEASED_BY(sskin_free_at)
     double *memory = aligned_alloc(LANES * sizeof *memory, size * sizeof *memory);
     if (memory == NULL)
         return SSKIN_OUT_OF_MEMORY();
@@ -173,9 +171,5 @@ sskin_status sskin_rattling(const double *q, const double *time, size_t frames, 
     rows.v = rows.weight + room;
     rows.factor = rows.v + coordinates * room;
     gather(&rows, q, time, frames, step);
-
-    const sskin_status status =
-        slide(&rows, time, frames, step, samples, sskin_fewer(stride, frames), rattling);
-    free(memory);
-    return status;
+    return slide(&rows, time, frames, step, samples, sskin_fewer(stride, frames), rattling);
 }

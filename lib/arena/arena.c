@@ -96,9 +96,7 @@ const sskin_gait *sskin_arena_gait(const sskin_arena *arena, size_t index) {
 sskin_status sskin_arena_attach(sskin_arena *arena, const sskin_uncertainty *uncertainty) {
     sskin_uncertainty *copy = NULL;
     if (uncertainty != NULL) {
-        copy = malloc(sizeof *copy);
-        if (copy == NULL)
-            return SSKIN_OUT_OF_MEMORY();
+        SSKIN_ALLOCATE(copy, 1);
         *copy = *uncertainty;
     }
 

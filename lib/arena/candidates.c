@@ -33,11 +33,8 @@ typedef struct {
 } pair;
 
 sskin_status sskin_candidates_init(sskin_world *world) {
-    world->outlines = calloc(world->robot_count, sizeof *world->outlines);
-    world->anchors = calloc(world_body_count(world), sizeof *world->anchors);
-    if (world->outlines == NULL || world->anchors == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_ALLOCATE(world->outlines, world->robot_count);
+    SSKIN_ALLOCATE(world->anchors, world_body_count(world));
     world->anchors[0].x = INFINITY; /* so that the first step lists the pairs */
     return SSKIN_OK;
 }

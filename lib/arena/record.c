@@ -104,35 +104,21 @@ static sskin_status add_body(const sskin_simulation *simulation, size_t mover, s
     return SSKIN_OK;
 }
 
-static sskin_status new_empty_take(const sskin_simulation *simulation, sskin_take **take) {
-    const size_t frames = simulation->steps / steps_per_frame(simulation->arena) + 1;
-    double *time = malloc(frames * sizeof *time);
-    if (time == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (size_t i = 0; i < frames; i++)
-        time[i] = (double)i / simulation->arena->value[ARENA_FRAME_RATE];
-    const sskin_status status = sskin_take_new(time, frames, take);
-    free(time);
-    return status;
-}
-
 sskin_status sskin_simulation_take(const sskin_simulation *simulation, sskin_take **take) {
     SSKIN_REQUIRE(simulation);
     SSKIN_REQUIRE(take);
-    sskin_take *made = NULL;
-    SSKIN_TRY(new_empty_take(simulation, &made));
+
+    const size_t frames = simulation->steps / steps_per_frame(simulation->arena) + 1;
+    SSKIN_TEMPORARY(double, time, frames);
+    for (size_t i = 0; i < frames; i++)
+        time[i] = (double)i / simulation->arena->value[ARENA_FRAME_RATE];
 
     const sskin_world *world = &simulation->world;
-    sskin_status status = SSKIN_OK;
+    SSKIN_OWNED(sskin_take) made = NULL;
+    SSKIN_TRY(sskin_take_new(time, frames, &made));
     if (world->has_ring)
-        status = add_body(simulation, world_ring(world), made);
-    for (size_t i = 0; status == SSKIN_OK && i < world->robot_count; i++)
-        status = add_body(simulation, i, made);
-
-    if (status == SSKIN_OK)
-        *take = made;
-    else
-        sskin_take_free(made);
-    return status;
+        SSKIN_TRY(add_body(simulation, world_ring(world), made));
+    for (size_t i = 0; i < world->robot_count; i++)
+        SSKIN_TRY(add_body(simulation, i, made));
+    return SSKIN_GIVE(made, take);
 }

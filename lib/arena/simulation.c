@@ -8,60 +8,37 @@
 /* About a millisecond of work. */
 enum { ROBOT_STEPS_PER_REPORT = 4096 };
 
-static sskin_status allocate(sskin_simulation *simulation, const sskin_arena *arena) {
-    SSKIN_TRY(sskin_arena_copy(arena, &simulation->arena));
-    simulation->arena->value[ARENA_STEP_RATE] = sskin_arena_step_rate(arena);
-    SSKIN_TRY(sskin_world_init(&simulation->world, simulation->arena));
-
-    simulation->drivers = calloc(simulation->world.robot_count, sizeof *simulation->drivers);
-    if (simulation->drivers == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    return sskin_record_reserve(simulation, 0);
-}
-
 sskin_status sskin_simulation_new_blank(const sskin_arena *arena, sskin_simulation **simulation) {
     SSKIN_TRY(sskin_arena_check(arena));
-    sskin_simulation *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_NEW(sskin_simulation, made);
+    SSKIN_TRY(sskin_arena_copy(arena, &made->arena));
+    made->arena->value[ARENA_STEP_RATE] = sskin_arena_step_rate(arena);
 
-    const sskin_status status = allocate(made, arena);
-    if (status == SSKIN_OK)
-        *simulation = made;
-    else
-        sskin_simulation_free(made);
-    return status;
-}
-
-static sskin_status start(sskin_simulation *simulation) {
-    const sskin_arena *arena = simulation->arena;
-    sskin_drivers_start(simulation);
-    SSKIN_TRY(sskin_world_place(&simulation->world, arena, &simulation->random));
-
-    simulation->light = (vec2){NAN, NAN};
-    if (arena->value[ARENA_LIGHT] != 0)
-        simulation->light = (vec2){arena->value[ARENA_LIGHT_X], arena->value[ARENA_LIGHT_Y]};
-    simulation->led = arena->lists[ARENA_ROUTE].count > 0;
-    if (simulation->led)
-        sskin_light_lead(simulation);
-
-    sskin_record_frame(simulation);
-    return SSKIN_OK;
+    SSKIN_TRY(sskin_world_init(&made->world, made->arena));
+    SSKIN_ALLOCATE(made->drivers, made->world.robot_count);
+    SSKIN_TRY(sskin_record_reserve(made, 0));
+    return SSKIN_GIVE(made, simulation);
 }
 
 sskin_status sskin_simulation_new(const sskin_arena *arena, uint64_t seed, uint64_t trial,
                                   sskin_simulation **simulation) {
     SSKIN_REQUIRE(simulation);
-    sskin_simulation *made = NULL;
+    SSKIN_OWNED(sskin_simulation) made = NULL;
     SSKIN_TRY(sskin_simulation_new_blank(arena, &made));
 
     made->random = sskin_random_stream(seed, trial, SSKIN_STREAM_ARENA);
-    const sskin_status status = start(made);
-    if (status == SSKIN_OK)
-        *simulation = made;
-    else
-        sskin_simulation_free(made);
-    return status;
+    sskin_drivers_start(made);
+    SSKIN_TRY(sskin_world_place(&made->world, made->arena, &made->random));
+
+    made->light = (vec2){NAN, NAN};
+    if (arena->value[ARENA_LIGHT] != 0)
+        made->light = (vec2){arena->value[ARENA_LIGHT_X], arena->value[ARENA_LIGHT_Y]};
+    made->led = arena->lists[ARENA_ROUTE].count > 0;
+    if (made->led)
+        sskin_light_lead(made);
+
+    sskin_record_frame(made);
+    return SSKIN_GIVE(made, simulation);
 }
 
 void sskin_simulation_free(sskin_simulation *simulation) {

@@ -228,39 +228,30 @@ sskin_status sskin_simulation_restore(const sskin_arena *arena, const void *byte
                                       sskin_simulation **simulation) {
     SSKIN_REQUIRE(bytes);
     SSKIN_REQUIRE(simulation);
-    sskin_simulation *made = NULL;
+    SSKIN_OWNED(sskin_simulation) made = NULL;
     SSKIN_TRY(sskin_simulation_new_blank(arena, &made));
 
     walk reading = {.source = bytes, .size = size};
     pass_simulation(&reading, made);
-    if (reading.status == SSKIN_OK) {
-        sskin_world_pose(&made->world);
-        if (reading.format == 1)
-            sskin_world_find_momentum(&made->world);
-        *simulation = made;
-        return SSKIN_OK;
-    }
-
-    sskin_simulation_free(made);
     if (reading.status == SSKIN_NO_MEMORY)
         return SSKIN_OUT_OF_MEMORY();
-    return SSKIN_FAIL(
-        SSKIN_INVALID,
-        "these %zu bytes are not a whole simulation of this arena, as this version of "
-        "libsskin saves one",
-        size);
+    if (reading.status != SSKIN_OK)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "these %zu bytes are not a whole simulation of this arena, as this "
+                          "version of libsskin saves one",
+                          size);
+
+    sskin_world_pose(&made->world);
+    if (reading.format == 1)
+        sskin_world_find_momentum(&made->world);
+    return SSKIN_GIVE(made, simulation);
 }
 
 sskin_status sskin_simulation_copy(const sskin_simulation *simulation, sskin_simulation **copy) {
     size_t size = 0;
     SSKIN_TRY(sskin_simulation_save(simulation, NULL, &size));
-    void *bytes = malloc(size);
-    if (bytes == NULL)
-        return SSKIN_OUT_OF_MEMORY();
 
-    sskin_status status = sskin_simulation_save(simulation, bytes, &size);
-    if (status == SSKIN_OK)
-        status = sskin_simulation_restore(simulation->arena, bytes, size, copy);
-    free(bytes);
-    return status;
+    SSKIN_TEMPORARY(char, bytes, size);
+    SSKIN_TRY(sskin_simulation_save(simulation, bytes, &size));
+    return sskin_simulation_restore(simulation->arena, bytes, size, copy);
 }

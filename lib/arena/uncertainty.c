@@ -79,7 +79,13 @@ sskin_status sskin_arena_raise_step_rate(sskin_arena *arena) {
 }
 
 /* Independent normal deviates, times the square root of the correlations, have those. */
-static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_arena *sample) {
+sskin_status sskin_arena_sample(const sskin_arena *arena, uint64_t seed, uint64_t index,
+                                sskin_arena **sample) {
+    SSKIN_REQUIRE(sample);
+    SSKIN_OWNED(sskin_arena) made = NULL;
+    SSKIN_TRY(sskin_arena_copy(arena, &made));
+
+    sskin_random random = sskin_random_stream(seed, index, SSKIN_STREAM_UNCERTAINTY);
     size_t places[ARENA_MAX_FITTED];
     const size_t count = find_unchanged(arena, places);
 
@@ -88,7 +94,7 @@ static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_a
         const double *correlation = arena->uncertainty->fitted[places[i]].correlation;
         for (size_t j = 0; j <= i; j++)
             root[i * count + j] = root[j * count + i] = j < i ? correlation[places[j]] : 1;
-        normal[i] = sskin_random_normal(random);
+        normal[i] = sskin_random_normal(&random);
     }
     SSKIN_TRY(sskin_symmetric_power(root, count, 0.5, 0));
 
@@ -98,30 +104,16 @@ static sskin_status draw(const sskin_arena *arena, sskin_random *random, sskin_a
         const double value =
             fitted->low > 0 ? fitted->value * exp(shift / fitted->value) : fitted->value + shift;
 
-        SSKIN_TRY(sskin_arena_set(sample, sskin_arena_parameter(fitted->index)->name,
+        SSKIN_TRY(sskin_arena_set(made, sskin_arena_parameter(fitted->index)->name,
                                   fmin(fmax(value, fitted->low), fitted->high)));
     }
 
-    SSKIN_TRY(sskin_arena_raise_step_rate(sample));
-    return sskin_arena_attach(sample, NULL);
+    SSKIN_TRY(sskin_arena_raise_step_rate(made));
+    SSKIN_TRY(sskin_arena_attach(made, NULL));
+    return SSKIN_GIVE(made, sample);
 }
 
-sskin_status sskin_arena_sample(const sskin_arena *arena, uint64_t seed, uint64_t index,
-                                sskin_arena **sample) {
-    SSKIN_REQUIRE(sample);
-    sskin_arena *made = NULL;
-    SSKIN_TRY(sskin_arena_copy(arena, &made));
-
-    sskin_random random = sskin_random_stream(seed, index, SSKIN_STREAM_UNCERTAINTY);
-    const sskin_status status = draw(arena, &random, made);
-    if (status == SSKIN_OK)
-        *sample = made;
-    else
-        sskin_arena_free(made);
-    return status;
-}
-
-void sskin_uncertainty_write(const sskin_arena *arena, FILE *stream) {
+static void write_lines(const sskin_arena *arena, FILE *stream) {
     const sskin_uncertainty *uncertainty = arena->uncertainty;
     for (size_t i = 0; uncertainty != NULL && i < NOTE_COUNT; i++)
         if (uncertainty->note[i][0] != '\0')
@@ -208,14 +200,20 @@ sskin_status sskin_arena_get_uncertainty(const sskin_arena *arena, char *text) {
     if (stream == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    sskin_uncertainty_write(arena, stream);
+    write_lines(arena, stream);
     fclose(stream);
     return SSKIN_OK;
 }
 
-static sskin_status read_lines(sskin_arena *arena, char *text) {
+sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(text);
+    SSKIN_NEW(sskin_arena, reader);
+    SSKIN_TEMPORARY(char, copy, strlen(text) + 1);
+    memcpy(copy, text, strlen(text) + 1);
+
     char *lines = NULL;
-    for (char *line = strtok_r(text, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {
+    for (char *line = strtok_r(copy, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {
         line[strcspn(line, "#")] = '\0';
 
         char *rest = NULL;
@@ -224,24 +222,7 @@ static sskin_status read_lines(sskin_arena *arena, char *text) {
             return SSKIN_FAIL(SSKIN_FORMAT,
                               "each line of an uncertainty starts with \"" UNCERTAINTY_WORD "\"");
         if (word != NULL)
-            SSKIN_TRY(sskin_uncertainty_read(arena, rest));
+            SSKIN_TRY(sskin_uncertainty_read(reader, rest));
     }
-    return SSKIN_OK;
-}
-
-sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text) {
-    SSKIN_REQUIRE(arena);
-    SSKIN_REQUIRE(text);
-    char *copy = strdup(text);
-    if (copy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    sskin_arena reader = {0};
-    sskin_status status = read_lines(&reader, copy);
-    if (status == SSKIN_OK)
-        status = sskin_arena_attach(arena, reader.uncertainty);
-
-    free(reader.uncertainty);
-    free(copy);
-    return status;
+    return sskin_arena_attach(arena, reader->uncertainty);
 }

@@ -56,8 +56,7 @@ sskin_status sskin_arena_check_calibration(const sskin_arena *arena);
 /* Raises a step_rate that was set, if fitted or drawn values need a shorter step. */
 sskin_status sskin_arena_raise_step_rate(sskin_arena *arena);
 
-/* For files: writes its lines, and reads what follows UNCERTAINTY_WORD on one, cutting it up. */
-void sskin_uncertainty_write(const sskin_arena *arena, FILE *stream);
+/* For files: reads what follows UNCERTAINTY_WORD on a line, and cuts it up. */
 sskin_status sskin_uncertainty_read(sskin_arena *arena, char *line);
 
 #endif

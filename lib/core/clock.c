@@ -57,11 +57,7 @@ static sskin_status number_frames(sskin_clock *clock) {
     if (first_skip >= clock->rows)
         return SSKIN_OK;
 
-    clock->frame = malloc(clock->rows * sizeof *clock->frame);
-    if (clock->frame == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    clock->frame[0] = 0;
+    SSKIN_ALLOCATE(clock->frame, clock->rows);
     for (size_t row = 1; row < clock->rows; row++)
         clock->frame[row] = clock->frame[row - 1] + frames_before(clock, row);
     return SSKIN_OK;
@@ -77,22 +73,13 @@ sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *cloc
     if (clock->grid.filled)
         return SSKIN_OK;
 
-    clock->ticks = malloc(rows * sizeof *clock->ticks);
-    if (clock->ticks == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(clock->ticks, rows);
     sskin_grid_ticks(clock->grid, time, rows, clock->ticks);
-
-    sskin_status status = find_usual_step(clock);
-    if (status == SSKIN_OK)
-        status = number_frames(clock);
-    if (status != SSKIN_OK)
-        sskin_clock_release(clock);
-    return status;
+    SSKIN_TRY(find_usual_step(clock));
+    return number_frames(clock);
 }
 
 void sskin_clock_release(sskin_clock *clock) {
     free(clock->ticks);
     free(clock->frame);
-    clock->ticks = NULL;
-    clock->frame = NULL;
 }

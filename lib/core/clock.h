@@ -14,7 +14,7 @@ typedef struct {
     uint64_t *frame; /* rises by more than 1 where frames are skipped */
 } sskin_clock;
 
-/* Checks one or more times; NULL means 0, 1, 2, ... After a failure there is nothing to release. */
+/* Checks one or more times; NULL means 0, 1, 2, ... Release it even after a failure. */
 sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *clock);
 
 void sskin_clock_release(sskin_clock *clock);

@@ -10,6 +10,11 @@
 /* calloc, for any count, 0 among them. A large array gets huge pages where the system has them. */
 void *sskin_allocate(size_t count, size_t size);
 
+/* Gives `pointer` so many zeros, for its owner to free, or returns SSKIN_NO_MEMORY. */
+#define SSKIN_ALLOCATE(pointer, count)                                                             \
+    if (((pointer) = sskin_allocate(count, sizeof *(pointer))) == NULL)                            \
+    return SSKIN_OUT_OF_MEMORY()
+
 /* Before the type of a variable: `release` gets its address when the block is left in any way. */
 #define SSKIN_RELEASED_BY(release) __attribute__((cleanup(release)))
 
@@ -35,9 +40,8 @@ void sskin_free_at(void *address);
 
 /* Declares such a handle, zeroed. Without memory it returns SSKIN_NO_MEMORY. */
 #define SSKIN_NEW(type, name)                                                                      \
-    SSKIN_OWNED(type) name = sskin_allocate(1, sizeof(type));                                      \
-    if (name == NULL)                                                                              \
-    return SSKIN_OUT_OF_MEMORY()
+    SSKIN_OWNED(type) name = NULL;                                                                 \
+    SSKIN_ALLOCATE(name, 1)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* `return SSKIN_GIVE(take, result);` moves the handle to `*result`, and is SSKIN_OK. */

@@ -201,9 +201,7 @@ static sskin_status find_noise(sskin_fit *fit) {
     double *const *column = problem->table->column;
 
     fit->noise.residuals = problem->kinds * problem->rings.count;
-    fit->noise.of = calloc(fit->noise.residuals, sizeof *fit->noise.of);
-    if (fit->noise.of == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(fit->noise.of, fit->noise.residuals);
 
     for (size_t i = 0; i < fit->noise.residuals; i++) {
         const size_t row = i / problem->kinds, kind = i % problem->kinds;

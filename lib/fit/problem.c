@@ -136,10 +136,8 @@ sskin_status sskin_problem_open(fit_problem *problem, const fit_space *space,
     SSKIN_TRY(check_ring_count(problem));
     SSKIN_TRY(check_trial_count(problem));
 
-    problem->mean_error = calloc(
-        table->rows, (1 + ROW_RESIDUALS + problem->kinds * (1 + space->count)) * sizeof(double));
-    if (problem->mean_error == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    const size_t per_row = 1 + ROW_RESIDUALS + problem->kinds * (1 + space->count);
+    SSKIN_ALLOCATE(problem->mean_error, table->rows * per_row);
     problem->by_row = problem->mean_error + table->rows;
     problem->residuals = problem->by_row + ROW_RESIDUALS * table->rows;
     problem->slopes = problem->residuals + problem->kinds * table->rows;

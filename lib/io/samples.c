@@ -160,7 +160,7 @@ static sskin_status read_row(gathering *samples) {
 static sskin_status check_frame_rate(const gathering *samples, const sskin_take *take) {
     const double on_grid = 0.02, uneven = 0.1;
     const sskin_layout *layout = samples->layout;
-    sskin_clock clock;
+    SSKIN_RELEASED_BY(sskin_clock_release) sskin_clock clock;
     const sskin_status status =
         sskin_clock_read(sskin_take_time(take), sskin_take_frame_count(take), &clock);
     if (status != SSKIN_OK) /* times that no measure can use are still read */
@@ -169,7 +169,6 @@ static sskin_status check_frame_rate(const gathering *samples, const sskin_take 
     const double usual = 1 / (clock.usual * clock.grid.step);
     const double rates[] = {usual, 1 / clock.grid.step, samples->frame_rate};
     const double slack = clock.grid.filled ? on_grid : uneven;
-    sskin_clock_release(&clock);
 
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++)
         if (fabs(rates[i] / layout->frame_rate - 1) <= slack)

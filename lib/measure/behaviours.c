@@ -32,15 +32,20 @@ typedef struct {
     sskin_columns *frames, *summary;
 } study;
 
+static sskin_status by_frame(const sskin_trial *trial, sskin_take_field field, double **values) {
+    SSKIN_ALLOCATE(*values, (field == SSKIN_TAKE_XY ? 2 : 1) * trial->rows * trial->robots);
+    return sskin_take_by_frame(trial->take, field, NULL, trial->robots, *values);
+}
+
 static sskin_status gather_robots(study *s) {
     const sskin_trial *trial = s->trial;
     if (trial->robots == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "there are no robots: the take holds only the ring");
 
-    SSKIN_TRY(sskin_trial_by_frame(trial, SSKIN_TAKE_XY, &s->xy));
-    SSKIN_TRY(sskin_trial_by_frame(trial, SSKIN_TAKE_HEADING, &s->heading));
+    SSKIN_TRY(by_frame(trial, SSKIN_TAKE_XY, &s->xy));
+    SSKIN_TRY(by_frame(trial, SSKIN_TAKE_HEADING, &s->heading));
     if (sskin_trial_need_flags(trial) == SSKIN_OK)
-        SSKIN_TRY(sskin_trial_by_frame(trial, SSKIN_TAKE_INACTIVE, &s->inactive));
+        SSKIN_TRY(by_frame(trial, SSKIN_TAKE_INACTIVE, &s->inactive));
 
     for (size_t robot = 0; robot < trial->robots; robot++) {
         const sskin_body *body = &trial->bodies[robot];
@@ -217,17 +222,9 @@ sskin_status sskin_trial_segment(const sskin_trial *trial, const sskin_segmenter
     s.segmenter = segmenter != NULL ? segmenter : s.paper;
     SSKIN_TRY(run(&s));
 
-    if (frames != NULL) {
-        *frames = s.frames;
-        s.frames = NULL;
-    }
-    if (summary != NULL) {
-        *summary = s.summary;
-        s.summary = NULL;
-    }
-    if (dynamics != NULL) {
-        *dynamics = s.dynamics;
-        s.dynamics = NULL;
-    }
-    return SSKIN_OK;
+    if (frames != NULL)
+        SSKIN_TRY(SSKIN_GIVE(s.frames, frames));
+    if (summary != NULL)
+        SSKIN_TRY(SSKIN_GIVE(s.summary, summary));
+    return dynamics != NULL ? SSKIN_GIVE(s.dynamics, dynamics) : SSKIN_OK;
 }

@@ -56,10 +56,8 @@ static sskin_status spell_out_drive(sskin_forecaster *f, const sskin_arena *aren
                           "a forecast needs the take's drive, with 1 to %zu moves; there are %zu",
                           ARENA_MAX_COMMANDS / robots, moves);
 
-    f->commands = calloc(moves * robots, sizeof *f->commands);
-    f->starts = malloc(moves * sizeof *f->starts);
-    if (f->commands == NULL || f->starts == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(f->commands, moves * robots);
+    SSKIN_ALLOCATE(f->starts, moves);
 
     for (size_t i = 0; i < rows; f->move_count++) {
         double(*move)[DRIVE_WIDTH] = &f->commands[f->move_count * robots];

@@ -88,9 +88,7 @@ sskin_status sskin_find_patterns(const sskin_trial *trial, sskin_named_patterns 
     size_t size = sizeof "none";
     for (size_t robot = 0; robot < trial->robots; robot++)
         size += strlen(trial->bodies[robot].name) + strlen(" + ");
-    found->name = malloc(size);
-    if (found->name == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(found->name, size);
 
     SSKIN_TRY(sskin_trial_need_flags(trial));
     SSKIN_TEMPORARY(double, flags, trial->rows * trial->robots);

@@ -191,9 +191,7 @@ static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
     if (found->trial->ring != NULL || !fixed)
         return SSKIN_OK;
 
-    found->fixed.xy = malloc(2 * found->trial->rows * sizeof(double));
-    if (found->fixed.xy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(found->fixed.xy, 2 * found->trial->rows);
     for (size_t i = 0; i < 2 * found->trial->rows; i++)
         found->fixed.xy[i] = sskin_arena_ring_centre(arena)[i % 2];
     found->trial->ring = &found->fixed;
@@ -242,9 +240,7 @@ static sskin_status make_survey(const sskin_arena *arena, const sskin_take *take
         return SSKIN_FAIL(SSKIN_INVALID, "the robots are measured against a ring; name one, or "
                                          "set ring_fixed=1 if it stood still");
 
-    found->markers = calloc(trial->robots + 1, sizeof *found->markers);
-    if (found->markers == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(found->markers, trial->robots + 1);
     for (size_t i = 0; i < count; i++)
         SSKIN_TRY(accept_marker(arena, given[i], found));
 

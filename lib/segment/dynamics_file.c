@@ -2,10 +2,10 @@
 #include "segment/dynamics.h"
 
 #include "core/number.h"
+#include "table/csv_text.h"
 #include "table/input.h"
 #include "table/outputs.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
 enum { FILE_VERSION = 1, WORD_SIZE = 64 };
@@ -58,10 +58,7 @@ sskin_status sskin_dynamics_save_stream(const sskin_dynamics *dynamics, FILE *st
     SSKIN_REQUIRE(dynamics);
     SSKIN_REQUIRE(stream);
     SSKIN_TRY(write_model(dynamics, stream));
-
-    if (fflush(stream) != 0 || ferror(stream))
-        return SSKIN_FAIL(SSKIN_IO, "cannot write the model: %s", strerror(errno));
-    return SSKIN_OK;
+    return sskin_check_written(stream, "the model");
 }
 
 sskin_status sskin_dynamics_save(const sskin_dynamics *dynamics, const char *path) {
@@ -166,13 +163,12 @@ sskin_status sskin_dynamics_load(const char *path, sskin_dynamics **dynamics) {
     SSKIN_REQUIRE(path);
     SSKIN_REQUIRE(dynamics);
 
-    char *text = NULL;
+    SSKIN_RELEASED_BY(sskin_free_at) char *text = NULL;
     SSKIN_TRY(sskin_read_small_file(path, (size_t)SSKIN_NUMBER_SIZE * SSKIN_MAX_MODEL_SIZE, &text));
     FILE *file = fmemopen(text, strlen(text), "r");
     const sskin_status status = file != NULL ? read_model(file, dynamics) : SSKIN_OUT_OF_MEMORY();
     if (file != NULL)
         fclose(file);
-    free(text);
 
     if (status != SSKIN_OK)
         return SSKIN_FAIL(status, "%s: %s", path, sskin_last_error());

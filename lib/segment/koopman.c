@@ -15,16 +15,12 @@ static sskin_status make_room(sskin_regression *r, size_t width) {
     const size_t block = stride * width, square = width * width;
     const size_t work = (width + 1) * 4 * SSKIN_QR_PANEL;
 
-    double *room = sskin_allocate(4 * block + 3 * square + work, sizeof *room);
-    if (room == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
     *r = (sskin_regression){.width = (int)width, .stride = (int)stride, .done = NAN};
-    r->x = room;
-    r->y = room + block;
-    r->weighted = room + 2 * block;
+    SSKIN_ALLOCATE(r->x, 4 * block + 3 * square + work);
+    r->y = r->x + block;
+    r->weighted = r->x + 2 * block;
     for (size_t i = 0; i < 3; i++)
-        r->square[i] = room + 4 * block + i * square;
+        r->square[i] = r->x + 4 * block + i * square;
     r->work = r->square[2] + square;
     return SSKIN_OK;
 }

@@ -46,15 +46,13 @@ struct sskin_segmenter {
     double values[PARAMETER_COUNT];
 };
 
+SSKIN_OWNABLE(sskin_segmenter)
+
 sskin_status sskin_segmenter_new(sskin_segmenter **segmenter) {
     SSKIN_REQUIRE(segmenter);
-    sskin_segmenter *made = malloc(sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_segmenter, made);
     sskin_parameters_reset(&table, made->values);
-    *segmenter = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, segmenter);
 }
 
 sskin_status sskin_segmenter_new_paper(sskin_segmenter **segmenter) {

@@ -18,15 +18,13 @@ static const sskin_parameter rows[CONTROLLER_PARAMETER_COUNT] = {
 
 static const sskin_parameter_table table = {"controller", rows, CONTROLLER_PARAMETER_COUNT};
 
+SSKIN_OWNABLE(sskin_controller)
+
 sskin_status sskin_controller_new(sskin_controller **controller) {
     SSKIN_REQUIRE(controller);
-    sskin_controller *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_controller, made);
     sskin_parameters_reset(&table, made->value);
-    *controller = made;
-    return SSKIN_OK;
+    return SSKIN_GIVE(made, controller);
 }
 
 void sskin_controller_free(sskin_controller *controller) {
@@ -64,9 +62,8 @@ sskin_status sskin_controller_set_route(sskin_controller *controller, const doub
             return SSKIN_FAIL(SSKIN_INVALID, "point %zu of the route holds NaN; it must be finite",
                               i);
 
-    double *copy = malloc(2 * count * sizeof *copy);
-    if (copy == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    double *copy;
+    SSKIN_ALLOCATE(copy, 2 * count);
     memcpy(copy, waypoints, 2 * count * sizeof *copy);
 
     free(controller->waypoints);

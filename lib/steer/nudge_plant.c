@@ -7,20 +7,16 @@
 static const double MAX_NUDGES_PER_PERIOD = 1e6;
 
 static sskin_status read_model(const sskin_plant *plant, sskin_nudge_world *world) {
-    double robot_mass = 0, rate = 0, half_angle = 0;
-    SSKIN_TRY(sskin_model_get(plant->model, "robot_mass", &robot_mass));
-    SSKIN_TRY(sskin_model_get(plant->model, "nudge_rate", &rate));
-    SSKIN_TRY(sskin_model_get(plant->model, "half_angle", &half_angle));
-    SSKIN_TRY(sskin_model_get(plant->model, "contact_fraction", &world->contact_fraction));
-
-    const double ratio = robot_mass / plant->value[PLANT_RING_MASS];
+    const model_settings model = sskin_model_settings(plant->model);
+    const double ratio = model.value[MODEL_ROBOT_MASS] / plant->value[PLANT_RING_MASS];
     SSKIN_TRY(
         sskin_model_predict(plant->model, &ratio, 1, &world->r_a, &world->r_b, NULL, NULL, NULL));
     if (plant->value[PLANT_R_B] > 0)
         world->r_b = plant->value[PLANT_R_B];
 
-    world->shielded_cosine = cos(half_angle);
-    world->nudges_per_period = rate * plant->value[PLANT_PERIOD];
+    world->contact_fraction = model.value[MODEL_CONTACT_FRACTION];
+    world->shielded_cosine = cos(model.value[MODEL_HALF_ANGLE]);
+    world->nudges_per_period = model.value[MODEL_NUDGE_RATE] * plant->value[PLANT_PERIOD];
     if (world->nudges_per_period > MAX_NUDGES_PER_PERIOD)
         return SSKIN_FAIL(SSKIN_LIMIT, "nudge_rate * period is %s nudges; the limit is 1e6",
                           sskin_number(world->nudges_per_period).text);

@@ -1,5 +1,6 @@
 #include "steer/plant.h"
 
+#include "arena/arena.h"
 #include "core/number.h"
 #include "core/parameters.h"
 
@@ -19,19 +20,14 @@ static const sskin_parameter rows[PLANT_PARAMETER_COUNT] = {
 
 static const sskin_parameter_table table = {"plant", rows, PLANT_PARAMETER_COUNT};
 
+SSKIN_OWNABLE(sskin_plant)
+
 sskin_status sskin_plant_new(sskin_plant **plant) {
     SSKIN_REQUIRE(plant);
-    sskin_plant *made = calloc(1, sizeof *made);
-    if (made == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
+    SSKIN_NEW(sskin_plant, made);
     sskin_parameters_reset(&table, made->value);
-    const sskin_status status = sskin_model_new(&made->model);
-    if (status == SSKIN_OK)
-        *plant = made;
-    else
-        free(made);
-    return status;
+    SSKIN_TRY(sskin_model_new(&made->model));
+    return SSKIN_GIVE(made, plant);
 }
 
 static void replace_process(sskin_plant *plant, sskin_model *model, sskin_arena *arena) {
@@ -105,31 +101,24 @@ sskin_status sskin_plant_use_arena(sskin_plant *plant, const sskin_arena *arena)
     if (plant->nudge_setting != NULL)
         return refuse_beside_arena(plant->nudge_setting);
 
-    double ring = 0, robots = 0;
-    SSKIN_TRY(sskin_arena_get(arena, "ring", &ring));
-    SSKIN_TRY(sskin_arena_get(arena, "robots", &robots));
-    if (ring == 0)
+    const double *value = sskin_arena_values(arena);
+    if (value[ARENA_RING] == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "ring is 0; an arena needs a ring to be steered");
-    SSKIN_TRY(sskin_parameter_check(&rows[PLANT_ROBOTS], robots));
+    SSKIN_TRY(sskin_parameter_check(&rows[PLANT_ROBOTS], value[ARENA_ROBOTS]));
 
-    sskin_arena *copy = NULL;
+    SSKIN_OWNED(sskin_arena) copy = NULL;
     SSKIN_TRY(sskin_arena_copy(arena, &copy));
-    const sskin_status status = sskin_arena_set(copy, "frame_rate", 1); /* no take is made */
-    if (status == SSKIN_OK)
-        replace_process(plant, NULL, copy);
-    else
-        sskin_arena_free(copy);
-    return status;
+    SSKIN_TRY(sskin_arena_set(copy, "frame_rate", 1)); /* no take is made */
+    replace_process(plant, NULL, NULL);
+    return SSKIN_GIVE(copy, &plant->arena);
 }
 
 size_t sskin_plant_robot_count(const sskin_plant *plant) {
     if (plant == NULL)
         return 0;
-
-    double robots = plant->value[PLANT_ROBOTS];
     if (plant->arena != NULL)
-        sskin_arena_get(plant->arena, "robots", &robots);
-    return (size_t)robots;
+        return (size_t)sskin_arena_values(plant->arena)[ARENA_ROBOTS];
+    return (size_t)plant->value[PLANT_ROBOTS];
 }
 
 sskin_status sskin_plant_sample_count(const sskin_plant *plant, double duration, size_t *samples) {

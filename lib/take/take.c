@@ -50,8 +50,7 @@ sskin_status sskin_take_new(const double *time, size_t frames, sskin_take **take
     SSKIN_TRY(check_times(time, frames));
 
     SSKIN_NEW(sskin_take, made);
-    if ((made->time = malloc(frames * sizeof *time)) == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(made->time, frames);
     made->frames = frames;
     memcpy(made->time, time, frames * sizeof *time);
     return SSKIN_GIVE(made, take);

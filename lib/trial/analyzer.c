@@ -66,17 +66,13 @@ static sskin_status replace_names(sskin_name_list *list, const char *const *name
     for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(names[i]);
 
-    sskin_name_list copy = {calloc(count + 1, sizeof *copy.names), 0};
-    if (copy.names == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-
-    for (; copy.count < count; copy.count++) {
-        copy.names[copy.count] = strdup(names[copy.count]);
-        if (copy.names[copy.count] == NULL) {
+    sskin_name_list copy = {0};
+    SSKIN_ALLOCATE(copy.names, count);
+    for (; copy.count < count; copy.count++)
+        if ((copy.names[copy.count] = strdup(names[copy.count])) == NULL) {
             release(&copy);
             return SSKIN_OUT_OF_MEMORY();
         }
-    }
 
     release(list);
     *list = copy;

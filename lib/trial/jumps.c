@@ -115,14 +115,8 @@ static bool undoes(const sskin_jump *first, const sskin_jump *second) {
     return 16 * square(a[0] + b[0], a[1] + b[1]) < square(a[0], a[1]);
 }
 
-static sskin_status append(sskin_trial *trial, sskin_jump jump, size_t *capacity) {
-    if (trial->jump_count == *capacity) {
-        *capacity *= 2;
-        sskin_jump *jumps = realloc(trial->jumps, *capacity * sizeof *jumps);
-        if (jumps == NULL)
-            return SSKIN_OUT_OF_MEMORY();
-        trial->jumps = jumps;
-    }
+static sskin_status append(sskin_trial *trial, sskin_jump jump) {
+    SSKIN_TRY(sskin_grow(&trial->jumps, trial->jump_count, sizeof jump));
 
     /* A step across a gap proves to be a jump only later, and then takes its place in time. */
     sskin_jump *place = trial->jumps + trial->jump_count++;
@@ -141,7 +135,7 @@ static bool is_small(const sskin_body *body, size_t from, size_t to, double leng
 
 /* A gap hides how fast the step across it is. So a long step across one counts as a jump if it
  * undoes the jump before it, or the next undoes it. */
-static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capacity) {
+static sskin_status find_jumps_of(sskin_trial *trial, size_t index) {
     const sskin_body *body = &trial->bodies[index];
     const double reach = trial->value[TRIAL_MAX_SPEED] * trial->step;
     const double small_length = fmin(reach, plain_step(trial->step));
@@ -170,27 +164,24 @@ static sskin_status find_jumps_of(sskin_trial *trial, size_t index, size_t *capa
             step.moves = step.moves || closes;
             if (closes && !open.moves && !open.turns) {
                 open.moves = true;
-                SSKIN_TRY(append(trial, open, capacity));
+                SSKIN_TRY(append(trial, open));
             }
             open = closes ? (sskin_jump){0} : step;
         }
 
         if (step.moves || step.turns)
-            SSKIN_TRY(append(trial, step, capacity));
+            SSKIN_TRY(append(trial, step));
     }
     return SSKIN_OK;
 }
 
 sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
     const size_t bodies = trial->body_count;
-    size_t capacity = 16;
-    trial->jumps = malloc(capacity * sizeof *trial->jumps);
-    if (trial->jumps == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(trial->jumps, 0); /* so that an empty list has an address too */
 
     for (size_t i = 0; i < bodies; i++) {
         SSKIN_TRY(sskin_progress((double)i / (double)bodies));
-        SSKIN_TRY(find_jumps_of(trial, i, &capacity));
+        SSKIN_TRY(find_jumps_of(trial, i));
     }
     return SSKIN_OK;
 }

@@ -93,9 +93,7 @@ static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyz
 sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride) {
     trial->stride = stride;
     trial->kept = 0;
-    trial->kept_row = malloc(trial->rows * sizeof *trial->kept_row);
-    if (trial->kept_row == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(trial->kept_row, trial->rows);
 
     for (size_t row = 0; row < trial->rows; row = sskin_clock_next_kept(trial->clock, row, stride))
         trial->kept_row[trial->kept++] = row;

@@ -63,16 +63,6 @@ static inline size_t sskin_trial_seen_count(const sskin_trial *trial, const sski
     return seen;
 }
 
-/* One field of all the robots, frame by frame. The caller frees it, also after a failure. */
-static inline sskin_status sskin_trial_by_frame(const sskin_trial *trial, sskin_take_field field,
-                                                double **values) {
-    const size_t width = field == SSKIN_TAKE_XY ? 2 : 1;
-    *values = malloc((width * trial->rows * trial->robots + 1) * sizeof **values);
-    if (*values == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    return sskin_take_by_frame(trial->take, field, NULL, trial->robots, *values);
-}
-
 /* The same turn, within +-pi. */
 static inline double sskin_wrapped(double angle) {
     return fabs(angle) > M_PI ? remainder(angle, 2 * M_PI) : angle;

@@ -89,8 +89,7 @@ static sskin_status read_head(sskin_layout *layout) {
     SSKIN_TRY(read_rows(table, &types, &names, &quantities));
     SSKIN_TRY(sskin_table_column(table, "time", &layout->time));
     SSKIN_TRY(sskin_table_column(table, "frame", &layout->frame));
-    if ((layout->marker_before = sskin_allocate(types.count, sizeof(size_t))) == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(layout->marker_before, types.count);
 
     /* The rigid bodies come first. Where there is none, each marker is a body. */
     for (int pass = 0; pass < 2; pass++) {

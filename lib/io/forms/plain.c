@@ -191,8 +191,7 @@ sskin_status sskin_plain_columns(sskin_layout *layout) {
 static sskin_status read_head(sskin_layout *layout) {
     sskin_table *table = layout->table;
     SSKIN_TRY(sskin_table_use_header(table));
-    if ((layout->unread = calloc(table->header.count, sizeof *layout->unread)) == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(layout->unread, table->header.count);
 
     const sskin_status status = sskin_plain_columns(layout);
     return status == SSKIN_FORMAT ? sskin_advise_columns(&table->header) : status;
