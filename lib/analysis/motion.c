@@ -38,31 +38,16 @@ typedef struct {
     size_t robots;
     double max_speed, max_turn_rate;
     const sskin_clock *clock;
-
-    /* Each robot's step from each row of a block to the next row. */
-    size_t block_rows;
-    double *distance, *turn;
-    bool may_jump; /* false if none of them is a jump */
+    double *distance, *turn; /* each robot's step from each row of a block to the next row */
 } motion;
 
-static void close_motion(motion *seen) {
-    free(seen->distance);
-}
-
-/* Checks the arrays and limits, and makes room for a block. */
-static sskin_status open_motion(motion *seen) {
+static sskin_status check_motion(const motion *seen) {
     const size_t rows = seen->clock->rows, robots = seen->robots;
     SSKIN_TRY(sskin_check_samples("xy", seen->xy, rows, 2 * robots));
     if (seen->heading != NULL)
         SSKIN_TRY(sskin_check_samples("heading", seen->heading, rows, robots));
     SSKIN_TRY(sskin_check_between("max_speed", seen->max_speed, 0, INFINITY));
-    SSKIN_TRY(sskin_check_between("max_turn_rate", seen->max_turn_rate, 0, INFINITY));
-
-    enum { CACHED_STEPS = 512 };
-    seen->block_rows = CACHED_STEPS / robots + 1;
-    SSKIN_ALLOCATE(seen->distance, 2 * seen->block_rows * robots);
-    seen->turn = seen->distance + seen->block_rows * robots;
-    return SSKIN_OK;
+    return sskin_check_between("max_turn_rate", seen->max_turn_rate, 0, INFINITY);
 }
 
 /* The rows and robots of a block make one long loop, which is vector code. Returns false if no
@@ -91,16 +76,6 @@ SSKIN_INLINE bool measure_steps(motion seen, size_t start, size_t end, double se
 SSKIN_ON_EACH_PATH(bool, measure_steps, (motion seen, size_t start, size_t end, double seconds),
                    return measure_steps(seen, start, end, seconds));
 
-/* Fills the block that starts at a row, and returns the row at which it ends. */
-static size_t measure_block(motion *seen, size_t start) {
-    const size_t end = sskin_fewer(start + seen->block_rows, seen->clock->rows - 1);
-    const sskin_grid grid = seen->clock->grid;
-    const double shortest = grid.on_grid ? grid.step : SSKIN_SHORTEST_STEP;
-
-    seen->may_jump = measure_steps_on[sskin_cpu_path()](*seen, start, end, shortest);
-    return end;
-}
-
 /* True if, in these steps from a row to the next frame, any robot is too fast. */
 SSKIN_INLINE bool jumps_after(const motion *seen, size_t row, const double *distance,
                               const double *turn) {
@@ -118,23 +93,19 @@ sskin_status sskin_find_jumps(const double *xy, const double *heading, const dou
                               size_t *count) {
     SSKIN_REQUIRE(count);
     SSKIN_READ_CLOCK(time, frames, 1);
-    SSKIN_RELEASED_BY(close_motion)
-    motion seen = {xy, heading, 1, max_speed, max_turn_rate, &clock};
-    SSKIN_TRY(open_motion(&seen));
+    const motion seen = {xy, heading, 1, max_speed, max_turn_rate, &clock};
+    SSKIN_TRY(check_motion(&seen));
 
     *count = 0;
-    for (size_t start = 0, end; start + 1 < frames; start = end) {
-        end = measure_block(&seen, start);
+    for (size_t row = 0; row + 1 < frames; row++) {
+        const double jump[] = {(double)row, distance_between(xy + 2 * row, xy + 2 * row + 2),
+                               heading != NULL ? wrapped(heading[row + 1] - heading[row]) : 0};
+        if (!jumps_after(&seen, row, &jump[1], &jump[2]))
+            continue;
 
-        for (size_t row = start; seen.may_jump && row < end; row++) {
-            const double jump[] = {(double)row, seen.distance[row - start], seen.turn[row - start]};
-            if (!jumps_after(&seen, row, &jump[1], &jump[2]))
-                continue;
-
-            if (jumps != NULL)
-                memcpy(jumps + 3 * *count, jump, sizeof jump);
-            ++*count;
-        }
+        if (jumps != NULL)
+            memcpy(jumps + 3 * *count, jump, sizeof jump);
+        ++*count;
     }
     return SSKIN_OK;
 }
@@ -195,21 +166,26 @@ sskin_status sskin_temperature(const double *xy, const double *heading, const do
     SSKIN_TRY(sskin_check_stride(stride));
     SSKIN_TRY(sskin_check_between("turn_length", turn_length, 0, SSKIN_LARGEST));
 
-    SSKIN_RELEASED_BY(close_motion)
-    motion seen = {xy, heading, robots, max_speed, max_turn_rate, &clock};
-    SSKIN_TRY(open_motion(&seen));
+    enum { CACHED_STEPS = 512 };
+    const size_t block = CACHED_STEPS / robots + 1;
+    SSKIN_TEMPORARY(double, distances, block * robots);
+    SSKIN_TEMPORARY(double, turns, block * robots);
+    const motion seen = {xy, heading, robots, max_speed, max_turn_rate, &clock, distances, turns};
+    SSKIN_TRY(check_motion(&seen));
 
+    const double shortest = clock.grid.on_grid ? clock.grid.step : SSKIN_SHORTEST_STEP;
     size_t from = 0, to = sskin_clock_next_kept(&clock, 0, stride);
     bool jumped = false;
 
     for (size_t start = 0, end; to < frames; start = end) {
         SSKIN_TRY(sskin_progress((double)start / (double)frames));
-        end = measure_block(&seen, start);
+        end = sskin_fewer(start + block, frames - 1);
+        const bool may_jump = measure_steps_on[sskin_cpu_path()](seen, start, end, shortest);
 
         for (size_t row = start; row < end; row++) {
             double *distance = seen.distance + (row - start) * seen.robots;
             double *turn = seen.turn + (row - start) * seen.robots;
-            if (seen.may_jump && jumps_after(&seen, row, distance, turn))
+            if (may_jump && jumps_after(&seen, row, distance, turn))
                 jumped = true;
             if (row + 1 < to)
                 continue;

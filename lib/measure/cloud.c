@@ -4,35 +4,30 @@
 #include <gsl/gsl_statistics_double.h>
 #include <string.h>
 
-sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_paths(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {{"body"},   {"time", "s"},      {"x", "m"},
                                               {"y", "m"}, {"heading", "rad"}, {0}};
 
+    sskin_columns_declare(table, heads);
     SSKIN_TEMPORARY(double, heading, trial->rows);
+    for (const sskin_body *body = trial->bodies; body < trial->bodies + trial->body_count; body++) {
+        SSKIN_TRY(sskin_unwrap(body->heading, trial->rows, heading));
 
-    sskin_columns *made = sskin_columns_start(heads);
-    sskin_status status = SSKIN_OK;
-    for (size_t k = 0; k < trial->body_count && status == SSKIN_OK; k++) {
-        const sskin_body *body = &trial->bodies[k];
-        status = sskin_unwrap(body->heading, trial->rows, heading);
-
-        for (size_t i = 0; i < trial->kept && status == SSKIN_OK; i++) {
+        for (size_t i = 0; i < trial->kept; i++) {
             const size_t row = trial->kept_row[i];
-            sskin_columns_put_text(made, "body", body->name);
-            SSKIN_ADD_ROW(made, trial->time[row], body->xy[2 * row], body->xy[2 * row + 1],
+            sskin_columns_put_text(table, "body", body->name);
+            SSKIN_ADD_ROW(table, trial->time[row], body->xy[2 * row], body->xy[2 * row + 1],
                           heading[row]);
         }
     }
-    return sskin_columns_finish(made, status, table);
+    return SSKIN_OK;
 }
 
-/* A table with the times of the first `count` kept rows. */
-static sskin_columns *start_series(const sskin_trial *trial, size_t count) {
-    sskin_columns *made = sskin_columns_start(NULL);
-    double *time = sskin_columns_fill(made, "time", "s", count);
+/* The times of the first `count` kept rows. */
+static void fill_times(const sskin_trial *trial, size_t count, sskin_columns *table) {
+    double *time = sskin_columns_fill(table, "time", "s", count);
     for (size_t i = 0; time != NULL && i < count; i++)
         time[i] = trial->time[trial->kept_row[i]];
-    return made;
 }
 
 /* Warns unless a measure has a value in all frames, with those that the times skip; or in all
@@ -63,12 +58,12 @@ static sskin_status find_fractions(const sskin_trial *trial, double *hull, doubl
                                fraction);
 }
 
-sskin_status sskin_table_area_fraction(const sskin_trial *trial, sskin_columns **table) {
-    sskin_columns *made = start_series(trial, trial->kept);
-    double *hull = sskin_columns_fill(made, "hull_area", "m^2", 0);
-    double *fraction = sskin_columns_fill(made, "area_fraction", "", 0);
-    return sskin_columns_finish(made, fraction ? find_fractions(trial, hull, fraction) : SSKIN_OK,
-                                table);
+sskin_status sskin_table_area_fraction(const sskin_trial *trial, sskin_columns *table) {
+    fill_times(trial, trial->kept, table);
+    double *hull = sskin_columns_fill(table, "hull_area", "m^2", 0);
+    double *fraction = sskin_columns_fill(table, "area_fraction", "", 0);
+    SSKIN_TRY(sskin_columns_status(table));
+    return find_fractions(trial, hull, fraction);
 }
 
 /* The median, since the fraction has no bound as the robots come into line. */
@@ -119,8 +114,9 @@ static sskin_status find_temperatures(const sskin_trial *trial, double *temperat
     return SSKIN_OK;
 }
 
-static sskin_status fill_temperature(const sskin_trial *trial, sskin_columns *table) {
+sskin_status sskin_table_temperature(const sskin_trial *trial, sskin_columns *table) {
     const size_t steps = trial->kept - 1;
+    fill_times(trial, steps, table);
     double *temperature = sskin_columns_fill(table, "temperature", "m^2/s^2", steps);
     double *mean = sskin_columns_fill(table, "moving_mean", "m^2/s^2", steps);
     SSKIN_TRY(sskin_columns_status(table));
@@ -134,11 +130,6 @@ static sskin_status fill_temperature(const sskin_trial *trial, sskin_columns *ta
         if (isnan(temperature[i]))
             mean[i] = NAN;
     return SSKIN_OK;
-}
-
-sskin_status sskin_table_temperature(const sskin_trial *trial, sskin_columns **table) {
-    sskin_columns *made = start_series(trial, trial->kept - 1);
-    return sskin_columns_finish(made, fill_temperature(trial, made), table);
 }
 
 sskin_status sskin_measure_temperature(const sskin_subject *of, sskin_columns *found) {

@@ -176,16 +176,16 @@ sskin_status sskin_measure_start_drift(const sskin_subject *of, sskin_columns *f
     return SSKIN_OK;
 }
 
-sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_drift(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {
         {"rule"}, {"time", "s"}, {"s_par", "m"}, {"s_perp", "m"}, {0}};
 
     SSKIN_TEMPORARY(double, path, 2 * trial->kept);
     SSKIN_TRY(sum_steps(trial, rule_of(trial), path, NULL, NULL));
 
-    sskin_columns *made = sskin_columns_start(heads);
+    sskin_columns_declare(table, heads);
     for (size_t i = 0; i < trial->kept; i++)
-        SSKIN_ADD_ROW(made, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
-    sskin_columns_fill_text(made, "rule", sskin_trial_rule(trial));
-    return sskin_columns_finish(made, SSKIN_OK, table);
+        SSKIN_ADD_ROW(table, trial->time[trial->kept_row[i]], path[2 * i], path[2 * i + 1]);
+    sskin_columns_fill_text(table, "rule", sskin_trial_rule(trial));
+    return SSKIN_OK;
 }

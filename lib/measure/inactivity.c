@@ -32,7 +32,7 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {
         {"body"},           {"inactive_time", "s"}, {"robot_share", ""},
         {"time_share", ""}, {"known_time", "s"},    {0}};
@@ -48,12 +48,12 @@ sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns **table)
         order[robot] = &seconds[robot];
     qsort(order, robots, sizeof *order, by_value);
 
-    sskin_columns *made = sskin_columns_start(heads);
+    sskin_columns_declare(table, heads);
     for (size_t k = 0; k < robots; k++) {
-        sskin_columns_put_text(made, "body", trial->bodies[order[k] - seconds].name);
-        SSKIN_ADD_ROW(made, *order[k], (double)(k + 1) / (double)robots, share[k + 1], known_time);
+        sskin_columns_put_text(table, "body", trial->bodies[order[k] - seconds].name);
+        SSKIN_ADD_ROW(table, *order[k], (double)(k + 1) / (double)robots, share[k + 1], known_time);
     }
-    return sskin_columns_finish(made, SSKIN_OK, table);
+    return SSKIN_OK;
 }
 
 sskin_status sskin_measure_inactivity(const sskin_subject *of, sskin_columns *found) {
@@ -116,34 +116,30 @@ const char *sskin_pattern_name(sskin_named_patterns *found, size_t pattern, cons
     return end > found->name ? found->name : "none";
 }
 
-sskin_status sskin_table_patterns(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_patterns(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {{"inactive"}, {"frames", ""}, {0}};
 
-    sskin_named_patterns found = {0};
-    const sskin_status status = sskin_find_patterns(trial, &found);
-    sskin_columns *made = sskin_columns_start(heads);
+    SSKIN_RELEASED_BY(sskin_release_patterns) sskin_named_patterns found = {0};
+    SSKIN_TRY(sskin_find_patterns(trial, &found));
+    sskin_columns_declare(table, heads);
     for (size_t i = 0; i < sskin_patterns_count(found.patterns); i++) {
-        sskin_columns_put_text(made, "inactive", sskin_pattern_name(&found, i, "+"));
-        SSKIN_ADD_ROW(made, (double)sskin_patterns_frames(found.patterns)[i]);
+        sskin_columns_put_text(table, "inactive", sskin_pattern_name(&found, i, "+"));
+        SSKIN_ADD_ROW(table, (double)sskin_patterns_frames(found.patterns)[i]);
     }
-
-    sskin_release_patterns(&found);
-    return sskin_columns_finish(made, status, table);
+    return SSKIN_OK;
 }
 
-sskin_status sskin_table_switches(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_switches(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {{"from"}, {"to"}, {"count", ""}, {0}};
 
-    sskin_named_patterns found = {0};
-    const sskin_status status = sskin_find_patterns(trial, &found);
-    sskin_columns *made = sskin_columns_start(heads);
+    SSKIN_RELEASED_BY(sskin_release_patterns) sskin_named_patterns found = {0};
+    SSKIN_TRY(sskin_find_patterns(trial, &found));
+    sskin_columns_declare(table, heads);
     for (size_t i = 0; i < sskin_patterns_edge_count(found.patterns); i++) {
         const size_t *edge = sskin_patterns_edges(found.patterns) + 3 * i;
-        sskin_columns_put_text(made, "from", sskin_pattern_name(&found, edge[0], "+"));
-        sskin_columns_put_text(made, "to", sskin_pattern_name(&found, edge[1], "+"));
-        SSKIN_ADD_ROW(made, (double)edge[2]);
+        sskin_columns_put_text(table, "from", sskin_pattern_name(&found, edge[0], "+"));
+        sskin_columns_put_text(table, "to", sskin_pattern_name(&found, edge[1], "+"));
+        SSKIN_ADD_ROW(table, (double)edge[2]);
     }
-
-    sskin_release_patterns(&found);
-    return sskin_columns_finish(made, status, table);
+    return SSKIN_OK;
 }

@@ -1,6 +1,6 @@
-#include "measure/inputs.h"
-
+/* The kinetic model's inputs, from a take whose poses are those of the bodies. */
 #include "measure/list.h"
+#include "measure/replay.h"
 
 sskin_extent sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
                                 const sskin_body *ring, size_t frame) {

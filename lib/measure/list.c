@@ -238,12 +238,12 @@ sskin_status sskin_trial_measure(const sskin_trial *trial, const char *const *na
     return sskin_columns_finish(made, sskin_measure_trial(trial, NULL, names, made), row);
 }
 
-static sskin_status table_of_measures(const sskin_trial *trial, sskin_columns **table) {
+static sskin_status table_of_measures(const sskin_trial *trial, sskin_columns *table) {
     const char *names[MEASURE_COUNT + 1] = {0};
     for (size_t i = 0, count = 0; i < MEASURE_COUNT; i++)
         if ((measures[i].flags & USUAL) != 0)
             names[count++] = measures[i].name;
-    return sskin_trial_measure(trial, names, table);
+    return sskin_measure_trial(trial, NULL, names, table);
 }
 
 sskin_status sskin_trial_table(const sskin_trial *trial, const char *name, sskin_columns **table) {
@@ -255,7 +255,9 @@ sskin_status sskin_trial_table(const sskin_trial *trial, const char *name, sskin
     if (look_up("table", sskin_trial_table_name, name, strlen(name), &index) != SSKIN_OK)
         return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "%s. Many have an ensemble and a summary",
                           sskin_last_error());
-    return tables[index].make(trial, table);
+
+    sskin_columns *made = sskin_columns_start(NULL);
+    return sskin_columns_finish(made, tables[index].make(trial, made), table);
 }
 
 sskin_status sskin_measure_list(sskin_columns **list) {

@@ -2,7 +2,8 @@
  *
  * A measure's function records one or more numbers in `found`, with any warnings. Those that it
  * leaves out are NaN. If it fails with SSKIN_NO_SOLUTION, its message becomes a warning.
- * A table's function fails so if the take lacks what the table is about. */
+ * A table's function fills an empty table, and fails so if the take lacks what the table is about.
+ */
 #ifndef SSKIN_MEASURE_LIST_H
 #define SSKIN_MEASURE_LIST_H
 
@@ -19,7 +20,7 @@ struct sskin_subject {
 };
 
 typedef sskin_status sskin_measure_fn(const sskin_subject *of, sskin_columns *found);
-typedef sskin_status sskin_table_fn(const sskin_trial *trial, sskin_columns **table);
+typedef sskin_status sskin_table_fn(const sskin_trial *trial, sskin_columns *table);
 
 /* The unit is the list's. */
 static inline void sskin_record(sskin_columns *found, const char *name, double value) {

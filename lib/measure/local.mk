@@ -10,7 +10,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/forecast.c \
   lib/measure/gyration.c \
   lib/measure/inactivity.c \
-  lib/measure/inputs.c lib/measure/inputs.h \
+  lib/measure/inputs.c \
   lib/measure/list.c lib/measure/list.h lib/measure/measure.h \
   lib/measure/markers.c \
   lib/measure/motion.c \

@@ -3,7 +3,6 @@
  * A straight robot that lies against the ring with both tips is a chord of it. The ring's centre is
  * then square to the body, at a known distance, and that shows the marker's turn and its offset
  * across the body. Its offset along the body looks like a turn, and is taken to be 0. */
-#include "measure/inputs.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
 #include "trial/trial.h"

@@ -1,6 +1,7 @@
 /* How robots that are driven in step organise (Chvykov et al., Science 371, 2021): their rattling,
  * their order parameter, and their poses once a period. */
 #include "measure/list.h"
+#include "measure/replay.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -76,21 +77,20 @@ static sskin_status fill_windows(const sskin_trial *trial, sskin_columns *table)
     return SSKIN_OK;
 }
 
-sskin_status sskin_table_rattling(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_rattling(const sskin_trial *trial, sskin_columns *table) {
     const double stride = fmin(round(USUAL_STEP / trial->step), (double)trial->rows);
     sskin_trial thinned = *trial;
     SSKIN_TRY(sskin_trial_keep_rows(&thinned, (size_t)fmax(stride, (double)trial->stride)));
 
-    sskin_columns *made = sskin_columns_start(NULL);
-    const sskin_status status = fill_windows(&thinned, made);
+    const sskin_status status = fill_windows(&thinned, table);
     free(thinned.kept_row);
-    return sskin_columns_finish(made, status, table);
+    return status;
 }
 
 /* Many takes are too short or have no headings, so only the table says why it is undefined. */
 sskin_status sskin_measure_rattling(const sskin_subject *of, sskin_columns *found) {
-    sskin_columns *table = NULL;
-    const sskin_status status = sskin_table_rattling(of->trial, &table);
+    SSKIN_OWNED(sskin_columns) table = sskin_columns_start(NULL);
+    const sskin_status status = sskin_table_rattling(of->trial, table);
     if (status != SSKIN_OK)
         return status == SSKIN_NO_SOLUTION ? SSKIN_OK : status;
 
@@ -98,28 +98,18 @@ sskin_status sskin_measure_rattling(const sskin_subject *of, sskin_columns *foun
     const size_t count = sskin_keep_defined(values, sskin_columns_rows(table));
     if (count > 0)
         sskin_record(found, "rattling", gsl_stats_median(values, 1, count));
-    sskin_columns_free(table);
     return SSKIN_OK;
-}
-
-/* A robot's pose at `share` of the way from a row to the next. */
-static void pose_between(const sskin_body *robot, size_t row, double share, double pose[POSE]) {
-    const size_t next = row + (share > 0);
-    for (size_t k = 0; k < 2; k++)
-        pose[k] =
-            robot->xy[2 * row + k] + share * (robot->xy[2 * next + k] - robot->xy[2 * row + k]);
-    pose[2] =
-        robot->heading[row] + share * sskin_wrapped(robot->heading[next] - robot->heading[row]);
 }
 
 /* A row for each robot: its pose, the robots' centroid in its own frame, and |mean exp(i heading)|.
  * The last three do not change if all the robots are moved or turned together. */
 static void add_order(const sskin_trial *trial, size_t row, double share, double time,
                       sskin_columns *table) {
-    double pose[POSE], centroid[2] = {0, 0}, direction[2] = {0, 0};
+    sskin_stance pose;
+    double centroid[2] = {0, 0}, direction[2] = {0, 0};
     const double robots = (double)trial->robots;
     for (size_t i = 0; i < trial->robots; i++) {
-        pose_between(&trial->bodies[i], row, share, pose);
+        sskin_stance_at(&trial->bodies[i], row, share, pose);
         centroid[0] += pose[0] / robots;
         centroid[1] += pose[1] / robots;
         direction[0] += cos(pose[2]) / robots;
@@ -127,12 +117,11 @@ static void add_order(const sskin_trial *trial, size_t row, double share, double
     }
 
     for (size_t i = 0; i < trial->robots; i++) {
-        pose_between(&trial->bodies[i], row, share, pose);
+        sskin_stance_at(&trial->bodies[i], row, share, pose);
         const double x = centroid[0] - pose[0], y = centroid[1] - pose[1];
         sskin_columns_put_text(table, "body", trial->bodies[i].name);
-        SSKIN_ADD_ROW(table, time, pose[0], pose[1], sskin_wrapped(pose[2]),
-                      x * cos(pose[2]) + y * sin(pose[2]), y * cos(pose[2]) - x * sin(pose[2]),
-                      hypot(direction[0], direction[1]));
+        SSKIN_ADD_ROW(table, time, pose[0], pose[1], pose[2], x * cos(pose[2]) + y * sin(pose[2]),
+                      y * cos(pose[2]) - x * sin(pose[2]), hypot(direction[0], direction[1]));
     }
 }
 
@@ -140,30 +129,30 @@ static const sskin_column_head order_heads[] = {{"body"},        {"time", "s"}, 
                                                 {"y", "m"},      {"heading", "rad"}, {"along", "m"},
                                                 {"across", "m"}, {"alignment", ""},  {0}};
 
-sskin_status sskin_table_order(const sskin_trial *trial, sskin_columns **table) {
-    sskin_columns *made = sskin_columns_start(order_heads);
+sskin_status sskin_table_order(const sskin_trial *trial, sskin_columns *table) {
+    sskin_columns_declare(table, order_heads);
     for (size_t i = 0; i < trial->kept; i++)
-        add_order(trial, trial->kept_row[i], 0, trial->time[trial->kept_row[i]], made);
-    return sskin_columns_finish(made, SSKIN_OK, table);
+        add_order(trial, trial->kept_row[i], 0, trial->time[trial->kept_row[i]], table);
+    return SSKIN_OK;
 }
 
 /* Poses are interpolated between neighbouring frames. A time that the frames skip has no rows. */
-sskin_status sskin_table_strobe(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_strobe(const sskin_trial *trial, sskin_columns *table) {
     const double *time = trial->time, period = trial->value[TRIAL_PERIOD];
     const double origin = trial->value[TRIAL_STROBE_TIME];
     if (period == 0 || period < trial->step)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "set period to that of the drive, of a frame or more");
 
-    sskin_columns *made = sskin_columns_start(order_heads);
+    sskin_columns_declare(table, order_heads);
     for (size_t row = 0; row < trial->rows; row++) {
         /* A flash that rounding puts just beside a frame is at that frame. */
         const double slack = 1e-6 * trial->step;
         const double flash = origin + period * ceil((time[row] - slack - origin) / period);
         if (flash < time[row] + slack)
-            add_order(trial, row, 0, flash, made);
+            add_order(trial, row, 0, flash, table);
         else if (row + 1 < trial->rows && flash < time[row + 1] - slack &&
                  sskin_clock_frames(trial->clock, row, row + 1) == 1)
-            add_order(trial, row, (flash - time[row]) / (time[row + 1] - time[row]), flash, made);
+            add_order(trial, row, (flash - time[row]) / (time[row + 1] - time[row]), flash, table);
     }
-    return sskin_columns_finish(made, SSKIN_OK, table);
+    return SSKIN_OK;
 }

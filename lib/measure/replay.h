@@ -17,6 +17,11 @@ sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found);
 /* A robot's stance that share of the way from one frame to the next; NaN where it is not known. */
 void sskin_stance_at(const sskin_body *body, size_t frame, double share, sskin_stance stance);
 
+/* inputs.c. A robot's extent from the ring's centre in one frame. Without joint angles it is
+ * straight. */
+sskin_extent sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,
+                                const sskin_body *ring, size_t frame);
+
 /* markers.c. Like sskin_arena_align, but a take that shows no marker to be askew stays as it was
  * recorded, and needs no ring. It is `checked` as a trial is, or else taken as it comes. */
 sskin_status sskin_square_take(const sskin_arena *arena, const sskin_take *take, bool checked,

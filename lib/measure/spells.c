@@ -56,18 +56,18 @@ static bool next_spell(const sskin_trial *trial, const sskin_body *body, spell_k
     return true;
 }
 
-static sskin_status spell_table(const sskin_trial *trial, spell_kind kind, sskin_columns **table) {
+static sskin_status spell_table(const sskin_trial *trial, spell_kind kind, sskin_columns *table) {
     static const sskin_column_head heads[] = {{"body"}, {"start", "s"}, {"end", "s"}, {0}};
 
-    sskin_columns *made = sskin_columns_start(heads);
+    sskin_columns_declare(table, heads);
     for (size_t i = 0; i < (kind == SPELL_LOST ? trial->body_count : trial->robots); i++) {
         double span[2];
         for (size_t row = 0; next_spell(trial, &trial->bodies[i], kind, &row, span);) {
-            sskin_columns_put_text(made, "body", trial->bodies[i].name);
-            SSKIN_ADD_ROW(made, span[0], span[1]);
+            sskin_columns_put_text(table, "body", trial->bodies[i].name);
+            SSKIN_ADD_ROW(table, span[0], span[1]);
         }
     }
-    return sskin_columns_finish(made, SSKIN_OK, table);
+    return SSKIN_OK;
 }
 
 static sskin_status need_known_flag(const sskin_trial *trial) {
@@ -79,16 +79,16 @@ static sskin_status need_known_flag(const sskin_trial *trial) {
     return SSKIN_FAIL(SSKIN_NO_SOLUTION, "all the inactive flags are blank");
 }
 
-sskin_status sskin_table_timeline(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_timeline(const sskin_trial *trial, sskin_columns *table) {
     SSKIN_TRY(need_known_flag(trial));
     return spell_table(trial, SPELL_INACTIVE, table);
 }
 
-sskin_status sskin_table_flagged(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_flagged(const sskin_trial *trial, sskin_columns *table) {
     SSKIN_TRY(need_known_flag(trial));
     return spell_table(trial, SPELL_FLAGGED, table);
 }
 
-sskin_status sskin_table_gaps(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_gaps(const sskin_trial *trial, sskin_columns *table) {
     return spell_table(trial, SPELL_LOST, table);
 }

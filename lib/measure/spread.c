@@ -116,9 +116,8 @@ static sskin_status fill_whole_curve(const sskin_trial *const *trials, size_t co
                                  sskin_columns_rows(curve), SLOPE_FACTOR, slope);
 }
 
-sskin_status sskin_table_msd(const sskin_trial *trial, sskin_columns **table) {
-    sskin_columns *curve = sskin_columns_start(NULL);
-    return sskin_columns_finish(curve, fill_whole_curve(&trial, 1, curve), table);
+sskin_status sskin_table_msd(const sskin_trial *trial, sskin_columns *table) {
+    return fill_whole_curve(&trial, 1, table);
 }
 
 /* `fit` gets the exponent and the first and last lag used, or NaN. Warnings go to the curve. */

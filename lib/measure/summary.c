@@ -71,15 +71,13 @@ sskin_status sskin_trials_summary(const sskin_columns *const *rows, size_t count
     SSKIN_REQUIRE(rows);
     SSKIN_REQUIRE(table);
 
-    sskin_columns *all = sskin_columns_start(NULL), *made = sskin_columns_start(NULL);
-    sskin_status status = join_trials(rows, count, all);
-    if (status == SSKIN_OK)
-        status = summarize(all, made);
+    SSKIN_OWNED(sskin_columns) all = sskin_columns_start(NULL);
+    SSKIN_TRY(join_trials(rows, count, all));
 
+    sskin_columns *made = sskin_columns_start(NULL);
     if (sskin_columns_rows(all) < count)
         sskin_columns_warn(
             made, "the summary leaves out %zu of %zu trials, which have no drift or no mass",
             count - sskin_columns_rows(all), count);
-    sskin_columns_free(all);
-    return sskin_columns_finish(made, status, table);
+    return sskin_columns_finish(made, summarize(all, made), table);
 }

@@ -67,36 +67,35 @@ sskin_status sskin_measure_faults(const sskin_subject *of, sskin_columns *found)
     return SSKIN_OK;
 }
 
-sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_lost(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {{"body"},     {"frames", ""},      {"lost", ""},
                                               {"gaps", ""}, {"longest_gap", ""}, {"jumps", ""},
                                               {0}};
 
-    sskin_columns *made = sskin_columns_start(heads);
-    sskin_status status = SSKIN_OK;
-    for (size_t i = 0; i < trial->body_count && status == SSKIN_OK; i++) {
+    sskin_columns_declare(table, heads);
+    for (size_t i = 0; i < trial->body_count; i++) {
         uint64_t lost = 0, gaps = 0, longest = 0;
-        status =
-            sskin_count_lost(trial->bodies[i].xy, trial->time, trial->rows, &lost, &gaps, &longest);
+        SSKIN_TRY(sskin_count_lost(trial->bodies[i].xy, trial->time, trial->rows, &lost, &gaps,
+                                   &longest));
         const long jumps = sskin_trial_jumps_from(trial, i + 1) - sskin_trial_jumps_from(trial, i);
 
-        sskin_columns_put_text(made, "body", trial->bodies[i].name);
-        SSKIN_ADD_ROW(made, (double)sskin_trial_frames(trial), (double)lost, (double)gaps,
+        sskin_columns_put_text(table, "body", trial->bodies[i].name);
+        SSKIN_ADD_ROW(table, (double)sskin_trial_frames(trial), (double)lost, (double)gaps,
                       (double)longest, (double)jumps);
     }
-    return sskin_columns_finish(made, status, table);
+    return SSKIN_OK;
 }
 
-sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns **table) {
+sskin_status sskin_table_jumps(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {
         {"body"}, {"frame", ""}, {"time", "s"}, {"distance", "m"}, {"turn", "rad"}, {"splits", ""},
         {0}};
 
-    sskin_columns *made = sskin_columns_start(heads);
+    sskin_columns_declare(table, heads);
     for (const sskin_jump *jump = trial->jumps; jump < trial->jumps + trial->jump_count; jump++) {
-        sskin_columns_put_text(made, "body", trial->bodies[jump->body].name);
-        SSKIN_ADD_ROW(made, (double)sskin_trial_frame(trial, jump->from), trial->time[jump->from],
+        sskin_columns_put_text(table, "body", trial->bodies[jump->body].name);
+        SSKIN_ADD_ROW(table, (double)sskin_trial_frame(trial, jump->from), trial->time[jump->from],
                       hypot(jump->shift[0], jump->shift[1]), jump->turn, jump->splits);
     }
-    return sskin_columns_finish(made, SSKIN_OK, table);
+    return SSKIN_OK;
 }

@@ -158,13 +158,16 @@ static void *cells_of(sskin_columns *table, const char *name, const char *unit, 
     return item->cells;
 }
 
+void sskin_columns_declare(sskin_columns *table, const sskin_column_head *heads) {
+    for (; heads != NULL && heads->name != NULL; heads++)
+        cells_of(table, heads->name, heads->unit, 0);
+}
+
 sskin_columns *sskin_columns_start(const sskin_column_head *heads) {
     sskin_columns *table = calloc(1, sizeof *table);
     if (table != NULL)
         table->room = 1;
-
-    for (; heads != NULL && heads->name != NULL; heads++)
-        cells_of(table, heads->name, heads->unit, 0);
+    sskin_columns_declare(table, heads);
     return table;
 }
 

@@ -27,6 +27,9 @@ typedef struct {
  * Without memory it gives NULL, which the other calls take for a table that has failed. */
 sskin_columns *sskin_columns_start(const sskin_column_head *heads);
 
+/* Appends such columns to a table that has been started. */
+void sskin_columns_declare(sskin_columns *table, const sskin_column_head *heads);
+
 /* Set one cell of the current row. The text is copied. */
 void sskin_columns_put(sskin_columns *table, const char *name, const char *unit, double value);
 void sskin_columns_put_text(sskin_columns *table, const char *name, const char *text);
