@@ -48,6 +48,8 @@ EXTRA_lib_libsskin_la_DEPENDENCIES = lib/libsskin.map
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/suite.c tests/support/suite.h
 SUITE_LIBS = tests/libsupport.la lib/libinternal.la $(CHECK_LIBS)
+# For each program that names no libraries of its own.
+LDADD = $(SUITE_LIBS)
 
 include lib/core/local.mk
 include lib/table/local.mk
@@ -86,7 +88,6 @@ $(man1_MANS): %.1: %
 endif
 
 check_PROGRAMS += tests/api/test_threads
-tests_api_test_threads_LDADD = $(SUITE_LIBS)
 
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export SSKIN_TEST_DATA='$(abs_srcdir)/tests/data';

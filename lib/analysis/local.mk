@@ -17,7 +17,3 @@ lib_libinternal_la_SOURCES += \
 
 check_PROGRAMS += tests/analysis/test_direct_sums \
   tests/analysis/test_measures tests/analysis/test_msd tests/analysis/test_times
-tests_analysis_test_direct_sums_LDADD = $(SUITE_LIBS)
-tests_analysis_test_measures_LDADD = $(SUITE_LIBS)
-tests_analysis_test_msd_LDADD = $(SUITE_LIBS)
-tests_analysis_test_times_LDADD = $(SUITE_LIBS)

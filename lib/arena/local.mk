@@ -35,13 +35,6 @@ lib_libinternal_la_SOURCES += \
 tests_libsupport_la_SOURCES += tests/arena/support.h
 
 check_PROGRAMS += tests/arena/test_arena
-tests_arena_test_arena_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/arena/test_collider
-tests_arena_test_collider_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/arena/test_mechanics
-tests_arena_test_mechanics_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/arena/test_scenes
-tests_arena_test_scenes_LDADD = $(SUITE_LIBS)

@@ -18,4 +18,3 @@ lib_libinternal_la_SOURCES += \
   lib/core/work.c lib/core/work.h
 
 check_PROGRAMS += tests/core/test_core
-tests_core_test_core_LDADD = $(SUITE_LIBS)

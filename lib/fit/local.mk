@@ -17,8 +17,4 @@ lib_libinternal_la_SOURCES += \
 
 check_PROGRAMS += tests/fit/test_drift_table tests/fit/test_fit tests/fit/test_fit_random \
   tests/fit/test_plan
-tests_fit_test_drift_table_LDADD = $(SUITE_LIBS)
-tests_fit_test_fit_LDADD = $(SUITE_LIBS)
-tests_fit_test_fit_random_LDADD = $(SUITE_LIBS)
-tests_fit_test_plan_LDADD = $(SUITE_LIBS)
 EXTRA_DIST += tests/fit/fitting.h tests/fit/fixtures.h

@@ -13,8 +13,6 @@ lib_libinternal_la_SOURCES += $(ROBOT_FILES) \
 include examples/firmware/local.mk
 
 check_PROGRAMS += tests/gait/test_gait tests/gait/test_sequencer tests/gait/test_firmware
-tests_gait_test_gait_LDADD = $(SUITE_LIBS)
-tests_gait_test_sequencer_LDADD = $(SUITE_LIBS)
 EXTRA_DIST += tests/gait/long_gait.h tests/gait/stand-in/Servo/Servo.h
 
 if HAVE_SIMAVR

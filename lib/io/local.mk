@@ -18,9 +18,7 @@ lib_libinternal_la_SOURCES += \
 if HAVE_LIBCSV
 check_PROGRAMS += tests/io/test_read
 endif
-tests_io_test_read_LDADD = $(SUITE_LIBS)
 
 check_PROGRAMS += tests/io/test_write
-tests_io_test_write_LDADD = $(SUITE_LIBS)
 
 EXTRA_DIST += tests/io/scratch.h

@@ -25,7 +25,4 @@ lib_libinternal_la_SOURCES += \
   lib/measure/travel.c
 
 check_PROGRAMS += tests/measure/test_list
-tests_measure_test_list_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/measure/test_forecast
-tests_measure_test_forecast_LDADD = $(SUITE_LIBS)

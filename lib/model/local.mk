@@ -13,6 +13,3 @@ lib_libinternal_la_SOURCES += \
 
 tests_libsupport_la_SOURCES += tests/support/models.h
 check_PROGRAMS += tests/model/test_moments tests/model/test_piston tests/model/test_sample
-tests_model_test_moments_LDADD = $(SUITE_LIBS)
-tests_model_test_piston_LDADD = $(SUITE_LIBS)
-tests_model_test_sample_LDADD = $(SUITE_LIBS)

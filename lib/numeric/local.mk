@@ -12,4 +12,3 @@ lib_libinternal_la_SOURCES += \
   lib/numeric/tally.h
 
 check_PROGRAMS += tests/numeric/test_numeric
-tests_numeric_test_numeric_LDADD = $(SUITE_LIBS)

@@ -20,6 +20,3 @@ lib_libinternal_la_SOURCES += \
   lib/segment/spanning_tree.c
 
 check_PROGRAMS += tests/segment/test_koopman tests/segment/test_hdbscan tests/segment/test_dynamics
-tests_segment_test_koopman_LDADD = $(SUITE_LIBS)
-tests_segment_test_hdbscan_LDADD = $(SUITE_LIBS)
-tests_segment_test_dynamics_LDADD = $(SUITE_LIBS)

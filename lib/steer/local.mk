@@ -11,5 +11,3 @@ lib_libinternal_la_SOURCES += \
   lib/steer/state.c
 
 check_PROGRAMS += tests/steer/test_controller tests/steer/test_plant
-tests_steer_test_controller_LDADD = $(SUITE_LIBS)
-tests_steer_test_plant_LDADD = $(SUITE_LIBS)

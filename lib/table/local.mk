@@ -15,10 +15,6 @@ check_PROGRAMS += tests/table/test_table
 else
 lib_libinternal_la_SOURCES += lib/table/read/split_missing.c
 endif
-tests_table_test_table_LDADD = $(SUITE_LIBS)
 
 check_PROGRAMS += tests/table/test_output
-tests_table_test_output_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/table/test_columns
-tests_table_test_columns_LDADD = $(SUITE_LIBS)

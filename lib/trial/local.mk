@@ -13,5 +13,4 @@ lib_libinternal_la_SOURCES += \
   lib/trial/trial.c lib/trial/trial.h
 
 check_PROGRAMS += tests/trial/test_trial
-tests_trial_test_trial_LDADD = $(SUITE_LIBS)
 EXTRA_DIST += tests/trial/analyze_file.c
