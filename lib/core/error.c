@@ -3,7 +3,6 @@
 #include "core/number.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 static _Thread_local char last_error[SSKIN_MESSAGE_SIZE];

@@ -6,7 +6,6 @@
 
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A singular value below this share of the largest is 0, as nearly as a minimum is found. */

@@ -1,7 +1,7 @@
 /* How the robots share their inactive time, and the patterns in which they are inactive. */
 #include "measure/list.h"
 
-#include <string.h>
+#include "core/sort.h"
 
 static bool all_known(const sskin_trial *trial, size_t row) {
     for (size_t robot = 0; robot < trial->robots; robot++) {
@@ -24,13 +24,10 @@ static sskin_status measure_times(const sskin_trial *trial, double *seconds, dou
     return sskin_inactive_time(flags, trial->time, trial->rows, 1, known_time);
 }
 
-/* Orders pointers into one array by their values, and equal values by their places. */
-static int by_value(const void *left, const void *right) {
-    const double *a = *(const double *const *)left, *b = *(const double *const *)right;
-    if (*a != *b)
-        return *a < *b ? -1 : 1;
-    return (a > b) - (a < b);
-}
+typedef struct {
+    double seconds;
+    const char *name;
+} inactive_robot;
 
 sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns *table) {
     static const sskin_column_head heads[] = {
@@ -38,20 +35,21 @@ sskin_status sskin_table_lorenz(const sskin_trial *trial, sskin_columns *table) 
         {"time_share", ""}, {"known_time", "s"},    {0}};
     const size_t robots = trial->robots;
     SSKIN_TEMPORARY(double, seconds, 2 * robots + 1);
-    SSKIN_TEMPORARY(const double *, order, robots);
+    SSKIN_TEMPORARY(inactive_robot, order, robots);
 
     double *share = seconds + robots, known_time = 0;
     SSKIN_TRY(measure_times(trial, seconds, &known_time));
     SSKIN_TRY(sskin_lorenz(seconds, robots, share));
 
     for (size_t robot = 0; robot < robots; robot++)
-        order[robot] = &seconds[robot];
-    qsort(order, robots, sizeof *order, by_value);
+        order[robot] = (inactive_robot){seconds[robot], trial->bodies[robot].name};
+    SSKIN_TRY(sskin_sort(order, robots, sizeof *order, sskin_double_before, NULL));
 
     sskin_columns_declare(table, heads);
     for (size_t k = 0; k < robots; k++) {
-        sskin_columns_put_text(table, "body", trial->bodies[order[k] - seconds].name);
-        SSKIN_ADD_ROW(table, *order[k], (double)(k + 1) / (double)robots, share[k + 1], known_time);
+        sskin_columns_put_text(table, "body", order[k].name);
+        SSKIN_ADD_ROW(table, order[k].seconds, (double)(k + 1) / (double)robots, share[k + 1],
+                      known_time);
     }
     return SSKIN_OK;
 }

@@ -1,7 +1,6 @@
 /* How robots that are driven in step organise (Chvykov et al., Science 371, 2021): their rattling,
  * their order parameter, and their poses once a period. */
 #include "measure/list.h"
-#include "measure/replay.h"
 
 #include <gsl/gsl_statistics_double.h>
 
@@ -105,8 +104,7 @@ sskin_status sskin_measure_rattling(const sskin_subject *of, sskin_columns *foun
  * The last three do not change if all the robots are moved or turned together. */
 static void add_order(const sskin_trial *trial, size_t row, double share, double time,
                       sskin_columns *table) {
-    sskin_stance pose;
-    double centroid[2] = {0, 0}, direction[2] = {0, 0};
+    double pose[5], centroid[2] = {0, 0}, direction[2] = {0, 0};
     const double robots = (double)trial->robots;
     for (size_t i = 0; i < trial->robots; i++) {
         sskin_stance_at(&trial->bodies[i], row, share, pose);

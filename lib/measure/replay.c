@@ -35,23 +35,6 @@ sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found) {
     return SSKIN_OK;
 }
 
-/* The short way round, for an angle. At a share of 0 there need be no next value. */
-static double between(const double *value, size_t stride, double share, bool angle) {
-    const double change = share > 0 ? value[stride] - value[0] : 0;
-    return value[0] + share * (angle ? remainder(change, 2 * M_PI) : change);
-}
-
-void sskin_stance_at(const sskin_body *body, size_t frame, double share, sskin_stance stance) {
-    stance[2] = remainder(between(&body->heading[frame], 1, share, true), 2 * M_PI);
-    for (size_t k = 0; k < 2; k++) {
-        stance[k] = between(&body->xy[2 * frame + k], 2, share, false);
-        stance[3 + k] = NAN;
-        if (body->joints != NULL)
-            stance[3 + k] =
-                remainder(between(&body->joints[2 * frame + k], 2, share, true), 2 * M_PI);
-    }
-}
-
 /* Arms that were not recorded are straight if the robot is inactive, or where the drive has sent
  * them by time 0. */
 static void guess_arms(const sskin_arena *arena, const sskin_cast *cast, size_t frame,

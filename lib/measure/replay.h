@@ -14,9 +14,6 @@ typedef struct {
 
 sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found);
 
-/* A robot's stance that share of the way from one frame to the next; NaN where it is not known. */
-void sskin_stance_at(const sskin_body *body, size_t frame, double share, sskin_stance stance);
-
 /* inputs.c. A robot's extent from the ring's centre in one frame. Without joint angles it is
  * straight. */
 sskin_extent sskin_span_in_ring(const sskin_arena *arena, const sskin_body *robot,

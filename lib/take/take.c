@@ -287,6 +287,23 @@ size_t sskin_take_frame_before(const sskin_take *take, double time) {
     return gsl_interp_bsearch(take->time, time, 0, take->frames - 1);
 }
 
+/* The short way round, for an angle. At a share of 0 there need be no next value. */
+static double between(const double *value, size_t stride, double share, bool angle) {
+    const double change = share > 0 ? value[stride] - value[0] : 0;
+    return value[0] + share * (angle ? remainder(change, 2 * M_PI) : change);
+}
+
+void sskin_stance_at(const sskin_body *body, size_t frame, double share, double stance[5]) {
+    stance[2] = remainder(between(&body->heading[frame], 1, share, true), 2 * M_PI);
+    for (size_t k = 0; k < 2; k++) {
+        stance[k] = between(&body->xy[2 * frame + k], 2, share, false);
+        stance[3 + k] = NAN;
+        if (body->joints != NULL)
+            stance[3 + k] =
+                remainder(between(&body->joints[2 * frame + k], 2, share, true), 2 * M_PI);
+    }
+}
+
 sskin_body *sskin_take_bodies(const sskin_take *take) {
     return take->bodies;
 }

@@ -49,4 +49,8 @@ const sskin_body *sskin_take_body(const sskin_take *take, const char *name);
 /* The last frame that is not after `time`, but never the last of several, nor less than 0. */
 size_t sskin_take_frame_before(const sskin_take *take, double time);
 
+/* A body's x, y, heading and two joint angles, that share of the way from one frame to the next;
+ * NaN where one is not known. */
+void sskin_stance_at(const sskin_body *body, size_t frame, double share, double stance[5]);
+
 #endif

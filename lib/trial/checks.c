@@ -1,7 +1,6 @@
 /* Signs of a slip in a recording. Each refusal names the sign, its likely cause and the way out. */
+#include "table/labels.h"
 #include "trial/trial.h"
-
-#include <string.h>
 
 /* Faults of tracking are rare: a few, or up to a tenth of the samples. */
 static bool is_common(size_t faults, size_t samples) {
@@ -197,18 +196,14 @@ static sskin_status check_names(const sskin_trial *trial) {
 
 /* Columns such as ring_vel_x and ring_vel_y read as a body, which would count as a robot. */
 static sskin_status check_is_body(const sskin_body *robot) {
-    static const char *const words[] = {"vel",          "velocity", "speed", "acc", "accel",
-                                        "acceleration", "err",      "error", "std", "size"};
-    const char *last = robot->name + strlen(robot->name);
-    while (last > robot->name && strchr(" _-.", last[-1]) == NULL)
-        last--;
+    sskin_span name = sskin_span_of(robot->name);
+    if (!sskin_span_is(sskin_span_cut(&name),
+                       "vel|velocity|speed|acc|accel|acceleration|err|error|std|size"))
+        return SSKIN_OK;
 
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-        if (look_alike(last, words[i]))
-            return SSKIN_REFUSE("'%.80s' would count as a robot, but its columns seem to hold no "
-                                "position. Ignore it, or rename it if it is a robot",
-                                robot->name);
-    return SSKIN_OK;
+    return SSKIN_REFUSE("'%.80s' would count as a robot, but its columns seem to hold no "
+                        "position. Ignore it, or rename it if it is a robot",
+                        robot->name);
 }
 
 /* True if a robot is inactive whenever that is known, and at times within the others' distance of

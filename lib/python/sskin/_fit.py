@@ -12,8 +12,9 @@ import numpy as np
 from ._columns import Columns
 from ._convert import FilePath, Floats, encode, floats
 from ._drift_table import DriftTable, as_table, to_handle
-from ._errors import InputError, NoSolutionError, warn
-from ._library import Handle, __version__, lib, listed, texts
+from ._errors import NoSolutionError, warn
+from ._handle import handle_of
+from ._library import __version__, lib, listed, texts
 from ._model import Model
 from ._plot import Figure
 from ._typing import ArrayLike
@@ -106,7 +107,7 @@ class Fit:
 
     def transfer(self, model: Model) -> Model:
         """A model of other robots with the fitted values. It plans only where the fit would."""
-        model_handle(model)
+        handle_of("model", model, Model)
         if not self.values:
             return model
 
@@ -151,16 +152,9 @@ class Fit:
         return "\n  ".join([f"Fit to {self.table!r}:", *lines])
 
 
-def model_handle(model: Model) -> Handle:
-    """The C handle of what must be a Model."""
-    if not isinstance(model, Model):
-        raise InputError(f"model is a {type(model).__name__}; it must be a Model")
-    return model._handle
-
-
 def _solve(table: DriftTable, names: list[str], start: Model, spreads: bool) -> Any:
     free = [encode("a name in free", name) for name in names]
-    return lib.fit_new(model_handle(start), to_handle(table), free, len(free), spreads)
+    return lib.fit_new(handle_of("model", start, Model), to_handle(table), free, len(free), spreads)
 
 
 def _fitted_model(fitted: Any, start: Model, values: dict[str, float]) -> Model:

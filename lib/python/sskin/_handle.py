@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 from ._convert import encode, real
+from ._errors import InputError
 from ._library import Handle, decode, lib, listed
 
 __all__ = ["Parameter"]
@@ -37,6 +38,14 @@ def as_number(row: Any, value: Any) -> float:
     if not row.choices:
         return real(name, value)
     return float(lib.parameter_parse(byref(row), encode(name, value)))
+
+
+def handle_of(name: str, value: Any, kind: type) -> Handle:
+    """The C handle of an argument that must be of this class."""
+    if not isinstance(value, kind):
+        raise InputError(f"{name} is a {type(value).__name__}; expected a {kind.__name__}")
+    handle: Handle = vars(value)["_handle"]
+    return handle
 
 
 def _describe(row: Any) -> Parameter:

@@ -5,7 +5,8 @@ import numpy as np
 from ._columns import Columns
 from ._convert import Floats, real
 from ._errors import InputError
-from ._fit import Fit, model_handle
+from ._fit import Fit
+from ._handle import handle_of
 from ._library import lib
 from ._model import Model
 
@@ -40,7 +41,7 @@ def plan(
     arguments = goal.encode(), value, real("confidence", confidence)
     if isinstance(source, Fit):
         return Columns(lib.fit_plan(source._handle, *arguments))
-    return Columns(lib.model_plan(model_handle(source), *arguments))
+    return Columns(lib.model_plan(handle_of("model", source, Model), *arguments))
 
 
 def ring_masses(model: Model, drift: float) -> Floats:
@@ -50,13 +51,13 @@ def ring_masses(model: Model, drift: float) -> Floats:
     rings far outside its data; `plan` also gives each ring's interval.
     """
     masses = np.empty(lib.PLAN_MAX_RINGS)
-    count = lib.plan_ring_masses(model_handle(model), real("drift", drift), masses)
+    count = lib.plan_ring_masses(handle_of("model", model, Model), real("drift", drift), masses)
     return masses[:count]
 
 
 def fastest_backward(model: Model) -> tuple[float, float]:
     """The ring mass in kg that drifts away from the inactive robot fastest, and its drift, m/s."""
-    ring_mass, drift = lib.plan_fastest_backward(model_handle(model))
+    ring_mass, drift = lib.plan_fastest_backward(handle_of("model", model, Model))
     return ring_mass, drift
 
 
@@ -66,11 +67,13 @@ def trials_needed(model: Model, *, ring_mass: float, confidence: float = 0.95) -
     To show that drift in a test takes about five times as many: see trials_to_show in `plan`.
     """
     mass = real("ring_mass", ring_mass)
-    return int(lib.plan_trials(model_handle(model), mass, real("confidence", confidence)))
+    return int(
+        lib.plan_trials(handle_of("model", model, Model), mass, real("confidence", confidence))
+    )
 
 
 def sensitivity(model: Model, *, ring_mass: float) -> dict[str, float]:
     """The derivative of the mean drift in m/s by each parameter, for a ring of this mass in kg."""
-    handle, mass = model_handle(model), real("ring_mass", ring_mass)
+    handle, mass = handle_of("model", model, Model), real("ring_mass", ring_mass)
     names = [name for name, value in model.parameters.items() if not isinstance(value, str)]
     return {name: lib.plan_sensitivity(handle, mass, name.encode()) for name in names}

@@ -11,7 +11,7 @@ from ._columns import Columns
 from ._convert import Floats, encode, floats, output, whole
 from ._dynamics import Dynamics, HeldOut, score_arguments
 from ._errors import InputError
-from ._handle import Parameterized, Value
+from ._handle import Parameterized, Value, handle_of
 from ._library import lib
 from ._observables import rows
 from ._reader import _Reader, read_take
@@ -173,12 +173,10 @@ def cross_validate(
     The model is the segmenter's, or a single operator. It also does not see `gap` samples on either
     side of that part: by default steps + width, which covers any delay observables.
     """
-    if not isinstance(segmenter, Segmenter | None):
-        raise InputError(f"segmenter is a {type(segmenter).__name__}; expected a Segmenter or None")
     series = rows("psi", psi)
     samples, width = series.shape
     result, arguments = score_arguments(width, steps, columns, increments)
     gap = len(result.error) + width if gap is None else whole("gap", gap)
-    handle = None if segmenter is None else segmenter._handle
+    handle = None if segmenter is None else handle_of("segmenter", segmenter, Segmenter)
     lib.cross_validate(handle, series, samples, width, whole("folds", folds, 2), gap, *arguments)
     return result

@@ -12,7 +12,7 @@ from ._columns import mean_and_error
 from ._convert import Floats, floats, output, real, thread_count, whole
 from ._dynamics import Dynamics
 from ._errors import InputError
-from ._handle import Parameter, Parameterized, Value
+from ._handle import Parameter, Parameterized, Value, handle_of
 from ._library import Handle, lib
 from ._model import Model
 from ._observables import rows
@@ -23,13 +23,6 @@ __all__ = ["Controller", "Plant", "Runs", "learn_control", "observe_control"]
 
 
 _BASELINES = {"oracle": 1, "random": 2}
-
-
-def _handle_of(name: str, value: Any, kind: type) -> Handle:
-    if not isinstance(value, kind):
-        raise InputError(f"{name} is a {type(value).__name__}; expected a {kind.__name__}")
-    handle: Handle = vars(value)["_handle"]
-    return handle
 
 
 def observe_control(
@@ -59,7 +52,7 @@ def learn_control(psi: ArrayLike, segmenter: Segmenter | None = None) -> Dynamic
     says about how much data is needed.
     """
     series = rows("psi", psi)
-    learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
+    learner = None if segmenter is None else handle_of("segmenter", segmenter, Segmenter)
     return Dynamics(lib.learn_control(learner, series, *series.shape))
 
 
@@ -108,7 +101,7 @@ class Controller(Parameterized, kind="controller"):
         `dynamics` is from `learn_control`. ring_xy is the ring's centre, or None if that
         is not tracked, and xy is (robots, 2). A robot that is lost (NaN) stays active.
         """
-        model = _handle_of("dynamics", dynamics, Dynamics)
+        model = handle_of("dynamics", dynamics, Dynamics)
         ring = None if ring_xy is None else floats("ring_xy", ring_xy, (2,))
         points = floats("xy", xy, (None, 2))
         inactive = np.empty(len(points))
@@ -216,7 +209,7 @@ class Plant(Parameterized, kind="plant"):
         Training that is too short raises NotIdentifiableError, as in `learn_control`.
         """
         controller = Controller((0, 0), max_inactive=max_inactive)
-        learner = None if segmenter is None else _handle_of("segmenter", segmenter, Segmenter)
+        learner = None if segmenter is None else handle_of("segmenter", segmenter, Segmenter)
         numbers = real("duration", duration), whole("seed", seed), thread_count(threads)
         return Dynamics(lib.plant_train(self._handle, controller._handle, learner, *numbers))
 
