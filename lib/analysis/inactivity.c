@@ -36,7 +36,7 @@ static sskin_status list_spells(const double *inactive, const sskin_clock *clock
         while (end < clock->rows && flags_hold(clock, end - 1, end) &&
                memcmp(flags, inactive + end * robots, robots * sizeof *flags) == 0)
             end++;
-        if (sskin_all_between(flags, robots, 0, 1))
+        if (sskin_all_within(flags, robots, 1))
             spells[(*count)++] = (spell){flags, start, end};
     }
     return SSKIN_OK;

@@ -4,19 +4,19 @@
 #include "core/number.h"
 #include "core/work.h"
 
-SSKIN_INLINE bool all_between(const double *values, size_t count, double low, double high) {
-    int64_t inside = 0;
+SSKIN_INLINE bool all_within(const double *values, size_t count, double limit) {
+    int64_t signs = 0;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        inside += (values[i] >= low) & (values[i] <= high);
-    return (size_t)inside == count;
+        signs |= sskin_bits(limit) - sskin_bits(fabs(values[i]));
+    return signs >= 0;
 }
 
-SSKIN_ON_EACH_PATH(bool, all_between, (const double *values, size_t count, double low, double high),
-                   return all_between(values, count, low, high));
+SSKIN_ON_EACH_PATH(bool, all_within, (const double *values, size_t count, double limit),
+                   return all_within(values, count, limit));
 
-bool sskin_all_between(const double *values, size_t count, double low, double high) {
-    return all_between_on[sskin_cpu_path()](values, count, low, high);
+bool sskin_all_within(const double *values, size_t count, double limit) {
+    return all_within_on[sskin_cpu_path()](values, count, limit);
 }
 
 sskin_status sskin_check_values(const char *name, const double *values, size_t rows, size_t width,
@@ -28,7 +28,7 @@ sskin_status sskin_check_values(const char *name, const double *values, size_t r
     for (size_t first = 0, count = rows * width; first < count; first += BLOCK) {
         SSKIN_TRY(sskin_row_progress(first / BLOCK, count / BLOCK + 1, BLOCK));
         const size_t end = sskin_fewer(first + BLOCK, count);
-        if (sskin_all_between(values + first, end - first, -limit, limit))
+        if (sskin_all_within(values + first, end - first, limit))
             continue;
 
         for (size_t i = first; i < end; i++)

@@ -20,8 +20,8 @@ static inline bool sskin_is_lost(const double point[2]) {
     return isunordered(point[0], point[1]);
 }
 
-/* True if all are from `low` to `high`, which NaN is not. */
-bool sskin_all_between(const double *values, size_t count, double low, double high);
+/* True if all are within +-limit, which NaN is not. */
+bool sskin_all_within(const double *values, size_t count, double limit);
 
 /* `rows` rows of `width` values, each NaN or within +-limit, which is a power of ten. */
 sskin_status sskin_check_values(const char *name, const double *values, size_t rows, size_t width,

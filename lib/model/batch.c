@@ -15,6 +15,9 @@ enum {
                     1 << MODEL_STROKE_RATE | 1 << MODEL_STROKE_PHASE,
     STEP_INPUTS = STROKE_INPUTS | 1 << MODEL_FRICTION | 1 << MODEL_SOLVER | 1 << INPUT_MASS_RATIO,
     EDGE_INPUTS = 1 << MODEL_HALF_ANGLE,
+    LAW_INPUTS =
+        EDGE_INPUTS | 1 << MODEL_CONTACT_FRACTION | 1 << MODEL_NUDGE_RATE | 1 << MODEL_DURATION,
+    NUDGE_INPUTS = STEP_INPUTS | EDGE_INPUTS | 1 << INPUT_R_A | 1 << INPUT_R_B,
     ALL_INPUTS = (1 << INPUT_COUNT) - 1
 };
 
@@ -142,6 +145,9 @@ static sskin_status predict_blocks(const model_batch *batch, double *const outpu
                             (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 
     model_block block;
+    block.one_law = !(varied & LAW_INPUTS);
+    block.one_nudge = !(varied & NUDGE_INPUTS);
+
     unsigned changed = ALL_INPUTS;
     for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
         SSKIN_TRY(load_block(batch, start, changed, &block));

@@ -23,10 +23,11 @@ typedef double block_array[BLOCK_POINTS];
 /* The robot's part in Eq. 4; see piston_closed.c. */
 typedef struct {
     block_array sin_phase, cos_phase;
-    block_array ahead;  /* the phase that is left until the arm is fully out */
-    block_array reach;  /* A0 m2 / m */
-    block_array pusher; /* (m1 + m2) / m */
-    block_array grip;   /* the drag k for mb = 2 m and a friction of 1 */
+    block_array ahead;     /* the phase that is left until the arm is fully out */
+    block_array full_rise; /* 1 - sin(gamma) */
+    block_array reach;     /* A0 m2 / m */
+    block_array pusher;    /* (m1 + m2) / m */
+    block_array grip;      /* the drag k for mb = 2 m and a friction of 1 */
 
     /* For the first guess: gamma, (pi/2 - gamma) (pi/2 + gamma), and that over 2 cos(gamma). */
     float phase[BLOCK_POINTS], span[BLOCK_POINTS], bend[BLOCK_POINTS];
@@ -53,6 +54,8 @@ typedef struct {
 
     size_t count, by;
     bool published;
+    bool one_law;   /* every point has the same lambda, Psi, f and T */
+    bool one_nudge; /* every point has the same steps and Psi */
 
     double *mean_par, *var_par, *var_perp; /* where this block's moments go */
 } model_block;

@@ -141,19 +141,22 @@ SSKIN_INLINE moments nudge_moments(const integrals *of, double contact, double a
     return (moments){raw.mean, par > 0 ? par : 0, raw.perp > 0 ? raw.perp : 0, raw.slip};
 }
 
-SSKIN_INLINE void write_moments(const model_block *restrict block, double *restrict mean_par,
-                                double *restrict var_par, double *restrict var_perp, bool fused) {
+/* What `one_law` or `one_nudge` holds fixed, the compiler takes out of the loop. */
+SSKIN_INLINE void write_moments(const model_block *restrict block, bool one_law, bool one_nudge,
+                                double *restrict mean_par, double *restrict var_par,
+                                double *restrict var_perp, bool fused) {
     const block_array *input = block->input;
     const double published = block->published;
 
     for (size_t i = 0; i < block->count; i++) {
-        const integrals of = integrals_at(block, i);
+        const size_t law = one_law ? 0 : i, steps = one_nudge ? 0 : i;
+        const integrals of = integrals_at(block, one_nudge ? 0 : law);
         const moments nudge =
-            nudge_moments(&of, input[MODEL_CONTACT_FRACTION][i], input[INPUT_R_A][i],
-                          input[INPUT_R_B][i], published, fused);
+            nudge_moments(&of, input[MODEL_CONTACT_FRACTION][law], input[INPUT_R_A][steps],
+                          input[INPUT_R_B][steps], published, fused);
 
-        const double rate = input[MODEL_NUDGE_RATE][i];
-        const double rate_per_time = rate / input[MODEL_DURATION][i];
+        const double rate = input[MODEL_NUDGE_RATE][law];
+        const double rate_per_time = rate / input[MODEL_DURATION][law];
         mean_par[i] = rate * nudge.mean;
         var_par[i] = rate_per_time * nudge.par;
         var_perp[i] = rate_per_time * nudge.perp;
@@ -161,7 +164,14 @@ SSKIN_INLINE void write_moments(const model_block *restrict block, double *restr
 }
 
 SSKIN_INLINE void find_moments(model_block *block, bool fused) {
-    write_moments(block, block->mean_par, block->var_par, block->var_perp, fused);
+    double *mean_par = block->mean_par, *var_par = block->var_par, *var_perp = block->var_perp;
+
+    if (block->one_law)
+        write_moments(block, true, false, mean_par, var_par, var_perp, fused);
+    else if (block->one_nudge)
+        write_moments(block, false, true, mean_par, var_par, var_perp, fused);
+    else
+        write_moments(block, false, false, mean_par, var_par, var_perp, fused);
 }
 
 /* The sum of many nudges is normal, so the chance follows from the mean over the standard

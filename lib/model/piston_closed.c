@@ -6,9 +6,10 @@
  * of G, where cos(u + gamma) = k u; so an error d in u, once corrected for, costs only d^3.
  *
  * A choice between two numbers is written `c ? a : b` in the loops, since that vectorises. */
-#include "core/values.h"
 #include "model/block.h"
 #include "model/series.h"
+
+#include <string.h>
 
 /* A Newton step below this share of u leaves G exact to rounding. */
 static const double CONVERGED = 2e-5;
@@ -66,6 +67,9 @@ SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
         strokes->span[i] = (float)span;
         strokes->bend[i] = (float)(0.5 * span / strokes->cos_phase[i]);
     }
+
+    for (size_t i = 0; i < block->count; i++)
+        strokes->full_rise[i] = stroke_at(strokes, i, strokes->ahead[i], fused).rise;
 
     for (size_t i = 0; i < block->count; i++) {
         const double robot = input[MODEL_ROBOT_MASS][i], arm = input[MODEL_ARM_MASS][i];
@@ -149,12 +153,33 @@ static double travel_slowly(const block_strokes *strokes, size_t i, double k, do
     return fmax(at.rise - 0.5 * k * u * u, 0);
 }
 
+/* The bit that makes a number negative. Sums of these vectorise where counts do not. */
+SSKIN_INLINE uint64_t sign_bit(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63;
+}
+
 /* In passes, so that the processor overlaps many short chains. */
 SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
     const size_t count = block->count;
     const block_strokes *strokes = &block->strokes;
     block_boundary *own = &block->boundary[loaded];
     double *step = block->input[INPUT_R_A + loaded];
+
+    /* A boundary that is lighter than a robot needs no root. */
+    uint64_t braked = 0;
+    for (size_t i = 0; i < count; i++)
+        braked += sign_bit(0 - own->drag[i]);
+
+    if (braked == 0) {
+        for (size_t i = 0; i < count; i++) {
+            const double u = strokes->ahead[i], k = own->drag[i];
+            own->end[i] = u;
+            step[i] = own->scale[i] * multiply_add(0.5, -k * u * u, strokes->full_rise[i], fused);
+        }
+        return;
+    }
 
     float root[BLOCK_POINTS];
     estimate_roots(strokes, own->drag, count, root, fused);
@@ -168,14 +193,14 @@ SSKIN_INLINE void solve_boundary(model_block *block, int loaded, bool fused) {
         cosine[i] = half.cosine;
     }
 
-    int64_t signs = 0;
+    uint64_t missed = 0;
     for (size_t i = 0; i < count; i++) {
         const stroke_point at = stroke_from(strokes, i, (sine_pair){sine[i], cosine[i]}, fused);
         step[i] = own->scale[i] * travel_near(at, own->drag[i], own->end[i], fused);
-        signs |= sskin_bits(step[i]);
+        missed += sign_bit(step[i]);
     }
 
-    for (size_t i = 0; signs < 0 && i < count; i++)
+    for (size_t i = 0; missed > 0 && i < count; i++)
         if (step[i] < 0)
             step[i] = own->scale[i] * travel_slowly(strokes, i, own->drag[i], &own->end[i]);
 }

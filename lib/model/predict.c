@@ -1,8 +1,12 @@
 /* The public predictions. Each checks its inputs, and then runs a batch. */
-#include "core/values.h"
+#include "core/cpu.h"
+#include "core/error.h"
 #include "core/work.h"
 #include "model/batch.h"
 #include "model/handle.h"
+
+#include <math.h>
+#include <string.h>
 
 /* Values that are checked between reports of progress: about a millisecond. */
 enum { CHECK_SLICE = 1 << 20 };
@@ -29,6 +33,16 @@ static sskin_status find_input(const char *name, size_t *input) {
     return sskin_parameters_find(&sskin_model_table, name, input); /* for its message */
 }
 
+SSKIN_INLINE bool all_within(const double *values, size_t count, double low, double high) {
+    int64_t inside = 0;
+    for (size_t i = 0; i < count; i++)
+        inside += (values[i] >= low) & (values[i] <= high);
+    return (size_t)inside == count;
+}
+
+SSKIN_ON_EACH_PATH(bool, all_within, (const double *values, size_t count, double low, double high),
+                   return all_within(values, count, low, high));
+
 /* A quick test that lets all but a choice's values pass without a look at each. */
 static bool surely_allowed(const sskin_parameter *row, const double *values, size_t count) {
     if (row->choices != NULL)
@@ -36,7 +50,7 @@ static bool surely_allowed(const sskin_parameter *row, const double *values, siz
 
     const double low = row->flags & SSKIN_OPEN_MIN ? nextafter(row->min, INFINITY) : row->min;
     const double high = row->flags & SSKIN_OPEN_MAX ? nextafter(row->max, -INFINITY) : row->max;
-    return sskin_all_between(values, count, low, high);
+    return all_within_on[sskin_cpu_path()](values, count, low, high);
 }
 
 static sskin_status check_values(const sskin_parameter *row, const double *values, size_t count) {
@@ -44,7 +58,7 @@ static sskin_status check_values(const sskin_parameter *row, const double *value
         return sskin_parameter_check(row, values[0]);
 
     for (size_t start = 0; start < count; start += CHECK_SLICE) {
-        const size_t end = sskin_fewer(start + CHECK_SLICE, count);
+        const size_t end = count - start < CHECK_SLICE ? count : start + CHECK_SLICE;
         if (start > 0)
             SSKIN_TRY(sskin_progress(0));
         if (surely_allowed(row, values + start, end - start))

@@ -30,12 +30,12 @@ sskin_status sskin_check_series(const char *name, const double *values, size_t s
                                 size_t width);
 
 static inline bool sskin_any_lost(const double *values, size_t count) {
-    return !sskin_all_between(values, count, -INFINITY, INFINITY);
+    return !sskin_all_within(values, count, INFINITY);
 }
 
 /* NaN is not. */
 static inline bool sskin_all_bounded(const double *values, size_t count) {
-    return sskin_all_between(values, count, -SSKIN_MAX_VALUE, SSKIN_MAX_VALUE);
+    return sskin_all_within(values, count, SSKIN_MAX_VALUE);
 }
 
 /* By BLAS, if they are long enough for that to pay. */

@@ -34,6 +34,8 @@ _pack_input = struct.Struct("PdPNN").pack  # sskin_model_input
 _FEW_POINTS = 4096
 _batch_as_is: Any = _library["sskin_model_batch"]
 _join: Any = bytearray().join
+_SIZES = [c_size_t.from_param(size) for size in range(32)]
+_NUMBERS = frozenset((float, int, np.float64))
 
 Result = TypeVar("Result", bound="_Outputs")
 
@@ -52,7 +54,8 @@ class _Outputs:
         """Few callers want the inputs, so they are unpacked on first use."""
         if name != "inputs":
             raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
-        return vars(self).setdefault(name, _Layout.unpack(*vars(self)["_given"]))
+        given = vars(self)["_given"]
+        return vars(self).setdefault(name, given if type(given) is dict else _Layout.unpack(*given))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*_OUTPUTS, "inputs", "version")}
@@ -242,8 +245,24 @@ class Model(Parameterized, kind="model"):
         Any `parameters` stand in for the model's own. They and the mass ratio may be arrays, which
         broadcast as in NumPy.
         """
-        given = {"mass_ratio": mass_ratio, **parameters}
-        return _from_rows(Prediction, *_run_batch(self, given))
+        given: dict[str, Any] = {"mass_ratio": mass_ratio, **parameters}
+
+        # Plain numbers need no copy. Anything else, or any failure, goes the general way.
+        inputs = b""
+        for name, value in given.items():
+            if type(value) not in _NUMBERS:
+                break
+            try:
+                inputs += _pack_input(_ADDRESSES[name], value, 0, 0, 0)
+            except (KeyError, struct.error):
+                break
+        else:
+            rows, handle, count = np.empty(5), self._handle, _SIZES[len(given)]
+            if not _batch_as_is(handle, inputs, count, _SIZES[1], _PREDICTION, borrow(rows)):
+                return _from_rows(Prediction, rows, given)
+
+        rows, given = _run_batch(self, given)
+        return _from_rows(Prediction, rows, given)
 
     def gradient(self, mass_ratio: ArrayLike, **parameters: ArrayLike) -> dict[str, Derivative]:
         """The exact derivatives of `predict`, by "mass_ratio" and by each parameter but the solver.
@@ -358,4 +377,6 @@ class Model(Parameterized, kind="model"):
 
 # The inputs that have derivatives, and their names as C strings.
 _VARIABLES = [name for name in ("mass_ratio", *Model._table.rows) if name != "solver"]
+_NAMES = {name: create_string_buffer(name.encode()) for name in _VARIABLES}
+_ADDRESSES = {name: addressof(text) for name, text in _NAMES.items()}
 _BY = [name.encode() for name in _VARIABLES]
