@@ -18,10 +18,10 @@ enum { MOST_CLIMBS = 8, LEAST_NEIGHBOURS = 16 };
 enum { MOST_BATCH = 8192 };
 
 /* How far neighbours lie on each axis, in the first and the last round of climbing. */
-static const double FIRST_REACH = 0.15, LAST_REACH = 0.08;
+static const double FIRST_REACH = 0.3, LAST_REACH = 0.12;
 
-/* Good gaits often use a servo's whole range. So a random angle is drawn from this far beyond both
- * ends, which puts half of them at an end. */
+/* Good gaits often use a servo's whole range. So an angle's coordinate may lie this far beyond both
+ * ends. That puts half of the random angles at an end, and lets a climber settle at one. */
 static const double OVERSHOOT = 0.5;
 
 typedef struct {
@@ -40,11 +40,15 @@ typedef struct {
     double scores[MOST_BATCH];
 } field;
 
+static double overshoot(const sskin_race *race, size_t axis) {
+    return is_angle(race->space, axis) ? OVERSHOOT : 0;
+}
+
 static sskin_candidate draw_candidate(const sskin_race *race, size_t index) {
     sskin_random random = sskin_random_stream(race->seed, index + 1, SSKIN_STREAM_SEARCH);
     sskin_candidate candidate = {index};
     for (size_t k = 0; k < race->space->axes; k++) {
-        const double beyond = is_angle(race->space, k) ? OVERSHOOT : 0;
+        const double beyond = overshoot(race, k);
         const double place = (1 + 2 * beyond) * sskin_random_uniform(&random) - beyond;
         candidate.place[k] = fmin(fmax(place, 0), 1);
     }
@@ -111,7 +115,10 @@ static void climb(field *all, size_t index) {
         double slope = 0;
         for (size_t i = first; i < first + all->each; i++)
             slope += (all->scores[i] - batch.mean) / sd * all->offsets[i * axes + k] / batch.count;
-        candidate->place[k] = fmin(fmax(candidate->place[k] + all->reach * slope, 0), 1);
+
+        const double beyond = overshoot(all->race, k);
+        candidate->place[k] =
+            fmin(fmax(candidate->place[k] + all->reach * slope, -beyond), 1 + beyond);
     }
 }
 
