@@ -7,6 +7,7 @@ import signal
 import sys
 import tempfile
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -54,7 +55,8 @@ def calls(file):
     rattling = sskin.Arena.scene("rattling-random", frame_rate=10)
     driven, drive = rattling.run(3000), rattling.drive_of(3000)
     yield "forecast", lambda: rattling.forecast(driven, drive, moves=10)
-    rows = {f"robot{i + 1}": [[i % 30 * 0.05, i // 30 * 0.02, 0]] for i in range(900)}
+    crowd = [[0.06 * (i % 30), 0.09 * (i // 30), 0] for i in range(900)]
+    rows = {f"robot{i + 1}": [pose] for i, pose in enumerate(crowd)}
     yield "start_from", lambda: sskin.Arena(ring=0).start_from(sskin.Take([0], rows))
     Path(file).write_text("time,robot1_joint1,robot1_joint2\n" + "1,0.5,0.5\n" * 9_000_000)
     yield "read a drive", lambda: sskin.Arena().replace(drive=file)
@@ -89,7 +91,6 @@ def calls(file):
     yield "arena", lambda: sskin.Arena().run_trials(120, 4)
     yield "replay", lambda: sskin.Arena().replay(flagged)
     yield "advance", lambda: sskin.Simulation(sskin.Arena()).advance(600)
-    crowd = [[0.06 * (i % 30), 0.09 * (i // 30), 0] for i in range(900)]
     yield "arms that fit", lambda: sskin.Arena(poses=crowd, ring=0).run(0.1)
     yield "design", lambda: sskin.design(robots=[2, 3], fastest=True, trials=2, duration=20)
     yield "optimize", lambda: sskin.optimize(budget=40, trials=4)
@@ -111,6 +112,7 @@ def longest_wait(call):
     return np.diff(moments).max(), moments[-1] - moments[0]
 
 
+warnings.simplefilter("ignore", sskin.DataWarning)
 with tempfile.TemporaryDirectory() as folder:
     waits = []
     for name, call in calls(Path(folder, "take.csv")):
