@@ -95,8 +95,8 @@ SSKIN_API sskin_status sskin_arena_draw_drive(sskin_arena *arena, double duratio
                                               uint64_t trial);
 
 /* Sets "robots", "poses", "joints" and "ring_pose" from a frame of a take, so that trials start
- * there, at rest. The robots are the bodies "robot1", "robot2"... or, if there is no "robot1", all
- * but "ring". Set the arena's sizes first: it is sskin_arena_start_at, without the report. */
+ * there, at rest. The robots are the bodies "robotN" in the order of N or, if there is no "robot1",
+ * all but "ring". Set the arena's sizes first: it is sskin_arena_start_at, without the report. */
 SSKIN_API sskin_status sskin_arena_start_from(sskin_arena *arena, const sskin_take *take,
                                               size_t frame);
 

@@ -140,7 +140,8 @@ SSKIN_API sskin_status sskin_arena_start_at(sskin_arena *arena, const sskin_take
                                             size_t frame, sskin_columns **changes);
 
 /* Forecasts a take from the arena's drive, which must be on the take's clock. From the real poses
- * at each of the drive's times it simulates the next `moves` of them, 1 to 1000.
+ * at each change of the commands it simulates the next `moves` of them, 1 to 1000. A robot that the
+ * take flags as inactive is held.
  *
  * `scores` gets one row. "position" and "heading" are the r.m.s. error over the r.m.s. real change,
  * with standard errors in "position_error" and "heading_error". Then come the number of

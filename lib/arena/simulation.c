@@ -26,6 +26,13 @@ sskin_status sskin_simulation_new(const sskin_arena *arena, uint64_t seed, uint6
     SSKIN_OWNED(sskin_simulation) made = NULL;
     SSKIN_TRY(sskin_simulation_new_blank(arena, &made));
 
+    const sskin_list *drive = &arena->lists[ARENA_DRIVE];
+    if (drive->count > 0 && drive->rows[CUE_TIME] > ARENA_MAX_SECONDS)
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "the drive starts at %s s, which no run reaches; count its times from 0, "
+                          "or replay its take",
+                          sskin_number(drive->rows[CUE_TIME]).text);
+
     made->random = sskin_random_stream(seed, trial, SSKIN_STREAM_ARENA);
     sskin_drivers_start(made);
     SSKIN_TRY(sskin_world_place(&made->world, made->arena, &made->random));

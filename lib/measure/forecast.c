@@ -1,5 +1,6 @@
 /* Forecasts: the arena starts at rest from a real pose, makes the drive's next moves, and its
- * change of pose is set beside the real one. A move is a time at which the drive gives commands. */
+ * change of pose is set beside the real one. A move is a time at which the drive's commands change.
+ */
 #include "core/work.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
@@ -12,6 +13,9 @@ enum { POSE_SIZE = 3, MAX_MOVES = 1000 };
 
 /* A forecast needs its own commands, and those before and after, to be more certain than this. */
 static const double CERTAIN = 0.9;
+
+/* A servo gets a pulse this often (s), so commands that are closer are of one move. */
+static const double SAME_MOVE = 0.02;
 
 /* A jam can keep one or two arms a right angle from their command. If more than this share of
  * recorded ones are so far off, the drive is not the one that moved them. */
@@ -33,6 +37,16 @@ struct sskin_forecaster {
 
 static double move_time(const sskin_forecaster *f, size_t move) {
     return f->commands[move * f->cast.count][CUE_TIME];
+}
+
+/* A log may repeat the present commands many times. */
+static bool repeats(const sskin_forecaster *f, size_t move) {
+    const size_t robots = f->cast.count;
+    for (size_t i = move * robots; i < (move + 1) * robots; i++)
+        for (size_t k = DRIVE_JOINT; k < DRIVE_WIDTH; k++)
+            if (move == 0 || f->commands[i][k] != f->commands[i - robots][k])
+                return false;
+    return true;
 }
 
 /* A robot keeps its last command. One that has had none has a certainty of 0. */
@@ -59,16 +73,19 @@ static sskin_status spell_out_drive(sskin_forecaster *f, const sskin_arena *aren
     SSKIN_ALLOCATE(f->commands, moves * robots);
     SSKIN_ALLOCATE(f->starts, moves);
 
-    for (size_t i = 0; i < rows; f->move_count++) {
+    for (size_t i = 0; i < rows;) {
         double(*move)[DRIVE_WIDTH] = &f->commands[f->move_count * robots];
         if (f->move_count > 0)
             memcpy(move, move - robots, robots * sizeof *move);
 
         const double time = row[i][CUE_TIME];
-        for (size_t robot = 0; robot < robots; robot++)
-            move[robot][CUE_TIME] = time;
-        for (; i < rows && row[i][CUE_TIME] == time; i++)
+        for (; i < rows && row[i][CUE_TIME] - time < SAME_MOVE; i++)
             memcpy(move[(size_t)row[i][CUE_ROBOT]], row[i], sizeof *move);
+        for (size_t robot = 0; robot < robots; robot++) {
+            move[robot][CUE_TIME] = time;
+            move[robot][CUE_ROBOT] = (double)robot;
+        }
+        f->move_count += !repeats(f, f->move_count);
     }
     return SSKIN_OK;
 }
@@ -87,11 +104,27 @@ static void stance_at_move(const sskin_forecaster *f, const sskin_body *body, si
         stance[0] = NAN;
 }
 
+/* Whether a robot ever has this flag, from the move before a forecast to its end. */
+static bool is_ever(const sskin_forecaster *f, size_t move, size_t robot, double inactive) {
+    const double *flags = f->cast.robots[robot]->inactive;
+    const size_t last = sskin_take_frame_before(f->take, move_time(f, move + f->moves));
+    for (size_t frame = sskin_take_frame_before(f->take, move_time(f, move - 1));
+         flags != NULL && frame <= last; frame++)
+        if (flags[frame] == inactive)
+            return true;
+    return false;
+}
+
+/* Each robot must be either held throughout, or sure of its commands. */
 static bool can_start(const sskin_forecaster *f, size_t move) {
     const size_t robots = f->cast.count;
-    for (size_t i = (move - 1) * robots; i < (move + f->moves + 1) * robots; i++)
-        if (!(f->commands[i][DRIVE_CERTAINTY] > CERTAIN))
+    for (size_t robot = 0; robot < robots; robot++) {
+        bool sure = true;
+        for (size_t m = move - 1; m <= move + f->moves; m++)
+            sure = sure && f->commands[m * robots + robot][DRIVE_CERTAINTY] > CERTAIN;
+        if (is_ever(f, move, robot, 1) ? is_ever(f, move, robot, 0) : !sure)
             return false;
+    }
 
     sskin_stance start = {0}, end;
     if (f->cast.ring != NULL)
@@ -108,6 +141,9 @@ static bool can_start(const sskin_forecaster *f, size_t move) {
 
 /* The joint angles that the move before sent a robot to. */
 static const double *sent_before(const sskin_forecaster *f, size_t move, size_t robot) {
+    static const double straight[2] = {0, 0};
+    if (is_ever(f, move, robot, 1))
+        return straight;
     return &f->commands[(move - 1) * f->cast.count + robot][DRIVE_JOINT];
 }
 
@@ -157,7 +193,8 @@ sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *ta
     }
     if (usable == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
-                          "no move can be forecast: one needs every robot's position and heading, "
+                          "no move can be forecast: one needs a frame since the move before, every "
+                          "robot's position and heading, "
                           "and its commands with a certainty over %g. The drive runs from %g to "
                           "%g s, and must be on the take's clock",
                           CERTAIN, move_time(f, 0), move_time(f, f->move_count - 1));
@@ -210,6 +247,13 @@ static sskin_status simulate(const sskin_forecaster *f, size_t move, sskin_arena
     SSKIN_TRY(sskin_arena_set_list(arena, "drive", f->commands[(move - 1) * robots],
                                    (f->moves + 1) * robots));
     sskin_arena_advance_drive(arena, move_time(f, move));
+
+    double holds[ARENA_MAX_ROBOTS][HOLD_WIDTH];
+    size_t held = 0;
+    for (size_t i = 0; i < robots; i++)
+        if (is_ever(f, move, i, 1))
+            memcpy(holds[held++], (double[]){0, (double)i, 1}, sizeof *holds);
+    SSKIN_TRY(sskin_arena_set_list(arena, "holds", *holds, held));
 
     SSKIN_OWNED(sskin_simulation) simulation = NULL;
     SSKIN_TRY(sskin_simulation_new(arena, 0, 0, &simulation));

@@ -9,9 +9,9 @@
 /* A start is said to differ from its frame if a robot has moved by this much, m or rad. */
 static const double NOTED_SHIFT = 1e-4, NOTED_TURN = 0.01;
 
-static const sskin_body *numbered_robot(const sskin_take *take, size_t robot) {
+static const sskin_body *numbered_robot(const sskin_take *take, size_t number) {
     char name[32];
-    snprintf(name, sizeof name, "robot%zu", robot + 1);
+    snprintf(name, sizeof name, "robot%zu", number);
     return sskin_take_body(take, name);
 }
 
@@ -19,8 +19,9 @@ sskin_status sskin_find_cast(const sskin_take *take, sskin_cast *found) {
     SSKIN_REQUIRE(take);
     *found = (sskin_cast){.ring = sskin_take_body(take, "ring")};
 
-    const bool numbered = numbered_robot(take, 0) != NULL;
-    for (size_t i = 0; i < sskin_take_body_count(take); i++) {
+    /* Numbers may start at 0, and have gaps. */
+    const bool numbered = numbered_robot(take, 1) != NULL;
+    for (size_t i = 0; i < sskin_take_body_count(take) + (numbered ? ARENA_MAX_ROBOTS : 0); i++) {
         const sskin_body *body = numbered ? numbered_robot(take, i) : &sskin_take_bodies(take)[i];
         if (body == NULL || body == found->ring)
             continue;

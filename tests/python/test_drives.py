@@ -283,7 +283,8 @@ def test_the_arena_forecasts_itself_and_not_another_drive():
     take, drive = arena.run(300), arena.drive_of(300)
     own = arena.forecast(take, drive)
     assert max(own["position"], own["heading"]) < 0.15
-    assert own["forecasts"] == len(drive) // 3 - 2
+    shapes = drive[:, 2:4].reshape(-1, 6)
+    assert own["forecasts"] == np.diff(shapes, axis=0).any(axis=1).sum() - 1
 
     drive[:, 1] = (drive[:, 1] + 1) % 3
     with pytest.warns(sskin.DataWarning) as said:
@@ -322,6 +323,40 @@ def test_uncertain_commands_and_lost_poses_are_left_out(driven):
 
     starts = arena.forecast(lost, doubted).changes["time"]
     assert np.flatnonzero(~np.isin(drive[::3, 0], starts))[1:-1].tolist() == [9, 10, 11, 29, 30]
+
+
+def test_a_forecast_holds_the_robots_that_the_take_flags():
+    arena = Arena.scene("rattling-random", frame_rate=60)
+    take = arena.replace(holds=[[10, 0, 1], [40, 0, 0]]).run(60)
+    made = arena.forecast(take, arena.drive_of(60))
+    assert max(made["position"], made["heading"]) < 0.15
+    assert np.abs(made.changes["time"] - 10).min() > 0.2
+
+
+def test_a_log_of_commands_has_the_moves_of_its_drive(driven):
+    arena, take, drive = driven
+    late = drive + np.outer(drive[:, 1], [0.001, 0, 0, 0, 0])
+    log = np.vstack([late, np.add(late, [0.1, 0, 0, 0, 0])])
+    log = log[np.argsort(log[:, 0], kind="stable")]
+    assert arena.forecast(take, log) == arena.forecast(take, drive)
+
+
+def test_robots_may_be_numbered_from_0_and_with_gaps(driven):
+    arena, take, _ = driven
+    names = dict(zip(["robot0", "robot1", "robot7"], ROBOTS, strict=True))
+    renamed = sskin.Take(take.time, {new: take.bodies[old] for new, old in names.items()})
+    assert np.array_equal(arena.start_from(renamed).poses, arena.start_from(take).poses)
+
+
+@pytest.mark.needs("pandas")
+def test_a_drive_that_would_be_misread_or_never_start_is_refused():
+    import pandas
+
+    table = {"time": [0], "robot1_joint1": [0], "robot1_joint2": [1.5], "certainty": [1]}
+    with pytest.raises(ValueError, match="named joints"):
+        Arena(drive=pandas.DataFrame(table))
+    with pytest.raises(ValueError, match="no run reaches"):
+        Arena(drive=[[1.7e9, 0, 1, 1]]).run(1)
 
 
 def test_a_forecast_refuses(driven):

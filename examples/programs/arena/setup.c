@@ -83,6 +83,9 @@ static void set_robots(const cli_request *request, sskin_arena *arena) {
         setup.recording = take_input_read(request, setup.replay);
         setup.recording_start = sskin_take_time(setup.recording)[0];
         cli_check(sskin_arena_replay(arena, setup.recording));
+        if (setup.frame > 0)
+            cli_note("--replay begins at its take's first frame, whatever --frame is; without it, "
+                     "a --drive begins at --frame");
     }
     if (setup.start_from != NULL)
         start_from(request, arena);

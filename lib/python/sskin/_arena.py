@@ -46,6 +46,8 @@ def _write_list(arena: Handle, name: str, values: Any) -> int:
     if name == "drive" and isinstance(values, str | os.PathLike):
         lib.arena_read_drive(arena, file_path(values))
         return 0
+    if name == "drive" and any("robot1" in str(label) for label in getattr(values, "columns", ())):
+        raise InputError("drive is a table with named joints; save it as CSV, and give that file")
 
     width = lib.arena_get_list(arena, name.encode(), None, None)
     rows = floats(name, () if values is None else values)
@@ -211,7 +213,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
     def start_from(self, take: Take, frame: int = 0) -> "Arena":
         """A copy whose trials start at rest as in one frame of a take; -1 is its last.
 
-        The robots are "robot1", "robot2"... or, if there is no "robot1", all but "ring". Markers
+        The robots are "robotN" in the order of N or, with no "robot1", all but "ring". Markers
         are aligned, and small overlaps parted by the least change, which a `DataWarning` tells.
         """
         handle, frames, started = _take.to_handle(take), len(take.time), self._copy()
