@@ -5,10 +5,11 @@
 enum { MOST_POINTS = 8000, MOST_TRIALS = 200, MOST_NAMED = 8 };
 
 /* The panels of some tables. Every other table has a panel of its own name. */
-static const char *const panels_of[][2] = {
-    {"trials", "paths velocity drift msd"}, {"msd ensemble", "msd slope"},
-    {"timeline flagged", "inactive"},       {"lost gaps jumps", "faults"},
-    {"patterns switches", "patterns"},      {"order strobe", "alignment"}};
+static const char *const panels_of[][2] = {{"trials", "paths velocity drift msd"},
+                                           {"msd ensemble", "msd slope"},
+                                           {"timeline flagged", "inactive"},
+                                           {"lost gaps jumps", "faults"},
+                                           {"patterns switches", "patterns"}};
 
 static const char *msd_mark;
 static bool has_ring;

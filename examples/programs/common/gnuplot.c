@@ -25,7 +25,7 @@ const mark_kind mark_kinds[] = {
     {"band", "xyy", "1:2:3", "filledcurves fs transparent solid 0.2 noborder"},
     {"spread", "xyYY", "1:3:4", "filledcurves fs transparent solid 0.2 noborder"},
     {"span", "xx", "1:(low):1:2:(low):(high)", "boxxyerror fs transparent solid 0.2 noborder"},
-    {"bars", "xyx", "1:2:1:3:($2-0.35):($2+0.35)", "boxxyerror fs solid noborder"},
+    {"bars", "xyx", "1:2:1:3:($2-0.35):($2+0.35)", "boxxyerror fs solid border lw 0.4"},
     {"columns", "xy", "1:2", "boxes fs transparent solid 0.45 noborder"},
 };
 

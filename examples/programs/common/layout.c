@@ -29,12 +29,12 @@ static double width_of(const char *text, size_t bytes) {
     return letters * LETTER * em;
 }
 
-/* Takes out the middle of a name that is too wide. Returns its width. */
+/* Cuts a name that is too wide, but spares its end, where names differ. Returns its width. */
 static double shorten(char *name, double room) {
     size_t head = 0, tail = 0;
-    while (name[head] != '\0' && width_of(name, head + 1) < room / 2)
+    while (name[head] != '\0' && width_of(name, head + 1) < room / 4)
         head++;
-    while (width_of(name + tail, TEXT_SIZE) > room / 2 || (name[tail] & 0xC0) == 0x80)
+    while (width_of(name + tail, TEXT_SIZE) > 0.75 * room || (name[tail] & 0xC0) == 0x80)
         tail++;
 
     if (tail > head + strlen("…")) {
@@ -82,7 +82,13 @@ static double tick_step(const axis *on, double gap) {
 
     const double least = fmin(share, 0.4) * (on->high - on->low),
                  ten = pow(10, floor(log10(least)));
-    return option_or(&on->entry, "step", ten * (least <= 2 * ten ? 2 : least <= 5 * ten ? 5 : 10));
+
+    /* A scale needs two labels, even if they must be closer. */
+    static const double steps[] = {0.5, 1, 2, 5, 10};
+    size_t i = least <= 2 * ten ? 2 : least <= 5 * ten ? 3 : 4;
+    while (i > 0 && floor(on->high / (ten * steps[i])) <= ceil(on->low / (ten * steps[i])))
+        i--;
+    return option_or(&on->entry, "step", ten * steps[i]);
 }
 
 /* False if a log axis goes so far that it is labelled with powers of ten. */
@@ -121,8 +127,12 @@ static void write_axis(const axis *on, double gap, const char *offset) {
     fprintf(script,
             "set %ctics %.17e nomirror out scale 0.5,0.25 offset %s format '%s' font ',%g'\n", name,
             on->log ? pow(10, ceil(step)) : step, offset ? offset : "0,0", format, em);
-    if (on->log && is_plain(on) && step < log10(2))
-        fprintf(script, "set for [p = -4:4] %ctics add (2 * 10.**p, 5 * 10.**p)\n", name);
+    if (on->log && is_plain(on) && step <= 1) /* on a short axis gnuplot would tick evenly */
+        fprintf(script,
+                "set %ctics ()\ndo for [p = -4:4] { do for [k = 1:9] { if (k == 1 || %d && (k == 2 "
+                "|| k == 5)) "
+                "{ set %ctics add (k * 10.**p) } else { set %ctics add ('' k * 10.**p 1) } } }\n",
+                name, step < log10(2), name, name);
     if (!option(&on->entry, "names"))
         return;
 
