@@ -62,14 +62,19 @@ double sskin_arena_misfit(const sskin_arena *arena) {
 }
 
 sskin_status sskin_arena_check_calibration(const sskin_arena *arena) {
-    if (!was_rejected(arena) || arena->uncertainty->note[NOTE_HELD][0] == '\0')
-        return SSKIN_OK;
-
-    return SSKIN_FAIL(SSKIN_INVALID,
-                      "the data rejected this arena's calibration, which held fixed parameters "
-                      "that no lab can measure, so no error bar would hold; calibrate again "
-                      "without naming the free ones, or also free %s",
-                      arena->uncertainty->note[NOTE_HELD]);
+    if (was_rejected(arena) && arena->uncertainty->note[NOTE_HELD][0] != '\0')
+        return SSKIN_FAIL(SSKIN_INVALID,
+                          "the data rejected this arena's calibration, which held fixed parameters "
+                          "that no lab can measure, so no error bar would hold; calibrate again "
+                          "without naming the free ones, or also free %s",
+                          arena->uncertainty->note[NOTE_HELD]);
+    if (sskin_arena_misfit(arena) > SSKIN_HOPELESS_RATIO)
+        return SSKIN_FAIL(
+            SSKIN_INVALID,
+            "this arena's calibration is off by a factor of %.3g, which no error bar covers; "
+            "check its sizes, masses and units, and calibrate again",
+            sskin_arena_misfit(arena));
+    return SSKIN_OK;
 }
 
 sskin_status sskin_arena_raise_step_rate(sskin_arena *arena) {

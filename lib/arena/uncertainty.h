@@ -47,10 +47,14 @@ sskin_status sskin_arena_attach(sskin_arena *arena, const sskin_uncertainty *unc
 /* Whether sskin_arena_sample would change any parameter. */
 bool sskin_arena_is_uncertain(const sskin_arena *arena);
 
+/* Errors cannot grow past the priors, so they do not cover a ratio beyond this. The real trial of
+ * Savoie et al. gives 1.5, and a radius taken for a diameter 1,000. */
+#define SSKIN_HOPELESS_RATIO 10
+
 /* If the data rejected the arena, the worst ratio of simulated to measured; otherwise 0. */
 double sskin_arena_misfit(const sskin_arena *arena);
 
-/* Fails if no prediction should rest on this arena, and names the parameters to free. */
+/* Fails if no prediction should rest on this arena, and says what to do. */
 sskin_status sskin_arena_check_calibration(const sskin_arena *arena);
 
 /* Raises a step_rate that was set, if fitted or drawn values need a shorter step. */

@@ -48,7 +48,7 @@ static const sskin_measure measures[] = {
     {"v_y", "m/s", sskin_measure_velocity, 0, "the same along y"},
     {"ring_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the ring"},
     {"ring_turn_msd", "rad^2", sskin_measure_motion, LAGGED, "MSD of its heading"},
-    {"robot_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the robots, pooled"},
+    {"robot_msd", "m^2", sskin_measure_motion, LAGGED, "mean of the robots' MSDs"},
     {"robot_turn_msd", "rad^2", sskin_measure_motion, LAGGED, "MSD of their headings"},
     {"centroid_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of their centroid"},
     {"inactive_msd", "m^2", sskin_measure_motion, LAGGED, "MSD of the robots while inactive"},

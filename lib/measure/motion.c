@@ -11,7 +11,7 @@ typedef enum { SHIFTS, TURNS, CENTROID, INACTIVE_SHIFTS } motion;
 typedef struct {
     uint64_t frames;
     bool squared;
-    double total[2], pairs[2];
+    double total[2], weight[2];
     double *xy;
     bool *breaks; /* for each row: no pair spans the step into it */
 } lag_sums;
@@ -51,7 +51,9 @@ static sskin_status trace(const sskin_trial *trial, size_t first, size_t count, 
     return SSKIN_OK;
 }
 
-static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
+/* Each body counts alike, however much of it was lost, since robots differ: one that has no pair
+ * leaves the mean undefined. Only the spells of inactivity are `pooled`. */
+static void add_pairs(const sskin_trial *trial, size_t k, bool pooled, lag_sums *sums) {
     const double *xy = sums->xy;
     double total = 0, pairs = 0;
 
@@ -67,8 +69,8 @@ static void add_pairs(const sskin_trial *trial, size_t k, lag_sums *sums) {
             pairs++;
         }
     }
-    sums->total[k] += total;
-    sums->pairs[k] += pairs;
+    sums->total[k] += pooled ? total : total / pairs;
+    sums->weight[k] += pooled ? pairs : 1;
 }
 
 /* The measure's name says whose motion it is, and of what kind. Between frames it is taken as
@@ -101,13 +103,13 @@ sskin_status sskin_measure_motion(const sskin_subject *of, sskin_columns *found)
     for (size_t body = first; body < end; body += count) {
         SSKIN_TRY(trace(trial, body, count, kind, &sums));
         for (size_t k = 0; k <= between; k++)
-            add_pairs(trial, k, &sums);
+            add_pairs(trial, k, kind == INACTIVE_SHIFTS, &sums);
         SSKIN_TRY(sskin_progress((double)body / (double)end));
     }
 
-    double mean = sums.total[0] / sums.pairs[0];
+    double mean = sums.total[0] / sums.weight[0];
     if (between && mean > 0)
-        mean *= pow(sums.total[1] / sums.pairs[1] / mean, log(frames / below) / log1p(1 / below));
+        mean *= pow(sums.total[1] / sums.weight[1] / mean, log(frames / below) / log1p(1 / below));
     sskin_record(found, name, mean);
     return SSKIN_OK;
 }

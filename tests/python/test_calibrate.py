@@ -219,12 +219,39 @@ def test_a_rejected_fit_that_held_parameters_gives_no_design(takes):
 
 
 def test_a_fit_rejected_with_all_free_says_so_in_its_design(takes):
-    wrong = START.replace(gait="diamond", ring_mass=0.03)
-    result = quietly(
-        takes, free={"unmeasured": None, "servo_speed": (1, 1.5)}, arena=wrong, runs=150
-    )
+    free = {"unmeasured": None, "servo_speed": (3, 3.5)}
+    result = quietly(takes, free=free, arena=START.replace(ring_mass=0.03), runs=150)
     assert "errors were grown" in repr(result)
     assert "rejected" in str(sskin.design(result.arena, ring_mass=[0.1], trials=8, duration=1))
+
+
+def test_a_take_without_flags_is_said_to_be_all_active(short):
+    bare = sskin.Take(short.time, short.bodies)
+    assert "name it as inactive" in repr(quietly(bare))
+    assert "name it as inactive" not in repr(quietly(bare, inactive="robot1"))
+
+
+def test_a_hopeless_fit_gives_no_design(takes):
+    diameter = START.replace(ring_radius=2 * START.ring_radius)
+    result = quietly(takes, arena=diameter, free=(), runs=80)
+    assert "no design can rest on it" in result.warnings[-2]
+    with pytest.raises(ValueError, match="check its sizes"):
+        sskin.design(result.arena, trials=5, duration=1)
+
+
+def test_a_light_whose_flags_are_replayed_keeps_its_angle():
+    lit = START.replace(light=1, sensor_half_angle=1.3)
+    assert quietly(lit.run(3), arena=lit, free=()).arena.sensor_half_angle == 1.3
+
+
+def test_losing_the_still_robot_does_not_speed_the_others():
+    def lose(name, pose):
+        pose[np.arange(len(pose)) % 120 >= (40 if name == "robot1" else 120)] = np.nan
+        return pose
+
+    take = HIDDEN.run(30)
+    whole, holed = (measured(quietly(each)) for each in (take, changed(take, lose)))
+    assert holed["robot_turn_msd", 0.075] == pytest.approx(whole["robot_turn_msd", 0.075], rel=0.03)
 
 
 def test_a_fast_servo_gets_the_step_that_it_needs(short):

@@ -44,7 +44,10 @@ def test_the_check_is_of_fresh_trials_at_half_the_step(calm):
 def test_it_keeps_to_the_ranges_and_the_jitter():
     limits = {"min_angle": 1, "max_angle": 2, "min_step": 0.2, "max_step": 0.3, "steps": 3}
     still = ARENA.replace(gait=sskin.Gait([[0, 0], [3, 3]], 0.4))
-    winner = sskin.optimize(still, robots=(2, 4), ring_mass=(0.03, 0.04), **limits, **BRIEF).winner
+    with pytest.warns(sskin.DataWarning, match="ring_mass 0.02, outside its range"):
+        winner = sskin.optimize(
+            still, robots=(2, 4), ring_mass=(0.03, 0.04), **limits, **BRIEF
+        ).winner
 
     assert winner.gait.angles == pytest.approx(np.full((3, 2), 1.5), abs=0.501)
     assert winner.gait.duration == pytest.approx([0.25] * 3, abs=0.0501)

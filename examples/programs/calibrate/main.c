@@ -33,7 +33,8 @@ static const sskin_parameter *arena_parameter(size_t index) {
 
 /* The part of the analyzer's table that finds glitches and slips. */
 static const sskin_parameter *checking_parameter(size_t index) {
-    static const char *const names[] = {"max_speed", "max_turn_rate", "keep_jumps", "checks"};
+    static const char *const names[] = {"max_speed", "max_turn_rate", "keep_jumps", "checks",
+                                        "turn_length"};
     const sskin_parameter *row = NULL;
 
     for (size_t i = 0; index < sizeof names / sizeof *names; i++)
@@ -109,7 +110,7 @@ static const cli_program program = {
     .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, checking_parameter},
     .as_options = sskin_calibrator_parameter};
 
-static sskin_trial *read_trial(const cli_request *request, size_t index) {
+static sskin_trial *read_trial(const cli_request *request, const sskin_arena *start, size_t index) {
     const source *file = &sources[index];
     cli_check(sskin_calibrator_name_data(calibrator, file->name));
     if (file->drive != NULL) {
@@ -121,15 +122,19 @@ static sskin_trial *read_trial(const cli_request *request, size_t index) {
         sskin_arena_free(driven);
     }
 
+    sskin_take *take = take_input_read(request, file->name);
+    const bool untracked =
+        arena_value(start, "ring") == 0 || (arena_value(start, "ring_fixed") != 0 &&
+                                            sskin_take_find(take, ring, &(size_t){0}) != SSKIN_OK);
+
     sskin_analyzer *analyzer = NULL;
     cli_check(sskin_analyzer_new(&analyzer));
     CLI_APPLY(request, checking_parameter, sskin_analyzer_set, analyzer);
     cli_check(sskin_analyzer_set(analyzer, "ring_mass", file->ring_mass));
-    cli_check(sskin_analyzer_set_ring(analyzer, no_ring ? NULL : ring));
+    cli_check(sskin_analyzer_set_ring(analyzer, no_ring || untracked ? NULL : ring));
     cli_check(sskin_analyzer_set_inactive(analyzer, file->inactive, file->inactive_count));
     cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
 
-    sskin_take *take = take_input_read(request, file->name);
     sskin_trial *trial = NULL;
     if (sskin_trial_new(analyzer, take, &trial) != SSKIN_OK)
         cli_fail("%s: %s", file->name, sskin_last_error());
@@ -209,7 +214,7 @@ int main(int argc, char **argv) {
     const size_t count = source_count == 0 && drift == NULL ? 2 : source_count;
     sskin_trial **trials = (sskin_trial **)cli_allocate(count, sizeof(sskin_trial *));
     for (size_t i = 0; i < source_count; i++)
-        trials[i] = read_trial(request, i);
+        trials[i] = read_trial(request, start, i);
     if (count > source_count)
         simulate_trials(start, trials);
 

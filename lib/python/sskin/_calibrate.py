@@ -22,7 +22,7 @@ __all__ = ["Calibration", "calibrate"]
 
 
 _FOR_READER = {"columns", *_Reader._table.rows}
-_FOR_ANALYZER = {"ring", "inactive", "ignore", "ring_mass"}
+_FOR_ANALYZER = {"ring", "inactive", "ignore", "ring_mass", "turn_length"}
 _FOR_ANALYZER |= {"max_speed", "max_turn_rate", "keep_jumps", "max_step", "checks"}
 
 

@@ -8,6 +8,10 @@
 /* So large a share of failed trials may bias the others. */
 static const double MANY_FAILURES = 0.1;
 
+/* A spread with a larger relative error, as from under 9 trials, gives no worst ratio. Nor is one
+ * ever simulated as less than this share of the measured. */
+static const double VAGUE_SPREAD = 0.25, LEAST_RATIO = 0.01;
+
 enum { PARAMETERS, STATISTICS, FIT, TABLES };
 static const char *const table_names[TABLES] = {"parameters", "statistics", "fit"};
 
@@ -23,7 +27,7 @@ static double ratio_of(const sskin_problem *problem, size_t k) {
     const double gap = problem->statistic[k].gap;
     if (problem->label[k].gap == GAP_OF_MEANS)
         return NAN;
-    return problem->label[k].gap == GAP_OF_LOGS ? exp(gap) : fmax(1 + gap, 0);
+    return problem->label[k].gap == GAP_OF_LOGS ? exp(gap) : fmax(1 + gap, LEAST_RATIO);
 }
 
 /* The statistic whose ratio is furthest from 1, either way, and that as a factor of at least 1. */
@@ -36,7 +40,8 @@ static worst_ratio find_worst(const sskin_problem *problem) {
     worst_ratio worst = {0, NAN};
     for (size_t k = 0; k < problem->labels; k++) {
         const double own = fmax(ratio_of(problem, k), 1 / ratio_of(problem, k));
-        if (isnan(worst.factor) || own > worst.factor)
+        const bool vague = problem->statistic[k].least_error > VAGUE_SPREAD;
+        if (!vague && (isnan(worst.factor) || own > worst.factor))
             worst = (worst_ratio){k, own};
     }
     return (worst_ratio){worst.index, sskin_round_to_digits(worst.factor, 3)};
@@ -79,19 +84,22 @@ static void list_fit(const sskin_problem *problem, sskin_columns *table) {
 }
 
 static void warn_of_rejection(const sskin_problem *problem, sskin_columns *table) {
+    const worst_ratio worst = find_worst(problem);
     const char *held = problem->settings.record.note[NOTE_HELD];
+    const char *outcome = "the errors were grown to cover that, but the values may make up for "
+                          "physics that the arena lacks";
+    if (*held != '\0')
+        outcome = "no design can rest on it until you also free ";
+    else if (worst.factor > SSKIN_HOPELESS_RATIO)
+        outcome = "it is so far off that no design can rest on it";
+
     sskin_columns_warn(table,
                        "the arena differs from the data by more than chance (chi2 = %.4g for %.0f "
-                       "degrees of freedom); %s%s",
-                       problem->found.chi2, problem->found.freedom,
-                       *held ? "no design can rest on it until you also free "
-                             : "the errors were grown to cover that, but the values may make up "
-                               "for physics that the arena lacks",
-                       held);
+                       "degrees of freedom); %s%s. Check its sizes, masses and gait, and that each "
+                       "inactive robot is flagged or named",
+                       problem->found.chi2, problem->found.freedom, outcome, held);
 
-    const worst_ratio worst = find_worst(problem);
     const sskin_label *label = &problem->label[worst.index];
-
     char detail[160] = "";
     if (label->gap == GAP_OF_SPREADS || !isnan(label->lag))
         snprintf(detail, sizeof detail, " at %s %s",
@@ -165,22 +173,6 @@ static sskin_status make_arena(sskin_problem *problem, sskin_arena **arena) {
     return sskin_arena_copy(problem->arena, arena);
 }
 
-/* Spares a long fit of a parameter that was named, and that no experiment feels. */
-static sskin_status refuse_idle(const sskin_problem *problem, const char *name) {
-    const char *needs = NULL;
-    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
-        needs = sskin_arena_needs(problem->source[i].arena, name);
-        if (strcmp(name, "ring_mass") == 0 && problem->source[i].weighed)
-            needs = "a ring of unknown mass, but the data give the mass of each ring";
-        if (needs == NULL)
-            return SSKIN_OK;
-    }
-    return SSKIN_FAIL(SSKIN_NOT_IDENTIFIABLE,
-                      "the data cannot fix %s: it changes nothing in these experiments, since it "
-                      "needs %s; hold it fixed",
-                      name, needs);
-}
-
 static sskin_status add_data(sskin_problem *problem, const sskin_trial *const *takes, size_t count,
                              const sskin_drift_table *drift) {
     if (count == 0 && drift == NULL)
@@ -193,15 +185,11 @@ static sskin_status add_data(sskin_problem *problem, const sskin_trial *const *t
             return SSKIN_FAIL(SSKIN_INVALID, "take %zu has a drive, but there are %zu takes", i + 1,
                               count);
 
-    const size_t named = problem->settings.axes;
-    SSKIN_TRY(sskin_calibrator_anchor(&problem->settings, problem->arena));
     if (count > 0)
         SSKIN_TRY(sskin_problem_add_takes(problem, takes, count));
     if (drift != NULL)
         SSKIN_TRY(sskin_problem_add_rings(problem, drift));
-    for (size_t a = 0; a < named; a++)
-        SSKIN_TRY(refuse_idle(problem, problem->settings.axis[a].row->name));
-    return SSKIN_OK;
+    return sskin_problem_anchor(problem);
 }
 
 static void sskin_problem_free(sskin_problem *problem) {

@@ -170,11 +170,37 @@ static void choose_range(sskin_axis *axis, const sskin_arena *arena) {
     axis->high = fmin(sskin_round_to_digits(high, VALUE_DIGITS), row->max);
 }
 
-sskin_status sskin_calibrator_anchor(sskin_calibrator *calibrator, const sskin_arena *start) {
-    const bool all = calibrator->all_unmeasured || calibrator->axes == 0;
+/* What the experiments lack for a parameter to matter, or NULL. */
+static const char *lack(const sskin_problem *problem, const char *name) {
+    const char *needs = sskin_arena_needs(problem->arena, name);
+    if (needs != NULL)
+        return needs;
 
+    for (size_t i = 0; i < problem->takes + problem->rings; i++) {
+        if (strcmp(name, "ring_mass") == 0 && problem->source[i].weighed)
+            needs = "a ring of unknown mass, but the data give the mass of each ring";
+        else if (sskin_arena_needs(problem->source[i].arena, name) != NULL)
+            needs = "a take whose inactive flags or drive are not simply replayed";
+        else
+            return NULL;
+    }
+    return needs;
+}
+
+sskin_status sskin_problem_anchor(sskin_problem *problem) {
+    sskin_calibrator *calibrator = &problem->settings;
+    const sskin_arena *start = problem->arena;
+    for (sskin_axis *axis = calibrator->axis; axis < calibrator->axis + calibrator->axes; axis++)
+        if (lack(problem, axis->row->name) != NULL)
+            return SSKIN_FAIL(
+                SSKIN_NOT_IDENTIFIABLE,
+                "the data cannot fix %s: it changes nothing in these experiments, since it "
+                "needs %s; hold it fixed",
+                axis->row->name, lack(problem, axis->row->name));
+
+    const bool all = calibrator->all_unmeasured || calibrator->axes == 0;
     for (const char *const *name = unmeasured; *name != NULL; name++) {
-        if (sskin_calibrator_frees(calibrator, *name) || sskin_arena_needs(start, *name) != NULL)
+        if (sskin_calibrator_frees(calibrator, *name) || lack(problem, *name) != NULL)
             continue;
 
         if (all)

@@ -111,8 +111,9 @@ static inline void problem_add(sskin_problem *problem, const sskin_label *label,
     problem->block[problem->evidence.blocks - 1].usable += usable;
 }
 
-/* calibrator.c. Settles the free parameters and their ranges, and notes those that are held. */
-sskin_status sskin_calibrator_anchor(sskin_calibrator *calibrator, const sskin_arena *start);
+/* calibrator.c. Once the data are in, settles the free parameters and their ranges, and notes those
+ * that are held. Refuses one that was named, and that no experiment feels. */
+sskin_status sskin_problem_anchor(sskin_problem *problem);
 
 bool sskin_calibrator_frees(const sskin_calibrator *calibrator, const char *name);
 

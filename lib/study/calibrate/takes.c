@@ -93,6 +93,13 @@ static sskin_status replay(sskin_problem *problem, sskin_source *source, const s
     }
     if (flagged || commands > 0)
         SSKIN_TRY(sskin_arena_replay(arena, take));
+
+    const double *value = sskin_arena_values(arena);
+    if (!flagged && commands == 0 && value[ARENA_INACTIVE] == 0 && value[ARENA_LIGHT] == 0)
+        return sskin_columns_warn(problem->notes,
+                                  "take %zu has no inactive flags, so all its robots are simulated "
+                                  "as active; if one was held, name it as inactive",
+                                  problem->takes);
     if (!flagged)
         return SSKIN_OK;
 

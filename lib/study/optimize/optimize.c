@@ -160,7 +160,9 @@ static void report(const sskin_race *race, const findings *checked, sskin_design
         sskin_columns_end_row(check);
     }
 
-    const bool wins = !checked || found->better || (found->within[WINNER] && !found->within[START]);
+    const bool scored = race->leader.score.count > 0;
+    const bool wins =
+        checked ? found->better || (found->within[WINNER] && !found->within[START]) : scored;
     design->chosen = wins ? WINNER : START;
     put_arena(result, race, design, found, design->chosen);
 
@@ -172,8 +174,9 @@ static void report(const sskin_race *race, const findings *checked, sskin_design
     if (checked)
         say(result, race, found);
     else
-        sskin_say(result, race->space->start,
-                  "the search was interrupted: this is its best so far, and is unchecked");
+        sskin_say(result, race->space->start, "the search was interrupted: %s",
+                  scored ? "this is its best so far, and is unchecked"
+                         : "no gait had a score yet, so the start is kept");
 
     sskin_columns_end_row(result);
     for (size_t i = RESULT; i <= PROGRESS; i++)
@@ -188,6 +191,17 @@ static sskin_status check_winner(const sskin_race *race, sskin_design *design) {
 
     const findings found = judge(race, design->arena, results);
     report(race, &found, design);
+
+    const sskin_space *space = race->space;
+    for (size_t i = STEP_AXES * space->steps; i < space->axes; i++) {
+        const char *name = space->axis[i].row->name;
+        const double start = sskin_arena_value(space->start, name);
+        if (start < space->axis[i].low || start > space->axis[i].high)
+            sskin_columns_warn(design->table[RESULT],
+                               "the start has %s %g, outside its range, and was compared with the "
+                               "winner at that value",
+                               name, start);
+    }
 
     size_t lost = 0;
     for (size_t i = 0; i < 2 * trials; i++)
