@@ -48,7 +48,7 @@ sskin_status sskin_arena_attach(sskin_arena *arena, const sskin_uncertainty *unc
 bool sskin_arena_is_uncertain(const sskin_arena *arena);
 
 /* Errors cannot grow past the priors, so they do not cover a ratio beyond this. The real trial of
- * Savoie et al. gives 1.5, and a radius taken for a diameter 1,000. */
+ * Savoie et al. gives about 1.5, and a radius taken for a diameter 1,000. */
 #define SSKIN_HOPELESS_RATIO 10
 
 /* If the data rejected the arena, the worst ratio of simulated to measured; otherwise 0. */
