@@ -1,6 +1,5 @@
 /* Forecasts: the arena starts at rest from a real pose, makes the drive's next moves, and its
- * change of pose is set beside the real one. A move is a time at which the drive's commands change.
- */
+ * change of pose is set beside the real one. A move is a time at which the commands change. */
 #include "core/work.h"
 #include "measure/measure.h"
 #include "measure/replay.h"
@@ -194,9 +193,8 @@ sskin_status sskin_forecaster_new(const sskin_arena *arena, const sskin_take *ta
     if (usable == 0)
         return SSKIN_FAIL(SSKIN_NO_SOLUTION,
                           "no move can be forecast: one needs a frame since the move before, every "
-                          "robot's position and heading, "
-                          "and its commands with a certainty over %g. The drive runs from %g to "
-                          "%g s, and must be on the take's clock",
+                          "robot's position and heading, and its commands with a certainty over "
+                          "%g. The drive runs from %g to %g s, and must be on the take's clock",
                           CERTAIN, move_time(f, 0), move_time(f, f->move_count - 1));
 
     f->count = sskin_fewer(usable, most);

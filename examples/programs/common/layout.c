@@ -129,9 +129,9 @@ static void write_axis(const axis *on, double gap, const char *offset) {
             on->log ? pow(10, ceil(step)) : step, offset ? offset : "0,0", format, em);
     if (on->log && is_plain(on) && step <= 1) /* on a short axis gnuplot would tick evenly */
         fprintf(script,
-                "set %ctics ()\ndo for [p = -4:4] { do for [k = 1:9] { if (k == 1 || %d && (k == 2 "
-                "|| k == 5)) "
-                "{ set %ctics add (k * 10.**p) } else { set %ctics add ('' k * 10.**p 1) } } }\n",
+                "set %ctics ()\ndo for [p = -4:4] { do for [k = 1:9] {\n"
+                "if (k == 1 || %d && (k == 2 || k == 5)) { set %ctics add (k * 10.**p) } "
+                "else { set %ctics add ('' k * 10.**p 1) } } }\n",
                 name, step < log10(2), name, name);
     if (!option(&on->entry, "names"))
         return;
