@@ -18,7 +18,9 @@ START_TEST(a_forecaster_keeps_a_share_of_the_same_forecasts) {
     sskin_arena *arena = driven(&take);
     sskin_columns *scores = NULL, *all = NULL, *some = NULL;
     ASSERT_OK(sskin_arena_forecast(arena, take, 1, 2, &scores, &all));
-    ASSERT_NEAR(*sskin_columns_numbers(scores, "forecasts"), 18, 0);
+
+    /* Of the drive's 20 moves one repeats, and the first and last start no forecast. */
+    ASSERT_NEAR(*sskin_columns_numbers(scores, "forecasts"), 17, 0);
 
     sskin_forecaster *forecaster = NULL;
     ASSERT_OK(sskin_forecaster_new(arena, take, 1, 6, &forecaster));
@@ -26,11 +28,12 @@ START_TEST(a_forecaster_keeps_a_share_of_the_same_forecasts) {
     ASSERT_OK(sskin_arena_set_list(arena, "drive", NULL, 0));
     ASSERT_OK(sskin_forecaster_run(forecaster, arena, 1, &some));
 
-    /* Every third of the 18, with a row for each of 3 robots. */
+    /* 6 spread evenly over the 17, with a row for each of 3 robots. */
     ck_assert_uint_eq(sskin_columns_rows(some), 18);
     for (size_t row = 0; row < 18; row++)
         ASSERT_NEAR(sskin_columns_numbers(some, "forecast_heading")[row],
-                    sskin_columns_numbers(all, "forecast_heading")[row / 3 * 9 + row % 3], 0);
+                    sskin_columns_numbers(all, "forecast_heading")[row / 3 * 17 / 6 * 3 + row % 3],
+                    0);
 
     sskin_forecaster_free(forecaster);
     sskin_columns_free(scores);
