@@ -159,10 +159,12 @@ def test_the_program_writes_its_best_so_far_on_ctrl_c(build, tmp_path):
             time.sleep(0.01)
         time.sleep(1)
         job.send_signal(signal.SIGINT)
-        assert b"unchecked" in job.communicate(timeout=60)[0]
+        said = job.communicate(timeout=60)[0]
 
     assert job.returncode == 130
-    assert len(sskin.Gait.load(tmp_path / "g.h")) == 4
+    gait = sskin.Gait.load(tmp_path / "g.h")
+    assert len(gait) == 4
+    assert (b"no gait had a score yet" if gait == ARENA.gait else b"is unchecked") in said
 
 
 @pytest.mark.needs("gnuplot")
