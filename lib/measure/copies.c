@@ -1,7 +1,7 @@
 /* Telling a copy of a recording by its content. Counted as a trial, it would shrink every error. */
 #include "measure/list.h"
 
-#include <string.h>
+#include "core/values.h"
 
 /* A hash of the positions that are seen, whatever the bodies' names and order. Its mixing is that
  * of Fibonacci hashing (Knuth), and its 48 bits survive as a number in a spreadsheet. */
@@ -18,8 +18,7 @@ double sskin_trial_fingerprint(const sskin_trial *trial) {
             uint64_t hash = seen++;
             for (size_t k = 0; k < 2; k++) {
                 const double value = body->xy[2 * row + k] + 0.0; /* -0 becomes 0 */
-                uint64_t bits = 0;
-                memcpy(&bits, &value, sizeof bits);
+                const uint64_t bits = (uint64_t)sskin_bits(value);
                 hash = (hash ^ bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
                 hash ^= hash >> 32;
             }

@@ -6,10 +6,9 @@
  * of G, where cos(u + gamma) = k u; so an error d in u, once corrected for, costs only d^3.
  *
  * A choice between two numbers is written `c ? a : b` in the loops, since that vectorises. */
+#include "core/values.h"
 #include "model/block.h"
 #include "model/series.h"
-
-#include <string.h>
 
 /* A Newton step below this share of u leaves G exact to rounding. */
 static const double CONVERGED = 2e-5;
@@ -155,9 +154,7 @@ static double travel_slowly(const block_strokes *strokes, size_t i, double k, do
 
 /* The bit that makes a number negative. Sums of these vectorise where counts do not. */
 SSKIN_INLINE uint64_t sign_bit(double value) {
-    uint64_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits >> 63;
+    return (uint64_t)sskin_bits(value) >> 63;
 }
 
 /* In passes, so that the processor overlaps many short chains. */

@@ -19,8 +19,7 @@ static void write_checksum(const sskin_dynamics *dynamics, char text[WORD_SIZE])
     const size_t size = sskin_dynamics_size(dynamics->width, dynamics->behaviours);
 
     for (size_t i = 0; i < size; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &dynamics->operators[i], sizeof bits);
+        uint64_t bits = (uint64_t)sskin_bits(dynamics->operators[i]);
         for (int byte = 0; byte < 8; byte++, bits >>= 8)
             hash = (hash ^ (bits & 0xFF)) * 0x100000001B3U;
     }
