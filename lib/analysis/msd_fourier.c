@@ -241,11 +241,8 @@ static sskin_status correlate_uneven(correlation *job, size_t groups) {
         SSKIN_TRY(sskin_signals_transform(ends, job->size, true, done));
         sskin_signals_correlate(starts, ends, job->found, job->size);
 
-        const sskin_stage outer = sskin_stage_enter(done, done);
-        const sskin_status status =
-            sskin_msd_add_pairs(inside[0], inside[1], 1, job->last, job->visited);
-        sskin_stage_leave(outer);
-        SSKIN_TRY(status);
+        SSKIN_STAGE(done, done);
+        SSKIN_TRY(sskin_msd_add_pairs(inside[0], inside[1], 1, job->last, job->visited));
     }
     return SSKIN_OK;
 }

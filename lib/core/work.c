@@ -1,12 +1,9 @@
 #include "core/work.h"
 
-#include "core/error.h"
-
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -67,8 +64,8 @@ sskin_stage sskin_stage_enter(double first, double last) {
     return outer;
 }
 
-void sskin_stage_leave(sskin_stage outer) {
-    this_thread.stage = outer;
+void sskin_stage_leave(const sskin_stage *outer) {
+    this_thread.stage = *outer;
 }
 
 static bool caller_stops(double done) {

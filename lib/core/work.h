@@ -2,7 +2,7 @@
 #ifndef SSKIN_CORE_WORK_H
 #define SSKIN_CORE_WORK_H
 
-#include <sskin/core.h>
+#include "core/memory.h"
 
 /* Call between slices of long work, at least every 0.1 s, and pass a failure on. It costs one
  * reading of the clock. Inside a task, `done` is the share of that task. */
@@ -17,14 +17,17 @@ static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t wi
     return sskin_progress((double)row / (double)rows);
 }
 
-/* A part of some work. Between these two calls, this thread's progress from 0 to 1 counts as that
- * from `first` to `last` of the work around it. Pass to the second what the first returned. */
+/* A part of some work. Until the block is left, this thread's progress from 0 to 1 counts as that
+ * from `first` to `last` of the work around it. */
+#define SSKIN_STAGE(first, last)                                                                   \
+    SSKIN_RELEASED_BY(sskin_stage_leave) const sskin_stage outer = sskin_stage_enter(first, last)
+
 typedef struct {
     double before, after; /* the shares of the whole that lie outside it */
 } sskin_stage;
 
 sskin_stage sskin_stage_enter(double first, double last);
-void sskin_stage_leave(sskin_stage outer);
+void sskin_stage_leave(const sskin_stage *outer);
 
 typedef sskin_status (*sskin_task_fn)(void *context, size_t index);
 

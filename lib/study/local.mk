@@ -30,16 +30,7 @@ lib_libinternal_la_SOURCES += \
   lib/study/sweep/sweep.c lib/study/sweep/sweep.h
 
 check_PROGRAMS += tests/study/test_curve
-tests_study_test_curve_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/study/test_posterior
-tests_study_test_posterior_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/study/test_optimize
-tests_study_test_optimize_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/study/test_prediction
-tests_study_test_prediction_LDADD = $(SUITE_LIBS)
-
 check_PROGRAMS += tests/study/test_runner
-tests_study_test_runner_LDADD = $(SUITE_LIBS)

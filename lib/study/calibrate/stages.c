@@ -145,14 +145,11 @@ static sskin_status run_stage(sskin_problem *problem, const stage *runs, bool la
 
     const size_t blocks = trials_per_run(problem);
     for (size_t b = 0; b < blocks; b++) {
-        const sskin_stage outer =
-            sskin_stage_enter((double)b / (double)blocks, (double)(b + 1) / (double)blocks);
-        const sskin_status status = run_block(problem, runs, b);
-        sskin_stage_leave(outer);
-        SSKIN_TRY(status);
+        SSKIN_STAGE((double)b / (double)blocks, (double)(b + 1) / (double)blocks);
+        SSKIN_TRY(run_block(problem, runs, b));
     }
 
-    sskin_stage_enter(1, 1); /* the rest shows no progress; the caller leaves it */
+    SSKIN_STAGE(1, 1); /* the rest shows no progress */
     SSKIN_TRY(run_forecasts(problem, runs));
     keep_runs(problem, runs);
     sskin_problem_weigh_forecasts(problem);
@@ -206,11 +203,8 @@ sskin_status sskin_problem_solve(sskin_problem *problem) {
 
     for (size_t left = stages; left > 0; left--) {
         runs.longest_take = left == STAGES ? FIRST_DURATION : (double)INFINITY;
-        const sskin_stage outer = sskin_stage_enter(1 - (double)left / (double)stages,
-                                                    1 - (double)(left - 1) / (double)stages);
-        const sskin_status status = run_stage(problem, &runs, left == 1);
-        sskin_stage_leave(outer);
-        SSKIN_TRY(status);
+        SSKIN_STAGE(1 - (double)left / (double)stages, 1 - (double)(left - 1) / (double)stages);
+        SSKIN_TRY(run_stage(problem, &runs, left == 1));
 
         if (left == STAGES)
             evidence->runs = 0;

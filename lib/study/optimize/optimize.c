@@ -241,18 +241,15 @@ static sskin_status search(sskin_race *race, sskin_design *design) {
     const double *value = race->designer->value;
     const double share = 1 / (1 + 4 * value[DESIGNER_TRIALS] / value[DESIGNER_BUDGET]);
 
-    const sskin_stage outer = sskin_stage_enter(0, share);
-    sskin_status status = sskin_race_run(race);
-    sskin_stage_leave(outer);
+    sskin_status status = sskin_race_run(race, share);
     if (race->leader.score.count > 0)
         SSKIN_TRY(sskin_space_arena(race->space, race->leader.place, &design->arena[WINNER]));
     else
         SSKIN_TRY(sskin_arena_copy(design->arena[START], &design->arena[WINNER]));
 
-    sskin_stage_enter(share, 1);
+    SSKIN_STAGE(share, 1);
     if (status == SSKIN_OK)
         status = check_winner(race, design);
-    sskin_stage_leave(outer);
 
     if (status == SSKIN_INTERRUPTED)
         report(race, NULL, design);

@@ -152,11 +152,8 @@ static sskin_status try_all(field *all, size_t trials) {
     const char *const measures[] = {race->measure, "stalled", NULL};
     SSKIN_OWNED(sskin_columns) results = NULL;
 
-    const sskin_stage outer = sskin_stage_enter(all->spent / budget, spent / budget);
-    const sskin_status status =
-        sskin_run_jobs(all->jobs, trials, measures, race->seed, race->threads, &results);
-    sskin_stage_leave(outer);
-    SSKIN_TRY(status);
+    SSKIN_STAGE(all->spent / budget, spent / budget);
+    SSKIN_TRY(sskin_run_jobs(all->jobs, trials, measures, race->seed, race->threads, &results));
 
     score_trials(all, results);
     for (size_t i = 0; i < all->count; i++)
@@ -201,7 +198,8 @@ static sskin_status run_round(field *all, int round) {
     return SSKIN_OK;
 }
 
-sskin_status sskin_race_run(sskin_race *race) {
+sskin_status sskin_race_run(sskin_race *race, double share) {
+    SSKIN_STAGE(0, share);
     const double budget = race->designer->value[DESIGNER_BUDGET];
     const double entrants = fmin(floor(budget / ROUNDS / SCREENING_LENGTH), MOST_BATCH);
     SSKIN_TEMPORARY(field, all, 1);

@@ -63,7 +63,7 @@ typedef struct {
 } sskin_race;
 
 /* race.c. Spends the budget, on trials numbered from 0. The leader stays good if it is interrupted.
- */
-sskin_status sskin_race_run(sskin_race *race);
+ * Its progress runs up to `share`. */
+sskin_status sskin_race_run(sskin_race *race, double share);
 
 #endif

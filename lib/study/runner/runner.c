@@ -27,10 +27,10 @@ static void put_values(const sskin_batch *all, sskin_columns *table) {
 }
 
 static sskin_status run_all(const sskin_batch *all, unsigned threads, sskin_columns **result) {
-    const sskin_stage outer = sskin_stage_enter(0, 0);
-    const sskin_status looked = sskin_parallel_for(all->count, threads, look_for_room, (void *)all);
-    sskin_stage_leave(outer);
-    SSKIN_TRY(looked);
+    {
+        SSKIN_STAGE(0, 0); /* this is quick */
+        SSKIN_TRY(sskin_parallel_for(all->count, threads, look_for_room, (void *)all));
+    }
     SSKIN_TRY(sskin_batch_run(all, threads));
 
     size_t failed = 0;
