@@ -122,9 +122,7 @@ sskin_status sskin_designer_sweep(sskin_designer *designer, const char *name, co
         return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be swept beside ring_mass",
                           MAX_SWEPT);
 
-    added.values = malloc(count * sizeof *values);
-    if (added.values == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(added.values, count);
     memcpy(added.values, values, count * sizeof *values);
 
     designer->swept[is_mass ? 0 : designer->swept_count++] = added;
@@ -155,9 +153,7 @@ sskin_status sskin_designer_sweep_gaits(sskin_designer *designer, const sskin_ga
     SSKIN_TRY(check_room(designer, "gait", designer->gait_count > 0, count));
     SSKIN_TRY(check_gaits(gaits, labels, count));
 
-    designer->gaits = calloc(count, sizeof *designer->gaits);
-    if (designer->gaits == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(designer->gaits, count);
     for (size_t i = 0; i < count; i++) {
         SSKIN_TRY(sskin_gait_clone(gaits[i], &designer->gaits[i].gait));
         designer->gait_count++;

@@ -136,9 +136,7 @@ sskin_status sskin_sweep_lay_out(sskin_sweep *sweep, const sskin_arena *arena) {
                           masses, masses == 1 ? "" : "s", MAX_SEARCH_MASSES);
 
     const size_t count = designer->points / (masses > 0 ? masses : 1);
-    sweep->series = calloc(count, sizeof *sweep->series);
-    if (sweep->series == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    SSKIN_ALLOCATE(sweep->series, count);
     sweep->count = count;
 
     for (size_t i = 0; i < count; i++) {
