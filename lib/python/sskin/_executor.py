@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, as_completed
 from contextlib import contextmanager
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
+from functools import partial
 from typing import Any
 
-from ._errors import Error, InputError
-from ._library import _report, lib
+from ._errors import InputError
+from ._library import _report, callback, lib
 
 _Carrier = ctypes.CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(c_char_p), POINTER(c_void_p))
 
@@ -20,16 +21,16 @@ def run_task(task: bytes) -> bytes:
     return answer.value
 
 
-def _carry(executor: Executor, tasks: list[bytes], answers: list[int]) -> None:
+def _carry(executor: Executor, count: int, tasks: Any, answers: Any) -> None:
     running = {}
     try:
-        for task, answer in zip(tasks, answers, strict=True):
+        for task, answer in zip(tasks[:count], answers[:count], strict=True):
             running[executor.submit(run_task, task)] = answer
 
         for done, future in enumerate(as_completed(running), 1):
             (ctypes.c_char * lib.ANSWER_SIZE).from_address(running[future]).value = future.result()
             if report := _report.get():
-                report(done / len(tasks))
+                report(done / count)
     finally:
         for future in running:
             future.cancel()
@@ -44,23 +45,9 @@ def using(executor: Executor | None) -> Iterator[None]:
             "such as the get_executor() of a Dask client"
         )
 
-    raised: list[BaseException] = []
-
-    def carry(_: Any, count: int, tasks: Any, answers: Any) -> int:
+    with callback(_Carrier, None if executor is None else partial(_carry, executor)) as carrier:
         try:
-            assert executor is not None
-            _carry(executor, tasks[:count], answers[:count])
-        except BaseException as error:  # ctypes would drop it
-            raised.append(error)
-        return len(raised)
-
-    carrier = _Carrier(0) if executor is None else _Carrier(carry)
-    try:
-        lib.set_executor(carrier, None)
-        yield
-    except Error:
-        if raised:
-            raise raised.pop() from None
-        raise
-    finally:
-        lib.set_executor(_Carrier(0), None)
+            lib.set_executor(carrier, None)
+            yield
+        finally:
+            lib.set_executor(None, None)

@@ -154,6 +154,28 @@ lib = _Library()
 
 
 @contextmanager
+def callback(kind: Any, function: Callable[..., None] | None) -> Iterator[Any]:
+    """`function` as a C callback of this kind, or NULL. What it raises is raised from the block."""
+    raised: list[BaseException] = []
+
+    def guarded(_: None, *arguments: Any) -> int:
+        try:
+            assert function is not None
+            function(*arguments)
+        except BaseException as error:  # ctypes would drop it
+            raised.append(error)
+        return len(raised)
+
+    try:
+        yield kind(0) if function is None else kind(guarded)
+    except Error:
+        if not raised:
+            raise
+    if raised:
+        raise raised.pop()
+
+
+@contextmanager
 def _bar() -> Iterator[_Report]:
     layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
     with optional("tqdm.auto").tqdm(total=1.0, bar_format=layout, leave=False) as bar:

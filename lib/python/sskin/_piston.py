@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ._convert import Floats, floats, output, real, whole
-from ._errors import Error, InputError
-from ._library import Handle, lib
+from ._errors import InputError
+from ._library import Handle, callback, lib
 from ._typing import ArrayLike
 
 __all__ = ["Nudge"]
@@ -39,28 +39,17 @@ def solve_piston(
     """See Model.piston."""
     if (stroke is None) != (duration is None):
         raise InputError("stroke and stroke_duration go together: give both or neither")
-    raised: list[BaseException] = []
 
-    def evaluate(_: None, time: float, out: Any) -> int:
-        try:
-            assert stroke is not None
-            out[0], out[1], out[2] = floats("the stroke's result", stroke(time), (3,))
-        except BaseException as error:
-            raised.append(error)
-        return len(raised)
+    def evaluate(time: float, out: Any) -> None:
+        assert stroke is not None
+        out[0], out[1], out[2] = floats("the stroke's result", stroke(time), (3,))
 
     mass = real("boundary_mass", boundary_mass)
-    function = _StrokeFunction(0) if stroke is None else _StrokeFunction(evaluate)
     seconds = 0.0 if duration is None else real("stroke_duration", duration)
     history = output("samples", whole("samples", samples), 6)
     step, stop_time = c_double(), c_double()
-    try:
+    with callback(_StrokeFunction, None if stroke is None else evaluate) as function:
         lib.piston_solve(
             model, mass, function, None, seconds, len(history), step, stop_time, history
         )
-    except Error:
-        if not raised:
-            raise
-    if raised:
-        raise raised.pop()
     return Nudge(step.value, stop_time.value, *history.T)
