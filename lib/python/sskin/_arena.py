@@ -1,5 +1,6 @@
 """The arena: experiments on simulated robots."""
 
+import copy
 import ctypes
 import os
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,7 @@ from ._errors import InputError
 from ._forecast import Forecast
 from ._fork import Guard
 from ._gait import Gait
-from ._handle import Parameterized, Value
+from ._handle import Parameterized, Value, handle_of
 from ._library import Handle, decode, handle_type, lib, listed
 from ._reader import read_take
 from ._scenes import ModelInputs, WholeArena
@@ -331,6 +332,13 @@ class SimulationState:
     light: Floats
 
 
+def _snapshot(simulation: Handle) -> bytes:
+    size = c_size_t(lib.simulation_save(simulation, None))
+    room = ctypes.create_string_buffer(size.value)
+    lib.simulation_save(simulation, room, size)
+    return room.raw
+
+
 class Simulation:
     """One trial of an arena, run in slices: advance it, read its state, and intervene.
 
@@ -339,15 +347,13 @@ class Simulation:
     """
 
     def __init__(self, arena: Arena, seed: int = 0, trial: int = 0) -> None:
-        self._prepare(arena)
-        self._handle = lib.simulation_new(arena._handle, whole("seed", seed), whole("trial", trial))
+        numbers = whole("seed", seed), whole("trial", trial)
+        self._hold(arena, lib.simulation_new(handle_of("arena", arena, Arena), *numbers))
 
-    def _prepare(self, arena: Arena) -> None:
-        if not isinstance(arena, Arena):
-            raise InputError(f"expected an Arena, not a {type(arena).__name__}")
+    def _hold(self, arena: Arena, handle: Handle) -> None:
         self._arena = arena
         self._robots: int = arena.robots
-        self._guard = Guard()
+        self._guard = Guard(handle)
 
     def _number(self, robot: int | str) -> int:
         if not isinstance(robot, str):
@@ -360,18 +366,16 @@ class Simulation:
 
     def advance(self, duration: float) -> None:
         """Run on for `duration` seconds. The run does not depend on how it is sliced."""
-        self._guard.change(lib.simulation_advance, self._handle, real("duration", duration))
+        self._guard.change(lib.simulation_advance, real("duration", duration))
 
     def set_inactive(self, inactive: ArrayLike) -> None:
         """Hold robots straight from now on: one flag, True or False, for each robot."""
         flags = floats("inactive", inactive, (self._robots,))
-        self._guard.change(lib.simulation_set_inactive, self._handle, flags, len(flags))
+        self._guard.change(lib.simulation_set_inactive, flags, len(flags))
 
     def set_gait(self, robot: int | str, gait: str | Gait) -> None:
         """Give one robot another gait, which it starts from the first step."""
-        self._guard.change(
-            lib.simulation_set_gait, self._handle, self._number(robot), _gait.to_handle(gait)
-        )
+        self._guard.change(lib.simulation_set_gait, self._number(robot), _gait.to_handle(gait))
 
     def set_joints(self, robot: int | str, angles: ArrayLike | None) -> None:
         """Command one robot's joints, whatever the light; with None it starts its gait again.
@@ -379,55 +383,44 @@ class Simulation:
         The two angles are in rad, from -pi/2 to pi/2, and 0 is straight. A hold comes first.
         """
         pair = None if angles is None else floats("angles", angles, (2,))
-        self._guard.change(lib.simulation_set_joints, self._handle, self._number(robot), pair)
+        self._guard.change(lib.simulation_set_joints, self._number(robot), pair)
 
     def set_light(self, xy: ArrayLike | None) -> None:
         """Move the light to (x, y), or put it out with None. This takes over from a route."""
-        self._guard.change(
-            lib.simulation_set_light, self._handle, None if xy is None else floats("xy", xy, (2,))
-        )
+        self._guard.change(lib.simulation_set_light, None if xy is None else floats("xy", xy, (2,)))
 
     @property
     def time(self) -> float:
         """The time reached, in s."""
-        return float(self._guard.read(lib.simulation_time, self._handle))
+        return float(self._guard.read(lib.simulation_time))
 
     @property
     def overlap(self) -> float:
         """The deepest overlap of any two bodies so far, in m: a measure of the solver's error."""
-        return float(self._guard.read(lib.simulation_overlap, self._handle))
+        return float(self._guard.read(lib.simulation_overlap))
 
     def state(self) -> SimulationState:
         """Where everything is now."""
         ring, light = np.empty(3), np.empty(2)
         poses, joints = np.empty((self._robots, 3)), np.empty((self._robots, 2))
         inactive = np.empty(self._robots)
-        self._guard.read(lib.simulation_state, self._handle, ring, poses, joints, inactive, light)
+        self._guard.read(lib.simulation_state, ring, poses, joints, inactive, light)
         return SimulationState(ring, poses, joints, inactive.astype(np.bool_), light)
 
     def take(self) -> Take:
         """The take of the run so far."""
-        return _take.from_handle(self._guard.read(lib.simulation_take, self._handle))
+        return _take.from_handle(self._guard.read(lib.simulation_take))
 
     def copy(self) -> "Simulation":
         """An independent copy, as copy.copy gives."""
-        copy = object.__new__(type(self))
-        copy.__setstate__(self.__getstate__())
-        return copy
-
-    def _snapshot(self) -> bytes:
-        size = c_size_t(lib.simulation_save(self._handle, None))
-        room = ctypes.create_string_buffer(size.value)
-        lib.simulation_save(self._handle, room, size)
-        return room.raw
+        return copy.copy(self)
 
     def __getstate__(self) -> tuple[Arena, bytes]:
-        return self._arena, self._guard.read(self._snapshot)
+        return self._arena, self._guard.read(_snapshot)
 
     def __setstate__(self, state: tuple[Arena, bytes]) -> None:
         arena, snapshot = state
-        self._prepare(arena)
-        self._handle = lib.simulation_restore(arena._handle, snapshot, len(snapshot))
+        self._hold(arena, lib.simulation_restore(arena._handle, snapshot, len(snapshot)))
 
     def __repr__(self) -> str:
         return f"<Simulation of {self._robots} robots at {self.time:g} s>"

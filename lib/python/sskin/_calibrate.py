@@ -12,7 +12,7 @@ from ._columns import Columns
 from ._convert import encode, floats, thread_count, whole
 from ._errors import Error, InputError, warn
 from ._executor import using
-from ._handle import Parameterized
+from ._handle import Parameterized, handle_of
 from ._library import Handle, __version__, lib
 from ._plot import Figure
 from ._reader import _Reader, read_take
@@ -166,8 +166,7 @@ def calibrate(
     **parameters: Any,
 ) -> Calibration:
     start = Arena() if arena is None else arena
-    if not isinstance(start, Arena):
-        raise InputError(f"expected an Arena, not a {type(start).__name__}")
+    guess = handle_of("arena", start, Arena)
 
     reading = {name: parameters.pop(name) for name in _FOR_READER & set(parameters)}
     settings = {name: parameters.pop(name) for name in _FOR_ANALYZER & set(parameters)}
@@ -184,9 +183,7 @@ def calibrate(
 
     numbers = whole("seed", seed), thread_count(threads)
     with using(executor):
-        handle = lib.calibration_new(
-            calibrator, start._handle, trials, len(trials), table, *numbers
-        )
+        handle = lib.calibration_new(calibrator, guess, trials, len(trials), table, *numbers)
 
     result = Calibration(handle)
     warn(result.warnings)

@@ -13,7 +13,7 @@ from ._convert import encode, floats, real, thread_count, whole
 from ._errors import InputError, warn
 from ._executor import using
 from ._gait import Gait
-from ._handle import Parameterized, as_number
+from ._handle import Parameterized, as_number, handle_of
 from ._library import Handle, lib
 from ._plot import Figure
 
@@ -133,10 +133,8 @@ def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> Non
         lib.designer_seek(designer, _GOAL_DRIFT, real("drift", drift))
 
 
-def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Arena, Handle]:
-    base = Arena() if arena is None else arena
-    if not isinstance(base, Arena):
-        raise InputError(f"expected an Arena, not a {type(base).__name__}")
+def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Handle, Handle]:
+    base = handle_of("arena", Arena() if arena is None else arena, Arena)
 
     own = {name: parameters.pop(name) for name in _Designer._table.rows if name in parameters}
     designer = _Designer(**own)._handle
@@ -162,7 +160,7 @@ def design(
     _set_goal(designer, drift, fastest)
 
     with using(executor):
-        handle = lib.design_new(designer, base._handle, whole("seed", seed), thread_count(threads))
+        handle = lib.design_new(designer, base, whole("seed", seed), thread_count(threads))
 
     result = Design(handle)
     warn(result.warnings)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from ._library import _report
+from ._library import Handle, _report
 
 
 class _Changes:
@@ -54,18 +54,19 @@ class Guard:
     A fork waits for the next report, so the child gets a whole handle, and a lock of its own.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
         self._locks: dict[int, threading.RLock] = {}
 
     def read(self, call: Callable[..., Any], *arguments: Any) -> Any:
         with self._locks.setdefault(os.getpid(), threading.RLock()):
-            return call(*arguments)
+            return call(self._handle, *arguments)
 
     def change(self, call: Callable[..., None], *arguments: Any) -> None:
         self.read(_change, call, arguments)
 
 
-def _change(call: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+def _change(handle: Handle, call: Callable[..., None], arguments: tuple[Any, ...]) -> None:
     outer = _report.get()
 
     def pause(done: float) -> None:
@@ -79,7 +80,7 @@ def _change(call: Callable[..., None], arguments: tuple[Any, ...]) -> None:
     token = _report.set(pause)
     try:
         _changes.begin()
-        call(*arguments)
+        call(handle, *arguments)
     finally:
         _changes.end()
         _report.reset(token)

@@ -43,7 +43,8 @@ def as_number(row: Any, value: Any) -> float:
 def handle_of(name: str, value: Any, kind: type) -> Handle:
     """The C handle of an argument that must be of this class."""
     if not isinstance(value, kind):
-        raise InputError(f"{name} is a {type(value).__name__}; expected a {kind.__name__}")
+        article = "an" if kind.__name__[0] in "AEIOU" else "a"
+        raise InputError(f"{name} is a {type(value).__name__}; expected {article} {kind.__name__}")
     handle: Handle = vars(value)["_handle"]
     return handle
 

@@ -99,7 +99,7 @@ def optimize(
     arguments = encode("measure", measure), whole("seed", seed), thread_count(threads)
     try:
         with using(executor):
-            lib.optimize(designer, base._handle, *arguments, handle)
+            lib.optimize(designer, base, *arguments, handle)
     except KeyboardInterrupt:
         if not handle:
             raise
