@@ -9,7 +9,7 @@ import numpy as np
 from ._convert import Floats, floats, real, whole
 from ._errors import DataWarning, InputError
 from ._library import lib
-from ._take import side_by_side
+from ._take import split_pose
 from ._typing import ArrayLike, NDArray
 
 __all__ = [
@@ -248,12 +248,8 @@ def track_report(
 
     pose: (n, 3) as in a take: x, y, heading; or (n, 2).
     """
-    given = floats("pose", pose, (None, None))
-    frames, width = given.shape
-    if width not in (2, 3):
-        raise InputError(f"pose has {width} columns; expected x, y[, heading]")
-    xy = side_by_side(given[:, 0], given[:, 1])
-    heading = given[:, 2].copy() if width == 3 else None
+    xy, heading = split_pose("pose", pose, None)
+    frames = len(xy)
     times = floats("time", time, (frames,))
     lost, gaps, longest = lib.count_lost(xy, times, frames)
 

@@ -44,6 +44,14 @@ def side_by_side(*columns: Floats) -> Floats:
     return np.stack(columns, axis=1)
 
 
+def split_pose(name: str, values: ArrayLike, frames: int | None) -> tuple[Floats, Floats | None]:
+    """Rows of x, y and perhaps heading, as the two arrays that C takes."""
+    pose = floats(name, values, (frames, None))
+    if pose.shape[1] not in (2, 3):
+        raise InputError(f"{name} has {pose.shape[1]} columns; expected x, y[, heading]")
+    return side_by_side(pose[:, 0], pose[:, 1]), pose[:, 2].copy() if pose.shape[1] == 3 else None
+
+
 @dataclass(frozen=True, eq=False, init=False, repr=False)
 class Take:
     """A recording or a simulated run of n frames. A lost sample is NaN.
@@ -73,8 +81,8 @@ class Take:
         inactive: Mapping[str, ArrayLike] | None = None,
         joints: Mapping[str, ArrayLike] | None = None,
     ) -> None:
-        handle = _build(time, bodies, inactive or {}, joints or {})
-        vars(self).update(vars(from_handle(handle)))
+        vars(self).update(time=time, bodies=bodies, inactive=inactive or {}, joints=joints or {})
+        vars(self).update(vars(from_handle(to_handle(self))))  # checked and copied by C
 
     __iter__ = None  # over frames or over bodies? Neither is guessed.
 
@@ -254,43 +262,31 @@ def _assemble(time: Floats, *fields: _ByName, warnings: tuple[str, ...]) -> Take
     return take
 
 
-def _build(
-    time: ArrayLike,
-    bodies: Mapping[str, ArrayLike],
-    inactive: Mapping[str, ArrayLike],
-    joints: Mapping[str, ArrayLike],
-) -> Handle:
+def to_handle(take: Take) -> Handle:
+    """A copy of `take` in C."""
+    if not isinstance(take, Take):
+        raise InputError(f"expected a Take, not a {type(take).__name__}")
+
+    bodies, inactive, joints = take.bodies, take.inactive, take.joints
     for what, given in (("bodies", bodies), ("inactive", inactive), ("joints", joints)):
         if not isinstance(given, Mapping):
             raise InputError(f"{what} is a {type(given).__name__}; it must map names to arrays")
         if strangers := [name for name in given if name not in bodies]:
             raise UnknownNameError(f"{what} names {strangers}; the bodies are {list(bodies)}")
 
-    times = floats("time", time, (None,))
+    times = floats("time", take.time, (None,))
     frames = len(times)
     handle: Handle = lib.take_new(times, frames)
 
     for name, values in bodies.items():
-        pose = floats(f"body {name!r}", values, (frames, None))
-        if pose.shape[1] not in (2, 3):
-            raise InputError(f"body {name!r} has {pose.shape[1]} columns; expected x, y[, heading]")
         lib.take_add_body(
             handle,
             encode("a body's name", name),
-            side_by_side(pose[:, 0], pose[:, 1]),
-            pose[:, 2].copy() if pose.shape[1] == 3 else None,
+            *split_pose(f"body {name!r}", values, frames),
             floats(f"inactive[{name!r}]", inactive[name], (frames,)) if name in inactive else None,
             floats(f"joints[{name!r}]", joints[name], (frames, 2)) if name in joints else None,
         )
-    return handle
 
-
-def to_handle(take: Take) -> Handle:
-    """A copy of `take` in C."""
-    if not isinstance(take, Take):
-        raise InputError(f"expected a Take, not a {type(take).__name__}")
-
-    handle = _build(take.time, take.bodies, take.inactive, take.joints)
     for text in take.warnings:
         lib.take_add_warning(handle, encode("a warning", text))
     return handle
