@@ -38,6 +38,8 @@ class Columns(Mapping[str, Any]):
     version: the version of libsskin that made it
     """
 
+    _single_row = False  # if so, a column is given as its plain value
+
     def __init__(self, handle: Any, quiet: bool = False) -> None:
         names = listed(lib.columns_name, handle)
         self._columns = {decode(name): _copy(handle, name) for name in names}
@@ -48,9 +50,9 @@ class Columns(Mapping[str, Any]):
         warn([] if quiet else self.warnings, depth=2)
 
     def __getitem__(self, name: str) -> Any:
-        if name not in self._columns:
+        if (column := self._columns.get(name)) is None:
             raise UnknownNameError(f"there is no column {name!r}; there are: {', '.join(self)}")
-        return self._columns[name]
+        return column[0].item() if self._single_row else column
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._columns)

@@ -20,12 +20,11 @@ class Forecast(Columns):
     `changes` is the table of the real and the forecast change, for each start and robot.
     """
 
+    _single_row = True
+
     def __init__(self, scores: Handle, changes: Handle) -> None:
         super().__init__(scores)
         self.changes = Columns(changes)
-
-    def __getitem__(self, name: str) -> Any:
-        return super().__getitem__(name)[0].item()
 
     def plot(self, ax: Any = None) -> Any:
         """Draw forecast against real changes, of position and of heading, and return the axes."""

@@ -29,6 +29,8 @@ class Optimum(Columns):
     progress: the leader after each batch of the search; luck flatters its mean
     """
 
+    _single_row = True
+
     def __init__(self, handle: Handle) -> None:
         super().__init__(lib.design_table(handle, b"result"), quiet=True)
         self.check, self.progress = (
@@ -39,9 +41,6 @@ class Optimum(Columns):
             for name in (b"result", b"start", b"winner")
         )
         self.gait = self.arena.gait
-
-    def __getitem__(self, name: str) -> Any:
-        return super().__getitem__(name)[0].item()
 
     def plot(self, ax: Any = None) -> Any:
         """Draw the progress of the search and the two gaits, and return the first axes."""

@@ -89,10 +89,6 @@ class Analysis(Columns):
             self._columns = {"file": np.repeat(files, rows)} | self._columns
             self.units = {"file": ""} | self.units
 
-    def __getitem__(self, name: str) -> Any:
-        column = super().__getitem__(name)
-        return column[0].item() if self._single_row else column
-
     def __repr__(self) -> str:
         if not self._single_row:
             return super().__repr__()
