@@ -29,9 +29,6 @@ __all__ = [
 
 _RULES = ("midpoint", "start")
 
-# A smarticle that seems to be faster has jumped: m/s, and rad/s.
-_JUMP_SPEED, _JUMP_TURN_RATE = 1.2, 60.0
-
 
 def floats_or_none(name: str, values: ArrayLike | None, *shape: int) -> Floats | None:
     """An array of this shape, or None for NULL."""
@@ -176,7 +173,7 @@ def temperature(
     time: ArrayLike | None = None,
     *,
     stride: int = 1,
-    turn_length: float = 0.053,
+    turn_length: float = lib.TURN_LENGTH,
     max_speed: float | None = None,
     max_turn_rate: float | None = None,
 ) -> Floats:
@@ -201,7 +198,8 @@ def temperature(
         lib.temperature(points, headings, times, frames, robots, stride, length, *limits, result)
         return result
 
-    speed, turn_rate = (math.inf, math.inf) if times is None else (_JUMP_SPEED, _JUMP_TURN_RATE)
+    speed = math.inf if times is None else lib.JUMP_SPEED
+    turn_rate = math.inf if times is None else lib.JUMP_TURN_RATE
     result = within(
         speed if max_speed is None else real("max_speed", max_speed),
         turn_rate if max_turn_rate is None else real("max_turn_rate", max_turn_rate),
@@ -241,8 +239,8 @@ def track_report(
     pose: ArrayLike,
     time: ArrayLike,
     *,
-    max_speed: float = _JUMP_SPEED,
-    max_turn_rate: float = _JUMP_TURN_RATE,
+    max_speed: float = lib.JUMP_SPEED,
+    max_turn_rate: float = lib.JUMP_TURN_RATE,
 ) -> TrackReport:
     """Find lost samples, and steps faster than max_speed (m/s) or max_turn_rate (rad/s).
 

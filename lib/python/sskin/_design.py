@@ -20,7 +20,6 @@ from ._plot import Figure
 __all__ = ["Design", "design"]
 
 
-_GOAL_DRIFT = 1
 _GOAL_FASTEST: dict[object, int] = {False: 0, True: 2, "either": 2, "toward": 3, "away": 4}
 
 
@@ -130,7 +129,7 @@ def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> Non
     if drift is None:
         lib.designer_seek(designer, _GOAL_FASTEST[fastest], 0)
     else:
-        lib.designer_seek(designer, _GOAL_DRIFT, real("drift", drift))
+        lib.designer_seek(designer, lib.GOAL_DRIFT, real("drift", drift))
 
 
 def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Handle, Handle]:

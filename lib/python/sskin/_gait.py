@@ -96,7 +96,7 @@ class Gait:
         """Write the firmware's header if `path` ends in .h, and otherwise the table of steps."""
         lib.gait_save(to_handle(self), file_path(path))
 
-    def timing(self, servo_speed: float = 8.72) -> Columns:
+    def timing(self, servo_speed: float = lib.SERVO_SPEED) -> Columns:
         """Each step's `start` and `end`, its angles, and the time `needed` to reach them.
 
         It warns of steps too short for a servo of this speed in rad/s (default: the paper's).

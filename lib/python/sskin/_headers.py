@@ -16,7 +16,9 @@ _HEADERS = "".join(
 _CODE = re.sub(r"/\*.*?\*/", "", _HEADERS, flags=re.DOTALL)
 
 # Each is found by its name without the prefix.
-CONSTANTS = {name: int(value) for name, value in re.findall(r"SSKIN_(\w+) = (\d+)", _CODE)}
+CONSTANTS = {name: int(value) for name, value in re.findall(r"SSKIN_(\w+) = (\d+)", _CODE)} | {
+    name: float(value) for name, value in re.findall(r"#define SSKIN_(\w+) (\d+\.\d+)", _CODE)
+}
 FUNCTIONS = {
     name: (result, parameters.split(",") if parameters != "void" else [])
     for result, name, parameters in re.findall(

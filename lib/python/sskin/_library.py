@@ -138,7 +138,7 @@ class _Library:
 
     def __getattr__(self, name: str) -> Any:
         if name in CONSTANTS:
-            return CONSTANTS[name]
+            return vars(self).setdefault(name, CONSTANTS[name])
 
         function = getattr(_library, f"sskin_{name}")
         result, parameters = FUNCTIONS[name]

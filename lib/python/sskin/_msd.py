@@ -18,10 +18,6 @@ from ._typing import ArrayLike, NDArray
 __all__ = ["MSD", "Exponent", "ensemble_msd", "msd"]
 
 
-# The lags (s) between which the paper fits the exponent.
-_MIN_LAG, _MAX_LAG = 1.2, 15.0
-
-
 @dataclass(frozen=True)
 class Exponent:
     """The slope of log MSD on log lag, with the first and last lag (s) that it was fitted to."""
@@ -74,18 +70,17 @@ class MSD:
 
         They are the paper's 1.2 and 15 s by default. If the lags are in frames, give both.
         """
+        low, high = lib.EXPONENT_MIN_LAG, lib.EXPONENT_MAX_LAG
         if not self.timed and (min_lag is None or max_lag is None):
             raise InputError(
-                f"the default lags are {_MIN_LAG:g} to {_MAX_LAG:g} s, but this MSD had no times; "
+                f"the default lags are {low:g} to {high:g} s, but this MSD had no times; "
                 "give it time or step, or give the exponent min_lag and max_lag in frames"
             )
-        limits = (
-            _MIN_LAG if min_lag is None else real("min_lag", min_lag),
-            _MAX_LAG if max_lag is None else real("max_lag", max_lag),
-        )
+        low = low if min_lag is None else real("min_lag", min_lag)
+        high = high if max_lag is None else real("max_lag", max_lag)
 
         value, used = c_double(), np.empty(2)
-        lib.msd_exponent(*self._curve(about_mean), *limits, value, used)
+        lib.msd_exponent(*self._curve(about_mean), low, high, value, used)
         return Exponent(value.value, *used.tolist())
 
     def local_slope(self, factor: float = 2.0, *, about_mean: bool = False) -> Floats:
