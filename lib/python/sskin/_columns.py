@@ -10,7 +10,7 @@ from ._convert import floats
 from ._errors import UnknownNameError, warn
 from ._headers import ctype
 from ._library import __version__, decode, lib, listed, texts
-from ._optional import optional
+from ._optional import data_frame
 from ._typing import ArrayLike, NDArray
 
 __all__ = ["Columns"]
@@ -69,6 +69,4 @@ class Columns(Mapping[str, Any]):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with the units and the version in its `attrs`."""
-        frame = optional("pandas").DataFrame(self._columns)
-        frame.attrs.update(units=self.units, version=self.version)
-        return frame
+        return data_frame(self._columns, units=self.units, version=self.version)

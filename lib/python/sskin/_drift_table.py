@@ -11,7 +11,7 @@ import numpy as np
 from ._convert import FilePath, Floats, encode, file_path, floats
 from ._errors import InputError
 from ._library import Handle, __version__, decode, lib, texts
-from ._optional import optional
+from ._optional import data_frame
 from ._typing import ArrayLike
 
 __all__ = ["DriftTable", "paper_measurements", "read_drift_table"]
@@ -77,9 +77,7 @@ class DriftTable:
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each ring, which `fit` takes too."""
         columns = {name: getattr(self, name) for name in (*_SUMMARY, "rule", "drift_rate")}
-        frame = optional("pandas").DataFrame(columns)
-        frame.attrs["version"] = __version__
-        return frame
+        return data_frame(columns, version=__version__)
 
 
 def _rule_texts(rule: Any, rows: int) -> Any:

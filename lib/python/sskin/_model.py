@@ -17,7 +17,7 @@ from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
 from ._headers import borrow
 from ._library import __version__, _library, lib
-from ._optional import optional
+from ._optional import data_frame
 from ._piston import Nudge, Stroke, solve_piston
 from ._plot import Figure
 from ._typing import ArrayLike
@@ -67,11 +67,8 @@ class _Outputs:
         """A pandas DataFrame with a row for each point: its inputs, and then the five outputs."""
         columns = self.inputs | {name: getattr(self, name) for name in _OUTPUTS}
         shape = np.shape(self.r_a)
-        frame = optional("pandas").DataFrame(
-            {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
-        )
-        frame.attrs["version"] = self.version
-        return frame
+        flat = {name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()}
+        return data_frame(flat, version=self.version)
 
 
 def _from_rows(kind: type[Result], rows: Floats, given: Any) -> Result:

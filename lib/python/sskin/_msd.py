@@ -11,7 +11,7 @@ import numpy as np
 from ._convert import Floats, floats, real
 from ._errors import InputError
 from ._library import __version__, lib
-from ._optional import optional
+from ._optional import data_frame
 from ._plot import Figure
 from ._typing import ArrayLike, NDArray
 
@@ -96,9 +96,8 @@ class MSD:
     def to_frame(self) -> Any:
         """A pandas DataFrame of lag, value, about_mean and pairs. Its `attrs` give the units."""
         units = {"lag": self._lag_unit, "value": "m^2", "about_mean": "m^2", "pairs": ""}
-        frame = optional("pandas").DataFrame({name: getattr(self, name) for name in units})
-        frame.attrs.update(units=units, version=self.version)
-        return frame
+        columns = {name: getattr(self, name) for name in units}
+        return data_frame(columns, units=units, version=self.version)
 
     def plot(self, ax: Any = None, *, about_mean: bool = False, **style: Any) -> Any:
         """Draw it on logarithmic axes, and return them. `style` goes to matplotlib's line."""

@@ -13,3 +13,10 @@ def optional(module: str) -> Any:
     except ImportError as error:
         package = module.partition(".")[0].replace("PIL", "pillow")
         raise NotBuiltError(f"this needs {package}: pip install {package}") from error
+
+
+def data_frame(columns: Any, **attrs: Any) -> Any:
+    """A pandas DataFrame of these columns, with these `attrs`."""
+    frame = optional("pandas").DataFrame(columns)
+    frame.attrs.update(attrs)
+    return frame
