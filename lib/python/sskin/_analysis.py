@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._convert import Floats, floats, real, whole
+from ._convert import Floats, floats, whole
 from ._errors import DataWarning, InputError
 from ._library import lib
 from ._take import split_pose
@@ -72,9 +72,7 @@ def moving_mean(values: ArrayLike, time: ArrayLike | None = None, *, window: flo
     """The mean of the values that are not NaN in a window (s, or frames) around each time."""
     given = floats("values", values, (None,))
     mean = np.empty_like(given)
-    lib.moving_mean(
-        given, floats_or_none("time", time, len(given)), len(given), real("window", window), mean
-    )
+    lib.moving_mean(given, floats_or_none("time", time, len(given)), len(given), window, mean)
     return mean
 
 
@@ -161,9 +159,7 @@ def hull_area(xy: ArrayLike) -> float | Floats:
 def area_fraction(xy: ArrayLike, body_area: float = 0.053 * 0.021) -> float | Floats:
     """robots * body_area (m^2) over `hull_area`; NaN where that is 0 or NaN. It can exceed 1."""
     points, fraction = _frames_of_points(xy)
-    lib.area_fraction(
-        points, fraction.size, points.shape[-2], real("body_area", body_area), fraction
-    )
+    lib.area_fraction(points, fraction.size, points.shape[-2], body_area, fraction)
     return fraction if fraction.ndim else float(fraction)
 
 
@@ -188,21 +184,21 @@ def temperature(
         there is no default. `math.inf` keeps the jumps.
     """
     points = floats("xy", xy, (None, None, 2))
-    frames, robots, _ = points.shape
+    counts = frames, robots = points.shape[:2]
     headings = floats_or_none("heading", heading, frames, robots)
     times = floats_or_none("time", time, frames)
-    stride, length = whole("stride", stride, 1), real("turn_length", turn_length)
+    stride = whole("stride", stride, 1)
 
     def within(*limits: float) -> Floats:
         result = np.empty(_kept_count(times, frames, stride) - 1)
-        lib.temperature(points, headings, times, frames, robots, stride, length, *limits, result)
+        lib.temperature(points, headings, times, *counts, stride, turn_length, *limits, result)
         return result
 
     speed = math.inf if times is None else lib.JUMP_SPEED
     turn_rate = math.inf if times is None else lib.JUMP_TURN_RATE
     result = within(
-        speed if max_speed is None else real("max_speed", max_speed),
-        turn_rate if max_turn_rate is None else real("max_turn_rate", max_turn_rate),
+        speed if max_speed is None else max_speed,
+        turn_rate if max_turn_rate is None else max_turn_rate,
     )
 
     # Limits that nobody chose must not quietly empty a recording that is in other units.
@@ -251,9 +247,8 @@ def track_report(
     times = floats("time", time, (frames,))
     lost, gaps, longest = lib.count_lost(xy, times, frames)
 
-    limits = real("max_speed", max_speed), real("max_turn_rate", max_turn_rate)
     jumps = np.empty((frames, 3))
-    count = lib.find_jumps(xy, heading, times, frames, *limits, jumps)
+    count = lib.find_jumps(xy, heading, times, frames, max_speed, max_turn_rate, jumps)
     first, distance, turn = jumps[:count].T.copy()
     return TrackReport(lost, gaps, longest, first.astype(np.int64), distance, turn)
 
@@ -271,5 +266,5 @@ def rattling(
     samples, stride = whole("samples", samples, 1), whole("stride", stride, 1)
     times = floats_or_none("time", time, len(rows))
     result = np.empty(max(len(rows) - samples, 0) // stride + 1)
-    lib.rattling(rows, times, *rows.shape, real("step", step), samples, stride, result)
+    lib.rattling(rows, times, *rows.shape, step, samples, stride, result)
     return result

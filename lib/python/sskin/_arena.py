@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _gait, _take
 from ._columns import Columns
-from ._convert import FilePath, Floats, encode, file_path, floats, real, thread_count, whole
+from ._convert import FilePath, Floats, encode, file_path, floats, whole
 from ._errors import InputError
 from ._forecast import Forecast
 from ._fork import Guard
@@ -196,8 +196,7 @@ class Arena(WholeArena, Parameterized, kind="arena"):
 
     def sample(self, index: int = 0, seed: int = 0) -> "Arena":
         """One of the arenas that its calibration allows. It depends on the seed and index alone."""
-        numbers = whole("seed", seed), whole("index", index)
-        return self._from_handle(lib.arena_sample(self._handle, *numbers))
+        return self._from_handle(lib.arena_sample(self._handle, seed, index))
 
     def _scene(self) -> dict[str, Any]:
         """The keywords that are not parameters."""
@@ -245,13 +244,13 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         moves: how many moves each forecast runs for; 3 are a period of a pattern.
         """
         handle = _take.to_handle(take if isinstance(take, Take) else read_take(take))
-        numbers = whole("moves", moves), thread_count(threads)
-        return Forecast(*lib.arena_forecast(self._copy(drive), handle, *numbers))
+        tables = lib.arena_forecast(self._copy(drive), handle, whole("moves", moves), threads)
+        return Forecast(*tables)
 
     def drive_of(self, duration: float, seed: int = 0, trial: int = 0) -> Floats:
         """The rows of the drive that `run` follows with these arguments."""
-        numbers = real("duration", duration), whole("seed", seed), whole("trial", trial)
-        return _read_list(self._changed(lib.arena_draw_drive, *numbers)._handle, "drive")
+        drawn = self._changed(lib.arena_draw_drive, duration, seed, trial)
+        return _read_list(drawn._handle, "drive")
 
     def run(self, duration: float, seed: int = 0, trial: int = 0) -> Take:
         """The take of one trial of `duration` seconds, or until the ring ends its route."""
@@ -268,11 +267,8 @@ class Arena(WholeArena, Parameterized, kind="arena"):
         """The takes of many trials. Each depends on the seed and its trial number alone."""
         count = whole("trials", trials, 0, _MAX_TRIALS)
         made = (c_void_p * count)()
-        numbers = whole("seed", seed), whole("first_trial", first_trial), count
         try:
-            lib.arena_run(
-                self._handle, real("duration", duration), *numbers, thread_count(threads), made
-            )
+            lib.arena_run(self._handle, duration, seed, first_trial, count, threads, made)
         finally:
             handles = [handle_type("take")(address) for address in made if address]
         # Each C take is freed as soon as it is copied.
@@ -347,8 +343,7 @@ class Simulation:
     """
 
     def __init__(self, arena: Arena, seed: int = 0, trial: int = 0) -> None:
-        numbers = whole("seed", seed), whole("trial", trial)
-        self._hold(arena, lib.simulation_new(handle_of("arena", arena, Arena), *numbers))
+        self._hold(arena, lib.simulation_new(handle_of("arena", arena, Arena), seed, trial))
 
     def _hold(self, arena: Arena, handle: Handle) -> None:
         self._arena = arena
@@ -366,7 +361,7 @@ class Simulation:
 
     def advance(self, duration: float) -> None:
         """Run on for `duration` seconds. The run does not depend on how it is sliced."""
-        self._guard.change(lib.simulation_advance, real("duration", duration))
+        self._guard.change(lib.simulation_advance, duration)
 
     def set_inactive(self, inactive: ArrayLike) -> None:
         """Hold robots straight from now on: one flag, True or False, for each robot."""

@@ -9,7 +9,7 @@ import numpy as np
 from . import _drift_table, _trial
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import encode, floats, thread_count, whole
+from ._convert import encode, floats
 from ._errors import Error, InputError, warn
 from ._executor import using
 from ._handle import Parameterized, handle_of
@@ -181,9 +181,8 @@ def calibrate(
     trials = [] if takes is None else _checked_takes(takes, start, reading, settings)
     table = None if drift is None else _drift_table.to_handle(_drift_table.as_table(drift))
 
-    numbers = whole("seed", seed), thread_count(threads)
     with using(executor):
-        handle = lib.calibration_new(calibrator, guess, trials, len(trials), table, *numbers)
+        handle = lib.calibration_new(calibrator, guess, trials, len(trials), table, seed, threads)
 
     result = Calibration(handle)
     warn(result.warnings)

@@ -9,7 +9,7 @@ import numpy as np
 from . import _gait
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import encode, floats, real, thread_count, whole
+from ._convert import encode, floats
 from ._errors import InputError, warn
 from ._executor import using
 from ._gait import Gait
@@ -114,7 +114,7 @@ def _add_values(designer: Handle, name: str, values: Any) -> None:
     row = Arena._table.rows.get(name)
     given = _several(values)
     if row is not None and row.choices:
-        given = [as_number(row, choice) for choice in given]
+        given = [as_number(name, row, choice) for choice in given]
 
     numbers = None if row is None else floats(name, given, (None,))
     lib.designer_sweep(designer, encode("name", name), numbers, len(given))
@@ -129,7 +129,7 @@ def _set_goal(designer: Handle, drift: float | None, fastest: bool | str) -> Non
     if drift is None:
         lib.designer_seek(designer, _GOAL_FASTEST[fastest], 0)
     else:
-        lib.designer_seek(designer, lib.GOAL_DRIFT, real("drift", drift))
+        lib.designer_seek(designer, lib.GOAL_DRIFT, drift)
 
 
 def _prepare(arena: Arena | None, parameters: dict[str, Any]) -> tuple[Handle, Handle]:
@@ -159,7 +159,7 @@ def design(
     _set_goal(designer, drift, fastest)
 
     with using(executor):
-        handle = lib.design_new(designer, base, whole("seed", seed), thread_count(threads))
+        handle = lib.design_new(designer, base, seed, threads)
 
     result = Design(handle)
     warn(result.warnings)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns
-from ._convert import FilePath, Floats, encode, file_path, floats, output, real, whole
+from ._convert import FilePath, Floats, encode, file_path, floats, output, whole
 from ._errors import InputError
 from ._library import Handle, lib, texts
 from ._typing import ArrayLike, NDArray
@@ -101,7 +101,7 @@ class Gait:
 
         It warns of steps too short for a servo of this speed in rad/s (default: the paper's).
         """
-        return Columns(lib.gait_timing(to_handle(self), real("servo_speed", servo_speed)))
+        return Columns(lib.gait_timing(to_handle(self), servo_speed))
 
     @property
     def period(self) -> float:
@@ -131,7 +131,7 @@ class Gait:
         sensors, angles = output("time", count, 2), output("time", count, 2)
         sensors.T[...] = readings.T
         inactive = np.empty(count)
-        lib.gait_play(to_handle(self), times, sensors, count, whole("seed", seed), angles, inactive)
+        lib.gait_play(to_handle(self), times, sensors, count, seed, angles, inactive)
         return Playback(times, angles, inactive.astype(bool))
 
     def __len__(self) -> int:

@@ -32,9 +32,8 @@ def _as_python(row: Any, value: float) -> Value:
     return int(value) if row.flags & lib.INTEGER else value
 
 
-def as_number(row: Any, value: Any) -> float:
+def as_number(name: str, row: Any, value: Any) -> float:
     """A parameter's value as C takes it, with a choice as its number."""
-    name = decode(row.name)
     if not row.choices:
         return real(name, value)
     return float(lib.parameter_parse(byref(row), encode(name, value)))
@@ -68,7 +67,7 @@ class _Table:
 
     def set(self, handle: Handle, name: str, value: Value) -> None:
         row = self.rows.get(name)
-        number = 0.0 if row is None else as_number(row, value)
+        number = 0.0 if row is None else as_number(name, row, value)
         self._set(handle, encode("name", name), number)
 
     def get(self, handle: Handle, name: str) -> Value:

@@ -8,11 +8,12 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from ctypes import c_double, c_int, py_object
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import GeneratorType
 from typing import Any
 
+from ._convert import real, thread_count, whole
 from ._errors import BY_STATUS, Error
 from ._headers import CONSTANTS, FUNCTIONS, argument_type, ctype, type_of
 from ._optional import optional
@@ -87,18 +88,33 @@ def _watcher() -> tuple[Any, list[BaseException]]:
         return py_object(generator), raised
 
 
-def _checked(function: Any, types: list[tuple[str, int]], watched: bool) -> Callable[..., Any]:
-    count = len(types)
+def _conversions(parameters: list[str]) -> Iterator[tuple[int, Callable[[Any], Any]]]:
+    """The place of each number that a user may give, and what checks it under its name in C."""
+    for place, declaration in enumerate(parameters):
+        match declaration.split():
+            case ["double", name] if name.isidentifier():
+                yield place, partial(real, name)
+            case ["uint64_t", name] if name.isidentifier():
+                yield place, partial(whole, name)
+            case ["unsigned", "threads"]:
+                yield place, thread_count
+
+
+def _checked(function: Any, parameters: list[str], watched: bool) -> Callable[..., Any]:
+    types, count = list(map(type_of, parameters)), len(parameters)
+    conversions = list(_conversions(parameters))
 
     @cache
     def outputs(given: int) -> list[Any]:
         return [ctype(base) if depth == 1 else handle_type(base) for base, depth in types[given:]]
 
-    def call(*values: Any) -> Any:
-        given = len(values)
+    def call(*arguments: Any) -> Any:
+        values, given = [*arguments], len(arguments)
+        for place, convert in conversions:
+            values[place] = convert(values[place])
         if given < count:
             for kind in outputs(given):
-                values += (kind(),)
+                values.append(kind())
 
         if not watched:
             status = function(*values)
@@ -132,6 +148,7 @@ class _Library:
     """sskin_gini is `lib.gini` and SSKIN_ANSWER_SIZE is `lib.ANSWER_SIZE`, as the headers declare.
 
     A call that gives a status raises on failure, and a long one reports progress and obeys Ctrl-C.
+    It checks each double, uint64_t and number of threads. Sizes are the caller's to check.
     Pointers to single numbers or new handles may be left off its end, and it then returns what they
     get: `lib.gini(values, len(values))` is a float, and `lib.model_new()` a Handle.
     """
@@ -142,11 +159,10 @@ class _Library:
 
         function = getattr(_library, f"sskin_{name}")
         result, parameters = FUNCTIONS[name]
-        types = list(map(type_of, parameters))
         function.restype = ctype(*type_of(result))
-        function.argtypes = list(itertools.starmap(argument_type, types))
+        function.argtypes = [argument_type(*type_of(each)) for each in parameters]
         if type_of(result) == ("status", 0):
-            function = _checked(function, types, watched=not _QUICK.search(name))
+            function = _checked(function, parameters, watched=not _QUICK.search(name))
         return vars(self).setdefault(name, function)
 
 

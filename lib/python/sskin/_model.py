@@ -3,7 +3,6 @@
 import math
 import struct
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from ctypes import addressof, c_size_t, create_string_buffer
 from dataclasses import dataclass, field
@@ -12,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._convert import DOUBLE, Floats, encode, floats, output, real, thread_count, whole
+from ._convert import DOUBLE, Floats, encode, floats, output, real, whole
 from ._errors import InputError, NoSolutionError
 from ._handle import Parameterized, Value
 from ._headers import borrow
@@ -339,7 +338,9 @@ class Model(Parameterized, kind="model"):
 
         A row depends on the seed and its trial number alone. By default all processors work.
         """
-        return self._run(lib.model_sample, (2,), mass_ratio, trials, seed, threads, first_trial)
+        velocity = output("trials", whole("trials", trials), 2)
+        lib.model_sample(self._handle, mass_ratio, seed, first_trial, trials, threads, velocity)
+        return velocity
 
     def sample_paths(
         self,
@@ -350,26 +351,10 @@ class Model(Parameterized, kind="model"):
         first_trial: int = 0,
     ) -> Floats:
         """The paths of the same trials, as (trials, nudges + 1, 2) in m, evenly spaced in time."""
-        shape = (lib.model_nudge_count(self._handle) + 1, 2)
-        return self._run(
-            lib.model_sample_paths, shape, mass_ratio, trials, seed, threads, first_trial
-        )
-
-    def _run(
-        self,
-        draw: Callable[..., None],
-        shape: tuple[int, ...],
-        mass_ratio: float,
-        trials: int,
-        seed: int,
-        threads: int | None,
-        first_trial: int,
-    ) -> Floats:
-        result = output("trials", whole("trials", trials), *shape)
-        ratio = real("mass_ratio", mass_ratio)
-        numbers = whole("seed", seed), whole("first_trial", first_trial), len(result)
-        draw(self._handle, ratio, *numbers, thread_count(threads), result)
-        return result
+        nudges = lib.model_nudge_count(self._handle)
+        paths = output("trials", whole("trials", trials), nudges + 1, 2)
+        lib.model_sample_paths(self._handle, mass_ratio, seed, first_trial, trials, threads, paths)
+        return paths
 
 
 # The inputs that have derivatives, and their names as C strings.

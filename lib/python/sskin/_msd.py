@@ -76,8 +76,8 @@ class MSD:
                 f"the default lags are {low:g} to {high:g} s, but this MSD had no times; "
                 "give it time or step, or give the exponent min_lag and max_lag in frames"
             )
-        low = low if min_lag is None else real("min_lag", min_lag)
-        high = high if max_lag is None else real("max_lag", max_lag)
+        low = low if min_lag is None else min_lag
+        high = high if max_lag is None else max_lag
 
         value, used = c_double(), np.empty(2)
         lib.msd_exponent(*self._curve(about_mean), low, high, value, used)
@@ -86,7 +86,7 @@ class MSD:
     def local_slope(self, factor: float = 2.0, *, about_mean: bool = False) -> Floats:
         """The exponent at each lag, over the lags from lag / factor to lag * factor."""
         slope = np.empty(len(self.lag))
-        lib.msd_local_slope(*self._curve(about_mean), real("factor", factor), slope)
+        lib.msd_local_slope(*self._curve(about_mean), factor, slope)
         return slope
 
     @property

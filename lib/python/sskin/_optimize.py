@@ -7,7 +7,7 @@ import numpy as np
 
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import encode, thread_count, whole
+from ._convert import encode
 from ._design import _prepare
 from ._errors import InputError, warn
 from ._executor import using
@@ -95,10 +95,9 @@ def optimize(
     lib.designer_seek(designer, _DIRECTIONS[direction], 0)
 
     handle = handle_type("design")()  # an interrupted search leaves its best here
-    arguments = encode("measure", measure), whole("seed", seed), thread_count(threads)
     try:
         with using(executor):
-            lib.optimize(designer, base, *arguments, handle)
+            lib.optimize(designer, base, encode("measure", measure), seed, threads, handle)
     except KeyboardInterrupt:
         if not handle:
             raise

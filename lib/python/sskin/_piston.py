@@ -5,7 +5,7 @@ from ctypes import CFUNCTYPE, POINTER, c_double, c_int, c_void_p
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._convert import Floats, floats, output, real, whole
+from ._convert import Floats, floats, output, whole
 from ._errors import InputError
 from ._library import Handle, callback, lib
 from ._typing import ArrayLike
@@ -44,12 +44,11 @@ def solve_piston(
         assert stroke is not None
         out[0], out[1], out[2] = floats("the stroke's result", stroke(time), (3,))
 
-    mass = real("boundary_mass", boundary_mass)
-    seconds = 0.0 if duration is None else real("stroke_duration", duration)
+    seconds = 0.0 if duration is None else duration
     history = output("samples", whole("samples", samples), 6)
     step, stop_time = c_double(), c_double()
     with callback(_StrokeFunction, None if stroke is None else evaluate) as function:
         lib.piston_solve(
-            model, mass, function, None, seconds, len(history), step, stop_time, history
+            model, boundary_mass, function, None, seconds, len(history), step, stop_time, history
         )
     return Nudge(step.value, stop_time.value, *history.T)

@@ -38,10 +38,11 @@ def plan(
         raise InputError("give exactly one of drift, ring_mass and fastest_backward")
 
     goal, value = asked[0]
-    arguments = goal.encode(), value, real("confidence", confidence)
     if isinstance(source, Fit):
-        return Columns(lib.fit_plan(source._handle, *arguments))
-    return Columns(lib.model_plan(handle_of("model", source, Model), *arguments))
+        return Columns(lib.fit_plan(source._handle, goal.encode(), value, confidence))
+    return Columns(
+        lib.model_plan(handle_of("model", source, Model), goal.encode(), value, confidence)
+    )
 
 
 def ring_masses(model: Model, drift: float) -> Floats:
@@ -51,7 +52,7 @@ def ring_masses(model: Model, drift: float) -> Floats:
     rings far outside its data; `plan` also gives each ring's interval.
     """
     masses = np.empty(lib.PLAN_MAX_RINGS)
-    count = lib.plan_ring_masses(handle_of("model", model, Model), real("drift", drift), masses)
+    count = lib.plan_ring_masses(handle_of("model", model, Model), drift, masses)
     return masses[:count]
 
 
@@ -66,14 +67,11 @@ def trials_needed(model: Model, *, ring_mass: float, confidence: float = 0.95) -
 
     To show that drift in a test takes about five times as many: see trials_to_show in `plan`.
     """
-    mass = real("ring_mass", ring_mass)
-    return int(
-        lib.plan_trials(handle_of("model", model, Model), mass, real("confidence", confidence))
-    )
+    return int(lib.plan_trials(handle_of("model", model, Model), ring_mass, confidence))
 
 
 def sensitivity(model: Model, *, ring_mass: float) -> dict[str, float]:
     """The derivative of the mean drift in m/s by each parameter, for a ring of this mass in kg."""
-    handle, mass = handle_of("model", model, Model), real("ring_mass", ring_mass)
+    handle = handle_of("model", model, Model)
     names = [name for name, value in model.parameters.items() if not isinstance(value, str)]
-    return {name: lib.plan_sensitivity(handle, mass, name.encode()) for name in names}
+    return {name: lib.plan_sensitivity(handle, ring_mass, name.encode()) for name in names}

@@ -151,10 +151,11 @@ class WholeArena:
 
         executor: a concurrent.futures.Executor to run the trials, in place of the threads
         """
-        numbers = whole("seed", seed), whole("first_trial", first_trial), whole("trials", trials)
-        seconds = real("duration", duration)
+        count = whole("trials", trials)
         with using(executor):
-            rows = lib.arena_measure_trials(self._handle, seconds, *numbers, thread_count(threads))
+            rows = lib.arena_measure_trials(
+                self._handle, duration, seed, first_trial, count, threads
+            )
         return Columns(rows)
 
     def measure(self, take: Take, markers: Markers = None, **settings: Any) -> ModelInputs:

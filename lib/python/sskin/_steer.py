@@ -9,7 +9,7 @@ import numpy as np
 
 from ._arena import Arena
 from ._columns import mean_and_error
-from ._convert import Floats, floats, output, real, thread_count, whole
+from ._convert import Floats, floats, output, whole
 from ._dynamics import Dynamics
 from ._errors import InputError
 from ._handle import Parameter, Parameterized, Value, handle_of
@@ -210,8 +210,8 @@ class Plant(Parameterized, kind="plant"):
         """
         controller = Controller((0, 0), max_inactive=max_inactive)
         learner = None if segmenter is None else handle_of("segmenter", segmenter, Segmenter)
-        numbers = real("duration", duration), whole("seed", seed), thread_count(threads)
-        return Dynamics(lib.plant_train(self._handle, controller._handle, learner, *numbers))
+        model = lib.plant_train(self._handle, controller._handle, learner, duration, seed, threads)
+        return Dynamics(model)
 
     def run(
         self,
@@ -239,13 +239,11 @@ class Plant(Parameterized, kind="plant"):
         controller = route if isinstance(route, Controller) else Controller(route)
         if duration is None:
             duration = self._process.duration if isinstance(self._process, Model) else 120
-        duration = real("duration", duration)
         samples = lib.plant_sample_count(self._handle, duration)
         shape = whole("trials", trials, 1), samples, lib.plant_robot_count(self._handle)
         xy, inactive = output("trials", *shape, 2), output("trials", *shape)
         ring, progress = output("trials", *shape[:2], 2), output("trials", shape[0])
-        numbers = whole("seed", seed), whole("first_trial", first_trial), shape[0]
-        settings = *chosen, duration, *numbers, thread_count(threads)
+        settings = *chosen, duration, seed, first_trial, shape[0], threads
         lib.plant_run(self._handle, controller._handle, *settings, progress, ring, xy, inactive)
         time = self.period * np.arange(samples)
         return Runs(time, ring, xy, inactive.astype(np.bool_), progress)
