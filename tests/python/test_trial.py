@@ -394,6 +394,11 @@ def test_a_copy_is_known_under_other_names_and_times(simulated):
         sskin.analyze([simulated, sskin.Take(simulated.time + 7, renamed)])
 
 
+def test_a_number_in_place_of_measures_is_bad_input(simulated):
+    with pytest.raises(sskin.InputError, match="measures is 3"):
+        sskin.analyze(simulated, measures=3)
+
+
 @files
 def test_measures_may_be_asked_for_by_name(simulated, run, tmp_path):
     simulated.write(path := tmp_path / "t.csv")

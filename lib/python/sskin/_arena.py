@@ -3,7 +3,7 @@
 import copy
 import ctypes
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from ctypes import POINTER, c_double, c_size_t, c_void_p
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ import numpy as np
 
 from . import _gait, _take
 from ._columns import Columns
-from ._convert import FilePath, Floats, encode, file_path, floats, whole
+from ._convert import FilePath, Floats, encode, file_path, floats, several, whole
 from ._errors import InputError
 from ._forecast import Forecast
 from ._fork import Guard
@@ -70,8 +70,7 @@ def _list_property(name: str, meaning: str, flat: bool = False) -> Any:
 
 def _write_gaits(arena: Handle, gait: Any) -> int:
     """Returns their number."""
-    several = isinstance(gait, Iterable) and not isinstance(gait, str | bytes)
-    handles = [_gait.to_handle(each) for each in (gait if several else [gait])]
+    handles = [_gait.to_handle(each) for each in several(gait)]
     lib.arena_set_gaits(arena, handles, len(handles))
     return len(handles)
 

@@ -9,7 +9,7 @@ import numpy as np
 from . import _drift_table, _trial
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import encode, floats
+from ._convert import encode, floats, several
 from ._errors import Error, InputError, warn
 from ._executor import using
 from ._handle import Parameterized, handle_of
@@ -127,12 +127,10 @@ def _checked_takes(
 
 
 def _set_free(calibrator: Handle, free: Any) -> None:
-    if isinstance(free, str) or not isinstance(free, Iterable):
-        free = [] if free is None else [free]
     if isinstance(free, set | frozenset):  # whose order would differ from run to run
         free = sorted(free, key=str)
 
-    for name in free:
+    for name in [] if free is None else several(free):
         limits = free[name] if isinstance(free, Mapping) else None
         span = None if limits is None else floats(f"the range of {name}", limits, (2,))
         lib.calibrator_vary(calibrator, encode("a free parameter", name), span)

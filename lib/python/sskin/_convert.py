@@ -107,6 +107,13 @@ def encode(name: str, text: Any) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
+def several(values: Any) -> list[Any]:
+    """The items of an argument that is one value or several. A text is one value."""
+    if isinstance(values, str | bytes) or not np.iterable(values):
+        return [values]
+    return list(values)
+
+
 def file_path(path: FilePath) -> bytes:
     """`path` as a C string."""
     if not isinstance(path, str | bytes | os.PathLike) or b"\0" in os.fsencode(path):

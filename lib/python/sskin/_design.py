@@ -9,10 +9,9 @@ import numpy as np
 from . import _gait
 from ._arena import Arena
 from ._columns import Columns
-from ._convert import encode, floats
+from ._convert import encode, floats, several
 from ._errors import InputError, warn
 from ._executor import using
-from ._gait import Gait
 from ._handle import Parameterized, as_number, handle_of
 from ._library import Handle, lib
 from ._plot import Figure
@@ -90,19 +89,13 @@ class Design(Columns):
         return "\n".join(lines)
 
 
-def _several(values: Any) -> list[Any]:
-    if isinstance(values, str | Gait) or not np.iterable(values):
-        return [values]
-    return list(values)
-
-
 def _add_gaits(designer: Handle, gaits: Any) -> None:
     if isinstance(gaits, Mapping):
         labelled = list(gaits.items())
     else:
         labelled = [
             (gait if isinstance(gait, str) else f"own{place}", gait)
-            for place, gait in enumerate(_several(gaits), 1)
+            for place, gait in enumerate(several(gaits), 1)
         ]
 
     handles = [_gait.to_handle(gait) for _, gait in labelled]
@@ -112,7 +105,7 @@ def _add_gaits(designer: Handle, gaits: Any) -> None:
 
 def _add_values(designer: Handle, name: str, values: Any) -> None:
     row = Arena._table.rows.get(name)
-    given = _several(values)
+    given = several(values)
     if row is not None and row.choices:
         given = [as_number(name, row, choice) for choice in given]
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns
-from ._convert import FilePath, Floats, encode, floats
+from ._convert import FilePath, Floats, encode, floats, several
 from ._drift_table import DriftTable, as_table, to_handle
 from ._errors import NoSolutionError, warn
 from ._handle import handle_of
@@ -180,7 +180,7 @@ def fit(
     the one nearest `model`. NotIdentifiableError if the data cannot fix the parameters.
     """
     table = as_table(data)
-    names = list(free) if isinstance(free, Iterable) and not isinstance(free, str) else [free]
+    names = several(free)
     start = Model() if model is None else model
     spreads = bool(spreads)
     handle = _solve(table, names, start, spreads)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._convert import encode, file_path
+from ._convert import encode, file_path, several
 from ._errors import InputError, warn
 from ._handle import Parameterized, Value
 from ._library import lib
@@ -68,7 +68,7 @@ def _listed(columns: Any) -> list[str]:
     if isinstance(columns, str):
         return next(csv.reader([" ".join(columns.splitlines())], skipinitialspace=True))
 
-    names = list(columns) if isinstance(columns, Iterable) else [columns]
+    names = several(columns)
     for name in names:
         encode("a name in columns", name)
     if commas := [name for name in names if "," in name]:

@@ -1,13 +1,13 @@
 """The measures of recordings."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from ._columns import Columns
-from ._convert import encode
+from ._convert import encode, several
 from ._errors import Error, InputError, warn
 from ._handle import Parameterized
 from ._library import Handle, __version__, lib, texts
@@ -45,13 +45,9 @@ def _body(what: str, name: Any) -> bytes:
     return encode(what, str(name) if is_number else name)
 
 
-def _set_names(setter: Callable[..., None], analyzer: Handle, what: str, names: Names) -> None:
-    if names is None:
-        return
-    if isinstance(names, str) or not isinstance(names, Iterable):
-        names = [names]
-    bodies = [_body(what, name) for name in names]
-    setter(analyzer, bodies, len(bodies))
+def _bodies(what: str, names: Names) -> tuple[list[bytes], int]:
+    bodies = [] if names is None else [_body(what, name) for name in several(names)]
+    return bodies, len(bodies)
 
 
 def analyzer_handle(
@@ -60,8 +56,8 @@ def analyzer_handle(
     """A `sskin_analyzer` with these settings."""
     analyzer = _Analyzer(**parameters)._handle
     lib.analyzer_set_ring(analyzer, None if ring is None else _body("ring", ring))
-    _set_names(lib.analyzer_set_inactive, analyzer, "inactive", inactive)
-    _set_names(lib.analyzer_set_ignored, analyzer, "ignore", ignore)
+    lib.analyzer_set_inactive(analyzer, *_bodies("inactive", inactive))
+    lib.analyzer_set_ignored(analyzer, *_bodies("ignore", ignore))
     return analyzer
 
 
@@ -160,7 +156,7 @@ def _open(recording: Any, reading: dict[str, Any]) -> Any:
 
 
 def _texts(what: str, names: Iterable[str]) -> list[bytes]:
-    return [encode(what, name) for name in ([names] if isinstance(names, str) else names)]
+    return [encode(what, name) for name in several(names)]
 
 
 def _measure(
@@ -207,8 +203,7 @@ def analyze(
     if not named:
         raise InputError("there are no recordings to analyze")
 
-    if not isinstance(ignore, str) and isinstance(ignore, Iterable):
-        ignore = list(ignore)
+    ignore = None if ignore is None else several(ignore)
     for_reader = {"columns", *_Reader._table.rows}
     reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
     settings = parameters | {"ring": ring, "inactive": inactive}
