@@ -37,8 +37,7 @@ static double pattern_at(const fit_problem *problem, size_t row, model_settings 
         model.value[MODEL_DURATION] = problem->table->column[COLUMN_DURATION][row];
 
     double variance = 0;
-    sskin_model_outputs(&model, &ratio, 1,
-                        (double *const[OUTPUT_COUNT]){[OUTPUT_VAR_PAR] = &variance});
+    sskin_model_evaluate(&model, &ratio, 1, &(model_results){{[OUTPUT_VAR_PAR] = &variance}});
     return fmax(variance, LEAST_PATTERN);
 }
 

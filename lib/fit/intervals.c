@@ -121,8 +121,9 @@ sskin_status sskin_fit_critical_mass_ratio(const sskin_fit *fit, double *mass_ra
         return SSKIN_FAIL(SSKIN_NO_SOLUTION, "no reversal that the data fix: the fitted model has "
                                              "one, but models within its errors have none");
 
+    const size_t by = INPUT_MASS_RATIO;
     double by_ratio[PREDICTION_OUTPUTS];
-    sskin_model_slopes(anchor, &anchored, 1, (const size_t[]){INPUT_MASS_RATIO}, 1, by_ratio);
+    sskin_model_evaluate(anchor, &anchored, 1, &(model_results){.derivatives = by_ratio, &by, 1});
     const estimate drift = drift_at(fit, false, anchored);
 
     *mass_ratio = ratio;

@@ -192,30 +192,27 @@ void sskin_space_predict(const fit_space *space, const model_settings *model, co
         by[axis] = space->axis[axis].parameter;
     by[axes] = INPUT_MASS_RATIO;
 
+    double ratio[AT_ONCE], output[3][AT_ONCE], rows[(MAX_FREE + 1) * PREDICTION_OUTPUTS * AT_ONCE];
+    const model_results results = {{[OUTPUT_MEAN_PAR] = output[0], output[1], output[2]},
+                                   rows,
+                                   by,
+                                   slopes != NULL ? axes + sskin_space_has(space, MODEL_ROBOT_MASS)
+                                                  : 0};
+
     for (size_t first = 0; first < rings->count; first += AT_ONCE) {
-        const size_t count = rings->count - first < AT_ONCE ? rings->count - first : AT_ONCE;
-        double ratio[AT_ONCE], output[3][AT_ONCE],
-            rows[(MAX_FREE + 1) * PREDICTION_OUTPUTS * AT_ONCE];
+        const size_t count = sskin_fewer(rings->count - first, AT_ONCE);
         for (size_t i = 0; i < count; i++)
             ratio[i] = sskin_ring_ratio(model, rings, first + i);
+        sskin_model_evaluate(model, ratio, count, &results);
 
-        sskin_model_outputs(
-            model, ratio, count,
-            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = output[0], output[1], output[2]});
-        for (size_t i = 0; i < count; i++)
-            for (size_t kind = 0; kind < kinds; kind++)
-                *values++ = output[kind][i];
-        if (slopes == NULL)
-            continue;
-
-        const size_t variables = axes + sskin_space_has(space, MODEL_ROBOT_MASS);
         const size_t stride = PREDICTION_OUTPUTS * count;
-        sskin_model_slopes(model, ratio, count, by, variables, rows);
         for (size_t i = 0; i < count; i++)
             for (size_t kind = 0; kind < kinds; kind++) {
+                *values++ = output[kind][i];
+
                 const double *own = rows + (OUTPUT_MEAN_PAR + kind) * count + i;
                 const double mass = rings->mass != NULL ? rings->mass[first + i] : NAN;
-                for (size_t axis = 0; axis < axes; axis++, slopes++) {
+                for (size_t axis = 0; slopes != NULL && axis < axes; axis++, slopes++) {
                     *slopes = own[axis * stride];
                     if (by[axis] == MODEL_ROBOT_MASS && !isnan(mass))
                         *slopes += own[axes * stride] / mass;

@@ -71,16 +71,9 @@ static void gather(const batch_input *input, size_t start, size_t count, double 
 }
 
 /* Loads the block of points from `start` on, and runs the stages that have `changed` inputs. */
-static sskin_status load_block(const model_batch *batch, size_t start, unsigned changed,
-                               model_block *block) {
-    if (start > 0 && start % REPORT_EVERY == 0)
-        SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
-
-    block->published = batch->published;
+static void load_block(const model_batch *batch, size_t start, unsigned changed,
+                       model_block *block) {
     block->count = sskin_fewer(batch->points - start, BLOCK_POINTS);
-
-    if (batch->input[INPUT_MASS_RATIO].values == NULL)
-        changed &= ~(unsigned)STEP_INPUTS;
 
     for (size_t k = 0; k < INPUT_COUNT; k++)
         if (changed >> k & 1 && batch->input[k].values != NULL)
@@ -92,7 +85,6 @@ static sskin_status load_block(const model_batch *batch, size_t start, unsigned 
         sskin_block_strokes(block);
     if (changed & STEP_INPUTS)
         sskin_block_steps(block);
-    return SSKIN_OK;
 }
 
 /* Replaces the steps of the points whose solver is the ODE. */
@@ -138,27 +130,52 @@ static void write_block(model_block *block, double *const output[OUTPUT_COUNT], 
     }
 }
 
-static sskin_status predict_blocks(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
+static void write_derivatives(model_block *block, const model_results *results, size_t start,
+                              size_t points) {
+    double *row = results->derivatives + start;
+
+    for (size_t k = 0; k < results->by_count; k++) {
+        block->by = results->by[k];
+        sskin_block_step_slopes(block);
+        sskin_block_moment_slopes(block);
+
+        for (size_t output = 0; output < PREDICTION_OUTPUTS; output++)
+            memcpy(row + (k * PREDICTION_OUTPUTS + output) * points, block->slope[output],
+                   block->count * sizeof *row);
+    }
+}
+
+static sskin_status run_blocks(const model_batch *batch, const model_results *results) {
     const unsigned varied = varied_inputs(batch);
     const batch_input *solver = &batch->input[MODEL_SOLVER];
-    const bool integrates = batch->input[INPUT_MASS_RATIO].values != NULL &&
+    const bool integrates = results->derivatives == NULL &&
                             (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 
+    bool through_steps = false;
+    for (size_t k = 0; k < results->by_count; k++)
+        through_steps |= STEP_INPUTS >> results->by[k] & 1;
+
     model_block block;
+    block.published = batch->published;
     block.one_law = !(varied & LAW_INPUTS);
     block.one_nudge = !(varied & NUDGE_INPUTS);
 
     unsigned changed = ALL_INPUTS;
     for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
-        SSKIN_TRY(load_block(batch, start, changed, &block));
+        if (start > 0 && (integrates || start % REPORT_EVERY == 0))
+            SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
 
-        if (integrates && changed & STEP_INPUTS) {
-            if (start > 0)
-                SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
+        if (batch->input[INPUT_MASS_RATIO].values == NULL)
+            changed &= ~(unsigned)STEP_INPUTS;
+        load_block(batch, start, changed, &block);
+        if (integrates && changed & STEP_INPUTS)
             SSKIN_TRY(integrate_block(&block));
-        }
+        if (through_steps && changed & STEP_INPUTS)
+            sskin_block_partials(&block);
 
-        write_block(&block, output, start);
+        write_block(&block, results->output, start);
+        if (results->derivatives != NULL)
+            write_derivatives(&block, results, start, batch->points);
         changed = varied;
     }
     return SSKIN_OK;
@@ -195,7 +212,7 @@ static batch_input pattern_of_steps(const model_batch *batch, unsigned varied) {
 
 /* For a grid: finds each distinct pair of steps once, and then takes them as inputs. */
 static sskin_status predict_grid(const model_batch *batch, batch_input pattern,
-                                 double *const output[OUTPUT_COUNT]) {
+                                 const model_results *results) {
     model_batch distinct = *batch;
     distinct.points = pattern.count;
     for (size_t k = 0; k < INPUT_COUNT; k++) {
@@ -206,72 +223,31 @@ static sskin_status predict_grid(const model_batch *batch, batch_input pattern,
     }
 
     SSKIN_TEMPORARY(double, steps, 2 * pattern.count);
-    double *const found[OUTPUT_COUNT] = {steps, steps + pattern.count};
-    SSKIN_TRY(predict_blocks(&distinct, found));
+    double *r_a = steps, *r_b = steps + pattern.count;
+    SSKIN_TRY(run_blocks(&distinct, &(model_results){{r_a, r_b}}));
 
     model_batch rest = *batch;
     rest.input[INPUT_MASS_RATIO].values = NULL;
-    rest.input[INPUT_R_A] = (batch_input){found[OUTPUT_R_A], pattern.count, pattern.repeat};
-    rest.input[INPUT_R_B] = (batch_input){found[OUTPUT_R_B], pattern.count, pattern.repeat};
-    return predict_blocks(&rest, output);
+    rest.input[INPUT_R_A] = (batch_input){r_a, pattern.count, pattern.repeat};
+    rest.input[INPUT_R_B] = (batch_input){r_b, pattern.count, pattern.repeat};
+    return run_blocks(&rest, results);
 }
 
-sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]) {
-    const unsigned varied = varied_inputs(batch) & STEP_INPUTS;
-    if (batch->points == 0 || batch->input[INPUT_MASS_RATIO].values == NULL)
-        return predict_blocks(batch, output);
+sskin_status sskin_batch_evaluate(const model_batch *batch, const model_results *results) {
+    const bool has_ratios = batch->points > 0 && batch->input[INPUT_MASS_RATIO].values != NULL;
+    if (!has_ratios || results->derivatives != NULL)
+        return run_blocks(batch, results);
 
-    const batch_input pattern = pattern_of_steps(batch, varied);
+    const batch_input pattern = pattern_of_steps(batch, varied_inputs(batch) & STEP_INPUTS);
     if (pattern.count == batch->points)
-        return predict_blocks(batch, output);
-    return predict_grid(batch, pattern, output);
+        return run_blocks(batch, results);
+    return predict_grid(batch, pattern, results);
 }
 
-sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
-                                  double *derivatives) {
-    const unsigned varied = varied_inputs(batch);
-
-    bool through_steps = false;
-    for (size_t k = 0; k < count; k++)
-        through_steps |= STEP_INPUTS >> by[k] & 1;
-
-    model_block block;
-    unsigned changed = ALL_INPUTS;
-    for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
-        SSKIN_TRY(load_block(batch, start, changed, &block));
-        if (through_steps && changed & STEP_INPUTS)
-            sskin_block_partials(&block);
-
-        double *row = derivatives + start;
-        for (size_t k = 0; k < count; k++) {
-            block.by = by[k];
-            if (through_steps) {
-                sskin_block_step_slopes(&block);
-            } else {
-                fill(block.slope[OUTPUT_R_A], block.count, 0);
-                fill(block.slope[OUTPUT_R_B], block.count, 0);
-            }
-            sskin_block_moment_slopes(&block);
-
-            for (size_t output = 0; output < PREDICTION_OUTPUTS; output++)
-                memcpy(row + (k * PREDICTION_OUTPUTS + output) * batch->points, block.slope[output],
-                       block.count * sizeof *row);
-        }
-        changed = varied;
-    }
-    return SSKIN_OK;
-}
-
-/* Neither of these can fail: so few points report no progress. */
-void sskin_model_outputs(const model_settings *model, const double *mass_ratio, size_t count,
-                         double *const output[OUTPUT_COUNT]) {
+/* This cannot fail: so few points report no progress. */
+void sskin_model_evaluate(const model_settings *model, const double *mass_ratio, size_t count,
+                          const model_results *results) {
     model_batch batch = sskin_batch_of(model, mass_ratio, count);
     batch.input[MODEL_SOLVER].values = &(double){SSKIN_SOLVER_CLOSED};
-    predict_blocks(&batch, output);
-}
-
-void sskin_model_slopes(const model_settings *model, const double *mass_ratio, size_t count,
-                        const size_t *by, size_t by_count, double *derivatives) {
-    const model_batch batch = sskin_batch_of(model, mass_ratio, count);
-    sskin_batch_gradient(&batch, by, by_count, derivatives);
+    run_blocks(&batch, results);
 }

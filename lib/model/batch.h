@@ -20,11 +20,7 @@ typedef struct {
 /* A batch of the model's own parameters, with a mass ratio for each point. */
 model_batch sskin_batch_of(const model_settings *model, const double *mass_ratio, size_t points);
 
-/* Writes each output that is not NULL. */
-sskin_status sskin_batch_predict(const model_batch *batch, double *const output[OUTPUT_COUNT]);
-
-/* Writes the rows of a prediction's derivatives by each of `count` inputs. It needs ratios. */
-sskin_status sskin_batch_gradient(const model_batch *batch, const size_t *by, size_t count,
-                                  double *derivatives);
+/* Derivatives need mass ratios, and come from the closed form whatever the solver. */
+sskin_status sskin_batch_evaluate(const model_batch *batch, const model_results *results);
 
 #endif

@@ -72,7 +72,7 @@ void sskin_block_steps(model_block *block);
 /* Fills the partial derivatives in block->boundary. */
 void sskin_block_partials(model_block *block);
 
-/* Fills block->slope for R_A and R_B. */
+/* Fills block->slope for R_A and R_B. It needs the partials only if `by` moves the steps. */
 void sskin_block_step_slopes(model_block *block);
 
 /* Fills block->edges, which the other stages need. It reads the half angle alone. */

@@ -6,13 +6,12 @@
 
 /* The drift at a ratio, or with `slope` its derivative by the ratio. */
 static double evaluate(const drift_curve *curve, double ratio, bool slope) {
+    const size_t by = INPUT_MASS_RATIO;
     double rows[PREDICTION_OUTPUTS];
-    if (slope)
-        sskin_model_slopes(&curve->model, &ratio, 1, (const size_t[]){INPUT_MASS_RATIO}, 1, rows);
-    else
-        sskin_model_outputs(
-            &curve->model, &ratio, 1,
-            (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = rows + OUTPUT_MEAN_PAR});
+    const model_results drift = {{[OUTPUT_MEAN_PAR] = rows + OUTPUT_MEAN_PAR}};
+    const model_results by_ratio = {.derivatives = rows, &by, 1};
+
+    sskin_model_evaluate(&curve->model, &ratio, 1, slope ? &by_ratio : &drift);
     return rows[OUTPUT_MEAN_PAR];
 }
 
@@ -39,8 +38,8 @@ void sskin_curve_trace(const model_settings *model, drift_curve *curve) {
         curve->ratio[i] = factor * curve->ratio[i - 1];
     curve->ratio[CURVE_POINTS - 1] = MODEL_LARGEST;
 
-    sskin_model_outputs(model, curve->ratio, CURVE_POINTS,
-                        (double *const[OUTPUT_COUNT]){[OUTPUT_MEAN_PAR] = curve->drift});
+    sskin_model_evaluate(model, curve->ratio, CURVE_POINTS,
+                         &(model_results){{[OUTPUT_MEAN_PAR] = curve->drift}});
 }
 
 /* The sign of the slope finds the place far more exactly than values on the flat top could. */

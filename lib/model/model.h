@@ -63,12 +63,17 @@ model_settings sskin_model_defaults(bool published);
 model_settings sskin_model_settings(const sskin_model *model);
 sskin_status sskin_model_from(const model_settings *settings, sskin_model **model);
 
-/* These two take up to CURVE_POINTS mass ratios. The first writes each output that is not NULL, and
- * the second the rows of sskin_model_gradient. */
-void sskin_model_outputs(const model_settings *model, const double *mass_ratio, size_t count,
-                         double *const output[OUTPUT_COUNT]);
-void sskin_model_slopes(const model_settings *model, const double *mass_ratio, size_t count,
-                        const size_t *by, size_t by_count, double *derivatives);
+/* What is wanted at a batch of points, and where it goes. */
+typedef struct {
+    double *output[OUTPUT_COUNT]; /* each NULL, or a number for each point */
+    double *derivatives;          /* NULL, or the rows of sskin_model_gradient */
+    const size_t *by;             /* the inputs of those derivatives */
+    size_t by_count;
+} model_results;
+
+/* It takes up to CURVE_POINTS mass ratios. */
+void sskin_model_evaluate(const model_settings *model, const double *mass_ratio, size_t count,
+                          const model_results *results);
 
 /* Ratios 7% apart, over their whole range. The curve turns only a few times, and far more slowly.
  */

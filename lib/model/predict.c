@@ -133,10 +133,10 @@ static sskin_status make_batch(const sskin_model *model, const sskin_model_input
 }
 
 static sskin_status predict(const sskin_model *model, const sskin_model_input *inputs,
-                            size_t input_count, size_t points, double *const output[OUTPUT_COUNT]) {
+                            size_t input_count, size_t points, const model_results *results) {
     model_batch batch;
     SSKIN_TRY(make_batch(model, inputs, input_count, points, &batch));
-    return sskin_batch_predict(&batch, output);
+    return sskin_batch_evaluate(&batch, results);
 }
 
 sskin_status sskin_model_batch(const sskin_model *model, const sskin_model_input *inputs,
@@ -147,13 +147,13 @@ sskin_status sskin_model_batch(const sskin_model *model, const sskin_model_input
         return SSKIN_FAIL(SSKIN_INVALID, "wanted is %u; allowed: sums of outputs, up to %d", wanted,
                           (1 << OUTPUT_COUNT) - 1);
 
-    double *output[OUTPUT_COUNT] = {NULL};
+    model_results results = {0};
     size_t rows = 0;
     for (size_t k = 0; k < OUTPUT_COUNT; k++)
         if (wanted >> k & 1)
-            output[k] = outputs + points * rows++;
+            results.output[k] = outputs + points * rows++;
 
-    return predict(model, inputs, input_count, points, output);
+    return predict(model, inputs, input_count, points, &results);
 }
 
 sskin_status sskin_model_gradient(const sskin_model *model, const sskin_model_input *inputs,
@@ -182,7 +182,8 @@ sskin_status sskin_model_gradient(const sskin_model *model, const sskin_model_in
         named |= 1U << k;
         variables[count] = k;
     }
-    return sskin_batch_gradient(&batch, variables, count, derivatives);
+    return sskin_batch_evaluate(&batch,
+                                &(model_results){.derivatives = derivatives, variables, count});
 }
 
 /* An empty array may be NULL, which a batch would take for one number. */
@@ -198,8 +199,8 @@ sskin_status sskin_model_predict(const sskin_model *model, const double *mass_ra
         SSKIN_REQUIRE(mass_ratio);
 
     const sskin_model_input input = array_input("mass_ratio", mass_ratio, count);
-    double *const output[OUTPUT_COUNT] = {r_a, r_b, mean_par, var_par, var_perp};
-    return predict(model, &input, 1, count, output);
+    const model_results results = {{r_a, r_b, mean_par, var_par, var_perp}};
+    return predict(model, &input, 1, count, &results);
 }
 
 sskin_status sskin_model_sweep(const sskin_model *model, double mass_ratio, const char *name,
@@ -210,8 +211,8 @@ sskin_status sskin_model_sweep(const sskin_model *model, double mass_ratio, cons
 
     const sskin_model_input inputs[] = {{"mass_ratio", mass_ratio},
                                         array_input(name, values, count)};
-    double *const output[OUTPUT_COUNT] = {r_a, r_b, mean_par, var_par, var_perp};
-    return predict(model, inputs, 2, count, output);
+    const model_results results = {{r_a, r_b, mean_par, var_par, var_perp}};
+    return predict(model, inputs, 2, count, &results);
 }
 
 sskin_status sskin_model_moments(const sskin_model *model, const double *r_a, const double *r_b,
@@ -224,8 +225,8 @@ sskin_status sskin_model_moments(const sskin_model *model, const double *r_a, co
 
     const sskin_model_input inputs[] = {array_input("r_a", r_a, count),
                                         array_input("r_b", r_b, count)};
-    double *const output[OUTPUT_COUNT] = {NULL, NULL, mean_par, var_par, var_perp};
-    return predict(model, inputs, 2, count, output);
+    const model_results results = {{NULL, NULL, mean_par, var_par, var_perp}};
+    return predict(model, inputs, 2, count, &results);
 }
 
 sskin_status sskin_model_toward_probability(const sskin_model *model, const double *mass_ratio,
@@ -236,6 +237,6 @@ sskin_status sskin_model_toward_probability(const sskin_model *model, const doub
     }
 
     const sskin_model_input input = array_input("mass_ratio", mass_ratio, count);
-    double *const output[OUTPUT_COUNT] = {[OUTPUT_TOWARD] = probability};
-    return predict(model, &input, 1, count, output);
+    const model_results results = {{[OUTPUT_TOWARD] = probability}};
+    return predict(model, &input, 1, count, &results);
 }
