@@ -32,7 +32,7 @@ static sskin_status check_row(const fit_problem *problem, size_t row) {
     double ratio = column[COLUMN_MASS_RATIO][row];
     if (!isnan(column[COLUMN_RING_MASS][row]))
         ratio = start->value[MODEL_ROBOT_MASS] / column[COLUMN_RING_MASS][row];
-    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, ratio));
+    SSKIN_TRY(sskin_parameter_check(&sskin_model_inputs[INPUT_MASS_RATIO], ratio));
 
     if (fabs(column[COLUMN_MASS_RATIO][row] / ratio - 1) > MASS_TOLERANCE)
         return SSKIN_FAIL(SSKIN_INVALID,

@@ -13,7 +13,7 @@
 static const char *const solvers[] = {"closed", "ode", NULL};
 
 /* The defaults are those of the authors' script for Fig. 6C. */
-static const sskin_parameter rows[MODEL_PARAMETER_COUNT] = {
+const sskin_parameter sskin_model_inputs[INPUT_COUNT] = {
     [MODEL_ROBOT_MASS] = {"robot_mass", "kg", "mass of a whole robot, above twice arm_mass",
                           0.03478, POSITIVE},
     [MODEL_ARM_MASS] = {"arm_mass", "kg", "mass of one arm", 0.00358, 0, MODEL_LARGEST},
@@ -35,11 +35,13 @@ static const sskin_parameter rows[MODEL_PARAMETER_COUNT] = {
     [MODEL_DURATION] = {"duration", "s", "length of a trial", 120, POSITIVE},
     [MODEL_SOLVER] = {"solver", "", "how the steps are found", SSKIN_SOLVER_CLOSED, 0, 1, 0,
                       solvers},
+    [INPUT_MASS_RATIO] = {"mass_ratio", "", "robot mass / ring mass", 1, POSITIVE},
+    [INPUT_R_A] = {"r_a", "m", .min = 0, .max = MODEL_LARGEST},
+    [INPUT_R_B] = {"r_b", "m", .min = 0, .max = MODEL_LARGEST},
 };
 
-const sskin_parameter_table sskin_model_table = {"model", rows, MODEL_PARAMETER_COUNT};
-
-const sskin_parameter sskin_mass_ratio = {"mass_ratio", "", "robot mass / ring mass", 1, POSITIVE};
+const sskin_parameter_table sskin_model_table = {"model", sskin_model_inputs,
+                                                 MODEL_PARAMETER_COUNT};
 
 model_settings sskin_model_defaults(bool published) {
     model_settings settings = {.published = published};
@@ -133,8 +135,8 @@ sskin_status sskin_model_set_evidence(sskin_model *model, const double *evidence
 
     if (!isnan(evidence[EVIDENCE_P_VALUE]))
         SSKIN_TRY(sskin_parameter_check(&p_value, evidence[EVIDENCE_P_VALUE]));
-    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[EVIDENCE_LOWEST]));
-    SSKIN_TRY(sskin_parameter_check(&sskin_mass_ratio, evidence[EVIDENCE_HIGHEST]));
+    for (size_t end = EVIDENCE_LOWEST; end <= EVIDENCE_HIGHEST; end++)
+        SSKIN_TRY(sskin_parameter_check(&sskin_model_inputs[INPUT_MASS_RATIO], evidence[end]));
     if (evidence[EVIDENCE_LOWEST] > evidence[EVIDENCE_HIGHEST])
         return SSKIN_FAIL(SSKIN_INVALID, "the lowest mass ratio is above the highest");
 

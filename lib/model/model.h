@@ -42,14 +42,13 @@ enum {
     PREDICTION_OUTPUTS = OUTPUT_TOWARD
 };
 
+/* A row for each input. The table holds those of the parameters. */
+extern const sskin_parameter sskin_model_inputs[INPUT_COUNT];
 extern const sskin_parameter_table sskin_model_table;
 
 /* Within these sizes no intermediate result overflows. */
 #define MODEL_SMALLEST 1e-12
 #define MODEL_LARGEST 1e12
-
-/* The range of a mass ratio, as a row. */
-extern const sskin_parameter sskin_mass_ratio;
 
 /* What sskin_model_evidence gives: a fit's p-value, and the range of its measured mass ratios. */
 enum { EVIDENCE_P_VALUE, EVIDENCE_LOWEST, EVIDENCE_HIGHEST, EVIDENCE_COUNT };

@@ -11,22 +11,11 @@
 /* Values that are checked between reports of progress: about a millisecond. */
 enum { CHECK_SLICE = 1 << 20 };
 
-static const sskin_parameter *input_row(size_t input) {
-    static const sskin_parameter steps[] = {{"r_a", "m", .min = 0, .max = MODEL_LARGEST},
-                                            {"r_b", "m", .min = 0, .max = MODEL_LARGEST}};
-
-    if (input < MODEL_PARAMETER_COUNT)
-        return &sskin_model_table.rows[input];
-    if (input == INPUT_MASS_RATIO)
-        return &sskin_mass_ratio;
-    return &steps[input - INPUT_R_A];
-}
-
 static sskin_status find_input(const char *name, size_t *input) {
     SSKIN_REQUIRE(name);
 
     for (*input = 0; *input < INPUT_COUNT; ++*input) {
-        const char *known = input_row(*input)->name;
+        const char *known = sskin_model_inputs[*input].name;
         if (known[0] == name[0] && strcmp(known, name) == 0)
             return SSKIN_OK;
     }
@@ -122,7 +111,8 @@ static sskin_status make_batch(const sskin_model *model, const sskin_model_input
         named |= 1U << k;
 
         SSKIN_TRY(read_input(&inputs[i], points, &batch->input[k]));
-        SSKIN_TRY(check_values(input_row(k), batch->input[k].values, batch->input[k].count));
+        SSKIN_TRY(
+            check_values(&sskin_model_inputs[k], batch->input[k].values, batch->input[k].count));
     }
 
     if ((named & (RATIO | STEPS)) == STEPS)

@@ -113,8 +113,7 @@ START_TEST(any_layout_of_a_batch_equals_its_points) {
         for (size_t k = 0; k < INPUTS; k++) {
             const size_t *layout =
                 layouts[(size_t)fmin(5, (double)(sskin_random_bits(&random) % 20))];
-            const sskin_parameter *row =
-                k + 1 < INPUTS ? sskin_model_parameter(k) : &sskin_mass_ratio;
+            const sskin_parameter *row = &sskin_model_inputs[k + 1 < INPUTS ? k : INPUT_MASS_RATIO];
             inputs[k] = (sskin_model_input){row->name, 0, values[k], layout[0], layout[1]};
 
             for (size_t i = 0; i < POINTS; i++)
