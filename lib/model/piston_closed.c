@@ -50,27 +50,20 @@ SSKIN_INLINE void find_strokes(model_block *block, bool fused) {
     block_strokes *strokes = &block->strokes;
 
     for (size_t i = 0; i < block->count; i++) {
-        const double phase = block->input[MODEL_STROKE_PHASE][i];
+        const double phase = input[MODEL_STROKE_PHASE][i];
         const sine_pair at = sine_in_quadrant(fabs(phase), sskin_phase_left(fabs(phase)), fused);
 
         strokes->sin_phase[i] = copysign(at.sine, phase);
         strokes->cos_phase[i] = at.cosine;
         strokes->ahead[i] = sskin_phase_left(phase);
-    }
 
-    for (size_t i = 0; i < block->count; i++) {
-        const double phase = block->input[MODEL_STROKE_PHASE][i];
         const double span = sskin_phase_left(phase) * sskin_phase_left(-phase);
 
         strokes->phase[i] = (float)phase;
         strokes->span[i] = (float)span;
         strokes->bend[i] = (float)(0.5 * span / strokes->cos_phase[i]);
-    }
-
-    for (size_t i = 0; i < block->count; i++)
         strokes->full_rise[i] = stroke_at(strokes, i, strokes->ahead[i], fused).rise;
 
-    for (size_t i = 0; i < block->count; i++) {
         const double robot = input[MODEL_ROBOT_MASS][i], arm = input[MODEL_ARM_MASS][i];
         const double rate = input[MODEL_STROKE_RATE][i];
         const double reach = input[MODEL_STROKE_AMPLITUDE][i] * (robot - 2 * arm) / robot;
