@@ -227,8 +227,8 @@ double sskin_fit_error_of(const sskin_fit *fit, const double *slopes) {
 
 /* The gap lambda + sin Psi - 1 is 0 where the twins meet, and of opposite sign for the two. */
 static bool twins_are_near(const sskin_fit *fit) {
-    if (!sskin_space_has(&fit->problem.space, MODEL_CONTACT_FRACTION) ||
-        !sskin_space_has(&fit->problem.space, MODEL_HALF_ANGLE))
+    if (!fit->problem.space.is_free[MODEL_CONTACT_FRACTION] ||
+        !fit->problem.space.is_free[MODEL_HALF_ANGLE])
         return false;
 
     const double *value = fit->best.value;

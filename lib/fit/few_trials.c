@@ -25,7 +25,7 @@ static const double SMALL_GAP = 1e-5;
 static model_settings pattern_model(const fit_space *space) {
     model_settings model = sskin_space_usual(space);
 
-    if (sskin_space_has(space, MODEL_ROBOT_MASS) || sskin_space_has(space, MODEL_ARM_MASS))
+    if (space->is_free[MODEL_ROBOT_MASS] || space->is_free[MODEL_ARM_MASS])
         for (size_t k = MODEL_ROBOT_MASS; k <= MODEL_ARM_MASS; k++)
             model.value[k] = sskin_model_parameter(k)->default_value;
     return model;

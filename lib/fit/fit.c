@@ -32,10 +32,9 @@ static sskin_status find_start(sskin_fit *fit, const model_settings *given,
     const model_settings paper = sskin_model_defaults(given->published);
     model_settings start = *given;
     for (size_t k = 0; k <= MODEL_NUDGE_RATE; k++) {
-        const bool is_free = sskin_space_has(space, k);
-        if (!is_free || k <= MODEL_ARM_MASS)
+        if (!space->is_free[k] || k <= MODEL_ARM_MASS)
             start.value[k] = paper.value[k];
-        fit->other_robots |= !is_free && given->value[k] != paper.value[k];
+        fit->other_robots |= !space->is_free[k] && given->value[k] != paper.value[k];
     }
     return sskin_space_init(space, &start, names, count);
 }
@@ -57,7 +56,7 @@ static sskin_status keep_model(sskin_fit *fit, model_settings given, size_t solu
     }
 
     for (size_t k = 0; k < MODEL_PARAMETER_COUNT; k++)
-        if (sskin_space_has(&fit->problem.space, k))
+        if (fit->problem.space.is_free[k])
             given.value[k] = model.value[k];
     SSKIN_TRY(sskin_model_from(&given, &fit->model[solution]));
     return sskin_model_set_evidence(fit->model[solution], evidence);
@@ -178,6 +177,6 @@ sskin_status sskin_fit_transfer(const sskin_fit *fit, sskin_model *model) {
 
     const fit_space *space = &fit->problem.space;
     for (size_t i = 0; i < space->count; i++)
-        SSKIN_TRY(sskin_model_set(model, sskin_space_name(space, i), fit->values[i]));
+        SSKIN_TRY(sskin_model_set(model, space->axis[i].row->name, fit->values[i]));
     return space->count > 0 ? sskin_model_set_evidence(model, fit->evidence) : SSKIN_OK;
 }

@@ -217,6 +217,6 @@ double sskin_problem_evaluate(const fit_problem *problem, const fit_point *point
 }
 
 bool sskin_problem_has_twins(const fit_problem *problem) {
-    return !problem->spreads && sskin_space_has(&problem->space, MODEL_CONTACT_FRACTION) &&
-           sskin_space_has(&problem->space, MODEL_HALF_ANGLE);
+    return !problem->spreads && problem->space.is_free[MODEL_CONTACT_FRACTION] &&
+           problem->space.is_free[MODEL_HALF_ANGLE];
 }

@@ -26,10 +26,6 @@ add(sskin_columns *summary, double value, double error, const char *unit, const 
     sskin_columns_end_row(summary);
 }
 
-static const sskin_parameter *free_parameter(const sskin_fit *fit, size_t axis) {
-    return sskin_model_parameter(fit->problem.space.axis[axis].parameter);
-}
-
 static sskin_status add_reversal(const sskin_fit *fit, sskin_columns *summary) {
     double ratio = 0, error = 0, low = 0, high = 0;
     if (sskin_fit_critical_mass_ratio(fit, &ratio, &error) != SSKIN_OK)
@@ -46,18 +42,19 @@ static sskin_status add_reversal(const sskin_fit *fit, sskin_columns *summary) {
 }
 
 static void add_solutions(const sskin_fit *fit, sskin_columns *summary) {
+    const fit_axis *axis = fit->problem.space.axis;
     const size_t count = fit->problem.space.count;
 
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 1; j < count; j++)
             add(summary, fit->correlations[i * count + j], NAN, "", "correlation:%s:%s",
-                free_parameter(fit, i)->name, free_parameter(fit, j)->name);
+                axis[i].row->name, axis[j].row->name);
 
     for (size_t other = 1; other < fit->search.minimum_count; other++) {
         const model_settings model = sskin_model_settings(fit->model[other]);
         for (size_t i = 0; i < count; i++)
-            add(summary, model.value[fit->problem.space.axis[i].parameter], NAN,
-                free_parameter(fit, i)->unit, "other%zu:%s", other, free_parameter(fit, i)->name);
+            add(summary, model.value[axis[i].parameter], NAN, axis[i].row->unit, "other%zu:%s",
+                other, axis[i].row->name);
         add(summary, sskin_fit_chi2(fit, other), NAN, "", "other%zu:chi2", other);
     }
 }
@@ -79,9 +76,9 @@ static void add_rows(const sskin_fit *fit, sskin_columns *summary) {
 }
 
 static sskin_status list_entries(const sskin_fit *fit, sskin_columns *summary) {
+    const fit_axis *axis = fit->problem.space.axis;
     for (size_t i = 0; i < fit->problem.space.count; i++)
-        add(summary, fit->values[i], fit->errors[i], free_parameter(fit, i)->unit, "%s",
-            free_parameter(fit, i)->name);
+        add(summary, fit->values[i], fit->errors[i], axis[i].row->unit, "%s", axis[i].row->name);
     SSKIN_TRY(add_reversal(fit, summary));
 
     add(summary, sskin_fit_chi2(fit, 0), NAN, "", "chi2");

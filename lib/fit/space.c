@@ -13,7 +13,7 @@ static const double MARGIN = 1e-6;
 static const double KNEE = 0.01;
 
 static fit_axis bounded_axis(size_t parameter, double min, double max) {
-    return (fit_axis){parameter, true, min, max, max - min, 1};
+    return (fit_axis){parameter, sskin_model_parameter(parameter), true, min, max, max - min, 1};
 }
 
 static fit_axis make_axis(const fit_space *space, size_t parameter) {
@@ -31,7 +31,7 @@ static fit_axis make_axis(const fit_space *space, size_t parameter) {
     if (max < MODEL_LARGEST)
         return bounded_axis(parameter, min, max);
 
-    if (parameter == MODEL_ROBOT_MASS && !sskin_space_has(space, MODEL_ARM_MASS))
+    if (parameter == MODEL_ROBOT_MASS && !space->is_free[MODEL_ARM_MASS])
         min = fmax(min, fmin(2 * (1 + MARGIN) * start[MODEL_ARM_MASS], start[parameter]));
 
     /* A first guess of 0 tells no size. */
@@ -41,7 +41,7 @@ static fit_axis make_axis(const fit_space *space, size_t parameter) {
 
     /* The search needs some room, even for a first guess that is squeezed against the maximum. */
     const double top = fmax(log1p((max - min) / scale), 1);
-    return (fit_axis){parameter, false, min, max, scale, top};
+    return (fit_axis){parameter, row, false, min, max, scale, top};
 }
 
 sskin_status sskin_space_init(fit_space *space, const model_settings *start,
@@ -56,19 +56,16 @@ sskin_status sskin_space_init(fit_space *space, const model_settings *start,
         if (sskin_model_parameter(parameter)->choices != NULL)
             return SSKIN_FAIL(SSKIN_INVALID, "%s is a choice; only a number can be varied",
                               names[i]);
-        if (sskin_space_has(space, parameter))
+        if (space->is_free[parameter])
             return SSKIN_FAIL(SSKIN_INVALID, "%s is named twice; name it once", names[i]);
 
+        space->is_free[parameter] = true;
         space->axis[space->count++].parameter = parameter;
     }
 
     for (size_t i = 0; i < count; i++)
         space->axis[i] = make_axis(space, space->axis[i].parameter);
     return SSKIN_OK;
-}
-
-const char *sskin_space_name(const fit_space *space, size_t axis) {
-    return sskin_model_parameter(space->axis[axis].parameter)->name;
 }
 
 name_list sskin_space_names(const fit_space *space, const bool *chosen) {
@@ -84,17 +81,10 @@ name_list sskin_space_names(const fit_space *space, const bool *chosen) {
         static const char *const joints[] = {"", " and ", ", "};
         const size_t used = strlen(names.text);
         left--;
-        snprintf(names.text + used, sizeof names.text - used, "%s%s", sskin_space_name(space, i),
+        snprintf(names.text + used, sizeof names.text - used, "%s%s", space->axis[i].row->name,
                  joints[left < 2 ? left : 2]);
     }
     return names;
-}
-
-bool sskin_space_has(const fit_space *space, size_t parameter) {
-    for (size_t i = 0; i < space->count; i++)
-        if (space->axis[i].parameter == parameter)
-            return true;
-    return false;
 }
 
 /* NaN becomes `low`. */
@@ -133,7 +123,7 @@ model_settings sskin_space_model(const fit_space *space, const fit_point *point)
         model.value[axis->parameter] = clamp(axis->min + axis->scale * above, axis->min, axis->max);
     }
 
-    if (sskin_space_has(space, MODEL_ARM_MASS))
+    if (space->is_free[MODEL_ARM_MASS])
         model.value[MODEL_ARM_MASS] *= model.value[MODEL_ROBOT_MASS];
     return model;
 }
@@ -141,10 +131,8 @@ model_settings sskin_space_model(const fit_space *space, const fit_point *point)
 model_settings sskin_space_usual(const fit_space *space) {
     model_settings model = space->start;
 
-    for (size_t i = 0; i < space->count; i++) {
-        const size_t parameter = space->axis[i].parameter;
-        model.value[parameter] = sskin_model_parameter(parameter)->default_value;
-    }
+    for (size_t i = 0; i < space->count; i++)
+        model.value[space->axis[i].parameter] = space->axis[i].row->default_value;
     return model;
 }
 
@@ -196,8 +184,7 @@ void sskin_space_predict(const fit_space *space, const model_settings *model, co
     const model_results results = {{[OUTPUT_MEAN_PAR] = output[0], output[1], output[2]},
                                    rows,
                                    by,
-                                   slopes != NULL ? axes + sskin_space_has(space, MODEL_ROBOT_MASS)
-                                                  : 0};
+                                   slopes != NULL ? axes + space->is_free[MODEL_ROBOT_MASS] : 0};
 
     for (size_t first = 0; first < rings->count; first += AT_ONCE) {
         const size_t count = sskin_fewer(rings->count - first, AT_ONCE);

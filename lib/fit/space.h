@@ -18,6 +18,7 @@ typedef struct {
  * taken as a share of robot_mass. */
 typedef struct {
     size_t parameter;
+    const sskin_parameter *row;
     bool bounded;
     double min, max, scale, top;
 } fit_axis;
@@ -30,18 +31,14 @@ typedef struct {
     model_settings start;
     size_t count;
     fit_axis axis[MAX_FREE];
+    bool is_free[MODEL_PARAMETER_COUNT]; /* true if the parameter has an axis */
 } fit_space;
 
 sskin_status sskin_space_init(fit_space *space, const model_settings *start,
                               const char *const *names, size_t count);
 
-const char *sskin_space_name(const fit_space *space, size_t axis);
-
 /* The names of the chosen axes, as "a, b and c". */
 name_list sskin_space_names(const fit_space *space, const bool *chosen);
-
-/* True if the parameter has an axis. */
-bool sskin_space_has(const fit_space *space, size_t parameter);
 
 /* The nearest point of the box. */
 fit_point sskin_space_clamp(const fit_space *space, fit_point point);
