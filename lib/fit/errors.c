@@ -29,17 +29,10 @@ static const double TWINS_APART = 6;
 /* An error grows by this factor at a time, and so ends at most 5% too wide. */
 static const double WIDEN = 1.05;
 
-/* The axes of the error ellipsoid, shortest first, in units of each parameter's size. */
-typedef struct {
-    fit_point point;
-    double size[MAX_FREE];
-    double direction[MAX_FREE][MAX_FREE]; /* in columns */
-    double length[MAX_FREE];              /* infinite where J is singular */
-} ellipsoid;
-
+/* Leaves U, of J = U S V^T, in problem->slopes. */
 static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
     const size_t rows = problem->kinds * problem->rings.count, count = problem->space.count;
-    ellipsoid shape = {.point = point};
+    ellipsoid shape = {sskin_space_model(&problem->space, &point)};
 
     double *slopes = problem->slopes;
     sskin_problem_evaluate(problem, &point, problem->residuals, slopes);
@@ -66,14 +59,15 @@ static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
  * then changes as the square of the distance x, and the linear error falls as 1 / x. So the errors
  * are taken where the two agree, one standard error away. If the slope is missing all along, the
  * ellipsoid stays as it is. */
-static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, bool *displaced) {
+static sskin_status step_off_fold(const fit_problem *problem, const fit_point *best,
+                                  ellipsoid *shape) {
     const size_t weakest = problem->space.count - 1;
 
     for (int step = FOLD_STEPS; step >= 0; step--) {
         const double distance = FOLD_REACH * pow(M_SQRT1_2, step);
         for (int sign = 1; sign >= -1; sign -= 2) {
             SSKIN_TRY(sskin_progress(1));
-            fit_point point = shape->point;
+            fit_point point = *best;
             for (size_t i = 0; i <= weakest; i++)
                 point.u[i] += sign * distance * shape->size[i] * shape->direction[i][weakest];
 
@@ -81,11 +75,13 @@ static sskin_status step_off_fold(const fit_problem *problem, ellipsoid *shape, 
                 ellipsoid_at(problem, sskin_space_clamp(&problem->space, point));
             if (moved.length[weakest] <= 2 * distance) {
                 *shape = moved;
-                *displaced = true;
+                shape->displaced = true;
                 return SSKIN_OK;
             }
         }
     }
+
+    *shape = ellipsoid_at(problem, *best);
     return SSKIN_OK;
 }
 
@@ -147,18 +143,19 @@ static sskin_status refuse_vague(const fit_problem *problem, const ellipsoid *sh
                       names.text, spreads_would_help(problem, lost) ? "fit the spreads too, " : "");
 }
 
-/* Leaves the slopes at the anchor in problem->slopes. */
+/* Leaves U at the anchor in problem->slopes. */
 static sskin_status find_covariance(sskin_fit *fit) {
     const fit_problem *problem = &fit->problem;
     const fit_minimum *best = &fit->search.minimum[0];
     const size_t count = problem->space.count;
+    ellipsoid *shape = &fit->covariance;
 
-    ellipsoid shape = ellipsoid_at(problem, best->point);
-    if (shape.length[count - 1] > 1)
-        SSKIN_TRY(step_off_fold(problem, &shape, &fit->covariance.displaced));
+    *shape = ellipsoid_at(problem, best->point);
+    if (shape->length[count - 1] > 1)
+        SSKIN_TRY(step_off_fold(problem, &best->point, shape));
 
-    const sskin_status status = isinf(shape.length[count - 1]) ? refuse_singular(problem, &shape)
-                                                               : refuse_vague(problem, &shape);
+    const sskin_status status = isinf(shape->length[count - 1]) ? refuse_singular(problem, shape)
+                                                                : refuse_vague(problem, shape);
     if (status != SSKIN_OK &&
         sskin_chi2_tail(best->chi2, (double)fit->degrees_of_freedom) < POOR_FIT)
         return SSKIN_FAIL(
@@ -166,32 +163,23 @@ static sskin_status find_covariance(sskin_fit *fit) {
             "the best fit is poor, so check the units: kg, s and m/s, unless a file's header "
             "states others, as \"mean_par (mm/s)\". If they are right, %s",
             sskin_last_error());
-    SSKIN_TRY(status);
-
-    fit->covariance.anchor = sskin_space_model(&problem->space, &shape.point);
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < count; k++)
-            fit->covariance.root[i][k] = shape.size[i] * shape.direction[i][k] * shape.length[k];
-    sskin_problem_evaluate(problem, &shape.point, problem->residuals, problem->slopes);
-    return SSKIN_OK;
+    return status;
 }
 
-/* From a number's slopes by u, its shifts along the axes of the error ellipsoid. */
-static void whiten(const sskin_fit *fit, const double *slopes, double *shifts) {
-    for (size_t k = 0; k < fit->problem.space.count; k++) {
-        shifts[k] = 0;
-        for (size_t i = 0; i < fit->problem.space.count; i++)
-            shifts[k] += slopes[i] * fit->covariance.root[i][k];
-    }
-}
-
-/* The same from its slopes by the parameters. */
+/* From a number's slopes by the parameters, its shifts along the axes of the error ellipsoid. */
 static void find_shifts(const sskin_fit *fit, const double *slopes, double *shifts) {
-    double by_axis[MAX_FREE];
-    memcpy(by_axis, slopes, fit->problem.space.count * sizeof *slopes);
+    const ellipsoid *shape = &fit->covariance;
+    const size_t count = fit->problem.space.count;
 
-    sskin_space_chain(&fit->problem.space, &fit->covariance.anchor, by_axis);
-    whiten(fit, by_axis, shifts);
+    double by_u[MAX_FREE];
+    memcpy(by_u, slopes, count * sizeof *slopes);
+    sskin_space_chain(&fit->problem.space, &shape->anchor, by_u);
+
+    for (size_t k = 0; k < count; k++) {
+        shifts[k] = 0;
+        for (size_t i = 0; i < count; i++)
+            shifts[k] += by_u[i] * (shape->size[i] * shape->direction[i][k] * shape->length[k]);
+    }
 }
 
 /* A mean's variance comes from its ring's own trials. That of a spread's residual is known. */
@@ -211,7 +199,7 @@ static sskin_status find_noise(sskin_fit *fit) {
             fit->noise.of[i] = (residual_noise){share * share / trials, trials - 1};
         else
             fit->noise.of[i] = (residual_noise){sskin_problem_has(problem, row, kind), INFINITY};
-        whiten(fit, problem->slopes + i * problem->space.count, fit->noise.of[i].influence);
+        fit->noise.of[i].influence = problem->slopes + i * problem->space.count;
     }
     return SSKIN_OK;
 }

@@ -20,19 +20,21 @@ typedef struct {
     size_t start_count, minimum_count;
 } fit_search;
 
-/* The covariance of u is root root^T. Slopes are to be taken at the model `anchor`. */
+/* The axes of the error ellipsoid, shortest first, in units of each parameter's size. */
 typedef struct {
-    model_settings anchor;
-    bool displaced; /* the anchor is not the result, where a slope vanishes */
-    double root[MAX_FREE][MAX_FREE];
-} fit_covariance;
+    model_settings anchor; /* the model at which slopes are to be taken */
+    bool displaced;        /* the anchor is not the result, where a slope vanishes */
+    double size[MAX_FREE];
+    double direction[MAX_FREE][MAX_FREE]; /* in columns */
+    double length[MAX_FREE];              /* infinite where J is singular */
+} ellipsoid;
 
 enum { MAX_WARNINGS = 8, WARNING_SIZE = 512 };
 
 struct sskin_fit {
     fit_problem problem;
     fit_search search;
-    fit_covariance covariance;
+    ellipsoid covariance;
     fit_noise noise; /* empty if every ring has enough trials */
 
     size_t rivals;     /* other minima that fit about as well */

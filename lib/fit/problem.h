@@ -25,7 +25,7 @@ typedef struct {
     double *mean_error; /* of each row, m/s */
     double *by_row; /* the residuals of the result: ROW_RESIDUALS for each row, NaN if not fitted */
     double *residuals; /* room for those of one point, row after row */
-    double *slopes;    /* and for their derivatives by u, a row for each */
+    double *slopes;    /* and for their derivatives by u, a row for each; in the end, U */
 } fit_problem;
 
 /* Checks that the table can be fitted. Close the problem even after a failure. */
@@ -51,9 +51,9 @@ enum { ENOUGH_TRIALS = 20 };
 
 /* What the trials say about the noise of one residual. */
 typedef struct {
-    double variance;            /* its estimate, which is 1 if the residual's weight is right */
-    double freedom;             /* of that estimate; infinite if it is known */
-    double influence[MAX_FREE]; /* the residual's row of U, where J = U S V^T */
+    double variance;         /* its estimate, which is 1 if the residual's weight is right */
+    double freedom;          /* of that estimate; infinite if it is known */
+    const double *influence; /* the residual's row of U, where J = U S V^T */
 } residual_noise;
 
 typedef struct {
