@@ -11,10 +11,6 @@ sskin_status sskin_drift_table_new(const double *ring_mass, const double *mass_r
                                    const double *mean_perp, const double *sd_perp,
                                    const double *toward_fraction, size_t rows,
                                    sskin_drift_table **table) {
-    SSKIN_REQUIRE(trials);
-    SSKIN_REQUIRE(mean_par);
-    SSKIN_REQUIRE(sd_par);
-
     const drift_rows given = {rows,
                               {ring_mass, mass_ratio, trials, duration, mean_par, sd_par, mean_perp,
                                sd_perp, toward_fraction}};
@@ -25,8 +21,6 @@ sskin_status sskin_drift_table_new_trials(const double *ring_mass, const double 
                                           const double *duration, const double *v_par,
                                           const double *v_perp, size_t trials,
                                           sskin_drift_table **table) {
-    SSKIN_REQUIRE(v_par);
-
     const drift_rows given = {trials,
                               {[COLUMN_RING_MASS] = ring_mass,
                                [COLUMN_MASS_RATIO] = mass_ratio,
