@@ -81,8 +81,12 @@ static sskin_status descend(const fit_problem *problem, fit_point start, double 
         leave_saddle(problem, &at);
     }
 
-    search->start[search->start_count] = start;
-    search->minimum[search->start_count++] = at;
+    /* The ends are kept by rising chi^2. */
+    size_t place = search->start_count;
+    for (; place > 0 && at.chi2 < search->minimum[place - 1].chi2; place--)
+        search->minimum[place] = search->minimum[place - 1];
+    search->minimum[place] = at;
+    search->start[search->start_count++] = start;
     return SSKIN_OK;
 }
 
@@ -111,14 +115,6 @@ static fit_point twin_of(const fit_space *space, const fit_point *point) {
     return sskin_space_point(space, &model);
 }
 
-static size_t lowest(const fit_minimum *minima, size_t first, size_t count) {
-    size_t best = first;
-    for (size_t i = first + 1; i < count; i++)
-        if (minima[i].chi2 < minima[best].chi2)
-            best = i;
-    return best;
-}
-
 static sskin_status descend_from_all(const fit_problem *problem, const gsl_qrng *sequence,
                                      fit_search *search) {
     const fit_space *space = &problem->space;
@@ -134,8 +130,7 @@ static sskin_status descend_from_all(const fit_problem *problem, const gsl_qrng 
 
     if (!sskin_problem_has_twins(problem))
         return SSKIN_OK;
-    const fit_minimum *best = &search->minimum[lowest(search->minimum, 0, search->start_count)];
-    return descend(problem, twin_of(space, &best->point), 1, search);
+    return descend(problem, twin_of(space, &search->minimum[0].point), 1, search);
 }
 
 /* Two ends are one minimum unless chi^2 rises on the way from the worse to the better. A ridge
@@ -154,14 +149,12 @@ static bool same_minimum(const fit_problem *problem, const fit_minimum *worse,
     return true;
 }
 
-/* Sorts the ends by chi^2, and drops repeats and the searches that were cut short. */
+/* Drops the ends that are repeats, and the searches that were cut short. */
 static sskin_status keep_distinct(const fit_problem *problem, fit_search *search) {
     fit_minimum *minima = search->minimum;
     for (size_t i = 0; i < search->start_count; i++) {
         SSKIN_TRY(sskin_progress(1));
-        const size_t next = lowest(minima, i, search->start_count);
-        const fit_minimum end = minima[next];
-        minima[next] = minima[i];
+        const fit_minimum end = minima[i];
 
         size_t known = 0;
         while (known < search->minimum_count && !same_minimum(problem, &end, &minima[known]))
