@@ -7,6 +7,9 @@
 /* A difference over this share of a place gives a slope along the curve to about 1e-8. */
 static const double SPACING = 1e-4;
 
+/* The curve levels off for the lightest rings. A rise below this share of the drift is rounding. */
+static const double FLAT = 1e-12;
+
 /* An interval's end is sought in steps of this factor, and then bisected to about 1e-10. */
 static const double STRIDE = 1.1;
 enum { BISECTIONS = 30 };
@@ -47,6 +50,9 @@ static estimate miss_at(const sskin_fit *fit, curve_goal goal, double place) {
     estimate rise = drift_at(fit, goal.is_ring_mass, place * (1 + SPACING));
     const estimate before = drift_at(fit, goal.is_ring_mass, place * (1 - SPACING));
     rise.value -= before.value;
+    if (fabs(rise.value) < FLAT * fabs(before.value))
+        rise.value = 0;
+
     for (size_t i = 0; i < fit->problem.space.count; i++)
         rise.slopes[i] -= before.slopes[i];
     return rise;

@@ -264,6 +264,14 @@ def test_the_fastest_rings_error_is_that_of_its_parameters(paper):
     assert error == pytest.approx(np.sqrt(shifts @ fit.correlations @ shifts), rel=1e-4)
 
 
+@pytest.mark.parametrize("noise", [8, 12, 20])
+def test_the_fastest_rings_open_interval_is_not_closed_by_rounding(paper, noise):
+    columns = {name: paper[name] for name in ("ring_mass", "trials", "mean_par")}
+    fit = sskin.fit(columns | {"sd_par": noise * paper["sd_par"]})
+    plan = sskin.plan(fit, fastest_backward=True)
+    assert (plan["ring_mass_low"][0], plan["ring_mass_high"][0]) == (0, np.inf)
+
+
 def test_errors_of_both_masses_agree_with_differences(paper):
     masses = paper["ring_mass"]
     truth = sskin.Model().predict(0.03478 / masses).mean_par
