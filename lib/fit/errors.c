@@ -81,7 +81,7 @@ static sskin_status step_off_fold(const fit_problem *problem, const fit_point *b
         }
     }
 
-    *shape = ellipsoid_at(problem, *best);
+    *shape = ellipsoid_at(problem, *best); /* the search has overwritten its U */
     return SSKIN_OK;
 }
 
