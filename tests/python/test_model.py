@@ -216,6 +216,7 @@ def test_a_python_stroke_replaces_the_sine():
         (lambda: sskin.Model().sample(1, 1, threads=-1), "threads"),
         (lambda: sskin.Model.published().piston(0.1), "published"),
         (lambda: sskin.Model().piston(1, lambda time: (0, 1), 1), "shape"),
+        (lambda: sskin.Model().piston(1, [0, 1, 0], 1), "function of time"),
         (lambda: sskin.Model(contact_fraction=0.1).critical_mass_ratio(), "no reversal"),
     ],
 )

@@ -39,6 +39,8 @@ def solve_piston(
     """See Model.piston."""
     if (stroke is None) != (duration is None):
         raise InputError("stroke and stroke_duration go together: give both or neither")
+    if stroke is not None and not callable(stroke):
+        raise InputError(f"stroke is a {type(stroke).__name__}; it must be a function of time")
 
     def evaluate(time: float, out: Any) -> None:
         assert stroke is not None
