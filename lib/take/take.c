@@ -56,20 +56,12 @@ sskin_status sskin_take_new(const double *time, size_t frames, sskin_take **take
     return SSKIN_GIVE(made, take);
 }
 
-static void release_body(const sskin_body *body) {
-    free(body->name);
-    free(body->xy);
-    free(body->heading);
-    free(body->inactive);
-    free(body->joints);
-}
-
 void sskin_take_free(sskin_take *take) {
     if (take == NULL)
         return;
 
     for (size_t i = 0; i < take->body_count; i++)
-        release_body(&take->bodies[i]);
+        free(take->bodies[i].xy);
 
     sskin_columns_free(take->notes);
     free(take->bodies);
@@ -136,13 +128,6 @@ static sskin_status check_name(const sskin_take *take, const char *name) {
     return SSKIN_OK;
 }
 
-static double *lost_samples(size_t count) {
-    double *values = malloc((count ? count : 1) * sizeof *values);
-    for (size_t i = 0; values && i < count; i++)
-        values[i] = NAN;
-    return values;
-}
-
 sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_inactive,
                                   bool with_joints, sskin_body **body) {
     SSKIN_TRY(check_name(take, name));
@@ -150,25 +135,25 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
     SSKIN_TRY(sskin_grow(&take->bodies, take->body_count, sizeof *take->bodies));
     SSKIN_TRY(sskin_grow(&take->by_name, take->body_count, sizeof *take->by_name));
 
-    sskin_body made = {
-        .name = strdup(name),
-        .xy = lost_samples(2 * take->frames),
-        .heading = lost_samples(take->frames),
-        .inactive = with_inactive ? lost_samples(take->frames) : NULL,
-        .joints = with_joints ? lost_samples(2 * take->frames) : NULL,
-    };
-    if (!made.name || !made.xy || !made.heading || (with_inactive && !made.inactive) ||
-        (with_joints && !made.joints)) {
-        release_body(&made);
+    const size_t frames = take->frames, samples = (3 + with_inactive + 2 * with_joints) * frames;
+    double *block = malloc(samples * sizeof *block + strlen(name) + 1);
+    if (block == NULL)
         return SSKIN_OUT_OF_MEMORY();
-    }
+    for (size_t i = 0; i < samples; i++)
+        block[i] = NAN;
 
     const size_t rank = rank_of(take, name, strlen(name));
     uint32_t *place = &take->by_name[rank];
     memmove(place + 1, place, (take->body_count - rank) * sizeof *place);
     *place = (uint32_t)take->body_count++;
     *body = &take->bodies[*place];
-    **body = made;
+    **body = (sskin_body){
+        .name = strcpy((char *)(block + samples), name),
+        .xy = block,
+        .heading = block + 2 * frames,
+        .inactive = with_inactive ? block + 3 * frames : NULL,
+        .joints = with_joints ? block + samples - 2 * frames : NULL,
+    };
     return SSKIN_OK;
 }
 

@@ -12,7 +12,7 @@ SSKIN_OWNABLE(sskin_take)
 
 enum { SSKIN_MAX_BODIES = 100000, SSKIN_MAX_SAMPLES = 200000000 };
 
-/* Every pointer is from malloc. `inactive` and `joints` may be NULL. */
+/* All lie in one block, which starts at `xy`. `inactive` and `joints` may be NULL. */
 typedef struct {
     char *name;
     double *xy;
