@@ -339,8 +339,8 @@ sskin_status sskin_read_samples(sskin_layout *layout, sskin_take **take) {
     for (size_t i = 0; i < layout->body_count; i++)
         SSKIN_TRY(add_bodies(&samples, i, owners, made));
 
-    for (size_t i = 0; sskin_take_warning(layout->names, i) != NULL; i++)
-        SSKIN_TRY(sskin_take_add_warning(made, sskin_take_warning(layout->names, i)));
+    sskin_columns_copy_warnings(sskin_take_notes(made), sskin_take_notes(layout->names));
+    SSKIN_TRY(sskin_columns_status(sskin_take_notes(made)));
     if (layout->time != SSKIN_NO_COLUMN && layout->frame_rate > 0 &&
         sskin_take_frame_count(made) > 1)
         SSKIN_TRY(check_frame_rate(&samples, made));

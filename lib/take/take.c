@@ -13,7 +13,7 @@ struct sskin_take {
     double *time;
     sskin_body *bodies;
     uint32_t *by_name;    /* their indices, in the order of their names in lower case */
-    sskin_columns *notes; /* a table with only warnings, or NULL */
+    sskin_columns *notes; /* a table with only warnings */
 };
 
 sskin_status sskin_take_check_size(size_t frames, size_t bodies) {
@@ -52,6 +52,7 @@ sskin_status sskin_take_new(const double *time, size_t frames, sskin_take **take
     SSKIN_NEW(sskin_take, made);
     SSKIN_ALLOCATE(made->time, frames);
     made->frames = frames;
+    made->notes = sskin_columns_start(NULL);
     memcpy(made->time, time, frames * sizeof *time);
     return SSKIN_GIVE(made, take);
 }
@@ -208,23 +209,10 @@ sskin_status sskin_take_add_body(sskin_take *take, const char *name, const doubl
 sskin_status sskin_take_add_warning(sskin_take *take, const char *text) {
     SSKIN_REQUIRE(take);
     SSKIN_REQUIRE(text);
-
-    if (take->notes == NULL)
-        take->notes = sskin_columns_start(NULL);
     return sskin_columns_warn(take->notes, "%s", text);
 }
 
-sskin_status sskin_take_warn(sskin_take *take, const char *format, ...) {
-    char text[SSKIN_MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    sskin_vformat(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    return sskin_take_add_warning(take, text);
-}
-
-const sskin_columns *sskin_take_notes(const sskin_take *take) {
+sskin_columns *sskin_take_notes(const sskin_take *take) {
     return take->notes;
 }
 

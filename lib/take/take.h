@@ -24,12 +24,11 @@ typedef struct {
 /* The bodies, sskin_take_body_count of them. Only the take's owner may change their samples. */
 sskin_body *sskin_take_bodies(const sskin_take *take);
 
-/* The warnings, as those of a table; or NULL. */
-const sskin_columns *sskin_take_notes(const sskin_take *take);
+/* The warnings, as those of a table. Only the take's owner may add to them. */
+sskin_columns *sskin_take_notes(const sskin_take *take);
 
 /* sskin_take_add_warning, with a format. */
-sskin_status sskin_take_warn(sskin_take *take, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+#define sskin_take_warn(take, ...) sskin_columns_warn(sskin_take_notes(take), __VA_ARGS__)
 
 /* SSKIN_LIMIT if a take of this size is not allowed. */
 sskin_status sskin_take_check_size(size_t frames, size_t bodies);
