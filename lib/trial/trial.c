@@ -43,12 +43,17 @@ static void name_flags(const sskin_take *take, const role *roles, double *flags)
     }
 }
 
-/* `named` is NULL, or the flags that stand in for the take's own. */
-static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, const role *roles,
-                                const double *named) {
+static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyzer,
+                                const sskin_take *take) {
+    SSKIN_TEMPORARY(role, roles, sskin_take_body_count(take));
+    SSKIN_TEMPORARY(double, named, sskin_take_frame_count(take)); /* in place of the take's flags */
+    SSKIN_TRY(assign_roles(analyzer, take, roles));
+    trial->flags_named = analyzer->inactive.count > 0;
+    if (trial->flags_named)
+        name_flags(take, roles, named);
+
     SSKIN_TRY(sskin_take_new(sskin_take_time(take), sskin_take_frame_count(take), &trial->take));
     const sskin_body *ring = NULL;
-
     for (size_t i = 0; i < sskin_take_body_count(take); i++) {
         const sskin_body *body = &sskin_take_bodies(take)[i];
         if (roles[i] == ROLE_RING)
@@ -57,7 +62,7 @@ static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, cons
             continue;
 
         const double *flags = body->inactive;
-        if (named != NULL)
+        if (trial->flags_named)
             flags = roles[i] == ROLE_INACTIVE ? named : NULL;
         SSKIN_TRY(sskin_take_add_body(trial->take, body->name, body->xy, body->heading, flags,
                                       body->joints));
@@ -75,19 +80,6 @@ static sskin_status copy_bodies(sskin_trial *trial, const sskin_take *take, cons
     if (trial->body_count == 0)
         return SSKIN_FAIL(SSKIN_INVALID, "no body is left to analyze");
     return SSKIN_OK;
-}
-
-static sskin_status cast_bodies(sskin_trial *trial, const sskin_analyzer *analyzer,
-                                const sskin_take *take) {
-    SSKIN_TEMPORARY(role, roles, sskin_take_body_count(take));
-    SSKIN_TRY(assign_roles(analyzer, take, roles));
-    trial->flags_named = analyzer->inactive.count > 0;
-    if (!trial->flags_named)
-        return copy_bodies(trial, take, roles, NULL);
-
-    SSKIN_TEMPORARY(double, named, sskin_take_frame_count(take));
-    name_flags(take, roles, named);
-    return copy_bodies(trial, take, roles, named);
 }
 
 sskin_status sskin_trial_keep_rows(sskin_trial *trial, size_t stride) {
