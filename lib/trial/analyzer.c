@@ -3,9 +3,6 @@
 #include "core/error.h"
 #include "core/parameters.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #define SWITCH 0, 1, SSKIN_INTEGER
 
 static const char *const rules[] = {"midpoint", "start", NULL};
@@ -54,29 +51,19 @@ static const sskin_parameter rows[TRIAL_PARAMETER_COUNT] = {
 
 static const sskin_parameter_table table = {"analyzer", rows, TRIAL_PARAMETER_COUNT};
 
-static void release(sskin_name_list *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free(list->names[i]);
-    free(list->names);
-}
-
 static sskin_status replace_names(sskin_name_list *list, const char *const *names, size_t count) {
-    if (count > 0)
+    SSKIN_OWNED(sskin_columns) copy = sskin_columns_start((sskin_column_head[]){{"name"}, {0}});
+    for (size_t i = 0; i < count; i++) {
         SSKIN_REQUIRE(names);
-    for (size_t i = 0; i < count; i++)
         SSKIN_REQUIRE(names[i]);
+        sskin_columns_put_text(copy, "name", names[i]);
+        sskin_columns_end_row(copy);
+    }
 
-    sskin_name_list copy = {0};
-    SSKIN_ALLOCATE(copy.names, count);
-    for (; copy.count < count; copy.count++)
-        if ((copy.names[copy.count] = strdup(names[copy.count])) == NULL) {
-            release(&copy);
-            return SSKIN_OUT_OF_MEMORY();
-        }
-
-    release(list);
-    *list = copy;
-    return SSKIN_OK;
+    SSKIN_TRY(sskin_columns_status(copy));
+    sskin_columns_free(list->table);
+    *list = (sskin_name_list){sskin_columns_texts(copy, "name"), count};
+    return SSKIN_GIVE(copy, &list->table);
 }
 
 sskin_status sskin_analyzer_new(sskin_analyzer **analyzer) {
@@ -91,9 +78,9 @@ void sskin_analyzer_free(sskin_analyzer *analyzer) {
     if (analyzer == NULL)
         return;
 
-    release(&analyzer->ring);
-    release(&analyzer->inactive);
-    release(&analyzer->ignored);
+    sskin_columns_free(analyzer->ring.table);
+    sskin_columns_free(analyzer->inactive.table);
+    sskin_columns_free(analyzer->ignored.table);
     free(analyzer);
 }
 

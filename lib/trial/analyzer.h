@@ -2,7 +2,7 @@
 #ifndef SSKIN_TRIAL_ANALYZER_H
 #define SSKIN_TRIAL_ANALYZER_H
 
-#include "core/memory.h"
+#include "table/columns.h"
 
 #include <sskin/trial.h>
 
@@ -33,8 +33,9 @@ enum {
 };
 
 typedef struct {
-    char **names;
+    const char *const *names;
     size_t count;
+    sskin_columns *table; /* which owns the names */
 } sskin_name_list;
 
 struct sskin_analyzer {
