@@ -183,16 +183,15 @@ static void walk(track *own, long start, long direction) {
     }
 }
 
-/* `jumps` are all those of one body, and `room` has a place for each. */
-static void clean_track(sskin_trial *trial, sskin_jump *jumps, size_t count, bool is_heading,
-                        sskin_jump **room) {
-    track own = {trial, &trial->bodies[jumps->body], is_heading, room, 0};
+/* `room` has a place for each jump of the body. */
+static void clean_track(sskin_trial *trial, size_t index, bool is_heading, sskin_jump **room) {
+    track own = {trial, &trial->bodies[index], is_heading, room, 0};
+    const sskin_jump *end = sskin_trial_jumps_from(trial, index + 1);
 
-    for (size_t i = 0; i < count; i++) {
-        const bool seen =
-            sskin_is_seen(own.body, jumps[i].from) && sskin_is_seen(own.body, jumps[i].to);
-        if (is_heading ? jumps[i].turns && seen : jumps[i].moves)
-            room[own.count++] = &jumps[i];
+    for (sskin_jump *jump = sskin_trial_jumps_from(trial, index); jump < end; jump++) {
+        const bool seen = sskin_is_seen(own.body, jump->from) && sskin_is_seen(own.body, jump->to);
+        if (is_heading ? jump->turns && seen : jump->moves)
+            room[own.count++] = jump;
     }
     if (own.count == 0)
         return;
@@ -203,17 +202,12 @@ static void clean_track(sskin_trial *trial, sskin_jump *jumps, size_t count, boo
 }
 
 sskin_status sskin_trial_drop_glitches(sskin_trial *trial) {
-    sskin_jump *jumps = trial->jumps;
-    const size_t count = trial->jump_count;
-    SSKIN_TEMPORARY(sskin_jump *, room, count);
+    SSKIN_TEMPORARY(sskin_jump *, room, trial->jump_count);
 
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && jumps[end].body == jumps[first].body)
-            end++;
-
-        clean_track(trial, jumps + first, end - first, false, room);
-        clean_track(trial, jumps + first, end - first, true, room);
-        SSKIN_TRY(sskin_progress((double)end / (double)count));
+    for (size_t i = 0; i < trial->body_count; i++) {
+        clean_track(trial, i, false, room);
+        clean_track(trial, i, true, room);
+        SSKIN_TRY(sskin_progress((double)i / (double)trial->body_count));
     }
     return SSKIN_OK;
 }

@@ -186,7 +186,7 @@ sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
     return SSKIN_OK;
 }
 
-const sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) {
+sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) {
     size_t low = 0, high = trial->jump_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
