@@ -68,12 +68,10 @@ typedef struct {
     /* By slot. A component goes by one of its slots. */
     uint32_t *parent;     /* toward that slot, in a disjoint-set forest */
     uint32_t *component;  /* at the start of the round */
-    sskin_edge *own;      /* no edge from the point to another component is lighter than this one */
+    double *bound;        /* no edge from the point to another component is lighter than this */
     sskin_edge *lightest; /* of the component that goes by this slot */
 
-    /* By panel. */
-    uint32_t *panel_component; /* that of all its points, or MIXED */
-    double *panel_core;        /* the least of their core distances */
+    uint32_t *panel_component; /* by panel: that of all its points, or MIXED */
 
     sskin_edge *edges; /* of the spanning tree */
     size_t edge_count;
@@ -85,7 +83,7 @@ static double limit_of(const forest *f, size_t slot) {
         return 0;
 
     const double lightest = f->lightest[f->component[slot]].weight;
-    return f->own[slot].weight < lightest ? lightest : 0;
+    return f->bound[slot] < lightest ? lightest : 0;
 }
 
 static bool may_matter(const sskin_search *search, size_t other) {
@@ -116,8 +114,7 @@ static void meet(sskin_search *search, uint32_t lanes, size_t other) {
     for (; lanes != 0; lanes &= lanes - 1) {
         const uint32_t lane = (uint32_t)__builtin_ctz(lanes),
                        slot = (uint32_t)search->panel * SSKIN_LANES + lane;
-        if (f->panel_core[other] < limit_of(f, slot) &&
-            f->panel_component[other] != f->component[slot])
+        if (limit_of(f, slot) > 0 && f->panel_component[other] != f->component[slot])
             offer_panel(f, slot, other);
         search->limit[lane] = limit_of(f, slot);
     }
@@ -130,32 +127,9 @@ static sskin_status search_panel(forest *f, uint32_t panel) {
         f->search.limit[lane] = limit_of(f, first + lane);
     SSKIN_TRY(sskin_search_run(&f->search, 0.5 + 0.5 * (double)f->edge_count / f->count));
 
-    for (uint32_t slot = first; slot < first + SSKIN_LANES && slot < f->count; slot++) {
-        const sskin_edge lightest = f->lightest[f->component[slot]];
-        if (lightest.from == slot)
-            f->own[slot] = lightest;
-        else if (f->own[slot].weight < lightest.weight)
-            f->own[slot] = (sskin_edge){lightest.weight, slot, slot};
-    }
-    return SSKIN_OK;
-}
-
-/* Components only grow, so a point's edge from an earlier round is still its lightest if it still
- * leads out, and otherwise is a lower bound. */
-static sskin_status find_lightest_edges(forest *f) {
-    const uint32_t count = f->count;
-    for (uint32_t slot = 0; slot < count; slot++)
-        f->lightest[slot].weight = INFINITY;
-
-    for (uint32_t slot = 0; slot < count; slot++) {
-        sskin_edge *lightest = &f->lightest[f->component[slot]];
-        const sskin_edge *own = &f->own[slot];
-        if (f->component[own->to] != f->component[slot] && own->weight < lightest->weight)
-            *lightest = *own;
-    }
-
-    for (uint32_t panel = 0; panel < sskin_panel_count(count); panel++)
-        SSKIN_TRY(search_panel(f, panel));
+    /* Components only grow, so a bound from this round holds in all later ones. */
+    for (uint32_t slot = first; slot < first + SSKIN_LANES && slot < f->count; slot++)
+        f->bound[slot] = sskin_larger(f->bound[slot], f->lightest[f->component[slot]].weight);
     return SSKIN_OK;
 }
 
@@ -175,10 +149,12 @@ static void join_components(forest *f) {
     }
 }
 
-static void label_panels(forest *f) {
+static void start_round(forest *f) {
     for (uint32_t slot = 0; slot < f->count; slot++) {
-        uint32_t *shared = &f->panel_component[slot / SSKIN_LANES];
         f->component[slot] = sskin_find_root(f->parent, slot);
+        f->lightest[slot].weight = INFINITY;
+
+        uint32_t *shared = &f->panel_component[slot / SSKIN_LANES];
         if (slot % SSKIN_LANES == 0)
             *shared = f->component[slot];
         else if (*shared != f->component[slot])
@@ -193,24 +169,21 @@ sskin_status sskin_spanning_tree(const sskin_balls *balls, size_t min_samples, d
     const uint32_t count = (uint32_t)balls->points.count;
     SSKIN_TEMPORARY(uint32_t, parent, count);
     SSKIN_TEMPORARY(uint32_t, component, count);
-    SSKIN_TEMPORARY(sskin_edge, own, count);
+    SSKIN_TEMPORARY(double, bound, count);
     SSKIN_TEMPORARY(sskin_edge, lightest, count);
     SSKIN_TEMPORARY(uint32_t, panel_component, balls->centres.count);
-    SSKIN_TEMPORARY(double, panel_core, balls->centres.count);
 
     for (uint32_t slot = 0; slot < count; slot++) {
-        if (slot % SSKIN_LANES == 0 || core[slot] < panel_core[slot / SSKIN_LANES])
-            panel_core[slot / SSKIN_LANES] = core[slot];
         parent[slot] = slot;
-        own[slot] = (sskin_edge){core[slot], slot, slot};
+        bound[slot] = core[slot];
     }
 
     const sskin_search search = {balls, .may_matter = may_matter, .meet = meet};
-    forest f = {search,   count,           core,       parent, component, own,
-                lightest, panel_component, panel_core, edges};
+    forest f = {search, count, core, parent, component, bound, lightest, panel_component, edges};
     while (f.edge_count + 1 < count) {
-        label_panels(&f);
-        SSKIN_TRY(find_lightest_edges(&f));
+        start_round(&f);
+        for (uint32_t panel = 0; panel < balls->centres.count; panel++)
+            SSKIN_TRY(search_panel(&f, panel));
         join_components(&f);
     }
     return sskin_sort(edges, f.edge_count, sizeof *edges, sskin_double_before, NULL);
