@@ -17,15 +17,14 @@ enum { START_SIZE = 256 }; /* enough to tell headers apart */
 
 /* False if the file is not text, as with a workbook, UTF-16 or damaged gzip. */
 static bool read_first_line(const char *path, char line[START_SIZE]) {
-    SSKIN_OWNED(sskin_input) input = NULL;
-    size_t size = 0;
-    const bool read = sskin_input_open(path, &input) == SSKIN_OK &&
-                      sskin_input_read(input, line, START_SIZE - 1, &size) == SSKIN_OK;
+    SSKIN_RELEASED_BY(sskin_input_close) sskin_input input;
+    *line = '\0';
+    if (sskin_input_open(path, &input) != SSKIN_OK ||
+        sskin_input_read(&input, START_SIZE) != SSKIN_OK)
+        return false;
 
-    line[size] = '\0';
-    const bool is_text = read && strlen(line) == size;
-    line[strcspn(line, "\r\n")] = '\0';
-    return is_text;
+    snprintf(line, START_SIZE, "%.*s", (int)strcspn(input.buffer, "\r\n"), input.buffer);
+    return strlen(input.buffer) == input.end;
 }
 
 /* A pair of files that has passed once is not read again, so many inputs stay cheap. */

@@ -4,20 +4,25 @@
 
 #include "core/memory.h"
 
-typedef struct sskin_input sskin_input;
+typedef struct {
+    const char *name; /* what messages call the file */
+    char *buffer;     /* bytes `begin` to `end` are unused, and a NUL follows them */
+    size_t begin, end;
+    bool is_drained; /* the file has no more */
 
-/* What messages call the file at `path`. */
-const char *sskin_input_name(const char *path);
+    int descriptor;
+    double size, taken, unpacked; /* in bytes; a pipe has no size */
+    bool is_gzip;
+    struct z_stream_s *zip; /* and after it, room for a block of packed bytes; or NULL */
+} sskin_input;
 
-/* `path` must outlive the input, and "-" is standard input. */
-sskin_status sskin_input_open(const char *path, sskin_input **input);
+/* `path` must outlive the input, and "-" is standard input. Close it even after a failure. */
+sskin_status sskin_input_open(const char *path, sskin_input *input);
 
-/* Gives fewer than `size` bytes only at the end of the file. */
-sskin_status sskin_input_read(sskin_input *input, char *bytes, size_t size, size_t *got);
+/* Drops the bytes before `begin`, and adds `size` more: fewer only at the end of the file. */
+sskin_status sskin_input_read(sskin_input *input, size_t size);
 
-/* Closes it; NULL is allowed. */
-void sskin_input_free(sskin_input *input);
-SSKIN_OWNABLE(sskin_input)
+void sskin_input_close(sskin_input *input);
 
 /* Reads a text of at most `limit` bytes, such as settings, into a string, which the caller frees.
  * A byte-order mark becomes spaces. */

@@ -8,12 +8,7 @@ enum { OPTIONS = CSV_STRICT | CSV_REPALL_NL };
 enum { BLOCK = 1 << 18, MIB = 1 << 20, MAX_ROW = 64 * MIB }; /* bytes */
 
 typedef struct {
-    const char *name;
-    sskin_input *file;
-    char *buffer; /* bytes `begin` to `end` are unread, and a NUL follows them */
-    size_t begin, end;
-    bool is_drained;
-
+    sskin_input file;
     const char *text; /* the current line, with its line end */
     size_t length;    /* 0 at the end of the file */
     size_t number;
@@ -21,45 +16,33 @@ typedef struct {
 } line_reader;
 
 static sskin_status refill(line_reader *lines) {
-    const size_t kept = lines->end - lines->begin, wanted = kept + BLOCK;
+    const size_t kept = lines->file.end - lines->file.begin;
     if (kept >= MAX_ROW)
         return SSKIN_FAIL(SSKIN_LIMIT, "%s, line %zu: the row is longer than the limit of %d MiB",
-                          lines->name, lines->number + 1, MAX_ROW / MIB);
-
-    if (kept > 0)
-        memmove(lines->buffer, lines->buffer + lines->begin, kept);
-    char *buffer = realloc(lines->buffer, kept + wanted + 1);
-    if (buffer == NULL)
-        return SSKIN_OUT_OF_MEMORY();
-    lines->buffer = buffer;
-
-    size_t got = 0;
-    SSKIN_TRY(sskin_input_read(lines->file, buffer + kept, wanted, &got));
-    lines->begin = 0;
-    lines->end = kept + got;
-    lines->is_drained = got < wanted;
-    buffer[lines->end] = '\0';
-    return SSKIN_OK;
+                          lines->file.name, lines->number + 1, MAX_ROW / MIB);
+    return sskin_input_read(&lines->file, kept + BLOCK);
 }
 
 static sskin_status next_line(line_reader *lines) {
+    sskin_input *file = &lines->file;
+
     /* One byte past the line's end must be at hand, since CR may be followed by LF. */
     size_t length;
-    while (length = strcspn(lines->buffer + lines->begin, "\r\n"),
-           lines->begin + length + 1 >= lines->end && !lines->is_drained)
+    while (length = strcspn(file->buffer + file->begin, "\r\n"),
+           file->begin + length + 1 >= file->end && !file->is_drained)
         SSKIN_TRY(refill(lines));
 
-    const char *text = lines->buffer + lines->begin;
+    const char *text = file->buffer + file->begin;
     lines->number++;
-    lines->is_unended = lines->begin + length == lines->end;
+    lines->is_unended = file->begin + length == file->end;
     if (!lines->is_unended && text[length] == '\0')
         return SSKIN_FAIL(SSKIN_FORMAT,
                           "%s, line %zu: there is a NUL byte, as in a workbook, UTF-16 text or a "
                           "damaged file; save it as CSV in UTF-8",
-                          lines->name, lines->number);
+                          file->name, lines->number);
     length += text[length] == '\r';
     length += text[length] == '\n';
-    lines->begin += length;
+    file->begin += length;
 
     /* Files that were joined have a byte-order mark on later lines too. */
     const size_t mark = strncmp(text, "\uFEFF", 3) == 0 ? 3 : 0;
@@ -131,7 +114,7 @@ static sskin_status next_row(void *state, sskin_cells *row) {
                 return SSKIN_FAIL(SSKIN_FORMAT,
                                   "%s, line %zu, column %zu: a quote is opened and not closed; it "
                                   "may be a ditto mark, or the file may be cut off",
-                                  line->name, row->line, row->count + 1);
+                                  line->file.name, row->line, row->count + 1);
         }
 
         row->last_line = line->number;
@@ -146,13 +129,14 @@ static sskin_status next_row(void *state, sskin_cells *row) {
 static sskin_status score_separator(splitter *split, char separator, double *score) {
     enum { SAMPLE_BYTES = 1 << 13, SAMPLE_LINES = 24 };
     line_reader *line = &split->lines;
+    sskin_input *file = &line->file;
     const line_reader start = *line;
     size_t numbers = 0, cells = 0;
     SSKIN_CELLS(row);
 
     csv_set_delim(&split->parser, (unsigned char)separator);
-    line->is_drained = true;
-    while (line->begin < line->end && (line->number < SAMPLE_LINES || line->begin < SAMPLE_BYTES)) {
+    file->is_drained = true;
+    while (file->begin < file->end && (line->number < SAMPLE_LINES || file->begin < SAMPLE_BYTES)) {
         SSKIN_TRY(next_line(line));
         SSKIN_TRY(start_row(split, &row));
         csv_fini(&split->parser, on_cell, on_row_end, split);
@@ -185,8 +169,7 @@ static sskin_status find_separator(splitter *split, char *best) {
 
 static void close_file(void *state) {
     splitter *split = state;
-    sskin_input_free(split->lines.file);
-    free(split->lines.buffer);
+    sskin_input_close(&split->lines.file);
     csv_free(&split->parser);
     free(split);
 }
@@ -196,11 +179,11 @@ sskin_status sskin_source_from_file(const char *path, sskin_source *source) {
     if (split == NULL)
         return SSKIN_OUT_OF_MEMORY();
 
-    *source = (sskin_source){sskin_input_name(path), ',', split, next_row, close_file};
+    *source = (sskin_source){path, ',', split, next_row, close_file};
     csv_init(&split->parser, OPTIONS);
     csv_set_blk_size(&split->parser, 1 << 16); /* a long cell grows by this much at a time */
-    split->lines.name = source->name;
     SSKIN_TRY(sskin_input_open(path, &split->lines.file));
+    source->name = split->lines.file.name;
     SSKIN_TRY(refill(&split->lines));
     return find_separator(split, &source->separator);
 }
