@@ -50,19 +50,6 @@ static uint64_t frames_before(const sskin_clock *clock, size_t row) {
     return (uint64_t)rint(steps);
 }
 
-static sskin_status number_frames(sskin_clock *clock) {
-    size_t first_skip = 1;
-    while (first_skip < clock->rows && frames_before(clock, first_skip) == 1)
-        first_skip++;
-    if (first_skip >= clock->rows)
-        return SSKIN_OK;
-
-    SSKIN_ALLOCATE(clock->frame, clock->rows);
-    for (size_t row = 1; row < clock->rows; row++)
-        clock->frame[row] = clock->frame[row - 1] + frames_before(clock, row);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *clock) {
     *clock = (sskin_clock){rows, {.step = 1, .on_grid = true, .filled = true}, .usual = 1};
     if (time == NULL || sskin_grid_is_filled(time, rows, &clock->grid))
@@ -76,7 +63,11 @@ sskin_status sskin_clock_read(const double *time, size_t rows, sskin_clock *cloc
     SSKIN_ALLOCATE(clock->ticks, rows);
     sskin_grid_ticks(clock->grid, time, rows, clock->ticks);
     SSKIN_TRY(find_usual_step(clock));
-    return number_frames(clock);
+
+    SSKIN_ALLOCATE(clock->frame, rows);
+    for (size_t row = 1; row < rows; row++)
+        clock->frame[row] = clock->frame[row - 1] + frames_before(clock, row);
+    return SSKIN_OK;
 }
 
 void sskin_clock_release(sskin_clock *clock) {

@@ -9,7 +9,7 @@ typedef struct {
     sskin_grid grid;
     double usual; /* the ticks from one frame to the next */
 
-    /* Read these through the functions below. Each is NULL where it would hold 0, 1, 2, ... */
+    /* Read these through the functions below. On a filled grid both are NULL, for 0, 1, 2, ... */
     double *ticks;   /* the time since the first row, in steps of the grid */
     uint64_t *frame; /* rises by more than 1 where frames are skipped */
 } sskin_clock;
