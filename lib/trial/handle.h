@@ -38,6 +38,7 @@ struct sskin_trial {
 
     sskin_jump *jumps; /* as recorded, by body and then by row */
     size_t jump_count;
+    size_t *jumps_before;  /* how many come before those of each body, and then the end */
     size_t glitch_samples; /* positions that were recorded, and are now lost */
 
     sskin_columns *notes; /* only its warnings are used */

@@ -178,24 +178,14 @@ static sskin_status find_jumps_of(sskin_trial *trial, size_t index) {
 sskin_status sskin_trial_find_jumps(sskin_trial *trial) {
     const size_t bodies = trial->body_count;
     SSKIN_ALLOCATE(trial->jumps, 0); /* so that an empty list has an address too */
+    SSKIN_ALLOCATE(trial->jumps_before, bodies + 1);
 
     for (size_t i = 0; i < bodies; i++) {
         SSKIN_TRY(sskin_progress((double)i / (double)bodies));
         SSKIN_TRY(find_jumps_of(trial, i));
+        trial->jumps_before[i + 1] = trial->jump_count;
     }
     return SSKIN_OK;
-}
-
-sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) {
-    size_t low = 0, high = trial->jump_count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (trial->jumps[middle].body < body)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return trial->jumps + low;
 }
 
 bool sskin_trial_is_split(const sskin_trial *trial, size_t body) {

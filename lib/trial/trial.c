@@ -153,6 +153,7 @@ void sskin_trial_free(sskin_trial *trial) {
     sskin_columns_free(trial->notes);
     free(trial->kept_row);
     free(trial->jumps);
+    free(trial->jumps_before);
     free(trial);
 }
 

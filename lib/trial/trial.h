@@ -111,7 +111,9 @@ void sskin_trial_drop_frozen(sskin_trial *trial);
 sskin_status sskin_trial_find_jumps(sskin_trial *trial);
 
 /* The first jump of a body. Its jumps end where those of the next body start. */
-sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body);
+static inline sskin_jump *sskin_trial_jumps_from(const sskin_trial *trial, size_t body) {
+    return trial->jumps + trial->jumps_before[body];
+}
 
 /* True if one of a body's jumps never comes back. */
 bool sskin_trial_is_split(const sskin_trial *trial, size_t body);
