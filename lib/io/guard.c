@@ -44,8 +44,9 @@ static bool may_hold_measurements(const sskin_outputs *outputs, const sskin_job_
 
     SSKIN_RELEASED_BY(sskin_table_close) sskin_table table = {0};
     SSKIN_RELEASED_BY(sskin_layout_release) sskin_layout layout = {&table};
-    return !is_text || (sskin_source_from_file(output->target, &table.source) == SSKIN_OK &&
-                        sskin_find_recording(&layout));
+    const sskin_status opened = sskin_source_from_file(output->target, &table.source);
+    return !is_text || opened == SSKIN_FORMAT ||
+           (opened == SSKIN_OK && sskin_find_recording(&layout));
 }
 
 sskin_status sskin_outputs_spare_recordings(sskin_outputs *outputs) {

@@ -231,7 +231,9 @@ def test_a_recording_of_any_form_is_spared(run, data, tmp_path):
 def test_a_recording_that_cannot_be_read_is_spared(run, data, tmp_path):
     utf16 = (data / "takes/wide.csv").read_text().encode("utf-16")
     foreign = b"stamp,east,north\n0,1,2\n"
-    for content in (utf16, foreign, b"PK\3\4\x14\0 as a workbook starts"):
+    text = (data / "takes/wide.csv").read_bytes()
+    damaged = gzip.compress(text)[:-20], text + bytes(100)  # as a crash leaves them
+    for content in (utf16, foreign, b"PK\3\4\x14\0 as a workbook starts", *damaged):
         (tmp_path / "run").write_bytes(content)
         run("sskin-gait", "-o", "run", status=2)
         assert (tmp_path / "run").read_bytes() == content
