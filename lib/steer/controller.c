@@ -1,5 +1,6 @@
 #include "steer/controller.h"
 
+#include "core/number.h"
 #include "core/parameters.h"
 
 enum { MAX_WAYPOINTS = 1000000 };
@@ -56,11 +57,11 @@ sskin_status sskin_controller_set_route(sskin_controller *controller, const doub
                           "there are %zu waypoints; a route has 1 to %d", count, MAX_WAYPOINTS);
 
     SSKIN_REQUIRE(waypoints);
-    SSKIN_TRY(sskin_steer_check_points("the route", waypoints, count));
-    for (size_t i = 0; i < count; i++)
-        if (sskin_is_lost(waypoints + 2 * i))
-            return SSKIN_FAIL(SSKIN_INVALID, "point %zu of the route holds NaN; it must be finite",
-                              i);
+    for (size_t i = 0; i < 2 * count; i++)
+        if (!(fabs(waypoints[i]) <= STEER_MAX_COORDINATE))
+            return SSKIN_FAIL(SSKIN_INVALID,
+                              "point %zu of the route holds %s; allowed: [-1e9, 1e9] m, not NaN",
+                              i / 2, sskin_number(waypoints[i]).text);
 
     double *copy;
     SSKIN_ALLOCATE(copy, 2 * count);
@@ -103,15 +104,14 @@ sskin_status sskin_controller_step(sskin_controller *controller, const sskin_dyn
                                    const double *ring_xy, const double *xy, size_t robots,
                                    double *inactive) {
     SSKIN_REQUIRE(controller);
-    SSKIN_REQUIRE(xy);
     SSKIN_REQUIRE(inactive);
     SSKIN_TRY(sskin_controller_check_route(controller));
     SSKIN_TRY(sskin_controller_check_model(dynamics, robots));
 
     const double untracked[2] = {NAN, NAN};
     const sskin_positions scene = {ring_xy != NULL ? ring_xy : untracked, xy, robots};
-    SSKIN_TRY(sskin_steer_check_points("ring_xy", scene.ring, 1));
-    SSKIN_TRY(sskin_steer_check_points("xy", xy, robots));
+    SSKIN_TRY(sskin_check_values("ring_xy", scene.ring, 1, 2, STEER_MAX_COORDINATE));
+    SSKIN_TRY(sskin_check_values("xy", xy, robots, 2, STEER_MAX_COORDINATE));
 
     /* On a copy, so that a failure leaves the controller as it was. */
     sskin_journey journey = controller->journey;

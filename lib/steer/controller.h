@@ -55,9 +55,6 @@ static inline double sskin_squared_distance(const double a[2], const double b[2]
     return (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1]);
 }
 
-/* Passes points that are lost or within the limit. */
-sskin_status sskin_steer_check_points(const char *name, const double *xy, size_t count);
-
 /* One row of sskin_observe_control. */
 void sskin_control_state(const double step[2], const double centre[2], const double *xy,
                          const double *inactive, size_t robots, bool with_flags, double *state);

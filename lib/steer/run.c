@@ -77,7 +77,7 @@ static sskin_status run_trial(void *context, size_t index) {
             SSKIN_TRY(observe_arena(arena, b->robots, ring, xy));
         else
             sskin_nudge_observe(&nudges, ring, xy);
-        SSKIN_TRY(sskin_steer_check_points("the plant's robots", xy, b->robots));
+        SSKIN_TRY(sskin_check_values("the plant's xy", xy, b->robots, 2, STEER_MAX_COORDINATE));
 
         if (b->policy == SSKIN_POLICY_LEARNED)
             SSKIN_TRY(sskin_policy_learned(b->controller, b->dynamics, &scene, &journey, inactive));

@@ -1,16 +1,6 @@
 /* The state that the controller's model predicts. */
 #include "steer/controller.h"
 
-#include "core/number.h"
-
-sskin_status sskin_steer_check_points(const char *name, const double *xy, size_t count) {
-    for (size_t i = 0; i < 2 * count; i++)
-        if (fabs(xy[i]) > STEER_MAX_COORDINATE)
-            return SSKIN_FAIL(SSKIN_INVALID, "point %zu of %s holds %s; allowed: [-1e9, 1e9] m",
-                              i / 2, name, sskin_number(xy[i]).text);
-    return SSKIN_OK;
-}
-
 sskin_status sskin_observe_control_width(size_t robots, int with_flags, size_t *psi_width) {
     SSKIN_REQUIRE(psi_width);
     if (robots < 1 || robots > STEER_MAX_ROBOTS)
@@ -42,15 +32,15 @@ static void find_centroid(const double *xy, size_t robots, double centroid[2]) {
 
 sskin_status sskin_observe_control(const double *ring_xy, const double *xy, const double *inactive,
                                    size_t samples, size_t robots, int with_flags, double *psi) {
-    SSKIN_REQUIRE(xy);
     SSKIN_REQUIRE(inactive);
     SSKIN_REQUIRE(psi);
 
     size_t width = 0;
     SSKIN_TRY(sskin_observe_control_width(robots, with_flags, &width));
     SSKIN_TRY(sskin_check_array("inactive", samples, robots));
-    SSKIN_TRY(sskin_steer_check_points("xy", xy, samples * robots));
-    SSKIN_TRY(sskin_steer_check_points("ring_xy", ring_xy, ring_xy != NULL ? samples : 0));
+    SSKIN_TRY(sskin_check_values("xy", xy, samples, 2 * robots, STEER_MAX_COORDINATE));
+    if (ring_xy != NULL)
+        SSKIN_TRY(sskin_check_values("ring_xy", ring_xy, samples, 2, STEER_MAX_COORDINATE));
     SSKIN_TRY(sskin_check_flags(inactive, 0, samples, robots));
 
     double centre[2] = {NAN, NAN};

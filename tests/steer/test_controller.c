@@ -207,7 +207,7 @@ START_TEST(bad_input_is_refused_and_changes_nothing) {
         ASSERT_FAILS(sskin_controller_set_route(controller, (const double[]){0, bad[i]}, 1),
                      SSKIN_INVALID, "point 0 of the route");
     ASSERT_FAILS(sskin_controller_step(controller, dynamics, bad, cross, ROBOTS, out),
-                 SSKIN_INVALID, "ring_xy holds inf");
+                 SSKIN_INVALID, "ring_xy is inf in row 0, column 1");
     ASSERT_FAILS(sskin_controller_step(controller, dynamics, origin, cross, 3, out), SSKIN_INVALID,
                  "9 observables");
     ASSERT_FAILS(sskin_controller_step(controller, dynamics, origin, cross, 0, out), SSKIN_INVALID,
