@@ -137,9 +137,8 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
     SSKIN_TRY(sskin_grow(&take->by_name, take->body_count, sizeof *take->by_name));
 
     const size_t frames = take->frames, samples = (3 + with_inactive + 2 * with_joints) * frames;
-    double *block = malloc(samples * sizeof *block + strlen(name) + 1);
-    if (block == NULL)
-        return SSKIN_OUT_OF_MEMORY();
+    double *block;
+    SSKIN_ALLOCATE(block, samples + strlen(name) / sizeof *block + 1);
     for (size_t i = 0; i < samples; i++)
         block[i] = NAN;
 
