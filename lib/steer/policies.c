@@ -33,8 +33,7 @@ typedef struct {
 typedef struct {
     const sskin_dynamics *dynamics;
     const double *goal;
-    size_t robots;
-    double xy[STEER_MAX_ROBOTS][2];
+    const sskin_positions *scene;
     view view;
     size_t tried;
     double done;
@@ -48,11 +47,11 @@ static sskin_status try_pattern(search *s, uint64_t pattern) {
         SSKIN_TRY(sskin_progress(s->done));
 
     double inactive[STEER_MAX_ROBOTS], state[STEER_MAX_WIDTH];
-    for (size_t i = 0; i < s->robots; i++)
+    for (size_t i = 0; i < s->scene->robots; i++)
         inactive[i] = (double)(pattern >> i & 1);
 
     const size_t width = sskin_dynamics_width(s->dynamics);
-    sskin_control_state(s->view.step, s->view.centre, *s->xy, inactive, s->robots,
+    sskin_control_state(s->view.step, s->view.centre, s->scene->xy, inactive, s->scene->robots,
                         width > STEER_BASE_WIDTH, state);
 
     /* The first two observables of the next state. Runs are threaded, so this is no job for BLAS.
@@ -119,15 +118,12 @@ sskin_status sskin_policy_learned(const sskin_controller *controller,
                                   sskin_journey *journey, double *inactive) {
     const size_t robots = scene->robots;
     sskin_consensus consensus;
-    search s = {.dynamics = dynamics, .robots = robots};
+    search s = {.dynamics = dynamics, .scene = scene};
     s.goal = navigate(controller, scene, journey, &consensus);
 
     uint64_t present = 0, stopped = 0;
     for (size_t i = 0; i < robots; i++)
-        if (consensus.hears[i] != 0) { /* a lost robot is in no pattern, so any place will do */
-            present |= (uint64_t)1 << i;
-            memcpy(s.xy[i], scene->xy + 2 * i, sizeof s.xy[i]);
-        }
+        present |= consensus.hears[i];
 
     for (size_t i = 0; i < robots; i++) {
         if (consensus.hears[i] == 0)
