@@ -123,6 +123,7 @@ void sskin_input_close(sskin_input *input) {
         close(input->descriptor);
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not see the cleanup
 sskin_status sskin_read_small_file(const char *path, size_t limit, char **text) {
     SSKIN_RELEASED_BY(sskin_input_close) sskin_input input;
     SSKIN_TRY(sskin_input_open(path, &input));
@@ -140,3 +141,4 @@ sskin_status sskin_read_small_file(const char *path, size_t limit, char **text) 
         memset(input.buffer, ' ', strlen(BYTE_ORDER_MARK));
     return SSKIN_GIVE(input.buffer, text);
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)

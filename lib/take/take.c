@@ -148,7 +148,7 @@ sskin_status sskin_take_add_blank(sskin_take *take, const char *name, bool with_
     *place = (uint32_t)take->body_count++;
     *body = &take->bodies[*place];
     **body = (sskin_body){
-        .name = strcpy((char *)(block + samples), name),
+        .name = memcpy(block + samples, name, strlen(name) + 1),
         .xy = block,
         .heading = block + 2 * frames,
         .inactive = with_inactive ? block + 3 * frames : NULL,
