@@ -22,24 +22,6 @@ static int longest_ms(const sskin_step *step) {
     return step->duration_ms + step->jitter_ms;
 }
 
-static sskin_status warn_of_short_steps(const sskin_gait *gait, const double *needed,
-                                        double servo_speed, sskin_columns *timing) {
-    size_t count = 0, first = 0;
-    for (size_t i = gait->count; i-- > 0;)
-        if (longest_ms(&gait->steps[i]) < 1e3 * needed[i]) {
-            count++;
-            first = i;
-        }
-    if (count == 0)
-        return SSKIN_OK;
-
-    return sskin_columns_warn(timing,
-                              "step %zu is too short for the servo to finish: it lasts at most %d "
-                              "ms, and needs %.0f ms at %g rad/s (too short: %zu of %d steps)",
-                              first + 1, longest_ms(&gait->steps[first]), ceil(1e3 * needed[first]),
-                              servo_speed, count, gait->count);
-}
-
 sskin_status sskin_gait_timing(const sskin_gait *gait, double servo_speed, sskin_columns **timing) {
     SSKIN_REQUIRE(gait);
     SSKIN_REQUIRE(timing);
@@ -48,17 +30,28 @@ sskin_status sskin_gait_timing(const sskin_gait *gait, double servo_speed, sskin
     static const sskin_column_head heads[] = {{"start", "s"},    {"end", "s"},    {"servo1", "rad"},
                                               {"servo2", "rad"}, {"needed", "s"}, {0}};
     sskin_columns *made = sskin_columns_start(heads);
+    size_t too_short = 0, first = 0;
     double ms = 0;
     for (size_t i = 0; i < gait->count; i++) {
         const sskin_step *step = &gait->steps[i];
-        const double start = ms;
+        const double start = ms, needed = needed_time(gait, i, servo_speed);
         ms += step->duration_ms + step->jitter_ms / 2.0;
         SSKIN_ADD_ROW(made, start / 1e3, ms / 1e3, sskin_servo_angle(step->pulse_us[0]),
-                      sskin_servo_angle(step->pulse_us[1]), needed_time(gait, i, servo_speed));
+                      sskin_servo_angle(step->pulse_us[1]), needed);
+
+        if (longest_ms(step) < 1e3 * needed) {
+            if (too_short == 0)
+                first = i;
+            too_short++;
+        }
     }
 
-    const double *needed = sskin_columns_fill(made, "needed", "s", 0);
-    if (needed != NULL)
-        warn_of_short_steps(gait, needed, servo_speed, made);
+    if (too_short > 0)
+        sskin_columns_warn(made,
+                           "step %zu is too short for the servo to finish: it lasts at most %d "
+                           "ms, and needs %.0f ms at %g rad/s (too short: %zu of %d steps)",
+                           first + 1, longest_ms(&gait->steps[first]),
+                           ceil(1e3 * needed_time(gait, first, servo_speed)), servo_speed,
+                           too_short, gait->count);
     return sskin_columns_finish(made, SSKIN_OK, timing);
 }
