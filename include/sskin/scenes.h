@@ -84,6 +84,11 @@ SSKIN_API sskin_status sskin_arena_prepare_drawing(const sskin_arena *arena, con
  * looks for no faults of tracking. */
 SSKIN_API sskin_status sskin_arena_analyzer(const sskin_arena *arena, sskin_analyzer **analyzer);
 
+/* As sskin_trial_new, for a recording of the experiment that this arena describes. The analyzer's
+ * usual ring, "ring", is not sought if the arena has none, and may be missing if that is fixed. */
+SSKIN_API sskin_status sskin_arena_trial(const sskin_arena *arena, const sskin_analyzer *analyzer,
+                                         const sskin_take *take, sskin_trial **trial);
+
 /* Measures a take that this arena made. The result is one row with the columns of sskin-arena,
  * labelled with the number `trial`. Drift is taken at 10 Hz, so with a ring frame_rate must be a
  * multiple of 10. */

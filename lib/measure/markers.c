@@ -169,8 +169,23 @@ static void release(survey *found) {
     free(found->markers);
 }
 
-/* With no analyzer, frames may be as far apart as the arena's own. A ring that is fixed need not
- * have been tracked: it is where the arena has it. */
+sskin_status sskin_arena_trial(const sskin_arena *arena, const sskin_analyzer *analyzer,
+                               const sskin_take *take, sskin_trial **trial) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(analyzer);
+    SSKIN_REQUIRE(take);
+
+    const double *value = sskin_arena_values(arena);
+    sskin_analyzer settings = *analyzer;
+    const bool untracked = value[ARENA_RING_FIXED] != 0 && sskin_take_body(take, "ring") == NULL;
+    if ((value[ARENA_RING] == 0 || untracked) && settings.ring.count > 0 &&
+        strcmp(settings.ring.names[0], "ring") == 0)
+        settings.ring.count = 0;
+    return sskin_trial_new(&settings, take, trial);
+}
+
+/* With no analyzer, frames may be as far apart as the arena's own. A ring that is fixed and was not
+ * tracked is where the arena has it. */
 static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
                                const sskin_analyzer *analyzer, survey *found) {
     const double *value = sskin_arena_values(arena);
@@ -179,15 +194,16 @@ static sskin_status check_take(const sskin_arena *arena, const sskin_take *take,
     usual->value[TRIAL_MAX_STEP] = fmax(usual->value[TRIAL_MAX_STEP], 2 / value[ARENA_FRAME_RATE]);
     usual->value[TRIAL_CHECKS] = !found->unchecked;
     usual->value[TRIAL_KEEP_JUMPS] = found->unchecked;
+    if (found->lenient && sskin_take_body(take, "ring") == NULL)
+        SSKIN_TRY(sskin_analyzer_set_ring(usual, NULL));
 
-    sskin_analyzer settings = analyzer != NULL ? *analyzer : *usual;
-    const bool fixed = value[ARENA_RING] != 0 && value[ARENA_RING_FIXED] != 0;
-    if ((fixed || found->lenient) && settings.ring.count > 0 &&
-        strcmp(settings.ring.names[0], "ring") == 0 && sskin_take_body(take, "ring") == NULL)
-        settings.ring.count = 0;
+    if (analyzer == NULL)
+        analyzer = usual;
+    if (value[ARENA_RING] == 0 || value[ARENA_RING_FIXED] == 0)
+        return sskin_trial_new(analyzer, take, &found->trial);
 
-    SSKIN_TRY(sskin_trial_new(&settings, take, &found->trial));
-    if (found->trial->ring != NULL || !fixed)
+    SSKIN_TRY(sskin_arena_trial(arena, analyzer, take, &found->trial));
+    if (found->trial->ring != NULL)
         return SSKIN_OK;
 
     SSKIN_ALLOCATE(found->fixed.xy, 2 * found->trial->rows);

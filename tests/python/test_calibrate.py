@@ -334,6 +334,27 @@ def test_the_program_gives_the_same_and_saves_the_arena(run, tmp_path, short):
     assert all(name in (tmp_path / "plot.svg").read_text() for name in ("ring_msd", "sd_par"))
 
 
+@pytest.mark.needs("files")
+@pytest.mark.parametrize("name", [None, "Ring"])
+def test_a_fixed_ring_may_be_tracked_or_not(run, tmp_path, name):
+    arena = START.replace(ring_fixed=1, inactive=1)
+    take = arena.run(2.5, seed=2)
+    bodies = dict(take.bodies)
+    ring = bodies.pop("ring")
+    sskin.Take(take.time, bodies | ({name: ring} if name else {}), take.inactive).write(
+        tmp_path / "take.csv"
+    )
+    expected = quietly(tmp_path / "take.csv", arena=arena, free="servo_speed", max_step=2)
+    assert expected.values == quietly(take, arena=arena, free="servo_speed").values
+
+    settings = [
+        f"--set={text}" for text in ("robots=4", "ring_fixed=1", "inactive=1", "max_step=2")
+    ]
+    result = run("sskin-calibrate", "--free=servo_speed", "--runs=24", *settings, "take.csv")
+    row = next(csv.DictReader(io.StringIO(result.stdout)))
+    assert float(row["value"]) == expected.values["servo_speed"]
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

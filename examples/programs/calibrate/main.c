@@ -31,18 +31,6 @@ static const sskin_parameter *arena_parameter(size_t index) {
     return sskin_arena_parameter(index);
 }
 
-/* The part of the analyzer's table that finds glitches and slips. */
-static const sskin_parameter *checking_parameter(size_t index) {
-    static const char *const names[] = {"max_speed", "max_turn_rate", "keep_jumps", "checks",
-                                        "turn_length"};
-    const sskin_parameter *row = NULL;
-
-    for (size_t i = 0; index < sizeof names / sizeof *names; i++)
-        if ((row = sskin_analyzer_parameter(i)) == NULL || strcmp(row->name, names[index]) == 0)
-            break;
-    return row;
-}
-
 static const char *read_one_free(char *item) {
     char *low = strchr(item, '='), *high = NULL, *end = NULL;
     double range[2] = {NAN, NAN};
@@ -107,7 +95,7 @@ static const cli_program program = {
              .max = 1024},
             {0}},
     .operand = add_file,
-    .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, checking_parameter},
+    .tables = {sskin_calibrator_parameter, arena_parameter, TAKE_INPUT_TABLE, take_input_checks},
     .as_options = sskin_calibrator_parameter};
 
 static sskin_trial *read_trial(const cli_request *request, const sskin_arena *start, size_t index) {
@@ -123,20 +111,16 @@ static sskin_trial *read_trial(const cli_request *request, const sskin_arena *st
     }
 
     sskin_take *take = take_input_read(request, file->name);
-    const bool untracked =
-        arena_value(start, "ring") == 0 || (arena_value(start, "ring_fixed") != 0 &&
-                                            sskin_take_find(take, ring, &(size_t){0}) != SSKIN_OK);
-
     sskin_analyzer *analyzer = NULL;
     cli_check(sskin_analyzer_new(&analyzer));
-    CLI_APPLY(request, checking_parameter, sskin_analyzer_set, analyzer);
+    CLI_APPLY(request, take_input_checks, sskin_analyzer_set, analyzer);
     cli_check(sskin_analyzer_set(analyzer, "ring_mass", file->ring_mass));
-    cli_check(sskin_analyzer_set_ring(analyzer, no_ring || untracked ? NULL : ring));
+    cli_check(sskin_analyzer_set_ring(analyzer, no_ring ? NULL : ring));
     cli_check(sskin_analyzer_set_inactive(analyzer, file->inactive, file->inactive_count));
     cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
 
     sskin_trial *trial = NULL;
-    if (sskin_trial_new(analyzer, take, &trial) != SSKIN_OK)
+    if (sskin_arena_trial(start, analyzer, take, &trial) != SSKIN_OK)
         cli_fail("%s: %s", file->name, sskin_last_error());
 
     sskin_take_free(take);

@@ -1,6 +1,17 @@
 #include "common/take_input.h"
 
+#include <string.h>
+
 const char *take_input_columns;
+
+const sskin_parameter *take_input_checks(size_t index) {
+    static const char *const names[] = {"max_speed", "max_turn_rate", "keep_jumps",
+                                        "max_step",  "turn_length",   "checks"};
+    for (size_t i = 0; index < sizeof names / sizeof *names && sskin_analyzer_parameter(i); i++)
+        if (strcmp(sskin_analyzer_parameter(i)->name, names[index]) == 0)
+            return sskin_analyzer_parameter(i);
+    return NULL;
+}
 
 sskin_take *take_input_read(const cli_request *request, const char *path) {
     sskin_reader *reader = NULL;

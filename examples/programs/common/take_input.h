@@ -6,6 +6,7 @@
 #include "common/cli.h"
 
 #include <sskin/io.h>
+#include <sskin/trial.h>
 
 extern const char *take_input_columns;
 
@@ -22,6 +23,9 @@ extern const char *take_input_columns;
     "time, NAME_x, NAME_y, NAME_heading and NAME_inactive, or with frame or time,\n"               \
     "particle, x and y. It may be gzipped, and - is standard input. Frames need\n"                 \
     "--set frame_rate=HZ, and pixels --set scale=METRES."
+
+/* The part of the analyzer's table that finds glitches and slips. */
+const sskin_parameter *take_input_checks(size_t index);
 
 /* Reads a file with the settings of the command line, or exits with a message. No output of the
  * run may be that file. The caller frees the take. */

@@ -13,16 +13,6 @@
 static const char *take_path, *arena_path, *ring, *graph_path, *model_path;
 static cli_list ignored;
 
-/* Those of the analyzer that say how a take is checked. Its stride and window mean other things. */
-static const sskin_parameter *check_parameter(size_t index) {
-    static const char *const names[] = {"max_speed", "max_turn_rate", "keep_jumps",
-                                        "max_step",  "turn_length",   "checks"};
-    for (size_t i = 0; index < sizeof names / sizeof *names && sskin_analyzer_parameter(i); i++)
-        if (strcmp(sskin_analyzer_parameter(i)->name, names[index]) == 0)
-            return sskin_analyzer_parameter(i);
-    return NULL;
-}
-
 static const cli_program program = {
     .name = "sskin-segment",
     .operands = "[FILE]",
@@ -47,7 +37,7 @@ static const cli_program program = {
             {0}},
     .only_operand = &take_path,
     .second_operand = "only one FILE is allowed",
-    .tables = {sskin_segmenter_parameter, check_parameter, TAKE_INPUT_TABLE},
+    .tables = {sskin_segmenter_parameter, take_input_checks, TAKE_INPUT_TABLE},
 };
 
 /* A minute in spells of 4 s. Each spell has a bit for each robot that is held still. */
@@ -92,7 +82,7 @@ static sskin_trial *read_trial(const cli_request *request) {
     cli_check(sskin_analyzer_set_ignored(analyzer, ignored.items, ignored.count));
     cli_check(sskin_analyzer_set(analyzer, "checks", take_path != NULL));
     cli_check(sskin_analyzer_set(analyzer, "keep_jumps", take_path == NULL));
-    CLI_APPLY(request, check_parameter, sskin_analyzer_set, analyzer);
+    CLI_APPLY(request, take_input_checks, sskin_analyzer_set, analyzer);
 
     sskin_trial *trial = NULL;
     if (sskin_trial_new(analyzer, take, &trial) != SSKIN_OK)

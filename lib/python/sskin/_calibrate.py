@@ -16,7 +16,7 @@ from ._handle import Parameterized, handle_of
 from ._library import Handle, __version__, lib
 from ._plot import Figure
 from ._reader import _Reader, read_take
-from ._take import Take
+from ._take import Take, to_handle
 
 __all__ = ["Calibration", "calibrate"]
 
@@ -117,10 +117,9 @@ def _checked_takes(
         if reading and isinstance(recording, Take):
             raise InputError(f"{min(reading)} says how to read a file, but a Take was given")
         take = recording if isinstance(recording, Take) else read_take(recording, **reading)
-        untracked = not start.ring or (start.ring_fixed and "ring" not in take.bodies)
-        keywords = {"ring": None if untracked else "ring", "ignore": ignore} | own
         try:
-            trials.append(_trial.trial_handle(take, _trial.analyzer_handle(**keywords)))
+            analyzer = _trial.analyzer_handle(ignore=ignore, **own)
+            trials.append(lib.arena_trial(start._handle, analyzer, to_handle(take)))
         except Error as error:
             raise type(error)(_trial._about(file, error)) from None
     return trials
