@@ -133,6 +133,11 @@ def test_bad_input_is_refused_before_the_search(arguments, words):
         sskin.optimize(ARENA, budget=10**6, **arguments)
 
 
+def test_a_pattern_leaves_no_gait_to_search_for():
+    with pytest.raises(sskin.InputError, match="pattern=none"):
+        sskin.optimize(ARENA.replace(pattern="a"), budget=10**6)
+
+
 def test_a_sweep_refuses_the_searchs_settings():
     with pytest.raises(sskin.InputError, match="only to optimize"):
         sskin.design(budget=100)

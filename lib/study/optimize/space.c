@@ -47,6 +47,9 @@ sskin_status sskin_space_lay_out(const sskin_designer *designer, const sskin_are
     SSKIN_TRY(check_order(designer, DESIGNER_MIN_STEP, DESIGNER_MAX_STEP));
     if (designer->gait_count > 0)
         return SSKIN_FAIL(SSKIN_INVALID, "gait has no range; the search starts from the arena's");
+    if (value[DESIGNER_STEPS] > 0 && sskin_arena_values(start)[ARENA_PATTERN] != 0)
+        return SSKIN_FAIL(SSKIN_INVALID, "the robots follow a pattern, so no gait has any effect; "
+                                         "set pattern=none, or steps=0 to search other ranges");
 
     *space =
         (sskin_space){start, (size_t)value[DESIGNER_STEPS], jitter_of(sskin_arena_gait(start, 0))};
