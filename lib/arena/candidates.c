@@ -220,7 +220,7 @@ SSKIN_INLINE uint32_t corners_beyond(const sskin_outline *outline, vec2 apart, f
 SSKIN_INLINE void list_for_ring(sskin_world *world, size_t robot) {
     const sskin_piece ring = link_piece(world, world_ring(world), LINK_BODY);
     const vec2 apart = vec_sub(world_centre(world, robot), ring.box->centre);
-    const double room = arena_room(world->value) - world->value[ARENA_ARM_THICKNESS] / 2;
+    const double room = world->room - world->value[ARENA_ARM_THICKNESS] / 2;
     const double safe = larger(room * (1 - ROUGHNESS) - listed_gap(world), 0);
 
     uint32_t bits = corners_beyond(&world->outlines[robot], apart, (float)safe);

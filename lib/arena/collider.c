@@ -41,14 +41,14 @@ SSKIN_INLINE bool meets_hollow(const sskin_candidate *candidate, vec2 place, dou
 }
 
 /* Fills in all of the contact but its impulse. */
-SSKIN_INLINE bool touches(const sskin_world *world, const sskin_candidate *candidate, double room,
+SSKIN_INLINE bool touches(const sskin_world *world, const sskin_candidate *candidate,
                           sskin_contact *contact) {
     const double margin = world_margin_for(world, MOVER(world, candidate->flat.mover, stride) +
                                                       MOVER(world, candidate->sharp.mover, stride));
     const sskin_box *sharp = candidate->sharp.box;
     const vec2 place = vec_add(sharp->centre, vec_turn(candidate->corner, sharp->axis));
     const bool met = candidate->test == TEST_HOLLOW
-                         ? meets_hollow(candidate, place, margin, room, contact)
+                         ? meets_hollow(candidate, place, margin, world->room, contact)
                          : meets_core(candidate, place, margin, contact);
     if (!met)
         return false;
@@ -87,10 +87,9 @@ SSKIN_INLINE void collide(sskin_world *world) {
 
     const sskin_candidate *candidates = world->candidates.items;
     sskin_contact *contacts = world->contacts.items;
-    const double room = arena_room(world->value);
     size_t count = 0;
     for (size_t i = 0; i < world->candidates.count; i++)
-        if (touches(world, &candidates[i], room, &contacts[count]))
+        if (touches(world, &candidates[i], &contacts[count]))
             count++;
 
     world->contacts.count = count;

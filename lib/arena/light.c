@@ -37,7 +37,7 @@ uint16_t sskin_light_sense(const sskin_simulation *simulation, size_t robot, dou
 void sskin_light_lead(sskin_simulation *simulation) {
     const double *value = simulation->arena->value;
     const sskin_list *route = &simulation->arena->lists[ARENA_ROUTE];
-    const vec2 centre = world_centre(&simulation->world, world_ring(&simulation->world));
+    const vec2 centre = world_home(&simulation->world);
 
     for (; simulation->reached < route->count; simulation->reached++) {
         const double *point = &route->rows[2 * simulation->reached];

@@ -37,39 +37,38 @@ static const double TOUCHING = 0.01, SMALL_CHANGE = 1;
 static const double MOST_CHANGE = 0.35, MOST_CHANGE_WITH_GUESSES = 0.75;
 
 typedef struct {
-    sskin_crowd crowd;
+    const sskin_world *world;
     const sskin_stance *wanted;
-    double span;
     bool stiff;   /* every angle counts as a known heading does */
     bool guessed; /* some angle is not known */
 } parting;
 
 /* The length that a unit of one coordinate counts as. */
 static double lever(const parting *work, const sskin_robot *robot, int k) {
-    const double *wanted = work->wanted[robot - work->crowd.robots];
+    const double *wanted = work->wanted[robot - work->world->shapes];
     if (k < DOF_TURN)
         return isnan(wanted[DOF_TURN]) ? UNKNOWN_MARKER_SHARE : 1;
     if (work->stiff)
-        return HEADING_LEVER * work->span;
+        return HEADING_LEVER * work->world->span;
     if (isnan(wanted[k]))
-        return UNKNOWN_LEVER * work->span;
-    return (k == DOF_TURN ? HEADING_LEVER : JOINT_LEVER) * work->span;
+        return UNKNOWN_LEVER * work->world->span;
+    return (k == DOF_TURN ? HEADING_LEVER : JOINT_LEVER) * work->world->span;
 }
 
 /* How far an arm may turn either way, rad. */
 static double end_stop(const parting *work, const sskin_robot *robot, int k) {
-    return fmax(M_PI / 2, fabs(work->wanted[robot - work->crowd.robots][k]));
+    return fmax(M_PI / 2, fabs(work->wanted[robot - work->world->shapes][k]));
 }
 
 /* Of an overlap, by one coordinate's counted length. It is 0 if an end stop is in the way. */
 static double slope(const parting *work, sskin_robot *robot, int k, const sskin_intrusion *found) {
-    const double nudge = 1e-7 * work->span, at = robot->position[k];
+    const double nudge = 1e-7 * work->world->span, at = robot->position[k];
     const sskin_robot before = *robot;
     double rise = 0;
     for (int side = -1; side <= 1; side += 2) {
         robot->position[k] = at + side * nudge / lever(work, robot, k);
-        sskin_robot_pose(robot, work->crowd.value);
-        rise += side * crowd_depth(&work->crowd, found->link, found->box) / 2;
+        sskin_robot_pose(robot, work->world->value);
+        rise += side * crowd_depth(work->world, found->link, found->box) / 2;
     }
     *robot = before;
 
@@ -78,8 +77,8 @@ static double slope(const parting *work, sskin_robot *robot, int k, const sskin_
 }
 
 /* Removes one overlap, to first order. */
-static void push_apart(const parting *work, sskin_robot *robot, const sskin_intrusion *found) {
-    sskin_robot *pair[2] = {robot, found->other};
+static void push_apart(const parting *work, const sskin_intrusion *found) {
+    sskin_robot *pair[2] = {found->robot, found->other};
     double slopes[2][DOF_COUNT] = {{0}}, squares = 0;
     for (int i = 0; i < 2 && pair[i] != NULL; i++)
         for (int k = 0; k < DOF_COUNT; k++) {
@@ -97,21 +96,22 @@ static void push_apart(const parting *work, sskin_robot *robot, const sskin_intr
                 position[k] =
                     clamp(position[k], -end_stop(work, pair[i], k), end_stop(work, pair[i], k));
         }
-        sskin_robot_pose(pair[i], work->crowd.value);
+        sskin_robot_pose(pair[i], work->world->value);
     }
 }
 
 static sskin_status sweep(const parting *work, int most) {
-    const sskin_crowd *crowd = &work->crowd;
+    const sskin_world *world = work->world;
     bool pushed = true;
 
     for (int done = 0; done < most && pushed; done++) {
         SSKIN_TRY(sskin_progress(0));
         pushed = false;
-        for (sskin_robot *robot = crowd->robots; robot < crowd->robots + crowd->count; robot++) {
-            const sskin_intrusion found = sskin_crowd_intrusion(crowd, robot);
-            if (found.deepest > TOUCHING * crowd->value[ARENA_ARM_THICKNESS]) {
-                push_apart(work, robot, &found);
+        for (size_t i = 0; i < world->robot_count; i++) {
+            const sskin_intrusion found =
+                sskin_crowd_intrusion(world, &world->shapes[i], LINK_COUNT);
+            if (found.deepest > TOUCHING * world->value[ARENA_ARM_THICKNESS]) {
+                push_apart(work, &found);
                 pushed = true;
             }
         }
@@ -121,12 +121,12 @@ static sskin_status sweep(const parting *work, int most) {
 
 /* Moves the first so many coordinates of each robot that share of the way back. */
 static void pull(const parting *work, int coordinates, double share) {
-    for (size_t i = 0; i < work->crowd.count; i++) {
-        sskin_robot *robot = &work->crowd.robots[i];
+    for (size_t i = 0; i < work->world->robot_count; i++) {
+        sskin_robot *robot = &work->world->shapes[i];
         for (int k = 0; k < coordinates; k++)
             if (!isnan(work->wanted[i][k]))
                 robot->position[k] += share * (work->wanted[i][k] - robot->position[k]);
-        sskin_robot_pose(robot, work->crowd.value);
+        sskin_robot_pose(robot, work->world->value);
     }
 }
 
@@ -145,7 +145,7 @@ static sskin_status settle(const parting *work) {
 
 /* The counted change of a robot's first so many coordinates, m. */
 static double change_of(const parting *work, size_t i, int coordinates) {
-    const sskin_robot *robot = &work->crowd.robots[i];
+    const sskin_robot *robot = &work->world->shapes[i];
     double change = 0;
     for (int k = 0; k < coordinates; k++)
         if (!isnan(work->wanted[i][k]))
@@ -158,62 +158,58 @@ static double change_of(const parting *work, size_t i, int coordinates) {
 static double judge(const parting *work) {
     const double most = work->guessed ? MOST_CHANGE_WITH_GUESSES : MOST_CHANGE;
     double squares = 0;
-    for (size_t i = 0; i < work->crowd.count; i++) {
-        if (!(change_of(work, i, DOF_JOINT) <= most * work->crowd.value[ARENA_BODY_WIDTH]))
+    for (size_t i = 0; i < work->world->robot_count; i++) {
+        if (!(change_of(work, i, DOF_JOINT) <= most * work->world->value[ARENA_BODY_WIDTH]))
             return INFINITY;
         squares += pow(change_of(work, i, DOF_COUNT), 2);
     }
-    return sskin_crowd_is_clear(&work->crowd) ? sqrt(squares / (double)work->crowd.count)
-                                              : INFINITY;
+    const double change = sqrt(squares / (double)work->world->robot_count);
+    return sskin_crowd_is_clear(work->world, LINK_COUNT) ? change : INFINITY;
 }
 
 /* Names the deepest overlap as measured. That of the bodies alone tells best what is wrong. */
-static sskin_status refuse(parting *work) {
+static sskin_status refuse(const parting *work) {
     pull(work, DOF_COUNT, 1);
-    work->crowd.links = LINK_BODY + 1;
-    SSKIN_TRY(sskin_crowd_check(&work->crowd));
-    work->crowd.links = LINK_COUNT;
-    SSKIN_TRY(sskin_crowd_check(&work->crowd));
+    SSKIN_TRY(sskin_crowd_check(work->world, LINK_BODY + 1));
+    SSKIN_TRY(sskin_crowd_check(work->world, LINK_COUNT));
     return SSKIN_FAIL(SSKIN_INVALID, "found no way to part the robots");
 }
 
 /* True if one robot's centre is in the very middle of another, which no roughness explains. */
 static bool has_twins(const parting *work) {
     const sskin_stance *at = work->wanted;
-    for (size_t i = 0; i < work->crowd.count; i++)
+    for (size_t i = 0; i < work->world->robot_count; i++)
         for (size_t j = 0; j < i; j++)
             if (hypot(at[i][0] - at[j][0], at[i][1] - at[j][1]) <
-                work->crowd.value[ARENA_BODY_WIDTH] / 2)
+                work->world->value[ARENA_BODY_WIDTH] / 2)
                 return true;
     return false;
 }
 
-static void keep(const sskin_crowd *crowd, sskin_stance *best) {
-    for (size_t i = 0; i < crowd->count; i++)
-        memcpy(best[i], crowd->robots[i].position, sizeof *best);
+static void keep(const sskin_world *world, sskin_stance *best) {
+    for (size_t i = 0; i < world->robot_count; i++)
+        memcpy(best[i], world->shapes[i].position, sizeof *best);
 }
 
 /* Puts the first so many coordinates back exactly as measured, if a simulation can start so. */
 static void prefer_measured(const parting *work, int coordinates, sskin_stance *best) {
-    const sskin_crowd *crowd = &work->crowd;
-    for (size_t i = 0; i < crowd->count; i++) {
+    const sskin_world *world = work->world;
+    for (size_t i = 0; i < world->robot_count; i++) {
         for (int k = 0; k < DOF_COUNT; k++) {
             const bool measured = k < coordinates && !isnan(work->wanted[i][k]);
-            crowd->robots[i].position[k] = measured ? work->wanted[i][k] : best[i][k];
+            world->shapes[i].position[k] = measured ? work->wanted[i][k] : best[i][k];
         }
-        sskin_robot_pose(&crowd->robots[i], crowd->value);
+        sskin_robot_pose(&world->shapes[i], world->value);
     }
-    if (sskin_crowd_is_clear(crowd))
-        keep(crowd, best);
+    if (sskin_crowd_is_clear(world, LINK_COUNT))
+        keep(world, best);
 }
 
 static sskin_status search(parting *work, sskin_stance *best) {
-    const sskin_crowd *crowd = &work->crowd;
-    for (size_t i = 0; i < crowd->count; i++) {
-        sskin_robot_init(&crowd->robots[i], crowd->value);
+    const sskin_world *world = work->world;
+    for (size_t i = 0; i < world->robot_count; i++)
         for (int k = DOF_TURN; k < DOF_COUNT; k++)
             work->guessed = work->guessed || isnan(work->wanted[i][k]);
-    }
     pull(work, DOF_COUNT, 1);
     if (has_twins(work))
         return refuse(work);
@@ -225,13 +221,13 @@ static sskin_status search(parting *work, sskin_stance *best) {
         SSKIN_TRY(settle(work));
         const double change = judge(work);
         if (change < least)
-            keep(crowd, best);
+            keep(world, best);
 
         least = fmin(least, change);
-        if (least <= small * crowd->value[ARENA_ARM_THICKNESS])
+        if (least <= small * world->value[ARENA_ARM_THICKNESS])
             break;
         pull(work, DOF_COUNT, 1);
-        SSKIN_TRY(sskin_crowd_shake(crowd, work->wanted, &random));
+        SSKIN_TRY(sskin_crowd_shake(world, work->wanted, &random));
     }
     if (!isfinite(least))
         return refuse(work);
@@ -258,25 +254,16 @@ static sskin_status set_start(sskin_arena *arena, const double *ring, const sski
 
 sskin_status sskin_arena_start_near(sskin_arena *arena, const double *ring,
                                     const sskin_stance *wanted, size_t count, sskin_stance *found) {
-    const double *value = arena->value, *centre = ring ? ring : sskin_arena_ring_centre(arena);
+    const double *centre = ring ? ring : sskin_arena_ring_centre(arena);
     SSKIN_TRY(sskin_arena_check_coordinates("ring_pose", centre, 2));
     for (size_t i = 0; i < count; i++)
         SSKIN_TRY(sskin_arena_check_coordinates("poses", wanted[i], 2));
 
-    const sskin_list *ends = &arena->lists[ARENA_WALLS];
-    SSKIN_TEMPORARY(sskin_box, walls, ends->count);
-    for (size_t i = 0; i < ends->count; i++) {
-        const double *row = &ends->rows[4 * i];
-        walls[i] = sskin_box_between((vec2){row[0], row[1]}, (vec2){row[2], row[3]},
-                                     value[ARENA_WALL_THICKNESS] / 2);
-    }
+    SSKIN_RELEASED_BY(sskin_world_release) sskin_world world = {0};
+    SSKIN_TRY(sskin_world_init(&world, arena, count));
+    world.shapes[world_ring(&world)].links[LINK_BODY].centre = (vec2){centre[0], centre[1]};
 
-    SSKIN_TEMPORARY(sskin_robot, robots, count);
-    const double room = value[ARENA_RING] != 0 ? arena_room(value) : INFINITY;
-    parting work = {
-        {value, robots, count, walls, ends->count, {centre[0], centre[1]}, room, LINK_COUNT},
-        wanted,
-        sskin_robot_span(value)};
+    parting work = {&world, wanted};
     SSKIN_TRY(search(&work, found));
     return set_start(arena, ring, (const sskin_stance *)found, count);
 }

@@ -32,11 +32,6 @@ double sskin_robot_furthest(const sskin_robot *robot, vec2 point) {
     return furthest;
 }
 
-double sskin_robot_span(const double *value) {
-    return fmax(value[ARENA_PIVOT_OFFSET] + value[ARENA_ARM_REACH],
-                hypot(value[ARENA_BODY_LENGTH], value[ARENA_BODY_WIDTH]) / 2);
-}
-
 sskin_extent sskin_arena_extent(const sskin_arena *arena, const double pose[3],
                                 const double joints[2]) {
     if (isnan(pose[0] + pose[2] + joints[0] + joints[1]))

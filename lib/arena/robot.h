@@ -55,7 +55,4 @@ void sskin_robot_pose(sskin_robot *robot, const double *value);
 /* The distance from `point` to the robot's furthest point. */
 double sskin_robot_furthest(const sskin_robot *robot, vec2 point);
 
-/* No part of a robot is further from its centre than this, in any shape. */
-double sskin_robot_span(const double *value);
-
 #endif

@@ -14,7 +14,7 @@ sskin_status sskin_simulation_new_blank(const sskin_arena *arena, sskin_simulati
     SSKIN_TRY(sskin_arena_copy(arena, &made->arena));
     made->arena->value[ARENA_STEP_RATE] = sskin_arena_step_rate(arena);
 
-    SSKIN_TRY(sskin_world_init(&made->world, made->arena));
+    SSKIN_TRY(sskin_world_init(&made->world, made->arena, (size_t)arena->value[ARENA_ROBOTS]));
     SSKIN_ALLOCATE(made->drivers, made->world.robot_count);
     SSKIN_TRY(sskin_record_reserve(made, 0));
     return SSKIN_GIVE(made, simulation);

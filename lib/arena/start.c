@@ -17,29 +17,6 @@ static size_t most_moves(const sskin_world *world) {
     return MOVES + MOVES_PER_ROBOT * world->robot_count;
 }
 
-/* The centre of the ring, or of the disc in which robots start without one. */
-static vec2 home(const sskin_world *world) {
-    return world_centre(world, world_ring(world));
-}
-
-/* The robots, within `room` of home. */
-static sskin_crowd crowd_within(const sskin_world *world, double room) {
-    return (sskin_crowd){world->value, world->shapes,     world->robot_count,
-                         world->walls, world->wall_count, home(world),
-                         room,         LINK_COUNT};
-}
-
-/* The robots, among whatever is solid. */
-static sskin_crowd solid_crowd(const sskin_world *world) {
-    return crowd_within(world, world->has_ring ? arena_room(world->value) : INFINITY);
-}
-
-/* The sum of a robot's overlaps, with the edge of the disc that it starts in too. */
-static double overlap_in_disc(const sskin_world *world, const sskin_robot *robot) {
-    const sskin_crowd crowd = crowd_within(world, arena_room(world->value));
-    return sskin_crowd_intrusion(&crowd, robot).sum;
-}
-
 static void put(const sskin_world *world, sskin_robot *robot, vec2 centre, double heading) {
     robot->position[DOF_X] = centre.x;
     robot->position[DOF_Y] = centre.y;
@@ -68,27 +45,26 @@ static vec2 random_in_disc(sskin_random *random, vec2 centre, double radius) {
 
 /* Side on to the ring, as far out as it goes, which is found by bisection. */
 static void put_against_ring(const sskin_world *world, sskin_robot *robot, double direction) {
-    const double radius = arena_room(world->value);
-    const vec2 way = vec_from_angle(direction);
+    const vec2 home = world_home(world), way = vec_from_angle(direction);
     double distance = 0;
 
     for (int halving = 1; halving <= 30; halving++) {
-        const double further = distance + ldexp(radius, -halving);
-        put(world, robot, vec_add(home(world), vec_scale(way, further)), direction + M_PI / 2);
-        if (sskin_robot_furthest(robot, home(world)) < radius)
+        const double further = distance + ldexp(world->room, -halving);
+        put(world, robot, vec_add(home, vec_scale(way, further)), direction + M_PI / 2);
+        if (sskin_robot_furthest(robot, home) < world->room)
             distance = further;
     }
-    put(world, robot, vec_add(home(world), vec_scale(way, distance)), direction + M_PI / 2);
+    put(world, robot, vec_add(home, vec_scale(way, distance)), direction + M_PI / 2);
 }
 
 /* Tries a new place or a nearby one. A move that deepens the overlap is kept only now and then, as
  * in annealing, which frees robots that are wedged. */
 static void try_move(sskin_world *world, sskin_robot *robot, double depth, sskin_random *random) {
-    const double radius = arena_room(world->value), heading = robot->position[DOF_TURN];
+    const double heading = robot->position[DOF_TURN];
     const vec2 centre = robot_centre(robot);
 
     if (sskin_random_uniform(random) < 0.5) {
-        const vec2 anywhere = random_in_disc(random, home(world), radius);
+        const vec2 anywhere = random_in_disc(random, world_home(world), world->room);
         put(world, robot, anywhere, heading + random_angle(random));
     } else {
         const double size = 0.1 * sskin_random_uniform(random);
@@ -98,7 +74,7 @@ static void try_move(sskin_world *world, sskin_robot *robot, double depth, sskin
 
     /* Exponential, with a mean of about a tenth of an arm's thickness for the paper's robots. */
     const double allowance = -0.005 * world->span * log1p(-sskin_random_uniform(random));
-    if (overlap_in_disc(world, robot) > depth + allowance)
+    if (sskin_crowd_intrusion(world, robot, LINK_COUNT).sum > depth + allowance)
         put(world, robot, centre, heading);
 }
 
@@ -111,10 +87,9 @@ static sskin_status no_room(const sskin_world *world, const char *advice) {
 }
 
 static sskin_status search_for_room(sskin_world *world, sskin_random *random, bool *found) {
-    const double radius = arena_room(world->value);
     const size_t count = world->robot_count;
     for (size_t i = 0; i < count; i++) {
-        const vec2 centre = random_in_disc(random, home(world), radius);
+        const vec2 centre = random_in_disc(random, world_home(world), world->room);
         put(world, &world->shapes[i], centre, random_angle(random));
     }
 
@@ -128,7 +103,7 @@ static sskin_status search_for_room(sskin_world *world, sskin_random *random, bo
             SSKIN_TRY(sskin_progress(0));
 
         sskin_robot *robot = &world->shapes[move % count];
-        const double depth = overlap_in_disc(world, robot);
+        const double depth = sskin_crowd_intrusion(world, robot, LINK_COUNT).sum;
         clear = depth > 0 ? 0 : clear + 1;
         if (depth > 0 && !(pinned && robot == world->shapes))
             try_move(world, robot, depth, random);
@@ -138,13 +113,15 @@ static sskin_status search_for_room(sskin_world *world, sskin_random *random, bo
 }
 
 /* If the robots do not fit in the shapes that they have, the active ones fold into Us. */
-static sskin_status place_at_random(sskin_world *world, sskin_random *random) {
+static sskin_status place_at_random(const sskin_world *world, sskin_random *random) {
     const double *value = world->value, radius = arena_room(value);
     const double area = value[ARENA_ROBOTS] * value[ARENA_BODY_LENGTH] * value[ARENA_BODY_WIDTH];
+    sskin_world disc = *world; /* its edge counts as solid, even with no ring */
+    disc.room = radius;
 
     for (int search = 0; search < SEARCHES && area < M_PI * radius * radius; search++) {
         bool found = false;
-        SSKIN_TRY(search_for_room(world, random, &found));
+        SSKIN_TRY(search_for_room(&disc, random, &found));
         if (found)
             return SSKIN_OK;
 
@@ -182,13 +159,12 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
         const vec2 site = grid_site(i);
         const double askew = 0.1 * fmin(gap / world->span, 1) * random_angle(random);
         fold(world, &world->shapes[i]);
-        put(world, &world->shapes[i], vec_add(home(world), (vec2){site.x * column, site.y * row}),
-            askew);
+        put(world, &world->shapes[i],
+            vec_add(world_home(world), (vec2){site.x * column, site.y * row}), askew);
     }
 
-    const sskin_crowd crowd = solid_crowd(world);
     for (size_t i = 0; i < world->robot_count; i++) {
-        if (sskin_crowd_intrusion(&crowd, &world->shapes[i]).sum == 0)
+        if (sskin_crowd_intrusion(world, &world->shapes[i], LINK_COUNT).sum == 0)
             continue;
         if (world->has_ring)
             return no_room(world, "start them at random, or use a larger ring_radius");
@@ -199,13 +175,13 @@ static sskin_status place_on_grid(sskin_world *world, sskin_random *random) {
 
 /* It begins from straight arms, and has random numbers of its own. So whether it succeeds does not
  * depend on the trial. */
-static sskin_status find_room_for_arms(const sskin_world *world, const sskin_crowd *crowd) {
+static sskin_status find_room_for_arms(const sskin_world *world) {
     for (size_t i = 0; i < 2 * world->robot_count; i++)
         bend(world, &world->shapes[i / 2], (int)(i % 2), 0);
 
     sskin_random random = sskin_random_stream(0, 0, SSKIN_STREAM_ARENA);
-    for (int shake = 0; shake < SHAKES && !sskin_crowd_is_clear(crowd); shake++)
-        SSKIN_TRY(sskin_crowd_shake(crowd, NULL, &random));
+    for (int shake = 0; shake < SHAKES && !sskin_crowd_is_clear(world, LINK_COUNT); shake++)
+        SSKIN_TRY(sskin_crowd_shake(world, NULL, &random));
     return SSKIN_OK;
 }
 
@@ -218,13 +194,11 @@ static sskin_status place_as_given(sskin_world *world, const sskin_arena *arena)
     }
 
     /* No arm can mend an overlap of bodies, so that is told first, and at once. */
-    sskin_crowd crowd = solid_crowd(world), bodies = crowd;
-    bodies.links = LINK_BODY + 1;
-    SSKIN_TRY(sskin_crowd_check(&bodies));
+    SSKIN_TRY(sskin_crowd_check(world, LINK_BODY + 1));
 
-    if (joints == NULL && !sskin_crowd_is_clear(&crowd))
-        SSKIN_TRY(find_room_for_arms(world, &crowd));
-    return sskin_crowd_check(&crowd);
+    if (joints == NULL && !sskin_crowd_is_clear(world, LINK_COUNT))
+        SSKIN_TRY(find_room_for_arms(world));
+    return sskin_crowd_check(world, LINK_COUNT);
 }
 
 static sskin_status place_ring(sskin_world *world, const sskin_arena *arena) {
@@ -236,7 +210,7 @@ static sskin_status place_ring(sskin_world *world, const sskin_arena *arena) {
     const double allowed = pose ? GIVEN_OVERLAP * world->value[ARENA_ARM_THICKNESS] : 0;
     for (size_t i = 0; world->has_ring && i < world->wall_count; i++) {
         const sskin_box *wall = &world->walls[i];
-        if (vec_length(box_beyond(wall, home(world))) < outer + wall->radius - allowed)
+        if (vec_length(box_beyond(wall, world_home(world))) < outer + wall->radius - allowed)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "wall %zu (from 0) is in the way of the ring, which starts at %s "
                               "with an outer radius of %s m",

@@ -61,19 +61,21 @@ static void init_movers(sskin_world *world) {
         init_free_ring(world);
 }
 
-sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena) {
+sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena, size_t robots) {
     const double *value = world->value = arena->value;
     const double reach = value[ARENA_ARM_REACH];
     world->step = 1 / value[ARENA_STEP_RATE];
     /* Two tips can start toward each other within a step. */
     world->margin = 2 * value[ARENA_SERVO_SPEED] * reach * world->step;
-    world->span = sskin_robot_span(value);
+    world->span = fmax(value[ARENA_PIVOT_OFFSET] + reach,
+                       hypot(value[ARENA_BODY_LENGTH], value[ARENA_BODY_WIDTH]) / 2);
     world->swing_inertia = value[ARENA_ARM_MASS] * reach * reach / 3 + value[ARENA_SERVO_INERTIA];
     world->path = sskin_cpu_path();
 
     const sskin_list *walls = &arena->lists[ARENA_WALLS];
-    world->robot_count = (size_t)value[ARENA_ROBOTS];
+    world->robot_count = robots;
     world->has_ring = value[ARENA_RING] != 0;
+    world->room = world->has_ring ? arena_room(value) : INFINITY;
     world->group_count = world_ground(world) / LANES + 1;
     world->wall_count = walls->count;
 

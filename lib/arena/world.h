@@ -101,6 +101,7 @@ typedef struct {
     double margin;         /* a contact begins at this gap or more, m */
     double longest_stride; /* of any mover, m */
     double span;           /* no part of a robot is further from its centre, m */
+    double room;           /* nor from home, m; it is infinite with no ring */
     double swing_inertia;  /* of an arm and its servo, about the pivot, kg m^2 */
     double overlap;        /* the deepest so far, m */
     sskin_path path;
@@ -148,6 +149,11 @@ static inline size_t world_ground(const sskin_world *world) {
 
 static inline vec2 world_centre(const sskin_world *world, size_t mover) {
     return robot_centre(&world->shapes[mover]);
+}
+
+/* The centre of the ring, or of the disc in which robots start without one. */
+static inline vec2 world_home(const sskin_world *world) {
+    return world_centre(world, world_ring(world));
 }
 
 /* The gap at which a contact begins, for pieces whose strides add up to that: fast ones must be
@@ -198,7 +204,7 @@ static inline bool world_reserve(sskin_world *world, sskin_pile *pile, size_t co
 
 /* world.c. The arena must outlive the world, which starts zeroed and is released even if this
  * fails. Everything is at the origin until it is placed. */
-sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena);
+sskin_status sskin_world_init(sskin_world *world, const sskin_arena *arena, size_t robots);
 void sskin_world_release(sskin_world *world);
 sskin_status sskin_world_step(sskin_world *world);
 
