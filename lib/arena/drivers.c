@@ -88,20 +88,16 @@ static bool is_due(const sskin_simulation *simulation, double time) {
 
 /* The next row of a list if it is due; otherwise NULL. */
 static const double *take_cue(const sskin_simulation *simulation, sskin_arena_list kind,
-                              size_t width, size_t *done) {
+                              size_t *done) {
     const sskin_list *list = &simulation->arena->lists[kind];
-    if (*done == list->count || !is_due(simulation, list->rows[*done * width + CUE_TIME]))
+    if (*done == list->count || !is_due(simulation, list->rows[*done * list->width + CUE_TIME]))
         return NULL;
-    return &list->rows[(*done)++ * width];
-}
-
-static const double *take_due_hold(sskin_simulation *simulation) {
-    return take_cue(simulation, ARENA_HOLDS, HOLD_WIDTH, &simulation->holds_done);
+    return &list->rows[(*done)++ * list->width];
 }
 
 static void follow_drive(sskin_simulation *simulation) {
     const double *value = simulation->arena->value, *row = NULL;
-    while ((row = take_cue(simulation, ARENA_DRIVE, DRIVE_WIDTH, &simulation->drive_done)) != NULL)
+    while ((row = take_cue(simulation, ARENA_DRIVE, &simulation->drive_done)) != NULL)
         command(simulation, (size_t)row[CUE_ROBOT], &row[DRIVE_JOINT]);
 
     sskin_pattern *pattern = &simulation->pattern;
@@ -159,7 +155,7 @@ void sskin_drivers_start(sskin_simulation *simulation) {
         simulation->drivers[i].held = (double)i < world->value[ARENA_INACTIVE];
     }
 
-    for (const double *row; (row = take_due_hold(simulation)) != NULL;)
+    for (const double *row; (row = take_cue(simulation, ARENA_HOLDS, &simulation->holds_done));)
         simulation->drivers[(size_t)row[CUE_ROBOT]].held = row[HOLD_FLAG] != 0;
     follow_drive(simulation);
     recall_aims(simulation);
@@ -172,7 +168,7 @@ void sskin_drivers_start(sskin_simulation *simulation) {
 }
 
 void sskin_drivers_run(sskin_simulation *simulation) {
-    for (const double *row; (row = take_due_hold(simulation)) != NULL;)
+    for (const double *row; (row = take_cue(simulation, ARENA_HOLDS, &simulation->holds_done));)
         hold(simulation, (size_t)row[CUE_ROBOT], row[HOLD_FLAG] != 0);
     follow_drive(simulation);
 

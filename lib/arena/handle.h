@@ -28,7 +28,7 @@ enum { ARENA_FILE_VERSION = 2 };
 
 typedef struct {
     double *rows;
-    size_t count;
+    size_t count, width; /* the width is 0 until there is a row */
 } sskin_list;
 
 struct sskin_arena {

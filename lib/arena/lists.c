@@ -78,6 +78,7 @@ sskin_status sskin_list_append(sskin_list *list, sskin_arena_list kind, const do
 
     SSKIN_TRY(sskin_grow(&list->rows, list->count, width * sizeof *row));
     memcpy(&list->rows[list->count++ * width], row, width * sizeof *row);
+    list->width = width;
     return SSKIN_OK;
 }
 

@@ -86,15 +86,17 @@ static sskin_status check_one_for_each_robot(const sskin_arena *arena) {
     return SSKIN_OK;
 }
 
-static sskin_status check_cues(const sskin_arena *arena, sskin_arena_list list, size_t width) {
-    const double *rows = arena->lists[list].rows, robots = arena->value[ARENA_ROBOTS];
-    for (size_t i = 0; i < arena->lists[list].count; i++)
-        if (rows[i * width + CUE_ROBOT] >= robots)
+static sskin_status check_cues(const sskin_arena *arena, sskin_arena_list kind) {
+    const sskin_list *list = &arena->lists[kind];
+    const double robots = arena->value[ARENA_ROBOTS];
+    for (size_t i = 0; i < list->count; i++)
+        if (list->rows[i * list->width + CUE_ROBOT] >= robots)
             return SSKIN_FAIL(SSKIN_INVALID,
                               "row %zu (from 0) of the %s, at %g s, names robot %g, counted from "
                               "0, but robots is %g",
-                              i, sskin_arena_list_name(list), rows[i * width + CUE_TIME],
-                              rows[i * width + CUE_ROBOT], robots);
+                              i, sskin_arena_list_name(kind),
+                              list->rows[i * list->width + CUE_TIME],
+                              list->rows[i * list->width + CUE_ROBOT], robots);
     return SSKIN_OK;
 }
 
@@ -103,8 +105,8 @@ sskin_status sskin_arena_check(const sskin_arena *arena) {
     SSKIN_TRY(check_bodies(arena));
     SSKIN_TRY(check_step(arena));
     SSKIN_TRY(check_one_for_each_robot(arena));
-    SSKIN_TRY(check_cues(arena, ARENA_HOLDS, HOLD_WIDTH));
-    SSKIN_TRY(check_cues(arena, ARENA_DRIVE, DRIVE_WIDTH));
+    SSKIN_TRY(check_cues(arena, ARENA_HOLDS));
+    SSKIN_TRY(check_cues(arena, ARENA_DRIVE));
 
     const sskin_list *lists = arena->lists;
     if (lists[ARENA_JOINTS].count > 0 && lists[ARENA_POSES].count == 0)

@@ -28,17 +28,13 @@ static void write_gait(const sskin_gait *gait, FILE *stream) {
                 step->jitter_ms);
 }
 
-static sskin_status write_list(const sskin_arena *arena, const char *name, FILE *stream) {
-    const double *rows = NULL;
-    size_t count = 0, width = 0;
-    SSKIN_TRY(sskin_arena_get_list(arena, name, &rows, &count, &width));
-
-    if (count > 0)
+static sskin_status write_list(const sskin_list *list, const char *name, FILE *stream) {
+    if (list->count > 0)
         fprintf(stream, "\n%s\n", name);
-    for (size_t i = 0; i < count * width; i++) {
-        SSKIN_TRY(sskin_row_progress(i, count * width, 1));
-        fputs(sskin_number(rows[i]).text, stream);
-        fputc((i + 1) % width ? ' ' : '\n', stream);
+    for (size_t i = 0; i < list->count * list->width; i++) {
+        SSKIN_TRY(sskin_row_progress(i, list->count * list->width, 1));
+        fputs(sskin_number(list->rows[i]).text, stream);
+        fputc((i + 1) % list->width ? ' ' : '\n', stream);
     }
     return SSKIN_OK;
 }
@@ -54,7 +50,7 @@ sskin_status sskin_arena_save_stream(const sskin_arena *arena, FILE *stream) {
     for (size_t i = 0; i < arena->gait_count; i++)
         write_gait(arena->gaits[i], stream);
     for (size_t i = 0; i < ARENA_LIST_COUNT; i++)
-        SSKIN_TRY(write_list(arena, sskin_arena_list_name(i), stream));
+        SSKIN_TRY(write_list(&arena->lists[i], sskin_arena_list_name(i), stream));
 
     char uncertainty[SSKIN_UNCERTAINTY_SIZE];
     SSKIN_TRY(sskin_arena_get_uncertainty(arena, uncertainty));
