@@ -86,10 +86,8 @@ static sskin_status read_version(reading *file) {
 }
 
 static sskin_status read_parameter(reading *file) {
-    SSKIN_TRY(sskin_arena_get(file->arena, file->words[0], &(double){0}));
     size_t index = 0;
-    while (!starts_with(file, sskin_arena_parameter(index)->name))
-        index++;
+    SSKIN_TRY(sskin_parameters_find(&sskin_arena_table, file->words[0], &index));
 
     if (file->word_count != 2)
         return SSKIN_FAIL(SSKIN_FORMAT, "%s needs one value, in SI units and with no unit after it",
@@ -165,13 +163,11 @@ static sskin_status read_line(reading *file) {
 }
 
 /* A value that is right already is not set, so a parameter that followed another still does. */
-static sskin_status set_parameters(reading *file) {
+static sskin_status set_parameters(const reading *file) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++)
-        if (file->value_lines[i] != 0 && file->values[i] != file->arena->value[i]) {
-            file->line = file->value_lines[i];
+        if (file->value_lines[i] != 0 && file->values[i] != file->arena->value[i])
             SSKIN_TRY(
                 sskin_arena_set(file->arena, sskin_arena_parameter(i)->name, file->values[i]));
-        }
     return SSKIN_OK;
 }
 
@@ -214,4 +210,23 @@ sskin_status sskin_arena_load(const char *path, sskin_arena **arena) {
     SSKIN_RELEASED_BY(sskin_free_at) char *text = NULL;
     SSKIN_TRY(sskin_read_small_file(path, MAX_BYTES, &text));
     return sskin_arena_parse(text, path, arena);
+}
+
+sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text) {
+    SSKIN_REQUIRE(arena);
+    SSKIN_REQUIRE(text);
+    SSKIN_NEW(sskin_arena, reader);
+    SSKIN_TEMPORARY(char, copy, strlen(text) + 1);
+    memcpy(copy, text, strlen(text) + 1);
+
+    reading file = {copy, copy + strlen(copy), copy};
+    while (file.rest < file.end) {
+        SSKIN_TRY(next_line(&file));
+        if (starts_with(&file, UNCERTAINTY_WORD))
+            SSKIN_TRY(sskin_uncertainty_read(reader, file.words[1]));
+        else if (file.word_count > 0)
+            return SSKIN_FAIL(SSKIN_FORMAT,
+                              "each line of an uncertainty starts with \"" UNCERTAINTY_WORD "\"");
+    }
+    return sskin_arena_attach(arena, reader->uncertainty);
 }

@@ -4,7 +4,6 @@
 #include "arena/handle.h"
 
 #include "core/error.h"
-#include "core/parameters.h"
 
 #include <string.h>
 
@@ -99,20 +98,20 @@ static const sskin_parameter rows[ARENA_PARAMETER_COUNT] = {
 };
 /* clang-format on */
 
-static const sskin_parameter_table table = {"arena", rows, ARENA_PARAMETER_COUNT};
+const sskin_parameter_table sskin_arena_table = {"arena", rows, ARENA_PARAMETER_COUNT};
 
 void sskin_arena_reset(sskin_arena *arena) {
-    sskin_parameters_reset(&table, arena->value);
+    sskin_parameters_reset(&sskin_arena_table, arena->value);
     sskin_arena_follow(arena, rows[ARENA_RING_FRICTION].name);
 }
 
 const sskin_parameter *sskin_arena_parameter(size_t index) {
-    return sskin_parameters_row(&table, index);
+    return sskin_parameters_row(&sskin_arena_table, index);
 }
 
 sskin_status sskin_arena_set(sskin_arena *arena, const char *name, double value) {
     SSKIN_REQUIRE(arena);
-    SSKIN_TRY(sskin_parameters_set(&table, arena->value, name, value));
+    SSKIN_TRY(sskin_parameters_set(&sskin_arena_table, arena->value, name, value));
 
     /* Robots and ring stand on one floor, so a more slippery one is more slippery for both. */
     double *as = arena->leading_friction;
@@ -127,7 +126,7 @@ sskin_status sskin_arena_set(sskin_arena *arena, const char *name, double value)
 
 sskin_status sskin_arena_get(const sskin_arena *arena, const char *name, double *value) {
     SSKIN_REQUIRE(arena);
-    return sskin_parameters_get(&table, arena->value, name, value);
+    return sskin_parameters_get(&sskin_arena_table, arena->value, name, value);
 }
 
 int sskin_arena_follows(const sskin_arena *arena, const char *name) {

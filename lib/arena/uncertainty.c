@@ -3,7 +3,6 @@
 
 #include "core/error.h"
 #include "core/number.h"
-#include "core/parameters.h"
 #include "core/random.h"
 #include "numeric/symmetric.h"
 
@@ -149,9 +148,8 @@ static bool read_number(char **rest, double low, double high, double *number) {
 }
 
 static sskin_status read_fitted(sskin_uncertainty *uncertainty, const char *name, char **rest) {
-    const sskin_parameter_table table = {"arena", sskin_arena_parameter(0), ARENA_PARAMETER_COUNT};
     sskin_fitted fitted = {0};
-    SSKIN_TRY(sskin_parameters_find(&table, name, &fitted.index));
+    SSKIN_TRY(sskin_parameters_find(&sskin_arena_table, name, &fitted.index));
 
     if (uncertainty->count == ARENA_MAX_FITTED)
         return SSKIN_FAIL(SSKIN_LIMIT, "at most %d parameters can be fitted", ARENA_MAX_FITTED);
@@ -159,7 +157,7 @@ static sskin_status read_fitted(sskin_uncertainty *uncertainty, const char *name
         if (uncertainty->fitted[i].index == fitted.index)
             return SSKIN_FAIL(SSKIN_FORMAT, "the calibration gives %s twice", name);
 
-    const sskin_parameter *row = &table.rows[fitted.index];
+    const sskin_parameter *row = sskin_arena_parameter(fitted.index);
     bool good = read_number(rest, row->min, row->max, &fitted.value) &&
                 read_number(rest, 0, 1e100, &fitted.error) &&
                 read_number(rest, row->min, fitted.value, &fitted.low) &&
@@ -208,26 +206,4 @@ sskin_status sskin_arena_get_uncertainty(const sskin_arena *arena, char *text) {
     write_lines(arena, stream);
     fclose(stream);
     return SSKIN_OK;
-}
-
-sskin_status sskin_arena_set_uncertainty(sskin_arena *arena, const char *text) {
-    SSKIN_REQUIRE(arena);
-    SSKIN_REQUIRE(text);
-    SSKIN_NEW(sskin_arena, reader);
-    SSKIN_TEMPORARY(char, copy, strlen(text) + 1);
-    memcpy(copy, text, strlen(text) + 1);
-
-    char *lines = NULL;
-    for (char *line = strtok_r(copy, "\r\n", &lines); line; line = strtok_r(NULL, "\r\n", &lines)) {
-        line[strcspn(line, "#")] = '\0';
-
-        char *rest = NULL;
-        const char *word = strtok_r(line, BLANKS, &rest);
-        if (word != NULL && strcmp(word, UNCERTAINTY_WORD) != 0)
-            return SSKIN_FAIL(SSKIN_FORMAT,
-                              "each line of an uncertainty starts with \"" UNCERTAINTY_WORD "\"");
-        if (word != NULL)
-            SSKIN_TRY(sskin_uncertainty_read(reader, rest));
-    }
-    return sskin_arena_attach(arena, reader->uncertainty);
 }
