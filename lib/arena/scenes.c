@@ -77,22 +77,17 @@ static sskin_status add_maze(sskin_arena *arena) {
 }
 
 /* The paper varied the ring's mass, and the others only say how to simulate and measure. */
-static bool may_differ(size_t parameter) {
-    static const size_t free_ones[] = {ARENA_RING_MASS, ARENA_INACTIVE,   ARENA_FRAME_RATE,
-                                       ARENA_STEP_RATE, ARENA_SWEEPS,     ARENA_TOLERANCE,
-                                       ARENA_TOUCH_GAP, ARENA_NUDGE_SPEED};
-    for (size_t i = 0; i < sizeof free_ones / sizeof *free_ones; i++)
-        if (free_ones[i] == parameter)
-            return true;
-    return false;
-}
+static const bool may_differ[ARENA_PARAMETER_COUNT] = {
+    [ARENA_RING_MASS] = true, [ARENA_INACTIVE] = true,   [ARENA_FRAME_RATE] = true,
+    [ARENA_STEP_RATE] = true, [ARENA_SWEEPS] = true,     [ARENA_TOLERANCE] = true,
+    [ARENA_TOUCH_GAP] = true, [ARENA_NUDGE_SPEED] = true};
 
 /* True if the robots, ring and floor are the default ones, with this jitter_scale. */
 static bool has_default_apparatus(const sskin_arena *arena, double jitter_scale) {
     for (size_t i = 0; i < ARENA_PARAMETER_COUNT; i++) {
         const double usual =
             i == ARENA_JITTER_SCALE ? jitter_scale : sskin_arena_parameter(i)->default_value;
-        if (!may_differ(i) && arena->value[i] != usual)
+        if (!may_differ[i] && arena->value[i] != usual)
             return false;
     }
     return true;
