@@ -149,8 +149,6 @@ static void pass_contacts(walk *w, sskin_world *world) {
 
     sskin_contact *contacts = world->contacts.items;
     for (size_t i = 0; i < count; i++) {
-        if (w->source != NULL)
-            contacts[i] = (sskin_contact){0};
         pass_bytes(w, &contacts[i].key, sizeof contacts[i].key);
         PASS(w, real, contacts[i].impulse[0], -MOST_REAL, MOST_REAL);
         PASS(w, real, contacts[i].impulse[1], -MOST_REAL, MOST_REAL);
