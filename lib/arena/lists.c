@@ -91,13 +91,7 @@ sskin_status sskin_list_give(sskin_list *list, sskin_status status, sskin_list *
 
 static sskin_status find_list(const char *name, size_t *list) {
     SSKIN_REQUIRE(name);
-    for (*list = 0; *list < ARENA_LIST_COUNT; ++*list)
-        if (strcmp(kinds[*list].name, name) == 0)
-            return SSKIN_OK;
-    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
-                      "an arena has no list \"%s\"; the lists are walls, route, ring_pose, poses, "
-                      "joints, phases, holds and drive",
-                      name);
+    return sskin_find_name("list", sskin_arena_list_name, name, strlen(name), list);
 }
 
 const char *sskin_arena_list_name(size_t index) {

@@ -106,18 +106,17 @@ static sskin_status follow_recipe(const recipe *scene, sskin_arena *arena) {
     return SSKIN_OK;
 }
 
+static const char *scene_name(size_t index) {
+    return index < SCENE_COUNT ? recipes[index].about.name : NULL;
+}
+
 sskin_status sskin_arena_set_scene(sskin_arena *arena, const char *name) {
     SSKIN_REQUIRE(arena);
     SSKIN_REQUIRE(name);
 
-    for (size_t i = 0; i < SCENE_COUNT; i++)
-        if (strcmp(recipes[i].about.name, name) == 0)
-            return follow_recipe(&recipes[i], arena);
-
-    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME,
-                      "no scene is named \"%.100s\"; the scenes are lone, cloud, apart, ring, "
-                      "drift, phototaxis, maze, rattling-a, rattling-mixed and rattling-random",
-                      name);
+    size_t index = 0;
+    SSKIN_TRY(sskin_find_name("scene", scene_name, name, strlen(name), &index));
+    return follow_recipe(&recipes[index], arena);
 }
 
 int sskin_arena_is_papers(const sskin_arena *arena) {

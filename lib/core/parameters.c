@@ -101,6 +101,19 @@ sskin_status sskin_parameters_find(const sskin_parameter_table *table, const cha
                       table->owner, name, names);
 }
 
+sskin_status sskin_find_name(const char *kind, const char *(*name_at)(size_t), const char *name,
+                             size_t length, size_t *index) {
+    for (*index = 0; name_at(*index) != NULL; ++*index)
+        if (strncmp(name_at(*index), name, length) == 0 && name_at(*index)[length] == '\0')
+            return SSKIN_OK;
+
+    char names[SSKIN_MESSAGE_SIZE] = "";
+    for (size_t i = 0; name_at(i) != NULL; i++)
+        append_item(names, sizeof names, name_at(i));
+    return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "there is no %s '%.80s'; there are: %s", kind, name,
+                      names);
+}
+
 sskin_status sskin_parameters_set(const sskin_parameter_table *table, double *values,
                                   const char *name, double value) {
     size_t index = 0;

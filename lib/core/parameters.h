@@ -24,6 +24,11 @@ sskin_status sskin_parameters_set(const sskin_parameter_table *table, double *va
 sskin_status sskin_parameters_get(const sskin_parameter_table *table, const double *values,
                                   const char *name, double *value);
 
+/* Finds the first `length` letters of `name` in a list that ends with NULL. If they are not there,
+ * the message gives the list. `kind` is what it holds: "gait". */
+sskin_status sskin_find_name(const char *kind, const char *(*name_at)(size_t), const char *name,
+                             size_t length, size_t *index);
+
 /* Also serves plain arguments: describe one with a row of its own. */
 sskin_status sskin_parameter_check(const sskin_parameter *parameter, double value);
 

@@ -1,5 +1,6 @@
 /* The built-in gaits by name. */
 #include "core/error.h"
+#include "core/parameters.h"
 #include "gait/handle.h"
 
 #include <string.h>
@@ -32,21 +33,13 @@ const char *sskin_gait_name(size_t index) {
     return index < GAIT_COUNT ? gaits[index].name : NULL;
 }
 
-static sskin_status unknown_gait(const char *name) {
-    sskin_set_error("no gait is named \"%.100s\"; there are:", name);
-    for (size_t i = 0; i < GAIT_COUNT; i++)
-        sskin_set_error("%s%s %s", sskin_last_error(), i > 0 ? "," : "", gaits[i].name);
-    return SSKIN_UNKNOWN_NAME;
-}
-
 sskin_status sskin_gait_new_named(const char *name, sskin_gait **gait) {
     SSKIN_REQUIRE(name);
     SSKIN_REQUIRE(gait);
 
-    for (size_t i = 0; i < GAIT_COUNT; i++)
-        if (strcmp(name, gaits[i].name) == 0)
-            return sskin_gait_from_steps(gaits[i].steps, gaits[i].count, gait);
-    return unknown_gait(name);
+    size_t index = 0;
+    SSKIN_TRY(sskin_find_name("gait", sskin_gait_name, name, strlen(name), &index));
+    return sskin_gait_from_steps(gaits[index].steps, gaits[index].count, gait);
 }
 
 const char *sskin_gait_known_name(const sskin_gait *gait) {

@@ -3,6 +3,7 @@
 
 #include "arena/arena.h"
 #include "core/number.h"
+#include "core/parameters.h"
 
 #include <string.h>
 
@@ -112,24 +113,11 @@ const char *sskin_trial_table_name(size_t index) {
     return index < TABLE_COUNT ? tables[index].name : NULL;
 }
 
-/* Finds the first `length` letters of `name` among those of `name_at`. */
-static sskin_status look_up(const char *kind, const char *(*name_at)(size_t), const char *name,
-                            size_t length, size_t *index) {
-    for (*index = 0; name_at(*index) != NULL; ++*index)
-        if (strncmp(name_at(*index), name, length) == 0 && name_at(*index)[length] == '\0')
-            return SSKIN_OK;
-
-    sskin_set_error("a trial has no %s '%.80s'; it has: %s", kind, name, name_at(0));
-    for (size_t i = 1; name_at(i) != NULL; i++)
-        sskin_set_error("%s, %s", sskin_last_error(), name_at(i));
-    return SSKIN_UNKNOWN_NAME;
-}
-
 static sskin_status parse(const char *name, const sskin_measure **measure, double *lag) {
     SSKIN_REQUIRE(name);
     const char *open = name + strcspn(name, "("), *close = open + strcspn(open, ")");
     size_t index = 0;
-    SSKIN_TRY(look_up("measure", measure_name, name, (size_t)(open - name), &index));
+    SSKIN_TRY(sskin_find_name("measure", measure_name, name, (size_t)(open - name), &index));
     *measure = &measures[index];
 
     if (((*measure)->flags & LAGGED) == 0)
@@ -252,7 +240,7 @@ sskin_status sskin_trial_table(const sskin_trial *trial, const char *name, sskin
     SSKIN_REQUIRE(table);
 
     size_t index = 0;
-    if (look_up("table", sskin_trial_table_name, name, strlen(name), &index) != SSKIN_OK)
+    if (sskin_find_name("table", sskin_trial_table_name, name, strlen(name), &index) != SSKIN_OK)
         return SSKIN_FAIL(SSKIN_UNKNOWN_NAME, "%s. Many have an ensemble and a summary",
                           sskin_last_error());
 

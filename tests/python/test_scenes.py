@@ -115,7 +115,7 @@ def test_a_scene_keeps_the_users_robots():
     )
     assert (maze.robot_mass, maze.ring_mass, maze.gait) == (0.05, 0.02, Gait.named("z"))
     assert maze.walls[0, :2] == pytest.approx([-0.15, -0.15])
-    with pytest.raises(ValueError, match="the scenes are " + ", ".join(SCENES[:-1])):
+    with pytest.raises(ValueError, match="there are: " + ", ".join(SCENES + RATTLING)):
         Arena.scene("swarm")
 
 
