@@ -399,6 +399,12 @@ def test_a_number_in_place_of_measures_is_bad_input(simulated):
         sskin.analyze(simulated, measures=3)
 
 
+@pytest.mark.parametrize("number", [2, np.array(2)])
+def test_a_number_in_place_of_a_recording_is_bad_input(number):
+    with pytest.raises(sskin.InputError):
+        sskin.analyze(number)
+
+
 @files
 def test_measures_may_be_asked_for_by_name(simulated, run, tmp_path):
     simulated.write(path := tmp_path / "t.csv")

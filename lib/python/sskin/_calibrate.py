@@ -15,13 +15,12 @@ from ._executor import using
 from ._handle import Parameterized, handle_of
 from ._library import Handle, __version__, lib
 from ._plot import Figure
-from ._reader import _Reader, read_take
+from ._reader import pop_reading, read_take
 from ._take import Take, to_handle
 
 __all__ = ["Calibration", "calibrate"]
 
 
-_FOR_READER = {"columns", *_Reader._table.rows}
 _FOR_ANALYZER = {"ring", "inactive", "ignore", "ring_mass", "turn_length"}
 _FOR_ANALYZER |= {"max_speed", "max_turn_rate", "keep_jumps", "max_step", "checks"}
 
@@ -165,7 +164,7 @@ def calibrate(
     start = Arena() if arena is None else arena
     guess = handle_of("arena", start, Arena)
 
-    reading = {name: parameters.pop(name) for name in _FOR_READER & set(parameters)}
+    reading = pop_reading(parameters)
     settings = {name: parameters.pop(name) for name in _FOR_ANALYZER & set(parameters)}
     if takes is None and (reading or settings):
         raise InputError(f"{min(reading | settings)} is about takes, but none were given")

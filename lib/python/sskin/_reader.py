@@ -42,6 +42,12 @@ def read_take(path: Any, *, columns: ColumnNames = None, **parameters: Value) ->
 read_take.__doc__ = _Reader.__doc__
 
 
+def pop_reading(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Take those keywords out of `parameters` that say how files are read."""
+    names = {"columns", *_Reader._table.rows} & set(parameters)
+    return {name: parameters.pop(name) for name in names}
+
+
 def is_frame(value: Any) -> bool:
     """Whether `value` is a table in memory: it lists its columns, and gives each by its name."""
     return hasattr(value, "shape") and hasattr(value, "columns")

@@ -11,7 +11,7 @@ from ._convert import encode, several
 from ._errors import Error, InputError, warn
 from ._handle import Parameterized
 from ._library import Handle, __version__, lib, texts
-from ._reader import _Reader, is_frame, read_handle
+from ._reader import is_frame, pop_reading, read_handle
 from ._take import Take, to_handle
 
 __all__ = ["Analysis", "analyze", "measures"]
@@ -101,7 +101,7 @@ def _about(file: str, text: object) -> str:
 def _is_one(recording: Any) -> bool:
     if isinstance(recording, Take | str | bytes | os.PathLike):
         return True
-    return is_frame(recording) or not isinstance(recording, Iterable)
+    return is_frame(recording) or not np.iterable(recording)
 
 
 def _file_name(recording: Any, otherwise: str) -> str:
@@ -204,8 +204,7 @@ def analyze(
         raise InputError("there are no recordings to analyze")
 
     ignore = None if ignore is None else several(ignore)
-    for_reader = {"columns", *_Reader._table.rows}
-    reading = {name: parameters.pop(name) for name in for_reader & set(parameters)}
+    reading = pop_reading(parameters)
     settings = parameters | {"ring": ring, "inactive": inactive}
     each = [settings] if _is_one(recordings) else _for_each(settings, named)
 
