@@ -57,31 +57,33 @@ static ellipsoid ellipsoid_at(const fit_problem *problem, fit_point point) {
 
 /* A slope can vanish at one point alone: where the twins meet, or at half_angle = pi/2. The model
  * then changes as the square of the distance x, and the linear error falls as 1 / x. So the errors
- * are taken where the two agree, one standard error away. If the slope is missing all along, the
- * ellipsoid stays as it is. */
+ * are taken where the two agree, one standard error away. Both sides are tried, since a direction's
+ * sign is left to rounding. If the slope is missing all along, the ellipsoid stays as it is. */
 static sskin_status step_off_fold(const fit_problem *problem, const fit_point *best,
                                   ellipsoid *shape) {
     const size_t weakest = problem->space.count - 1;
+    fit_point anchor = *best;
+    double shortest = INFINITY;
 
-    for (int step = FOLD_STEPS; step >= 0; step--) {
+    for (int step = FOLD_STEPS; step >= 0 && isinf(shortest); step--) {
         const double distance = FOLD_REACH * pow(M_SQRT1_2, step);
         for (int sign = 1; sign >= -1; sign -= 2) {
             SSKIN_TRY(sskin_progress(1));
             fit_point point = *best;
             for (size_t i = 0; i <= weakest; i++)
                 point.u[i] += sign * distance * shape->size[i] * shape->direction[i][weakest];
+            point = sskin_space_clamp(&problem->space, point);
 
-            const ellipsoid moved =
-                ellipsoid_at(problem, sskin_space_clamp(&problem->space, point));
-            if (moved.length[weakest] <= 2 * distance) {
-                *shape = moved;
-                shape->displaced = true;
-                return SSKIN_OK;
+            const double length = ellipsoid_at(problem, point).length[weakest];
+            if (length <= 2 * distance && length < shortest) {
+                shortest = length;
+                anchor = point;
             }
         }
     }
 
-    *shape = ellipsoid_at(problem, *best); /* the search has overwritten its U */
+    *shape = ellipsoid_at(problem, anchor); /* also restores its U */
+    shape->displaced = isfinite(shortest);
     return SSKIN_OK;
 }
 

@@ -528,6 +528,19 @@ def test_errors_reach_the_twin_only_where_the_two_nearly_meet(paper):
             assert (abs(twin - fit.values[name]) < 1.96 * fit.errors[name]) == reached
 
 
+def test_errors_where_the_twins_meet_follow_from_the_data_and_not_their_order(paper):
+    meeting = sskin.Model(contact_fraction=0.66, half_angle=np.arcsin(0.34))
+    p = meeting.predict(paper["mass_ratio"])
+    noise = p.sd_par / np.sqrt(paper["trials"])
+    rings = {name: paper[name] for name in ("mass_ratio", "trials")} | {"sd_par": p.sd_par}
+
+    for means in np.random.default_rng(0).normal(p.mean_par, noise, (40, len(noise))):
+        table = rings | {"mean_par": means}
+        backward = {name: column[::-1] for name, column in table.items()}
+        other = sskin.fit(backward, free=("half_angle", "contact_fraction"))
+        assert other.errors == pytest.approx(sskin.fit(table).errors, rel=1e-3)
+
+
 def test_the_planned_trials_show_the_drift_as_often_as_stated():
     model = sskin.Model()
     count, p = sskin.plan(model, ring_mass=0.02)["trials_to_show"][0], model.predict(0.03478 / 0.02)
