@@ -40,7 +40,7 @@ def run_page(page, top, build, folder):
     (folder / "page.py").write_text(as_script(page, link))
     settings = {"PATH": f"{build / 'examples'}:{os.environ['PATH']}", "MPLBACKEND": "Agg"}
     return subprocess.run(
-        [sys.executable, "page.py"],
+        [sys.executable, "-u", "page.py"],  # unbuffered, to print in turn with the page's programs
         cwd=folder,
         env=os.environ | settings,
         stdin=subprocess.DEVNULL,
