@@ -20,7 +20,8 @@ static inline sskin_status sskin_row_progress(size_t row, size_t rows, size_t wi
 /* A part of some work. Until the block is left, this thread's progress from 0 to 1 counts as that
  * from `first` to `last` of the work around it. */
 #define SSKIN_STAGE(first, last)                                                                   \
-    SSKIN_RELEASED_BY(sskin_stage_leave) const sskin_stage outer = sskin_stage_enter(first, last)
+    SSKIN_RELEASED_BY(sskin_stage_leave)                                                           \
+    const sskin_stage outer __attribute__((unused)) = sskin_stage_enter(first, last)
 
 typedef struct {
     double before, after; /* the shares of the whole that lie outside it */
