@@ -4,6 +4,7 @@
 
 #include "arena/uncertainty.h"
 #include "core/memory.h"
+#include "core/parameters.h"
 
 #include <sskin/scenes.h>
 
@@ -68,6 +69,8 @@ typedef enum {
 /* The columns of the lists "holds" and "drive". A row of either is a cue. */
 enum { CUE_TIME, CUE_ROBOT, HOLD_FLAG, HOLD_WIDTH };
 enum { DRIVE_JOINT = CUE_ROBOT + 1, DRIVE_CERTAINTY = DRIVE_JOINT + 2, DRIVE_WIDTH };
+
+extern const sskin_parameter_table sskin_arena_table;
 
 /* The parameters, by sskin_arena_index. They change as the arena does. */
 const double *sskin_arena_values(const sskin_arena *arena);

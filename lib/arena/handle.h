@@ -3,7 +3,6 @@
 #define SSKIN_ARENA_HANDLE_H
 
 #include "arena/arena.h"
-#include "core/parameters.h"
 #include "gait/gait.h"
 
 #include <stdbool.h>
@@ -50,9 +49,7 @@ static inline double arena_outer_radius(const double *value) {
     return value[ARENA_RING_RADIUS] + value[ARENA_RING_THICKNESS];
 }
 
-/* parameters.c */
-extern const sskin_parameter_table sskin_arena_table;
-/* Gives every parameter its default. */
+/* parameters.c. Gives every parameter its default. */
 void sskin_arena_reset(sskin_arena *arena);
 
 /* arena.c. Appends the built-in gait of that name or, for NULL, one with no steps yet. It is for an

@@ -1,15 +1,12 @@
 /* Reading an arena, and setting it up for a study. */
 #include "study/runner.h"
 
-#include "core/parameters.h"
-
 #include <math.h>
 
 sskin_status sskin_arena_find_parameter(const char *name, const sskin_parameter **row) {
-    const sskin_parameter_table table = {"arena", sskin_arena_parameter(0), ARENA_PARAMETER_COUNT};
     size_t index = 0;
-    SSKIN_TRY(sskin_parameters_find(&table, name, &index));
-    *row = &table.rows[index];
+    SSKIN_TRY(sskin_parameters_find(&sskin_arena_table, name, &index));
+    *row = sskin_arena_parameter(index);
     return SSKIN_OK;
 }
 
