@@ -148,7 +148,9 @@ static void write_derivatives(model_block *block, const model_results *results, 
 static sskin_status run_blocks(const model_batch *batch, const model_results *results) {
     const unsigned varied = varied_inputs(batch);
     const batch_input *solver = &batch->input[MODEL_SOLVER];
-    const bool integrates = results->derivatives == NULL &&
+    const bool has_ratios = batch->input[INPUT_MASS_RATIO].values != NULL;
+    const unsigned needed = has_ratios ? ALL_INPUTS : ALL_INPUTS & ~(unsigned)STEP_INPUTS;
+    const bool integrates = has_ratios && results->derivatives == NULL &&
                             (solver->count != 1 || solver->values[0] == SSKIN_SOLVER_ODE);
 
     bool through_steps = false;
@@ -160,13 +162,11 @@ static sskin_status run_blocks(const model_batch *batch, const model_results *re
     block.one_law = !(varied & LAW_INPUTS);
     block.one_nudge = !(varied & NUDGE_INPUTS);
 
-    unsigned changed = ALL_INPUTS;
+    unsigned changed = needed;
     for (size_t start = 0; start < batch->points; start += BLOCK_POINTS) {
         if (start > 0 && (integrates || start % REPORT_EVERY == 0))
             SSKIN_TRY(sskin_progress((double)start / (double)batch->points));
 
-        if (batch->input[INPUT_MASS_RATIO].values == NULL)
-            changed &= ~(unsigned)STEP_INPUTS;
         load_block(batch, start, changed, &block);
         if (integrates && changed & STEP_INPUTS)
             SSKIN_TRY(integrate_block(&block));
@@ -176,7 +176,7 @@ static sskin_status run_blocks(const model_batch *batch, const model_results *re
         write_block(&block, results->output, start);
         if (results->derivatives != NULL)
             write_derivatives(&block, results, start, batch->points);
-        changed = varied;
+        changed = varied & needed;
     }
     return SSKIN_OK;
 }
