@@ -4,6 +4,7 @@ lib_libinternal_la_SOURCES += \
   lib/measure/behaviour_graph.c \
   lib/measure/behaviours.c \
   lib/measure/blocks.c \
+  lib/measure/chord.c lib/measure/chord.h \
   lib/measure/cloud.c \
   lib/measure/copies.c \
   lib/measure/drift.c \
